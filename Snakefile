@@ -1,0 +1,27 @@
+import sys
+from pathlib import Path
+
+# Snakemake hands its sys.path to every script, so the package needs no installation.
+sys.path.insert(0, str(Path(str(workflow.current_basedir)) / "scripts" / "lib"))
+
+
+include: "rules/common.smk"
+include: "rules/simulate.smk"
+include: "rules/normalise.smk"
+include: "rules/differential.smk"
+include: "rules/progression.smk"
+include: "rules/figures.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.report.output,
+
+
+onsuccess:
+    print(f"\nThe report is {rules.report.output[0]}", file=sys.stderr)
+
+
+onerror:
+    print(failures(OUT / "logs", since=STARTED), file=sys.stderr)

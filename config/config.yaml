@@ -1,0 +1,31 @@
+# The demo: a simulated study, which runs when no other config is given.
+# docs/config.md describes every key.
+seed: 1
+outdir: results
+cohorts:
+  demo:
+    simulated: {probes: 8000, controls: 50, patients: 42}
+    patient: patient
+comparisons:
+  field:
+    cohort: demo
+    group: tissue
+    reference: normal
+    case: adjacent
+    covariates: [age]
+  cancer:
+    cohort: demo
+    group: tissue
+    reference: normal
+    case: tumour
+  within_patient:
+    cohort: demo
+    group: tissue
+    reference: adjacent
+    case: tumour
+    paired: true
+progression:
+  field_to_cancer:
+    discovery: field
+    later: [cancer]
+    top: [100, 500]

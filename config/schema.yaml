@@ -1,0 +1,149 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: A methvar study. Paths are relative to the working directory.
+
+$defs:
+  text: &text {type: string, minLength: 1}
+  # YAML reads an unquoted 0 or yes as a number or a truth value; both are matched to the sheet.
+  cell: &cell {type: [string, number, boolean]}
+  cells: &cells {type: array, items: *cell, minItems: 1}
+  share: &share {type: number, exclusiveMinimum: 0, maximum: 1}
+  q: &q {<<: *share, default: 0.05, description: A probe is selected below this q-value.}
+  storey: &storey {enum: [storey, bh], default: storey, description: How p-values become q-values.}
+  bh: &bh {<<: *storey, default: bh}
+  beta: &beta {enum: [beta, m], default: beta, description: The scale that is tested.}
+  m: &m {<<: *beta, default: m}
+  method: &method {type: object, additionalProperties: false, default: {}}
+  section: &section
+    type: object
+    default: {}
+    propertyNames:
+      pattern: '^\w[\w.-]{0,79}\Z'
+      description: Names become folders, so use up to 80 letters, digits, _, . and -.
+
+type: object
+additionalProperties: false
+properties:
+  seed: {type: integer, minimum: 0, default: 1, description: Seeds every shuffle and split.}
+  outdir: {<<: *text, default: results, description: The folder for all results.}
+
+  cohorts:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        betas: {<<: *text, description: "A matrix of beta values, probes in rows."}
+        m_values: {<<: *text, description: "A matrix of M-values, probes in rows."}
+        simulated:
+          description: A simulated cohort of normal, adjacent and tumour tissue.
+          type: object
+          additionalProperties: false
+          properties:
+            probes: {type: integer, minimum: 100, maximum: 2000000, default: 8000}
+            controls: {type: integer, minimum: 3, maximum: 5000, default: 50}
+            patients: {type: integer, minimum: 3, maximum: 5000, default: 42}
+        samples: {<<: *text, description: The sample sheet.}
+        sample_id: {<<: *cell, description: "The sheet's column of ids, if not the first."}
+        patient: {<<: *cell, description: The sheet's column that names the individual.}
+
+  comparisons:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [cohort]
+      properties:
+        cohort: *text
+        group: {<<: *cell, description: The sheet's column that holds the groups.}
+        reference: {<<: *cells, description: "The reference level, or several to pool."}
+        case: {<<: *cells, description: "The case level, or several to pool."}
+        levels: {<<: *cells, minItems: 2, description: Several groups to compare at once.}
+        exposure: {<<: *cell, description: A numeric column to test in place of groups.}
+        covariates: {type: array, items: *cell, default: []}
+        covariate_types:
+          type: object
+          default: {}
+          additionalProperties: {enum: [factor, number]}
+        paired: {type: boolean, default: false}
+        where:
+          description: Keeps the samples that have one of the given levels in each column.
+          type: object
+          default: {}
+          additionalProperties: *cells
+        strata: {<<: *cell, description: Shuffles stay within the levels of this column.}
+        methods:
+          type: array
+          minItems: 1
+          items:
+            enum: [bartlett, ievora, diffvar, joint, gamlss, limma,
+                   f_test, brown_forsythe, welch, brunner_munzel]
+        permutations: {type: integer, minimum: 20, maximum: 10000}
+        fdr: {<<: *share, default: 0.05, description: The permutation FDR of significant probes.}
+        overlap_top: {type: integer, minimum: 1}
+        bartlett:
+          <<: *method
+          properties: {q: *q, adjust: *storey, scale: *beta}
+        ievora:
+          <<: *method
+          properties:
+            q: {<<: *q, default: 0.001}
+            adjust: *storey
+            t_p: {<<: *share, default: 0.05}
+        diffvar:
+          <<: *method
+          properties:
+            q: *q
+            adjust: *bh
+            var_ratio: {type: number, minimum: 1, description: "5 by default; 1 for an exposure."}
+            deviation: {enum: [absolute, squared], default: absolute}
+            centring: {enum: [all, group], default: all}
+            trend: {type: boolean, default: true}
+            robust: {type: boolean, default: true}
+        joint:
+          <<: *method
+          properties: {q: *q, adjust: *storey}
+        gamlss:
+          <<: *method
+          properties: {q: *q, adjust: *storey}
+        limma:
+          <<: *method
+          properties:
+            q: *q
+            adjust: *bh
+            delta_beta:
+              {type: number, minimum: 0, maximum: 1, description: "0.1 by default; 0 for an exposure."}
+            treat: {type: number, minimum: 0, default: 0}
+            trend: {type: boolean, default: false}
+            robust: {type: boolean, default: false}
+        f_test:
+          <<: *method
+          properties: {q: *q, adjust: *bh, scale: *m}
+        brown_forsythe:
+          <<: *method
+          properties: {q: *q, adjust: *bh, scale: *m}
+        welch:
+          <<: *method
+          properties: {q: *q, adjust: *bh, scale: *beta}
+        brunner_munzel:
+          <<: *method
+          properties: {q: *q, adjust: *bh, scale: *beta}
+
+  progression:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [discovery, later]
+      properties:
+        discovery: {<<: *text, description: The comparison whose top probes are followed.}
+        later: {type: array, items: *text, minItems: 1, uniqueItems: true}
+        top:
+          type: array
+          items: {type: integer, minimum: 1}
+          minItems: 1
+          maxItems: 10
+          uniqueItems: true
+          default: [500, 1000, 5000]
+        t: {type: number, minimum: 0, default: 1.96}
+        splits: {type: integer, minimum: 2, maximum: 1000, default: 10}
+        shared_ids: {type: boolean, default: true}

@@ -1,0 +1,69 @@
+# Checks the config against the users' files, and defines what the other rule files share.
+
+import time
+
+from methvar.config.study import load_study, stage_settings
+from methvar.errors import InputError, explain
+from methvar.figures.names import figure_files
+from methvar.io.store import FILES as STORE_FILES
+from methvar.jobs import failures
+from methvar.sources import code_hash
+
+STARTED = time.time()
+
+try:
+    study = load_study(config, workflow.configfiles)
+except InputError as error:
+    sys.exit(explain(error))
+
+OUT = Path(study["outdir"])
+
+
+wildcard_constraints:
+    name=r"[\w.-]+",
+
+
+def in_folder(section, *files):
+    return {file.split(".")[0]: OUT / section / "{name}" / file for file in files}
+
+
+def store_files(cohort):
+    return [OUT / "cohorts" / cohort / file for file in STORE_FILES]
+
+
+def get_cohort_sources(wildcards):
+    cohort = study["cohorts"][wildcards.name]
+    if "simulated" in cohort:
+        folder = OUT / "simulated" / wildcards.name
+        return {"matrix": folder / "betas.tsv.gz", "sheet": folder / "samples.tsv"}
+    return {"matrix": cohort.get("betas") or cohort["m_values"], "sheet": cohort["samples"]}
+
+
+def get_comparison_store(wildcards):
+    return store_files(study["comparisons"][wildcards.name]["cohort"])
+
+
+def get_stage_stores(wildcards):
+    stages = stage_settings(study, wildcards.name).values()
+    return [file for stage in stages for file in store_files(stage["cohort"])]
+
+
+def get_report_parts(wildcards):
+    parts = [file for name in study["cohorts"] for file in store_files(name)]
+    for section, outputs in [
+        ("comparisons", rules.compare.output + rules.comparison_figures.output),
+        ("progression", rules.progression.output + rules.progression_figures.output),
+    ]:
+        parts += expand(outputs, name=study[section])
+    return parts
+
+
+def memory(base_mb):
+    """Per-probe results grow with the store; a retry asks for more."""
+    return lambda wildcards, input, attempt: attempt * int(
+        base_mb + min(input.size_mb, 2 * base_mb)
+    )
+
+
+def minutes(base):
+    return lambda wildcards, input, attempt: attempt * int(base + input.size_mb / 20)

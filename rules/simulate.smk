@@ -1,0 +1,19 @@
+# Needs only settings. Makes the files of a simulated cohort, which are then read like a user's.
+
+
+rule simulate_cohort:
+    output:
+        **in_folder("simulated", "betas.tsv.gz", "samples.tsv", "truth.tsv"),
+    log:
+        OUT / "logs" / "simulate_cohort" / "{name}.log",
+    conda:
+        "../envs/methvar.yaml"
+    resources:
+        mem_mb=memory(500),
+        runtime=minutes(30),
+    params:
+        size=lambda wildcards: study["cohorts"][wildcards.name]["simulated"],
+        seed=study["seed"],
+        code=code_hash("simulate_cohort.py"),
+    script:
+        "../scripts/simulate_cohort.py"

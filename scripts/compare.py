@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from methvar.analyses.comparison import tables
+from methvar.analyses.comparison.run import compare
+from methvar.io.store import Store
+from methvar.io.tables import write_chunks, write_json, write_table
+from methvar.jobs import job, versions
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake):
+    store, output = Store(Path(snakemake.input[0]).parent), snakemake.output
+    result = compare(store, snakemake.params.settings, snakemake.params.seed, snakemake.threads)
+    top = tables.top_hits(result)
+    write_table(tables.probe_table(result), output.probes)
+    write_chunks(tables.hit_chunks(result), output.hits)
+    write_table(top, output.top)
+    write_table(tables.summary_table(result), output.summary)
+    write_table(tables.chance_table(result), output.chance)
+    write_table(tables.overlap_table(result), output.overlap)
+    write_table(tables.type_table(result), output.types)
+    write_table(tables.sample_table(result), output.samples)
+    write_table(tables.profile_table(result, top), output.profiles)
+    write_json(tables.facts(result) | {"versions": versions()}, output.facts)

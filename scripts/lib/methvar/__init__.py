@@ -1,0 +1,3 @@
+"""Differential variability of DNA methylation."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,115 @@
+"""What a method gives the comparison: per-probe results, and evidence under shuffling."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.design import Design, Kind, Settings
+from methvar.analyses.comparison.shuffled_block import ShuffledBlock
+from methvar.stats.arrays import Array
+from methvar.stats.moderation import Prior
+from methvar.stats.multiple import benjamini_hochberg, storey
+
+TWO_GROUPS: tuple[Kind, ...] = ("two groups",)
+ANY_GROUPS: tuple[Kind, ...] = ("two groups", "several groups")
+ANY_DESIGN: tuple[Kind, ...] = ("two groups", "several groups", "an exposure")
+
+
+@dataclass
+class Outcome:
+    """One value per probe. `strength` is the non-negative statistic behind the permutation FDR."""
+
+    stat: Array
+    p: Array
+    q: Array
+    rank: Array
+    selected: Array
+    strength: Array
+    columns: dict[str, Array] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+    prior: Prior | None = None
+
+    @property
+    def tested(self) -> Array:
+        return ~np.isnan(self.strength)
+
+    def prior_at(self, rows: Array) -> Prior:
+        """Shuffles keep the observed prior."""
+        assert self.prior is not None
+        return Prior(*(part[rows].astype(np.float32) for part in self.prior))
+
+
+class Evidence(NamedTuple):
+    """Shuffles x probes. `scores` and `passes` are as `ChanceCounts.add` takes them."""
+
+    strength: Array
+    scores: Sequence[Array]
+    passes: Array | None = None
+
+
+class Method(ABC):
+    """Subclass this, list the class in `registry.py`, and give it a block in the config schema."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    finds: ClassVar[str] = "variability"
+    designs: ClassVar[tuple[Kind, ...]] = TWO_GROUPS
+    allows_pairs: ClassVar[bool] = True
+    citation: ClassVar[str]
+    default_scale: ClassVar[str] = "m"
+
+    def __init__(self, options: Settings, design: Design) -> None:
+        self.options, self.design = options, design
+        self.scale = options.get("scale", self.default_scale)
+
+    @abstractmethod
+    def measure(self, block: Block) -> Sequence[Array]:
+        """Per-probe figures that need no other probe."""
+
+    @abstractmethod
+    def conclude(self, *measured: Array) -> Outcome:
+        """From all blocks' figures, which are NaN for untestable probes."""
+
+    @abstractmethod
+    def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence: ...
+
+    @property
+    def score_df(self) -> int:
+        return 1
+
+    @property
+    def description(self) -> str:
+        """The test and its selection rule, for the report's methods."""
+        return f"{self.test} on {self._scale_words}, selecting {self.rule}"
+
+    @property
+    def test(self) -> str:
+        return self.title
+
+    @property
+    def rule(self) -> str:
+        kind = "Storey" if self.options["adjust"] == "storey" else "Benjamini-Hochberg"
+        return f"{kind} q < {self.options['q']:g}"
+
+    @property
+    def _scale_words(self) -> str:
+        return "beta values" if self.scale == "beta" else "M-values"
+
+    def q_values(self, p: Array) -> tuple[Array, dict[str, Any]]:
+        if self.options["adjust"] != "storey":
+            return benjamini_hochberg(p), {}
+        q, pi0, estimated = storey(p)
+        return q, {"pi0": pi0, "pi0_estimated": estimated}
+
+    def by_q(self, stat: Array, p: Array, strength: Array) -> Outcome:
+        """Select by q-value and rank by p; the statistic orders p-values that underflow to 0."""
+        q, facts = self.q_values(p)
+        rank = np.empty(len(p))
+        rank[np.lexsort((-strength, p))] = np.arange(1, len(p) + 1)
+        rank[np.isnan(p)] = np.nan
+        strength = np.where(np.isnan(p), np.nan, strength)
+        return Outcome(stat, p, q, rank, q < self.options["q"], strength, facts=facts)

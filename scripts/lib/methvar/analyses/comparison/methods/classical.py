@@ -1,0 +1,91 @@
+"""Textbook tests that run on request. Each is pooled by the chi-squared value of its p-value."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from methvar.analyses.comparison.block import Block, mean_t
+from methvar.analyses.comparison.methods.base import ANY_GROUPS, Evidence, Method, Outcome
+from methvar.analyses.comparison.shuffled_block import ShuffledBlock, ShuffledScale
+from methvar.stats.arrays import Array
+from methvar.stats.means import brunner_munzel_of
+from methvar.stats.tails import chi2_of_p, two_sided_t
+from methvar.stats.variance import brown_forsythe_of, f_test_of
+
+
+class ClassicalTest(Method):
+    """`measure` gives the statistic and its p-value."""
+
+    @abstractmethod
+    def shuffled_p(self, scale: ShuffledScale) -> Array: ...
+
+    def conclude(self, *measured: Array) -> Outcome:
+        stat, p = measured
+        return self.by_q(stat, p, chi2_of_p(p))
+
+    def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
+        score = chi2_of_p(self.shuffled_p(block.scale(self.scale)))
+        return Evidence(score, [score])
+
+
+class FTest(ClassicalTest):
+    name = "f_test"
+    title = "F test"
+    test = "the F test"
+    citation = "Snedecor and Cochran 1989"
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        return f_test_of(block.scale(self.scale).spread_moments)[:2]
+
+    def shuffled_p(self, scale: ShuffledScale) -> Array:
+        return f_test_of(scale.spread_moments).p
+
+
+class BrownForsythe(ClassicalTest):
+    name = "brown_forsythe"
+    title = "Brown-Forsythe"
+    test = "the Brown-Forsythe test"
+    designs = ANY_GROUPS
+    citation = "Brown and Forsythe 1974"
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        return brown_forsythe_of(block.scale(self.scale).adjusted, self.design.codes)[:2]
+
+    def shuffled_p(self, scale: ShuffledScale) -> Array:
+        batches = map(scale.models.adjusted, scale.spread.batches())
+        return np.concatenate([brown_forsythe_of(batch, self.design.codes).p for batch in batches])
+
+
+class Welch(ClassicalTest):
+    name = "welch"
+    title = "t test"
+    finds = "mean"
+    citation = "Welch 1947"
+
+    @property
+    def test(self) -> str:
+        return "the paired t test" if self.design.paired else "Welch's t test"
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        t, df = mean_t(self.design, block.scale(self.scale))
+        return t, two_sided_t(t, df)
+
+    def shuffled_p(self, scale: ShuffledScale) -> Array:
+        return two_sided_t(*mean_t(self.design, scale))
+
+
+class BrunnerMunzel(ClassicalTest):
+    name = "brunner_munzel"
+    title = "Brunner-Munzel"
+    test = "the Brunner-Munzel test"
+    finds = "mean"
+    allows_pairs = False
+    citation = "Brunner and Munzel 2000"
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        return brunner_munzel_of(block.scale(self.scale).adjusted, self.design.codes)[:2]
+
+    def shuffled_p(self, scale: ShuffledScale) -> Array:
+        batches = map(scale.models.adjusted, scale.location.batches())
+        return np.concatenate([brunner_munzel_of(batch, self.design.codes).p for batch in batches])

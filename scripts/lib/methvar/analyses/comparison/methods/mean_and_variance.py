@@ -1,0 +1,83 @@
+"""The two methods that answer to the mean and the variance alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from methvar.analyses.comparison.block import Block, Models
+from methvar.analyses.comparison.methods.base import ANY_GROUPS, Evidence, Method, Outcome
+from methvar.analyses.comparison.shuffled_block import ShuffledBlock
+from methvar.stats.arrays import Array
+from methvar.stats.joint import joint_statistic, paired_joint_statistic
+from methvar.stats.likelihood import regression_ratio, variance_ratio
+from methvar.stats.tails import chi2_tail
+
+
+def _paired_joint(models: Models, effects: Array, residuals: Array) -> Array:
+    steps = models.for_means(residuals) + effects * models.means.observed
+    return paired_joint_statistic(steps, models.for_means(residuals**2))
+
+
+class Joint(Method):
+    name = "joint"
+    title = "Joint test"
+    finds = "mean or variability"
+    citation = "Ahn and Wang 2013"
+    score_df = 2
+
+    @property
+    def test(self) -> str:
+        return "the joint score test" + (", conditional on pairs," if self.design.paired else "")
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        if self.design.paired:
+            return [_paired_joint(block.models, *block.m.parts)]
+        return [joint_statistic(block.models.moments(*block.m.parts, highest=4))]
+
+    def conclude(self, *measured: Array) -> Outcome:
+        (stat,) = measured
+        return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
+
+    def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
+        shuffled, models = block.m.location, block.models
+        if self.design.paired:
+            parts = [_paired_joint(models, *models.split(batch)) for batch in shuffled.batches()]
+            stat = np.concatenate(parts)
+        else:
+            stat = joint_statistic(shuffled.moments(highest=4))
+        return Evidence(stat, [stat])
+
+
+class Gamlss(Method):
+    """Its main columns and permutation FDR are the variance test's."""
+
+    name = "gamlss"
+    title = "GAMLSS"
+    test = "GAMLSS likelihood ratios (normal family)"
+    designs = ANY_GROUPS
+    citation = "Wahl et al. 2014"
+
+    @property
+    def score_df(self) -> int:
+        return self.design.tested
+
+    @property
+    def rule(self) -> str:
+        return f"{super().rule} for the mean or the variance"
+
+    def _ratios(self, block: Block | ShuffledBlock) -> list[Array]:
+        mean = regression_ratio(block.m.mean_fit, block.models.means)
+        return [variance_ratio(block.m.spread_moments), mean]
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        return self._ratios(block)
+
+    def conclude(self, *measured: Array) -> Outcome:
+        outcome, mean = (self.by_q(x, chi2_tail(x, self.score_df), x) for x in measured)
+        outcome.selected |= mean.selected
+        outcome.columns = {"mean_stat": mean.stat, "mean_p": mean.p, "mean_q": mean.q}
+        return outcome
+
+    def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
+        ratios = self._ratios(block)
+        return Evidence(ratios[0], ratios)

@@ -1,0 +1,52 @@
+"""One comparison, from its settings to its results."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.comparison.effects import describe, effect_table
+from methvar.analyses.comparison.methods.base import Method, Outcome
+from methvar.analyses.comparison.methods.registry import chosen_methods
+from methvar.analyses.comparison.observe import observe
+from methvar.analyses.comparison.permute import FEWEST_LABELLINGS, Chance, default_shuffles, permute
+from methvar.io.store import Store
+from methvar.stats.arrays import Array
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`chances` is empty, and `shuffles` 0, where the design allows too few labellings."""
+
+    settings: Settings
+    store: Store
+    design: Design
+    methods: list[Method]
+    effects: pd.DataFrame
+    outcomes: dict[str, Outcome]
+    chances: dict[str, Chance]
+    shuffles: int
+
+    def perm_fdr(self, method: str) -> Array:
+        return self.chances[method].fdr if self.chances else np.full(len(self.effects), np.nan)
+
+    def significant(self, method: str) -> pd.arrays.BooleanArray:
+        """Selected, and within the permutation FDR; NA without shuffles."""
+        found = self.outcomes[method].selected & (self.perm_fdr(method) <= self.settings["fdr"])
+        return pd.arrays.BooleanArray(found, mask=np.full(len(found), not self.chances))
+
+
+def compare(store: Store, settings: Settings, seed: int, threads: int = 1) -> Comparison:
+    design = build_design(settings, store.sheet)
+    methods = chosen_methods(settings, design)
+    observed = observe(store, design, methods, describe, threads)
+    chances, shuffles = {}, 0
+    if design.exchange.labellings >= FEWEST_LABELLINGS:
+        shuffles = settings.get("permutations", default_shuffles(store.n_probes, len(design.codes)))
+        orders = design.exchange.draw(shuffles, np.random.default_rng(seed))
+        chances = permute(store, design, methods, observed.outcomes, orders, threads)
+    effects = effect_table(store.probes, observed.figures)
+    return Comparison(
+        settings, store, design, methods, effects, observed.outcomes, chances, shuffles
+    )

@@ -1,0 +1,109 @@
+"""A block of probes under every shuffle: shuffles x ... x probes, in float32.
+
+Tests of the mean shuffle the residuals of the covariates-only model (Freedman and Lane). Tests
+of variance shuffle the full model's residuals, scaled to equal variance, so that a shift in the
+mean cannot pass as variability. Either way the model is fitted anew to each shuffle.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from methvar.analyses.comparison.block import Block, Models, Scale
+from methvar.stats.arrays import Array, quietly, squares
+from methvar.stats.linear import Fit, LeastSquares
+from methvar.stats.moments import Moments
+from methvar.stats.shuffled import Shuffling
+
+
+class Shuffled:
+    """Residuals, and the shuffles that move them."""
+
+    def __init__(self, residuals: Array, shuffling: Shuffling, models: Models) -> None:
+        self.residuals, self.shuffling = residuals.astype(np.float32), shuffling
+        self.models = models
+
+    def batches(self) -> Iterator[Array]:
+        return self.shuffling.batches(self.residuals)
+
+    def moments(self, highest: int = 2) -> Moments:
+        if self.models.design.is_plain:
+            return self._moments_from_power_sums(highest)
+        parts = [self.models.moments(*self.models.split(b), highest) for b in self.batches()]
+        names = ("mean", "ss", "third", "fourth")[:highest]
+        joined = (np.concatenate([getattr(part, name) for part in parts]) for name in names)
+        return Moments(self.models.n, *joined)
+
+    @quietly
+    def _moments_from_power_sums(self, highest: int) -> Moments:
+        """One matrix product per power serves all shuffles."""
+        sums, power, n = [], self.residuals, self.models.n
+        for _ in range(highest):
+            sums.append(self.shuffling.sums(power, self.models.members))
+            power = power * self.residuals
+        mean = sums[0] / n
+        ss = sums[1] - mean * sums[0]
+        ss *= ss > 1e-5 * sums[1]  # less than that is rounding: the shuffled group is constant
+        if highest == 2:
+            return Moments(n, mean, ss)
+        third = sums[2] - mean * (sums[1] + 2 * ss)
+        fourth = sums[3] - mean * (4 * third + mean * (sums[1] + 5 * ss))
+        return Moments(n, mean, ss, third, fourth)
+
+
+class ShuffledScale:
+    def __init__(self, scale: Scale, shuffling: Shuffling, models: Models) -> None:
+        self.observed, self._shuffling, self.models = scale, shuffling, models
+
+    def spread_around(self, centring: LeastSquares) -> Shuffled:
+        values = self.observed.values
+        residuals = centring.residuals(values, centring.project(values)) * centring.inflation
+        shuffling, informative = self._shuffling, centring.inflation > 0
+        if not np.array_equal(informative, shuffling.observed):
+            shuffling = Shuffling(shuffling.orders, informative)
+        return Shuffled(residuals, shuffling, self.models)
+
+    @cached_property
+    def spread(self) -> Shuffled:
+        return self.spread_around(self.observed.models.full)
+
+    @cached_property
+    def location(self) -> Shuffled:
+        residuals = self.observed.models.full.null_residuals(self.observed.values)
+        return Shuffled(residuals, self._shuffling, self.models)
+
+    @cached_property
+    def spread_moments(self) -> Moments:
+        return self.spread.moments()
+
+    @cached_property
+    def mean_moments(self) -> Moments:
+        return self.location.moments()
+
+    @cached_property
+    def mean_fit(self) -> Fit:
+        model, design = self.models.means, self.models.design
+        if not design.paired:
+            residuals = self.location.residuals
+            return model.fit_sums(self._shuffling.sums(residuals, model.basis), squares(residuals))
+        # A swap within a pair changes the sign of its difference.
+        exact = self.observed.models
+        steps = exact.means.null_residuals(exact.for_means(self.observed.values)).astype(np.float32)
+        cases = design.pairs[1]
+        signs = np.where(self._shuffling.orders[:, cases] == cases, 1, -1).astype(np.float32)
+        return model.fit_sums((signs[:, None, :] * model.basis.T) @ steps, squares(steps))
+
+
+class ShuffledBlock:
+    """`rows` are the block's places in the store."""
+
+    def __init__(self, block: Block, orders: Array, rows: Array) -> None:
+        self.design, self.rows = block.design, rows
+        self.models = Models(block.design, block.models.observed, np.float32)
+        shuffling = Shuffling(orders, block.models.observed)
+        self.beta = ShuffledScale(block.beta, shuffling, self.models)
+        self.m = ShuffledScale(block.m, shuffling, self.models)
+
+    def scale(self, name: str) -> ShuffledScale:
+        return self.beta if name == "beta" else self.m

@@ -1,0 +1,179 @@
+"""The result tables of a comparison."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.effects import classes
+from methvar.analyses.comparison.methods.base import Method
+from methvar.analyses.comparison.permute import FEWEST_LABELLINGS
+from methvar.analyses.comparison.run import Comparison
+from methvar.io.tables import in_chunks
+from methvar.stats.proportions import chance_overlap
+
+TOP_HITS = 10
+_PROFILES_PER_METHOD = 3
+_LARGEST_OVERLAP_LIST = 10_000
+
+
+def _method_columns(result: Comparison, name: str) -> dict[str, Any]:
+    outcome = result.outcomes[name]
+    return {
+        "stat": outcome.stat,
+        "p": outcome.p,
+        "q": outcome.q,
+        "rank": pd.array(outcome.rank, dtype="Int32"),
+        "selected": outcome.selected,
+        "perm_fdr": result.perm_fdr(name),
+        "significant": result.significant(name),
+    }
+
+
+def probe_table(result: Comparison) -> pd.DataFrame:
+    columns = dict(result.effects.items())
+    for name, outcome in result.outcomes.items():
+        own = _method_columns(result, name) | outcome.columns
+        columns |= {f"{name}_{key}": values for key, values in own.items()}
+    return pd.DataFrame(columns, copy=False)
+
+
+def _hits(result: Comparison, method: Method) -> pd.DataFrame:
+    own = pd.DataFrame(_method_columns(result, method.name), copy=False)
+    own = own[own.pop("selected")].sort_values("rank")
+    effects = result.effects.loc[own.index].drop(columns="status")
+    lead = pd.DataFrame({"rank": own.pop("rank"), "probe": effects.pop("probe")})
+    lead.insert(0, "method", method.name)
+    several = result.design.kind == "several groups"
+    lead["class"] = None if several else classes(effects, method.scale)
+    return pd.concat([lead, effects, own], axis=1)
+
+
+def hit_chunks(result: Comparison) -> Iterator[pd.DataFrame]:
+    for method in result.methods:
+        yield from in_chunks(_hits(result, method))
+
+
+def top_hits(result: Comparison) -> pd.DataFrame:
+    """Each method's best: significant probes first, then the other selected ones."""
+    tops = [
+        _hits(result, method)
+        .sort_values("significant", ascending=False, kind="stable")
+        .head(TOP_HITS)
+        .copy()
+        for method in result.methods
+    ]
+    return pd.concat(tops)
+
+
+def summary_table(result: Comparison) -> pd.DataFrame:
+    rows = []
+    for name, outcome in result.outcomes.items():
+        selected = outcome.selected.sum()
+        row = {"method": name, "tested": outcome.tested.sum(), "selected": selected}
+        if chance := result.chances.get(name):
+            halves = [outcome.selected & (f <= result.settings["fdr"]) for f in chance.half_fdrs]
+            row |= {
+                "chance_median": np.median(chance.counts),
+                "chance_95": np.quantile(chance.counts, 0.95),
+                "global_p": (1 + (chance.counts >= selected).sum()) / (1 + result.shuffles),
+                "significant": result.significant(name).sum(),
+                "significant_first_half": halves[0].sum(),
+                "significant_second_half": halves[1].sum(),
+            }
+        rows.append(row | {"permutations": result.shuffles, "pi0": outcome.facts.get("pi0")})
+    columns = ["method", "tested", "selected", "chance_median", "chance_95", "global_p"]
+    columns += ["significant", "significant_first_half", "significant_second_half"]
+    return pd.DataFrame(rows, columns=[*columns, "permutations", "pi0"]).astype({"pi0": float})
+
+
+def chance_table(result: Comparison) -> pd.DataFrame:
+    counts = {name: chance.counts for name, chance in result.chances.items()}
+    return pd.DataFrame({"shuffle": np.arange(1, result.shuffles + 1), **counts})
+
+
+def overlap_table(result: Comparison) -> pd.DataFrame:
+    """The top of each test of variability against the top of the first test of the mean."""
+    columns = ["method", "against", "top", "shared", "expected", "low", "high", "p"]
+    means = next((method for method in result.methods if method.finds == "mean"), None)
+    rows = []
+    # iEVORA is left out: it ranks by a test of the mean, so its overlap is built in.
+    for method in [m for m in result.methods if m.finds == "variability" and m.name != "ievora"]:
+        if means is None:
+            break
+        ranks = np.stack([result.outcomes[m.name].rank for m in (method, means)])
+        ranks = ranks[:, ~np.isnan(ranks).any(axis=0)]
+        total = ranks.shape[1]
+        top = min(
+            result.settings.get("overlap_top", min(_LARGEST_OVERLAP_LIST, total // 10)), total
+        )
+        if top:
+            shared = len(np.intersect1d(*np.argsort(ranks, axis=1)[:, :top]))
+            rows.append(
+                [method.name, means.name, top, shared, *chance_overlap(shared, top, top, total)]
+            )
+    return pd.DataFrame(rows, columns=columns)
+
+
+def type_table(result: Comparison) -> pd.DataFrame:
+    """How many probes have each type of variability, and how many of those are significant."""
+    if "type" not in result.effects:
+        return pd.DataFrame(columns=["type", "probes", "significant"])
+    types = result.effects["type"]
+    table = types.value_counts(sort=False).rename("probes").to_frame()
+    table["significant"] = np.nan
+    if "bartlett" in result.chances:
+        significant = result.significant("bartlett").to_numpy(bool)
+        table["significant"] = types[significant].value_counts(sort=False)
+    return table.reset_index()
+
+
+def sample_table(result: Comparison) -> pd.DataFrame:
+    design = result.design
+    table = design.samples.filter(["exposure"]).rename_axis("sample").reset_index()
+    table.insert(1, "group", np.array(design.labels)[design.codes])
+    return table
+
+
+def profile_table(result: Comparison, top: pd.DataFrame) -> pd.DataFrame:
+    """Every sample's value at the first few of `top_hits`, as measured and as tested."""
+    tables = [pd.DataFrame(columns=["probe", "sample", "beta", "adjusted_beta"])]
+    for row in top.groupby("method").head(_PROFILES_PER_METHOD).index.unique():
+        betas = result.store.read(slice(row, row + 1))[:, result.design.columns]
+        scale = Block(betas, result.design).beta
+        profile = {"probe": result.store.probes[row], "sample": result.design.samples.index}
+        profile |= {"beta": scale.raw[:, 0], "adjusted_beta": scale.adjusted[:, 0]}
+        tables.append(pd.DataFrame(profile))
+    return pd.concat(tables[1:] or tables)
+
+
+def facts(result: Comparison) -> dict[str, Any]:
+    """What the figures and the report need to know besides the tables."""
+    design = result.design
+    return {
+        "settings": result.settings,
+        "simulated": result.store.simulated,
+        "kind": design.kind,
+        "groups": dict(zip(design.labels, np.bincount(design.codes).tolist(), strict=True)),
+        "adjusted": design.matrix.shape[1] > design.tested + 1,
+        "individuals": design.samples["patient"].nunique(),
+        "samples_left_out": design.left_out,
+        "notes": design.notes,
+        "probes": result.effects["status"].value_counts(sort=False).to_dict(),
+        "shuffles": result.shuffles,
+        "labellings": min(design.exchange.labellings, 10**9),
+        "fewest_labellings": FEWEST_LABELLINGS,
+        "methods": {
+            method.name: {
+                "title": method.title,
+                "finds": method.finds,
+                "scale": method.scale,
+                "description": method.description,
+                "citation": method.citation,
+                **result.outcomes[method.name].facts,
+            }
+            for method in result.methods
+        },
+    }

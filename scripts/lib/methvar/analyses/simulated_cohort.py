@@ -1,0 +1,84 @@
+"""A simulated study of normal tissue, tissue adjacent to tumours, and the matched tumours."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from methvar.stats.arrays import Array
+from methvar.stats.scales import m_to_beta
+
+PLANTED = {"null": 0.78, "field_defect": 0.05, "tumour_only": 0.07, "shifted": 0.06, "age": 0.04}
+_PROBES_PER_CHUNK = 2000
+_SAMPLES_PER_CHIP = 12
+_ARTEFACT_RATE, _MISSING_RATE, _FAILED_PROBE_RATE = 0.0005, 0.002, 0.002
+
+
+class SimulatedCohort:
+    """`truth` says what was planted in each probe.
+
+    A field defect is a moderate change in some adjacent samples that is larger in their matched
+    tumours and appears in many other tumours. Tumour-only changes affect part of the tumours;
+    shifts affect all alike. Stray outliers fall on every group equally.
+    """
+
+    def __init__(self, probes: int, controls: int, patients: int, seed: int) -> None:
+        self._probes, self._seed = probes, seed
+        rng = np.random.default_rng([seed, 0])
+        people = [f"C{i + 1:03}" for i in range(controls)]
+        people += [f"P{i + 1:03}" for i in range(patients)]
+        self._person = np.r_[np.arange(controls + patients), controls + np.arange(patients)]
+        tissue = np.repeat(["normal", "adjacent", "tumour"], [controls, patients, patients])
+        self.sheet = pd.DataFrame({"tissue": tissue, "patient": np.array(people)[self._person]})
+        self.sheet["age"] = rng.integers(35, 80, len(people))[self._person]
+        chips = rng.permutation(len(tissue)) // _SAMPLES_PER_CHIP
+        self.sheet["chip"] = [f"chip{chip + 1:02}" for chip in chips]
+        self.sheet.index = pd.Index(self.sheet["patient"] + "_" + tissue, name="sample")
+        self._cell_mixture = rng.normal(size=len(tissue))
+        self._defect_load = rng.beta(2, 9, patients)
+
+    @property
+    def truth(self) -> pd.DataFrame:
+        rng = np.random.default_rng([self._seed, 1])
+        planted = rng.choice(list(PLANTED), self._probes, p=list(PLANTED.values()))
+        ids = [f"sim{i + 1:07}" for i in range(self._probes)]
+        return pd.DataFrame({"probe": ids, "planted": planted})
+
+    def beta_chunks(self) -> Iterator[pd.DataFrame]:
+        rng, truth = np.random.default_rng([self._seed, 2]), self.truth
+        for start in range(0, len(truth), _PROBES_PER_CHUNK):
+            rows = truth.iloc[start : start + _PROBES_PER_CHUNK]
+            betas = self._betas(rows["planted"].to_numpy()[:, None], rng).round(4)
+            yield pd.DataFrame(betas, rows["probe"], self.sheet.index).reset_index()
+
+    def _background(self, planted: Array, rng: np.random.Generator) -> Array:
+        """M-values of unmethylated, half-methylated and methylated probes."""
+        probes, age = planted.shape, self.sheet["age"].to_numpy()
+        centre = rng.choice([-4, 0, 2.8], probes, p=[0.42, 0.16, 0.42]) + rng.normal(0, 0.7, probes)
+        sd = 0.28 * np.sqrt(10 / rng.chisquare(10, probes))
+        own = rng.normal(size=(len(planted), self._person.max() + 1))[:, self._person]
+        noise = 0.5 * own + 0.85 * rng.standard_t(15, own.shape)
+        mixture = rng.normal(0, 0.06, probes) * self._cell_mixture
+        ageing = (planted == "age") * rng.normal(0, 0.015, probes) * (age - age.mean())
+        shift = (planted == "shifted") * -np.sign(centre) * rng.uniform(0.3, 2, probes)
+        tumour = (self.sheet["tissue"] == "tumour").to_numpy()
+        return centre + sd * noise + mixture + ageing + shift * tumour
+
+    def _betas(self, planted: Array, rng: np.random.Generator) -> Array:
+        betas = m_to_beta(self._background(planted, rng))
+        adjacent, tumour = (
+            (self.sheet["tissue"] == tissue).to_numpy() for tissue in ("adjacent", "tumour")
+        )
+        shape = len(planted), adjacent.sum()
+        carriers = (planted == "field_defect") & (rng.random(shape) < self._defect_load)
+        acquired = np.isin(planted, ["field_defect", "tumour_only"]) & (
+            rng.random(shape) < rng.uniform(0.15, 0.7, planted.shape)
+        )
+        # The share of cells that have switched to the opposite state.
+        switched = (rng.random(betas.shape) < _ARTEFACT_RATE) * rng.uniform(0.1, 0.4, betas.shape)
+        switched[:, adjacent] += carriers * rng.uniform(0.08, 0.35, shape)
+        switched[:, tumour] += (carriers | acquired) * rng.uniform(0.25, 0.6, shape)
+        opposite = betas.mean(axis=1, keepdims=True) < 0.5
+        betas += switched * (opposite - betas)
+        failed = rng.random(planted.shape) < _FAILED_PROBE_RATE
+        return np.where(failed | (rng.random(betas.shape) < _MISSING_RATE), np.nan, betas)

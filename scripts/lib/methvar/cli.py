@@ -1,0 +1,57 @@
+"""The `methvar` command."""
+
+import argparse
+import os
+import sys
+from itertools import takewhile
+from pathlib import Path
+
+from methvar import __version__
+from methvar.config.files import check_yaml
+from methvar.errors import InputError, explain
+from methvar.sources import WORKFLOW
+
+_SETS_CORES = ("-c", "--cores", "-j", "--jobs", "--profile", "--workflow-profile")
+
+
+def _config_files(arguments: list[str]) -> list[Path]:
+    files: list[str] = []
+    for at, argument in enumerate(arguments):
+        option, equals, value = argument.partition("=")
+        if option in ("--configfile", "--configfiles"):
+            following = takewhile(lambda word: not word.startswith("-"), arguments[at + 1 :])
+            files += [value] if equals else following
+    return [Path(file) for file in files]
+
+
+def _run(arguments: list[str]) -> None:
+    """Becomes Snakemake, so that its signals and exit status are the command's own."""
+    if arguments and arguments[0].endswith((".yaml", ".yml")):
+        arguments = ["--configfile", *arguments]
+    for file in _config_files(arguments):
+        check_yaml(file)  # Snakemake would reject it without naming the line
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    sized = any(argument.startswith(_SETS_CORES) for argument in arguments)
+    if not sized and "SNAKEMAKE_PROFILE" not in os.environ:
+        command += ["--cores", "all"]
+    os.execv(sys.executable, [*command, *arguments])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="methvar", description="Differential variability of DNA methylation."
+    )
+    parser.add_argument("--version", action="version", version=f"methvar {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser(
+        "run",
+        help="run a study, or the simulated demo",
+        usage="methvar run [--configfile STUDY.yaml] [--cores N] [Snakemake's other options]",
+        description="Runs a study in the current folder; with no config, the simulated demo. "
+        "Every option goes to Snakemake: see `snakemake --help`.",
+    )
+    parser.parse_known_args()
+    try:
+        _run(sys.argv[2:])
+    except InputError as error:
+        sys.exit(explain(error))

@@ -1,0 +1,99 @@
+"""Checks a config against config/schema.yaml and fills in its defaults."""
+
+import datetime
+import math
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+
+from methvar.errors import InputError, choices, listing
+from methvar.io.text import as_number
+from methvar.sources import WORKFLOW
+
+Schema = dict[str, Any]
+
+_TYPE_WORDS = {
+    "object": "a set of `key: value` lines",
+    "array": "a list",
+    "string": "text",
+    "number": "a number",
+    "integer": "a whole number",
+    "boolean": "true or false",
+}
+_LIMIT_WORDS = {
+    "minimum": "must be at least {}",
+    "maximum": "must be at most {}",
+    "exclusiveMinimum": "must be above {}",
+    "minItems": "needs at least {} entries",
+    "maxItems": "may have at most {} entries",
+    "minLength": "must not be empty",
+    "uniqueItems": "repeats an entry",
+}
+
+
+@cache
+def schema() -> Schema:
+    return yaml.safe_load((WORKFLOW / "config" / "schema.yaml").read_text(encoding="utf-8"))
+
+
+def _as_meant(value: Any, rule: Schema) -> Any:
+    """A fresh copy with defaults, in which `age` is `[age]`, `1e-5` a number, `iEVORA` `ievora`."""
+    kind = rule.get("type")
+    if isinstance(value, datetime.date):
+        value = str(value)
+    if kind == "object" and isinstance(value, Mapping):
+        known, other = rule.get("properties", {}), rule.get("additionalProperties") or {}
+        given = {str(key): item for key, item in value.items()}
+        given = {key: item for key, item in given.items() if item is not None or key not in known}
+        defaults = {key: part["default"] for key, part in known.items() if "default" in part}
+        merged = given | {key: item for key, item in defaults.items() if key not in given}
+        return {key: _as_meant(item, known.get(key, other)) for key, item in merged.items()}
+    if kind == "array" and not isinstance(value, Mapping):
+        items = value if isinstance(value, list) else [value]
+        return [_as_meant(item, rule["items"]) for item in items]
+    if kind in ("number", "integer") and type(value) in (str, float):
+        number = value if isinstance(value, float) else as_number(value.replace(",", " "))
+        if number is None or not math.isfinite(number):
+            return str(value)
+        return int(number) if kind == "integer" and number.is_integer() else number
+    if kind == "string" and type(value) in (int, float):
+        return str(value)
+    if "enum" in rule and isinstance(value, str):
+        plain = value.lower().replace("-", "_").replace(" ", "_")
+        return plain if plain in rule["enum"] else value
+    return value
+
+
+def _complaints(error: ValidationError) -> Iterator[str]:
+    rule: Any = error.schema
+    wanted: Any = error.validator_value
+    given: Any = error.instance
+    if error.validator == "additionalProperties":
+        known = rule["properties"]
+        yield from (f"unknown key '{k}'. {choices(k, known)}" for k in given if k not in known)
+    elif error.validator == "required":
+        yield f"add {listing(key for key in wanted if key not in given)}."
+    elif error.validator == "enum":
+        yield f"{listing([given])} is not allowed. {choices(given, wanted)}"
+    elif error.validator == "type":
+        words = _TYPE_WORDS[wanted] if isinstance(wanted, str) else "a single value"
+        yield f"expected {words}, but found {'nothing' if given is None else listing([given])}."
+    elif error.validator == "pattern":
+        yield f"{listing([given])} cannot be a name. {rule['description']}"
+    else:
+        yield f"{_LIMIT_WORDS[str(error.validator)].format(wanted)}, but is {listing([given])}."
+
+
+def with_defaults(config: Mapping[str, Any]) -> dict[str, Any]:
+    study = _as_meant(config, schema())
+    messages = [
+        f"{'.'.join(str(part) for part in error.path if isinstance(part, str)) or 'config'}: {text}"
+        for error in Draft202012Validator(schema()).iter_errors(study)
+        for text in _complaints(error)
+    ]
+    if messages:
+        raise InputError(*dict.fromkeys(messages))
+    return study

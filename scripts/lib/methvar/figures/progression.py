@@ -1,0 +1,48 @@
+"""The figure of a progression analysis."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from methvar.figures import style
+from methvar.figures.style import CHANCE, INK, SELECTED, SIGNIFICANT, panels, shortened
+from methvar.io.results import Results
+
+
+def ppv(results: Results) -> Figure:
+    lists = results.table("ppv.tsv").groupby(["later", "direction", "top"], sort=False)
+    columns = min(len(results.facts["settings"]["top"]), 3)
+    figure, all_axes = panels(lists.ngroups, columns, 2.2)
+    for axes, ((later, direction, top), rows) in zip(all_axes, lists, strict=True):
+        x = np.arange(len(rows))
+        reach = np.clip([rows["ppv"] - rows["low"], rows["high"] - rows["ppv"]], 0, None)
+        found = axes.bar(
+            x - 0.19, rows["ppv"], 0.38, yerr=reach, color=SIGNIFICANT, error_kw={"lw": 0.8}
+        )
+        random = axes.bar(x + 0.19, rows["baseline"], 0.38, color=CHANCE)
+        marks: dict[str, Any] = {
+            "ms": 4,
+            "mfc": SELECTED,
+            "mec": INK,
+            "mew": 0.4,
+            "clip_on": False,
+            "zorder": 3,
+        }
+        (published,) = axes.plot(x - 0.19, rows["ppv_published"], "D", **marks)
+        labels = [f"{results.title(m)} ({n:,})" for m, n in rows[["method", "n"]].to_numpy()]
+        axes.set_xticks(x, labels, rotation=40, ha="right", rotation_mode="anchor", fontsize=7)
+        axes.set_title(f"In {shortened(later, 24)}:\ntop {top:,} {direction}methylated")
+        axes.set(ylim=(0, 1), xlim=(-0.6, len(rows) - 0.4))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.supylabel("Probes that progress (PPV)")
+    labels = ["top probes (number used), 95% interval", "matched random probes", "as published"]
+    handles: list[Any] = [found, random, published]
+    figure.legend(handles, labels, loc="outside lower center", ncols=3)
+    return figure
+
+
+def draw_all(folder: Path) -> None:
+    style.save_all(Results(folder), {"ppv": ppv})

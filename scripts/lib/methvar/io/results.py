@@ -1,0 +1,30 @@
+"""An analysis's folder of results, as the figures and the report read it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from methvar.io.tables import read_json, read_table
+
+_TEXT_COLUMNS = ("probe", "sample", "group", "type", "later", "class")
+
+
+class Results:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.name = folder, folder.name
+        self.facts = read_json(folder / "facts.json")
+
+    def table(self, file: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        return read_table(self.folder / file, _TEXT_COLUMNS, columns)
+
+    def title(self, method: str) -> str:
+        return self.facts["methods"][method]["title"]
+
+    @property
+    def contrast(self) -> str:
+        """What is compared, in words."""
+        groups = list(self.facts["groups"])
+        if self.facts["kind"] == "an exposure":
+            return f"trend with {self.facts['settings']['exposure']}"
+        return f"{groups[1]} against {groups[0]}" if len(groups) == 2 else ", ".join(groups)

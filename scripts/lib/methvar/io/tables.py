@@ -1,0 +1,93 @@
+"""methvar's own tables: TSV with NA for missing, gzipped if the name says so."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+from xopen import xopen
+
+from methvar.stats.arrays import Array, quietly
+
+SIGNIFICANT_DIGITS = 7
+_ROWS_PER_CHUNK = 20_000
+# A spreadsheet would run such a cell as a formula, so it is written behind an apostrophe.
+_FORMULA = r"'*[=+\-@]"
+
+
+@quietly
+def _rounded(values: Array) -> Array:
+    scale = 10 ** (SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(np.abs(values))))
+    rounded = np.round(values * scale) / scale
+    return np.where(np.isfinite(rounded), rounded, values)
+
+
+def _as_text(cells: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(cells.cast(pa.string()), f"^({_FORMULA})", r"'\1")
+
+
+def _as_arrow(column: pd.Series) -> pa.Array:
+    if column.dtype == np.float64:
+        return pa.array(_rounded(column.to_numpy()), from_pandas=True)
+    cells = pa.array(column, from_pandas=True)
+    return cells if pd.api.types.is_numeric_dtype(column) else _as_text(cells)
+
+
+def write_chunks(chunks: Iterable[pd.DataFrame], path: str | Path) -> None:
+    """The first chunk, which may be empty, gives the header."""
+    with xopen(path, "wb", compresslevel=1, threads=0) as stream:
+        for index, chunk in enumerate(chunks):
+            names = _as_text(pa.array(list(chunk.columns))).to_pylist()
+            if index == 0:
+                stream.write(pd.DataFrame(columns=names).to_csv(sep="\t", index=False).encode())
+            table = pa.table([_as_arrow(column) for _, column in chunk.items()], names=names)
+            texts = (column for column in table.columns if pa.types.is_string(column.type))
+            quoted = any(pc.any(pc.match_substring(column, '"')).as_py() for column in texts)
+            options = csv.WriteOptions(
+                include_header=False,
+                delimiter="\t",
+                null_string="NA",
+                quoting_style="needed" if quoted else "none",
+            )
+            csv.write_csv(table, stream, options)
+
+
+def in_chunks(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    for start in range(0, max(len(table), 1), _ROWS_PER_CHUNK):
+        yield table.iloc[start : start + _ROWS_PER_CHUNK]
+
+
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    write_chunks(in_chunks(table), path)
+
+
+def read_table(
+    path: str | Path, text: Sequence[str] | None = (), columns: Sequence[str] | None = None
+) -> pd.DataFrame:
+    """`text` names the columns that stay text even if they hold numbers; None means all."""
+    with xopen(path, "rb", threads=0) as stream:
+        table = pd.read_csv(
+            stream,
+            sep="\t",
+            usecols=columns,
+            dtype="str" if text is None else dict.fromkeys(text, "str"),
+            keep_default_na=False,
+            na_values=["NA"],
+        )
+    for name, column in table.select_dtypes("str").items():
+        table[name] = column.str.replace(f"^'({_FORMULA})", r"\1", regex=True)
+    return table.set_axis(table.columns.str.replace(f"^'({_FORMULA})", r"\1", regex=True), axis=1)
+
+
+def write_json(facts: dict[str, Any], path: str | Path) -> None:
+    content = json.dumps(facts, indent=2, ensure_ascii=False, default=lambda value: value.item())
+    Path(path).write_text(content + "\n", encoding="utf-8")
+
+
+def read_json(path: str | Path) -> dict[str, Any]:
+    return json.loads(Path(path).read_text(encoding="utf-8"))

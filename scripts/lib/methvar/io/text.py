@@ -1,0 +1,125 @@
+"""Delimited text as people save it: finding the separator and the header."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+from xopen import xopen
+
+from methvar.errors import InputError
+
+MAX_LINE = 2**22
+MISSING_CELLS = ("", "NA", "N/A", "#N/A", "NaN", "<NA>", "null", ".", "-")
+COMMENT_MARKS = ("#", "!")
+HEAD_LINES = 300
+_BLOCK = 2**22
+_MISSING = {cell.lower() for cell in MISSING_CELLS}
+
+Row = list[str]
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING
+
+
+def tidy(cell: str) -> str:
+    """Without the differences that a reader cannot see."""
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+def folded(cell: str) -> str:
+    return tidy(cell).casefold()
+
+
+def as_number(cell: str) -> float | None:
+    """A finite number, written with a decimal point or comma."""
+    text = cell.replace("−", "-").replace(",", ".")
+    return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", text) else None
+
+
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"{path} is not a file. Paths are relative to the working directory.")
+
+
+def text_blocks(path: Path) -> Iterator[str]:
+    """Whole lines, a few megabytes at a time, from a plain or compressed file."""
+    require_file(path)
+    try:
+        with xopen(path, "rb", threads=0) as raw:
+            head = raw.read(_BLOCK)
+        match = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        if match is None or "\0" in str(match):
+            raise UnicodeError("it is not text")
+        with xopen(path, "rt", encoding=match.encoding, threads=0) as stream:
+            while block := stream.read(_BLOCK):
+                rest = stream.readline(MAX_LINE)
+                if len(rest) == MAX_LINE:
+                    raise ValueError(f"a line is longer than {MAX_LINE:,} characters")
+                yield (block + rest).removeprefix("\ufeff")
+    except Exception as error:  # each decompressor has error types of its own
+        raise InputError(
+            f"{path} cannot be read: {error}. Check that it was copied whole, and save it as "
+            "tab- or comma-separated UTF-8 text, plain or gzipped."
+        ) from error
+
+
+def split_rows(lines: Iterable[str], separator: str, path: Path) -> list[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        return [[tidy(cell) for cell in row] for row in reader]
+    except csv.Error as error:
+        raise InputError(f"{path} cannot be read: {error}. Look for an unclosed quote.") from error
+
+
+def find_separator(lines: list[str]) -> str:
+    """Tab if it splits most lines, else the mark that splits them most evenly, else a space."""
+    sample = [re.sub(r'"[^"]*"', "", line) for line in lines[:HEAD_LINES]]
+    sample = [line for line in sample if line.strip() and not line.startswith(COMMENT_MARKS)]
+
+    def evenness(mark: str) -> int:
+        counts = Counter(line.count(mark) for line in sample if mark in line)
+        return max(counts.values()) if 2 * counts.total() >= len(sample) > 0 else 0
+
+    best = "\t" if evenness("\t") else max(";|,", key=evenness)
+    return best if evenness(best) else " "
+
+
+def is_blank_or_comment(row: Row) -> bool:
+    return not any(row) or (row[0].startswith(COMMENT_MARKS) and not any(row[1:]))
+
+
+def find_header(rows: list[Row]) -> int | None:
+    """The first row that names every column in common use, skipping titles and comments."""
+    table = {at: row for at, row in enumerate(rows[:HEAD_LINES]) if not is_blank_or_comment(row)}
+    wide = [row for row in table.values() if sum(map(bool, row)) > 1]
+    uses = Counter(column for row in wide for column, cell in enumerate(row) if cell)
+    common = sorted(column for column, count in uses.items() if 2 * count > len(wide))
+    if len(common) < 2:
+        return None
+    for at, row in table.items():
+        below = [other for index, other in table.items() if index > at]
+        if all(column < len(row) and row[column] for column in common[1:]):
+            return at
+        if all(row) and lacks_corner(row, below) and _looks_like_data(below):
+            return at
+    return None
+
+
+def lacks_corner(header: Row, below: list[Row]) -> bool:
+    """R's write.table gives the column of row names no header."""
+    longer = [row for row in below if len(row) == len(header) + 1]
+    return 2 * len(longer) > len(below) and any(row[-1] for row in longer)
+
+
+def _looks_like_data(rows: list[Row]) -> bool:
+    """Whether the first row holds a number or repeats a later cell, as a header would not."""
+    return any(
+        as_number(cell) is not None or any(row[at : at + 1] == [cell] for row in rows[1:])
+        for at, cell in enumerate(rows[0])
+        if at and cell
+    )

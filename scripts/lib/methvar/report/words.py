@@ -1,0 +1,32 @@
+"""Numbers and lists as the report writes them."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+
+def count(value: float) -> str:
+    return "NA" if pd.isna(value) else f"{value:,.0f}"
+
+
+def number(value: float, digits: int = 2) -> str:
+    return "NA" if pd.isna(value) else f"{value:.{digits}f}".replace("-", "−")
+
+
+def p_value(value: float) -> str:
+    if value == 0:
+        return "< 1e-300"
+    return "NA" if pd.isna(value) else f"{value:.2g}"
+
+
+def percent(value: float) -> str:
+    return "NA" if pd.isna(value) else f"{value:.0%}"
+
+
+def plural(amount: float, noun: str) -> str:
+    return f"{count(amount)} {noun}{'' if amount == 1 else 's'}"
+
+
+def series(items: Iterable[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,27 @@
+"""Tests on probes x samples arrays, where NaN is a missing value. See docs/library.md."""
+
+from methvar.stats.joint import joint_score
+from methvar.stats.likelihood import gamlss
+from methvar.stats.means import brunner_munzel, welch
+from methvar.stats.moderated import diffvar, limma
+from methvar.stats.multiple import benjamini_hochberg, storey
+from methvar.stats.outliers import ievora
+from methvar.stats.scales import beta_to_m, m_to_beta
+from methvar.stats.variance import bartlett, brown_forsythe, f_test
+
+__all__ = [
+    "bartlett",
+    "benjamini_hochberg",
+    "beta_to_m",
+    "brown_forsythe",
+    "brunner_munzel",
+    "diffvar",
+    "f_test",
+    "gamlss",
+    "ievora",
+    "joint_score",
+    "limma",
+    "m_to_beta",
+    "storey",
+    "welch",
+]

@@ -1,0 +1,68 @@
+"""Conventions shared by the kernels.
+
+Public functions take probes x samples. Kernels work on the transpose, with probes on the last
+axis and samples, groups or coefficients on the one before it. Leading axes are shuffles, so one
+formula serves the observed labelling and its permutations.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+# Untestable probes divide by zero on purpose, and come out as NaN.
+quietly = np.errstate(divide="ignore", invalid="ignore", over="ignore")
+
+
+class Result(NamedTuple):
+    """A statistic, its p-value and its (denominator) degrees of freedom, one each per probe."""
+
+    stat: Array
+    p: Array
+    df: Array
+
+
+def by_sample(values: ArrayLike) -> Array:
+    """Turn probes x samples into the kernels' samples x probes, in float64."""
+    return np.ascontiguousarray(np.atleast_2d(np.asarray(values, dtype=np.float64)).T)
+
+
+def group_codes(groups: ArrayLike) -> Array:
+    """Number the labels 0, 1, ... in sorted order."""
+    return np.unique(np.asarray(groups), return_inverse=True)[1]
+
+
+def case_codes(case: ArrayLike) -> Array:
+    """Check a case indicator. Text labels are refused: their order would set every sign."""
+    indicator = np.asarray(case)
+    if set(indicator.tolist()) != {0, 1}:
+        raise ValueError("`case` must be true or 1 for cases and false or 0 for the reference")
+    return indicator.astype(np.intp)
+
+
+def indicators(codes: Array) -> Array:
+    """Samples x groups, 1 where the sample belongs to the group."""
+    return np.eye(codes.max() + 1)[codes]
+
+
+def zero_filled(values: Array) -> Array:
+    return np.where(np.isnan(values), 0, values)
+
+
+def varies(values: Array) -> Array:
+    """Whether a probe has two different values. Exact, where a variance would hold noise."""
+    return np.fmax.reduce(values, axis=-2) > np.fmin.reduce(values, axis=-2)
+
+
+def squares(values: Array) -> Array:
+    """Sum of squares over samples or coefficients."""
+    return np.einsum("...ip,...ip->...p", values, values)
+
+
+def ranks_of(keys: Array) -> Array:
+    """1 for the smallest key, ties in input order, NaN where the key is NaN."""
+    ranks = np.empty(len(keys))
+    ranks[np.argsort(keys, kind="stable")] = np.arange(1, len(keys) + 1)
+    return np.where(np.isnan(keys), np.nan, ranks)

@@ -1,0 +1,92 @@
+"""How many probes a q-value rule selects in each shuffle, without holding the shuffles.
+
+The rule's cut-off depends on all of a shuffle's p-values, which arrive a block at a time. So each
+shuffle keeps a histogram of a chi-squared score, and the rule is run on that at the end.
+"""
+
+from collections.abc import Sequence
+from threading import Lock
+
+import numpy as np
+from scipy import special
+
+from methvar.stats.arrays import Array, quietly
+from methvar.stats.multiple import LAMBDAS, null_share
+from methvar.stats.tails import chi2_tail
+
+# Bins are equal steps in the score's square root.
+_PER_UNIT, _BINS = 100, 1200
+
+
+def _bins(score: Array) -> Array:
+    return np.fmin(np.sqrt(np.fmax(score, 0)) * _PER_UNIT, _BINS - 1).astype(np.int32)
+
+
+class ChanceCounts:
+    """Selects a probe if any of one or two tests has q < `alpha` and it passes an optional filter.
+
+    Scores are chi-squared on `df` degrees of freedom under the null.
+    """
+
+    def __init__(self, shuffles: int, df: int, alpha: float, storey: bool) -> None:
+        self._shuffles, self._df, self._alpha, self._storey = shuffles, df, alpha, storey
+        self._counts: dict[int | str, Array] = {}
+        self._in_both: list[Array] = []
+        self._lock = Lock()
+
+    def add(self, scores: Sequence[Array], passes: Array | None = None) -> None:
+        """Each score is shuffles x probes. A filter goes with a single test."""
+        bins = [_bins(score) for score in scores]
+        offsets = np.arange(self._shuffles)[:, None] * _BINS
+        cells: dict[int | str, Array] = {test: b + offsets for test, b in enumerate(bins)}
+        if passes is not None:
+            cells["passing"] = cells[0][passes]
+        with self._lock:
+            for key, index in cells.items():
+                if key not in self._counts:
+                    self._counts[key] = np.zeros(self._shuffles * _BINS, dtype=np.int32)
+                np.add.at(self._counts[key], index.ravel(), np.int32(1))
+        if len(bins) == 2:
+            # A probe that both tests select must count once. A cut-off only passes p = 2 alpha
+            # where most probes are selected, so this short list holds every such probe.
+            plausible = _bins(special.chdtri(self._df, [min(2 * self._alpha, 1)]))
+            both = np.nonzero(np.minimum(*bins) >= plausible)
+            self._in_both.append(np.array([both[0], bins[0][both], bins[1][both]], dtype=np.int16))
+
+    def selected(self) -> Array:
+        """One count per shuffle."""
+        if not self._counts:
+            return np.zeros(self._shuffles, dtype=np.int64)
+        every = np.arange(self._shuffles)
+        first = self._at_or_above(0)
+        cut = self._cut_off(first)
+        if "passing" in self._counts:
+            return self._at_or_above("passing")[every, cut]
+        if 1 not in self._counts:
+            return first[every, cut]
+        second = self._at_or_above(1)
+        second_cut = self._cut_off(second)
+        shuffle, bin_first, bin_second = np.concatenate(self._in_both, axis=1)
+        twice = shuffle[(bin_first >= cut[shuffle]) & (bin_second >= second_cut[shuffle])]
+        total = first[every, cut] + second[every, second_cut]
+        return np.minimum(total - np.bincount(twice, minlength=self._shuffles), first[:, 0])
+
+    def _at_or_above(self, key: int | str) -> Array:
+        """Shuffles x bins, with a last column of zeros for a rule that selects nothing."""
+        counts = np.pad(self._counts[key].reshape(self._shuffles, _BINS), ((0, 0), (0, 1)))
+        return np.cumsum(counts[:, ::-1], axis=1, dtype=np.int32)[:, ::-1]
+
+    @quietly
+    def _cut_off(self, at_or_above: Array) -> Array:
+        """The lowest selected bin of each shuffle."""
+        tested = at_or_above[:, 0]
+        pi0 = np.ones(self._shuffles)
+        if self._storey:
+            whole, part = np.divmod(np.sqrt(special.chdtri(self._df, LAMBDAS)) * _PER_UNIT, 1)
+            edge = whole.astype(np.intp)
+            smaller = at_or_above[:, edge] * (1 - part) + at_or_above[:, edge + 1] * part
+            pi0 = np.nan_to_num(null_share(tested[:, None] - smaller, tested), nan=1)
+        p = chi2_tail(((np.arange(_BINS + 1) + 0.5) / _PER_UNIT) ** 2, self._df)
+        selects = np.outer(pi0 * tested, p) < self._alpha * at_or_above
+        selects[:, -1] = True
+        return selects.argmax(axis=1)

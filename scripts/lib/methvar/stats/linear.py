@@ -1,0 +1,160 @@
+"""Least squares of many probes on one design, each probe on its own observed samples."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from methvar.stats.arrays import Array, quietly, squares
+
+# Squared length below which a unit column lies in the span of the columns before it.
+_DEPENDENT = 1e-10
+
+
+class Fit(NamedTuple):
+    """What a moderated test needs. `coef` and `unscaled_se` belong to the last column."""
+
+    coef: Array
+    unscaled_se: Array
+    explained: Array  # mean square of the tested columns
+    s2: Array
+    df: Array
+
+
+class LeastSquares:
+    """A design whose last `tested` columns are the effect of interest.
+
+    `observed` is samples x probes, and values are passed with zeros where it is false. Fits are
+    held as coordinates in a basis that is orthonormal on each probe's observed samples and built
+    column by column, so dropping the last coordinates gives the fit without the effect.
+    """
+
+    def __init__(
+        self, design: Array, observed: Array, tested: int = 1, dtype: DTypeLike = np.float64
+    ) -> None:
+        basis, triangle = np.linalg.qr(design)
+        signs = np.sign(np.diag(triangle))
+        basis, triangle = basis * signs, triangle * signs[:, None]
+        self.observed, self.tested = observed, tested
+        self.basis = basis.astype(dtype)
+        self._to_effects = np.linalg.inv(triangle[-tested:, -tested:]).astype(dtype)
+        self._whitening = None if observed.all() else _whitening(basis, observed).astype(dtype)
+        pivots = np.ones((design.shape[1], observed.shape[1]), dtype)
+        if self._whitening is not None:
+            pivots = np.einsum("jjp->jp", self._whitening)
+        self.df = (observed.sum(axis=0) - (pivots > 0).sum(axis=0)).astype(dtype)
+        self.estimable = (pivots[-tested:] > 0).all(axis=0) & (self.df > 0)
+        self._unscaled_se = np.where(self.estimable, pivots[-1] * self._to_effects[-1, -1], np.nan)
+
+    def coordinates(self, sums: Array) -> Array:
+        """From `basis.T @ values`."""
+        if self._whitening is None:
+            return sums
+        return np.einsum("jlp,...lp->...jp", self._whitening, sums)
+
+    def _weights(self, coordinates: Array) -> Array:
+        if self._whitening is None:
+            return coordinates
+        return np.einsum("jlp,...jp->...lp", self._whitening, coordinates)
+
+    def project(self, values: Array) -> Array:
+        return self.coordinates(self.basis.T @ values)
+
+    def fitted(self, coordinates: Array) -> Array:
+        """For every sample, observed or not."""
+        return self.basis @ self._weights(coordinates)
+
+    def residuals(self, values: Array, coordinates: Array) -> Array:
+        residuals = values - self.fitted(coordinates)
+        if self._whitening is not None:
+            residuals *= self.observed
+        return residuals
+
+    def null_residuals(self, values: Array) -> Array:
+        """Residuals of the model without the effect."""
+        coordinates = self.project(values)
+        coordinates[..., -self.tested :, :] = 0
+        return self.residuals(values, coordinates)
+
+    def effects(self, coordinates: Array) -> Array:
+        """Coefficients of the tested columns."""
+        return self._to_effects @ self._weights(coordinates)[..., -self.tested :, :]
+
+    @cached_property
+    @quietly
+    def inflation(self) -> Array:
+        """1 / sqrt(1 - leverage); 0 for a sample that is missing or that the design fits fully."""
+        basis = self.basis.astype(np.float64)
+        if self._whitening is None:
+            leverage = (basis**2).sum(axis=1, keepdims=True)
+        else:
+            whitening = self._whitening.astype(np.float64)
+            inverse = np.einsum("jkp,jlp->klp", whitening, whitening)
+            leverage = _outer_rows(basis) @ inverse.reshape(-1, inverse.shape[-1])
+        informative = self.observed & (leverage < 1 - 1e-4)
+        return np.where(informative, 1 / np.sqrt(1 - leverage), 0).astype(self.basis.dtype)
+
+    @quietly
+    def summarise(self, coordinates: Array, rss: Array) -> Fit:
+        explained = squares(coordinates[..., -self.tested :, :]) / self.tested
+        return Fit(
+            coef=coordinates[..., -1, :] * self._unscaled_se,
+            unscaled_se=self._unscaled_se,
+            explained=np.where(self.estimable, explained, np.nan),
+            s2=np.where(self.estimable, rss / self.df, np.nan),
+            df=self.df,
+        )
+
+    def fit(self, values: Array) -> Fit:
+        coordinates = self.project(values)
+        return self.summarise(coordinates, squares(self.residuals(values, coordinates)))
+
+    def fit_sums(self, sums: Array, total_ss: Array) -> Fit:
+        """`fit` without forming residuals: faster, and precise enough for shuffles."""
+        coordinates = self.coordinates(sums)
+        return self.summarise(coordinates, np.maximum(total_ss - squares(coordinates), 0))
+
+
+def _outer_rows(basis: Array) -> Array:
+    return (basis[:, :, None] * basis[:, None, :]).reshape(len(basis), -1)
+
+
+@quietly
+def _whitening(basis: Array, observed: Array) -> Array:
+    """Gram-Schmidt for all probes at once. A column that missing values empty gets a zero row."""
+    k = basis.shape[1]
+    gram = (_outer_rows(basis).T @ observed).reshape(k, k, -1)
+    whitening = np.zeros_like(gram)
+    for j in range(k):
+        earlier = whitening[:j, :j]
+        overlap = np.einsum("ilp,lp->ip", earlier, gram[j, :j])
+        length2 = gram[j, j] - squares(overlap)
+        whitening[j, :j] = -np.einsum("ip,ilp->lp", overlap, earlier)
+        whitening[j, j] = 1
+        whitening[j] *= np.where(length2 > _DEPENDENT, 1 / np.sqrt(length2), 0)
+    return whitening
+
+
+def independent_columns(design: Array) -> list[int]:
+    """The columns that add something to those before them."""
+    kept: list[int] = []
+    basis = np.zeros((len(design), 0))
+    for index, column in enumerate(design.T):
+        rest = column - basis @ (basis.T @ column)
+        if rest @ rest > _DEPENDENT * (column @ column):
+            kept.append(index)
+            basis = np.column_stack([basis, rest / np.linalg.norm(rest)])
+    return kept
+
+
+def effects_last(design: ArrayLike, contrasts: ArrayLike | None) -> tuple[Array, int]:
+    """Rewrite a design so that its last coefficients are the contrasts (one per row)."""
+    columns = np.asarray(design, dtype=np.float64)
+    if len(independent_columns(columns)) < columns.shape[1]:
+        raise ValueError("the design's columns are linearly dependent")
+    if contrasts is None:
+        return columns, 1
+    weights = np.atleast_2d(np.asarray(contrasts, dtype=np.float64))
+    untested = np.linalg.svd(weights)[2][len(weights) :].T
+    return columns @ np.hstack([untested, np.linalg.pinv(weights)]), len(weights)

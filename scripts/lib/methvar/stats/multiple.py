@@ -1,0 +1,56 @@
+"""False discovery rates from p-values. NaN stays NaN and is not counted as a test."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from methvar.stats.arrays import Array, quietly
+
+# Built this way, not as rounded decimals, so that rounded p-values fall in the same bins as in R.
+LAMBDAS = np.minimum(0.05 + 0.05 * np.arange(19), 0.95)
+
+# A smoothing spline is linear in its input. With 3 degrees of freedom on LAMBDAS, its value at
+# 0.95 is the dot product with these weights.
+SPLINE_AT_LAST_LAMBDA = np.array([
+    -0.002482571588886, -0.006518909506574, -0.01052686823094, -0.01442952517082,
+    -0.01806634217962, -0.02116232731292, -0.0232994631485, -0.02389262740788,
+    -0.02217336361473, -0.01718617867654, -0.007803486357818, 0.007233220941485,
+    0.02923705518126, 0.05945435836703, 0.09888798411117, 0.1480555524116,
+    0.2066750195281, 0.2732738571701, 0.3447246154841,
+])  # fmt: skip
+
+
+class QValues(NamedTuple):
+    """`estimated` is false where pi0 could not be estimated and 1 was used."""
+
+    q: Array
+    pi0: float
+    estimated: bool
+
+
+def benjamini_hochberg(p_values: ArrayLike) -> Array:
+    """Benjamini-Hochberg adjusted p-values."""
+    p = np.asarray(p_values, dtype=np.float64)
+    tested = np.count_nonzero(~np.isnan(p))
+    order = np.argsort(p)[:tested]
+    raw = p[order] * tested / np.arange(1, tested + 1)
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.minimum(np.minimum.accumulate(raw[::-1])[::-1], 1)
+    return adjusted
+
+
+@quietly
+def null_share(at_least: Array, tested: Array | int) -> Array:
+    """Storey's pi0 from the counts of p >= each of LAMBDAS (last axis); NaN if it fails."""
+    smoothed = at_least / (1 - LAMBDAS) @ SPLINE_AT_LAST_LAMBDA / tested
+    return np.where((at_least[..., -1] > 0) & (smoothed > 0), np.minimum(smoothed, 1), np.nan)
+
+
+def storey(p_values: ArrayLike) -> QValues:
+    """q-values of Storey and Tibshirani (2003, PNAS 100:9440), with the smoother's pi0."""
+    p = np.asarray(p_values, dtype=np.float64)
+    at_least = np.array([np.count_nonzero(p >= level) for level in LAMBDAS])
+    estimate = null_share(at_least, int(np.count_nonzero(~np.isnan(p))))
+    pi0 = float(np.nan_to_num(estimate, nan=1))
+    return QValues(pi0 * benjamini_hochberg(p), pi0, not np.isnan(estimate))

@@ -1,0 +1,62 @@
+"""False discovery rates from statistics pooled over probes and shuffles."""
+
+from threading import Lock
+
+import numpy as np
+
+from methvar.stats.arrays import Array, quietly
+
+# A bin is a float32's exponent and 10 leading bits: 1,024 bins per doubling.
+_DROPPED_BITS = 13
+_LOWEST, _HIGHEST = np.float32(2**-12), np.float32(2**15)
+
+
+def _bins(values: Array) -> Array:
+    bits = np.clip(values.astype(np.float32, copy=False), _LOWEST, _HIGHEST).view(np.int32)
+    return (bits - _LOWEST.view(np.int32)) >> _DROPPED_BITS
+
+
+_BINS = int(_bins(np.array([_HIGHEST]))[0]) + 1
+
+
+def _at_or_above(counts: Array) -> Array:
+    return np.cumsum(counts[::-1])[::-1]
+
+
+class PooledNull:
+    """A histogram of the null, so that memory does not grow with probes or shuffles.
+
+    The two halves of the shuffles are kept apart to show how stable a result is.
+    """
+
+    def __init__(self, shuffles: int) -> None:
+        self._halves = shuffles // 2, shuffles - shuffles // 2
+        self._counts = np.zeros((2, _BINS), dtype=np.int64)
+        self._lock = Lock()
+
+    @quietly
+    def add(self, observed: Array, null: Array) -> Array:
+        """Pool shuffles x probes of a non-negative statistic; return `observed` on that scale.
+
+        Each probe is divided by its mean over all its labellings. Otherwise a few heavy-tailed
+        probes would fill the null's tail and hide every other probe.
+        """
+        null = np.fmax(null, 0).astype(np.float32, copy=False)  # an undefined test finds nothing
+        mean = np.maximum((null.sum(axis=0, dtype=np.float64) + observed) / (len(null) + 1), 1e-30)
+        bins = _bins(null / mean.astype(np.float32))
+        counts = [np.bincount(h.ravel(), minlength=_BINS) for h in np.split(bins, self._halves[:1])]
+        with self._lock:
+            self._counts += counts
+        return observed / mean
+
+    def fdr(self, scaled: Array, half: int | None = None) -> Array:
+        """For the values that `add` returned, NaN where untested."""
+        counts = self._counts.sum(axis=0) if half is None else self._counts[half]
+        shuffles = sum(self._halves) if half is None else self._halves[half]
+        tested = ~np.isnan(scaled)
+        bins = _bins(scaled[tested])
+        found = _at_or_above(np.bincount(bins, minlength=_BINS))
+        by_bin = (1 + _at_or_above(counts)) / (shuffles + 1) / np.maximum(found, 1)
+        fdr = np.full(len(scaled), np.nan)
+        fdr[tested] = np.minimum(np.minimum.accumulate(by_bin), 1)[bins]
+        return fdr

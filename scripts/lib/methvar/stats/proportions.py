@@ -1,0 +1,51 @@
+"""Intervals and chance levels for counts of probes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from methvar.stats.arrays import Array, ranks_of
+
+_Z95 = 1.959963984540054
+_PROBES_PER_CELL = 40
+_MOST_CUTS = 30
+
+
+class Overlap(NamedTuple):
+    expected: float
+    low: float
+    high: float
+    p: float
+
+
+def wilson_interval(share: float, n: float) -> tuple[float, float]:
+    """95% score interval of a proportion."""
+    centre = share + _Z95**2 / (2 * n)
+    half = _Z95 * np.sqrt(share * (1 - share) / n + _Z95**2 / (4 * n**2))
+    low, high = (np.array([centre - half, centre + half]) / (1 + _Z95**2 / n)).tolist()
+    return min(max(low, 0), share), max(min(high, 1), share)
+
+
+def chance_overlap(shared: int, first: int, second: int, total: int) -> Overlap:
+    """The overlap of two independent lists, its central 95%, and a two-sided p for `shared`."""
+    from scipy.stats import hypergeom  # slow to import
+
+    chance = hypergeom(total, first, second)
+    p = min(1, 2 * min(chance.cdf(shared), chance.sf(shared - 1)))
+    return Overlap(first * second / total, chance.ppf(0.025), chance.ppf(0.975), p)
+
+
+def matching_cells(mean: Array, sd: Array) -> Array:
+    """Number the probes by cells of equal size: quantiles of the mean, each cut by those of SD."""
+    cuts = int(np.clip(np.sqrt(len(mean) / _PROBES_PER_CELL), 1, _MOST_CUTS))
+    band = ((ranks_of(mean) - 1) * cuts // len(mean)).astype(np.intp)
+    cells = band * cuts
+    for index in range(cuts):
+        inside = band == index
+        cells[inside] += ((ranks_of(sd[inside]) - 1) * cuts // inside.sum()).astype(np.intp)
+    return cells
+
+
+def matched_share(outcome: Array, cells: Array) -> Array:
+    """For each probe, the chance that a random probe of its cell has the outcome."""
+    return (np.bincount(cells, weights=outcome) / np.maximum(np.bincount(cells), 1))[cells]

@@ -1,0 +1,45 @@
+"""Upper-tail probabilities, and their chi-squared equivalents for use inside shuffles."""
+
+import numpy as np
+from scipy import special
+
+from methvar.stats.arrays import Array, quietly
+
+
+def t_tail(t: Array, df: Array) -> Array:
+    return special.stdtr(df, -t)
+
+
+def two_sided_t(t: Array, df: Array) -> Array:
+    return 2 * t_tail(np.abs(t), df)
+
+
+def chi2_tail(stat: Array, df: int) -> Array:
+    # erfc is several times faster than the incomplete gamma function.
+    return special.erfc(np.sqrt(stat / 2)) if df == 1 else special.chdtrc(df, stat)
+
+
+def f_tail(stat: Array, df1: Array | float, df2: Array | float) -> Array:
+    """Upper tail of F, whose limit for infinite `df2` is chi-squared."""
+    if np.isinf(df2).all():
+        return special.chdtrc(df1, stat * df1)
+    return special.fdtrc(df1, df2, stat)
+
+
+def chi2_of_p(p: Array) -> Array:
+    """The value of chi-squared on 1 degree of freedom that has this p-value."""
+    return special.ndtri(np.clip(np.asarray(p, dtype=np.float64), 1e-300, 1) / 2) ** 2
+
+
+@quietly
+def chi2_of_f(stat: Array, df1: int, df2: Array) -> Array:
+    """`chi2_of_p` of an F statistic. For t squared, a normalising series stands in for the tail.
+
+    The series is that of Wallace and Hill. From 8 degrees of freedom it is within 0.1% on the
+    normal scale down to p = 1e-5.
+    """
+    if df1 > 1:
+        return chi2_of_p(f_tail(stat, df1, df2))
+    df = np.asarray(df2, dtype=stat.dtype)
+    first = (df - 0.5) * np.log1p(stat / df)
+    return first * (1 + (first + 3) / (48 * (df - 0.5) ** 2 + 0.5 * first)) ** 2

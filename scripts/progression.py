@@ -1,0 +1,25 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from methvar.analyses.progression.ppv import open_stage, progression
+from methvar.io.store import Store
+from methvar.io.tables import write_json, write_table
+from methvar.jobs import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake):
+    settings = snakemake.params.settings
+    folders = {Path(file).parent.name: Path(file).parent for file in snakemake.input}
+    stores = {cohort: Store(folder) for cohort, folder in folders.items()}
+    stages = {
+        name: open_stage(stores[stage["cohort"]], stage)
+        for name, stage in snakemake.params.stages.items()
+    }
+    discovery = stages.pop(settings["discovery"])
+    table, facts = progression(
+        discovery, stages, settings, snakemake.params.seed, snakemake.threads
+    )
+    write_table(table, snakemake.output.ppv)
+    write_json(facts, snakemake.output.facts)

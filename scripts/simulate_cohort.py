@@ -1,0 +1,14 @@
+from typing import TYPE_CHECKING
+
+from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.io.tables import write_chunks, write_table
+from methvar.jobs import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake):
+    cohort = SimulatedCohort(**snakemake.params.size, seed=snakemake.params.seed)
+    write_table(cohort.sheet.reset_index(), snakemake.output.samples)
+    write_table(cohort.truth, snakemake.output.truth)
+    write_chunks(cohort.beta_chunks(), snakemake.output.betas)
