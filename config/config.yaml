@@ -4,7 +4,7 @@ seed: 1
 outdir: results
 cohorts:
   demo:
-    simulated: {probes: 8000, controls: 50, patients: 42}
+    simulated: {probes: 5000, controls: 50, patients: 42}
     patient: patient
 comparisons:
   field:
@@ -13,16 +13,19 @@ comparisons:
     reference: normal
     case: adjacent
     covariates: [age]
+    permutations: 500
   cancer:
     cohort: demo
     group: tissue
     reference: normal
     case: tumour
+    permutations: 500
   within_patient:
     cohort: demo
     group: tissue
     reference: adjacent
     case: tumour
+    permutations: 500
     paired: true
 progression:
   field_to_cancer:

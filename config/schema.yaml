@@ -39,7 +39,7 @@ properties:
           type: object
           additionalProperties: false
           properties:
-            probes: {type: integer, minimum: 100, maximum: 2000000, default: 8000}
+            probes: {type: integer, minimum: 100, maximum: 2000000, default: 5000}
             controls: {type: integer, minimum: 3, maximum: 5000, default: 50}
             patients: {type: integer, minimum: 3, maximum: 5000, default: 42}
         samples: {<<: *text, description: The sample sheet.}
@@ -146,4 +146,5 @@ properties:
           default: [500, 1000, 5000]
         t: {type: number, minimum: 0, default: 1.96}
         splits: {type: integer, minimum: 2, maximum: 1000, default: 10}
+        shuffles: {type: integer, minimum: 20, maximum: 1000, default: 40}
         shared_ids: {type: boolean, default: true}

@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.analyses.progression.ppv import open_stage, progression
+from methvar.analyses.progression.candidates import open_stage
+from methvar.analyses.progression.ppv import progression
 from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
 from methvar.jobs import job

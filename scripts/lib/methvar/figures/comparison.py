@@ -16,8 +16,8 @@ _COUNTS = StrMethodFormatter("{x:,.0f}")
 _TYPE_LABELS = {
     "1a": "1a: mean differs, more clearly than variance",
     "1b": "1b: mean differs, less clearly than variance",
-    "2": "2: same mean, deviations go one way",
-    "3": "3: same mean, deviations go both ways",
+    "2": "2: no clear shift, deviations go one way",
+    "3": "3: no clear shift, deviations go both ways",
 }
 
 
@@ -88,7 +88,7 @@ def variability_mean(results: Results) -> Figure:
         layers = {CHANCE: ~selected, SELECTED: selected & ~significant, SIGNIFICANT: significant}
         for colour, rows in layers.items():
             x, y = table.loc[rows, "delta_beta"], table.loc[rows, "log2_var_ratio"]
-            larger = 1.6 if colour != CHANCE and len(x) < 200 else 1
+            larger = 1.6 if colour != CHANCE and len(x) < 30 else 1
             axes.plot(x, y, "o", ms=size * larger, mew=0, color=colour, rasterized=True)
         axes.axhline(0, color=INK, lw=0.4)
         axes.axvline(0, color=INK, lw=0.4)

@@ -32,15 +32,21 @@ def ppv(results: Results) -> Figure:
             "zorder": 3,
         }
         (published,) = axes.plot(x - 0.19, rows["ppv_published"], "D", **marks)
+        (shuffled,) = axes.plot(x + 0.19, rows["ppv_shuffled"], "_", color=INK, ms=6, mew=1.2)
         labels = [f"{results.title(m)} ({n:,})" for m, n in rows[["method", "n"]].to_numpy()]
         axes.set_xticks(x, labels, rotation=40, ha="right", rotation_mode="anchor", fontsize=7)
         axes.set_title(f"In {shortened(later, 24)}:\ntop {top:,} {direction}methylated")
         axes.set(ylim=(0, 1), xlim=(-0.6, len(rows) - 0.4))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.supylabel("Probes that progress (PPV)")
-    labels = ["top probes (number used), 95% interval", "matched random probes", "as published"]
-    handles: list[Any] = [found, random, published]
-    figure.legend(handles, labels, loc="outside lower center", ncols=3)
+    labels = [
+        "top probes (n), 95% interval",
+        "matched random probes",
+        "labels shuffled",
+        "as published",
+    ]
+    handles: list[Any] = [found, random, shuffled, published]
+    figure.legend(handles, labels, loc="outside lower center", ncols=4)
     return figure
 
 

@@ -14,7 +14,7 @@ from methvar.figures.names import FORMATS, figure_file
 from methvar.io.results import Results
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
-GROUP_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+GROUP_COLOURS = ("#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#E69F00", "#0072B2")
 SELECTED, SIGNIFICANT, CHANCE, INK = "#E69F00", "#0072B2", "#B4B4B4", "#222222"
 WIDTH = 7.2  # inches: two journal columns
 
@@ -28,6 +28,7 @@ _STYLE: dict[Any, Any] = {
     "figure.titlesize": 9.5,
     "figure.labelsize": 8,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.hspace": 0.08,
     "savefig.dpi": 200,
     "pdf.fonttype": 42,
     "text.parse_math": False,  # a $ in a user's label is a dollar sign

@@ -32,7 +32,7 @@ def read_layout(path: Path, sheet: Sheet) -> MatrixLayout:
     lines = next(text.text_blocks(path), "").split("\n", text.HEAD_LINES)[: text.HEAD_LINES]
     separator = text.find_separator(lines)
     rows = [text.split_rows([line], separator, path)[0] for line in lines]
-    ids = {text.folded(sample) for sample in sheet.table.index}
+    ids = {sample.casefold() for sample in sheet.table.index}
     matches = [len(ids.intersection(cell.casefold() for cell in row)) for row in rows]
     start = matches.index(max(matches)) if max(matches) > 1 else text.find_header(rows)
     below = [] if start is None else rows[start + 1 :]
@@ -51,10 +51,10 @@ def read_layout(path: Path, sheet: Sheet) -> MatrixLayout:
 
 
 def _probe_column(header: text.Row, rows: list[text.Row], ids: set[str]) -> int:
-    """The first column, unless that is empty or only numbers the rows."""
-    for at in range(len(header) - 1):
-        only_numbers = all(re.fullmatch(r"\d*", row[at]) for row in rows if at < len(row))
-        if not only_numbers or header[at + 1].casefold() in ids:
+    """The first column that is no sample and holds more than numbers; else the very first."""
+    for at, name in enumerate(header):
+        cells = (row[at] for row in rows if at < len(row) and not text.is_missing(row[at]))
+        if name.casefold() not in ids and any(text.as_number(cell) is None for cell in cells):
             return at
     return 0
 

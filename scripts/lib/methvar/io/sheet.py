@@ -35,7 +35,7 @@ class Sheet:
         return table[found[0]]
 
     def levels(self, name: Level) -> pd.Series:
-        """A column in which cells that differ only by letter case share their commonest form."""
+        """A column in which cells that only spell a label differently share its commonest form."""
         column = self.column(name)
         commonest: dict[str, str] = {}
         for spelling in column.value_counts().index:

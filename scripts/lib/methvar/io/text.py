@@ -32,7 +32,9 @@ def tidy(cell: str) -> str:
 
 
 def folded(cell: str) -> str:
-    return tidy(cell).casefold()
+    """The same for spellings of one label: `Stage II`, `stage_ii` and `stage-II.`"""
+    plain = unicodedata.normalize("NFKC", tidy(cell)).casefold().removesuffix(".")
+    return re.sub(r"(?<=[^\W_])[ _-](?=[^\W_])", " ", plain)
 
 
 def as_number(cell: str) -> float | None:

@@ -6,6 +6,11 @@ from methvar.io.results import Results
 from methvar.report.words import count, p_value, percent, plural, series
 
 _GLOBAL_P = 0.05
+_SUBJECTS = {
+    "variability": "Variability",
+    "variability and mean": "Variability and mean (a shift in means alone raises these counts)",
+    "mean": "Mean",
+}
 _FEW_TESTS, _SMALL_PI0, _SMALL_GROUP = 100, 0.1, 10
 _UNSTABLE_SHARE, _UNSTABLE_PROBES = 0.25, 5
 
@@ -25,38 +30,25 @@ def comparison_findings(results: Results) -> list[str]:
             "candidates.",
         ]
     finds = summary["method"].map(lambda method: facts["methods"][method]["finds"])
-    return [
-        f"{subject.capitalize()}: {_excess(rows)} {_single_probes(rows, facts['settings']['fdr'])}"
-        for subject, rows in summary.groupby(finds, sort=False)
-    ]
+    by_subject = summary.groupby(finds, sort=False)
+    return [f"{_SUBJECTS[subject]}. {_excess(rows)}" for subject, rows in by_subject]
 
 
-def _against_chance(rows: pd.DataFrame) -> str:
-    return series(
-        f"{row.title} ({count(row.selected)} against a median of {count(row.chance_median)}; "
-        f"global p = {p_value(row.global_p)})"
+def _excess(rows: pd.DataFrame) -> str:
+    return " ".join(
+        f"{row.title} selects {plural(row.selected, 'probe')}, "
+        f"{'more than' if row.global_p <= _GLOBAL_P else 'no more than'} chance gives (global p = "
+        f"{p_value(row.global_p)}; median under shuffling {count(row.chance_median)})"
+        f"{_single_probes(row.selected, row.significant)}."
         for row in rows.itertuples()
     )
 
 
-def _excess(rows: pd.DataFrame) -> str:
-    above = rows["global_p"] <= _GLOBAL_P
-    sentences = []
-    if above.any():
-        sentences.append(
-            f"more probes than with shuffled labels are selected by {_against_chance(rows[above])}."
-        )
-    if not above.all():
-        start = "The" if sentences else "the"
-        sentences.append(f"{start} count is within chance for {_against_chance(rows[~above])}.")
-    return " ".join(sentences)
-
-
-def _single_probes(rows: pd.DataFrame, fdr: float) -> str:
-    if not rows["significant"].any():
-        return f"No single probe is significant at a permutation FDR of {fdr:g}."
-    counts = series(f"{count(row.significant)} by {row.title}" for row in rows.itertuples())
-    return f"Significant probes at a permutation FDR of {fdr:g}: {counts}."
+def _single_probes(selected: int, significant: int) -> str:
+    if not selected:
+        return ""
+    verb = "are" if significant > 1 else "is"
+    return f"; {count(significant) if significant else 'none'} {verb} significant"
 
 
 def comparison_cautions(results: Results) -> list[str]:
@@ -67,7 +59,8 @@ def comparison_cautions(results: Results) -> list[str]:
         if high - low >= _UNSTABLE_PROBES and high - low > _UNSTABLE_SHARE * high:
             cautions.append(
                 f"{results.title(row.method)}'s number of significant probes is unstable: the two "
-                f"halves of the shuffles give {count(low)} and {count(high)}. Raise `permutations`."
+                f"halves of the shuffles give {count(low)} and {count(high)}. "
+                "More permutations would steady it."
             )
     methods = facts["methods"].values()
     if failed := [m["title"] for m in methods if m.get("pi0_estimated") is False]:
@@ -104,14 +97,17 @@ def progression_findings(results: Results) -> list[str]:
                 f"In {later}, no PPV can be given for the {subject}: {why_no_ppv(results, later)}"
             )
             continue
-        above = rows["low"] > rows["baseline"]
-        parts = []
-        if above.any():
-            parts.append(f"more often than matched random probes for {_ppvs(rows[above], results)}")
-        if not above.all():
-            chance = "not clearly more often" + ("" if parts else " than matched random probes")
-            parts.append(f"{chance} for {_ppvs(rows[~above], results)}")
-        sentences.append(f"In {later}, the {subject} progress {'; '.join(parts)}.")
+        above, beyond = rows["low"] > rows["baseline"], rows["shuffled_p"] <= _GLOBAL_P
+        verdicts = {
+            "More often than matched random probes, and than under shuffled labels": above & beyond,
+            "More often than matched random probes, but shuffled labels can do as well": above
+            & ~beyond,
+            "Not clearly more often than matched random probes": ~above,
+        }
+        parts = [
+            f"{v}: {_ppvs(rows[kept], results)}." for v, kept in verdicts.items() if kept.any()
+        ]
+        sentences.append(f"Do the {subject} progress in {later}? {' '.join(parts)}")
     return sentences
 
 

@@ -5,6 +5,7 @@ that of Phipson et al. (2016), Annals of Applied Statistics 10:946.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -80,9 +81,14 @@ def _moment_prior(s2: Array, df: Array, trend: Array | None) -> tuple[Array, flo
     return np.exp(centre + special.digamma(prior_df / 2) - np.log(prior_df / 2)), prior_df
 
 
+@cache
+def _quadrature() -> tuple[Array, Array]:
+    return np.polynomial.legendre.leggauss(128)
+
+
 def _clipped_log_f(df: float, prior_df: float) -> tuple[float, float]:
     """Mean and variance of ln F clipped at its own tails, integrating its quantile function."""
-    nodes, weights = np.polynomial.legendre.leggauss(128)
+    nodes, weights = _quadrature()
     low, high = _CLIPPED_TAILS
     levels = np.r_[low, high, low + (nodes + 1) * (high - low) / 2]
     masses = np.r_[low, 1 - high, weights * (high - low) / 2]

@@ -188,7 +188,8 @@ def build_design(settings: Settings, sheet: Sheet) -> Design:
             samples["code"], labels = _sides(settings, sheet)
             notes += _merged_spellings(sheet, settings["group"])
             reasons[f"no value for {settings['group']}"] = sheet.column(settings["group"]).isna()
-            reasons["in another group"] = samples["code"].isna()
+            others = sheet.levels(settings["group"])[samples["code"].isna()].dropna().unique()
+            reasons[f"not compared: {listing(sorted(others))}"] = samples["code"].isna()
     for name, levels in settings["where"].items():
         with problems.at("where"):
             reasons[f"filtered on {name}"] = sheet.has_level(name, levels).isna()

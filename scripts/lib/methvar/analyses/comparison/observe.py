@@ -27,10 +27,17 @@ class Observed:
 
 
 def observe(
-    store: Store, design: Design, methods: Sequence[Method], describe: Describe, threads: int
+    store: Store,
+    design: Design,
+    methods: Sequence[Method],
+    describe: Describe,
+    threads: int,
+    step: int = 1,
 ) -> Observed:
+    """A `step` above 1 takes only every so many probes."""
+
     def measure(span: slice) -> dict[tuple[str, str | int], Array]:
-        block = Block(store.read(span)[:, design.columns], design)
+        block = Block(store.read(span)[::step, design.columns], design)
         found: dict[tuple[str, str | int], Array] = {
             ("", name): values for name, values in describe(block).items()
         }
@@ -40,7 +47,7 @@ def observe(
                 found[method.name, index] = np.where(testable, values, np.nan)
         return found
 
-    spans = store.spans(max(1, _CELLS_PER_BLOCK // store.n_samples))
+    spans = store.spans(step * max(1, _CELLS_PER_BLOCK // store.n_samples))
     blocks = in_parallel(measure, spans, threads, "testing probes")
 
     def gather(owner: str) -> dict[str, Array]:

@@ -1,6 +1,7 @@
 """The result tables of a comparison."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from methvar.analyses.comparison.methods.base import Method
 from methvar.analyses.comparison.permute import FEWEST_LABELLINGS
 from methvar.analyses.comparison.run import Comparison
 from methvar.io.tables import in_chunks
-from methvar.stats.proportions import chance_overlap
+from methvar.stats.proportions import Overlap, chance_overlap
 
 TOP_HITS = 10
 _PROFILES_PER_METHOD = 3
@@ -95,26 +96,18 @@ def chance_table(result: Comparison) -> pd.DataFrame:
 
 
 def overlap_table(result: Comparison) -> pd.DataFrame:
-    """The top of each test of variability against the top of the first test of the mean."""
-    columns = ["method", "against", "top", "shared", "expected", "low", "high", "p"]
-    means = next((method for method in result.methods if method.finds == "mean"), None)
+    """The top of each pure test of variability against the top of each pure test of the mean."""
+    by_subject = ([m.name for m in result.methods if m.finds == x] for x in ("variability", "mean"))
     rows = []
-    # iEVORA is left out: it ranks by a test of the mean, so its overlap is built in.
-    for method in [m for m in result.methods if m.finds == "variability" and m.name != "ievora"]:
-        if means is None:
-            break
-        ranks = np.stack([result.outcomes[m.name].rank for m in (method, means)])
+    for names in product(*by_subject):
+        ranks = np.stack([result.outcomes[name].rank for name in names])
         ranks = ranks[:, ~np.isnan(ranks).any(axis=0)]
         total = ranks.shape[1]
-        top = min(
-            result.settings.get("overlap_top", min(_LARGEST_OVERLAP_LIST, total // 10)), total
-        )
-        if top:
+        top = result.settings.get("overlap_top", min(_LARGEST_OVERLAP_LIST, total // 10))
+        if top := min(top, total):
             shared = len(np.intersect1d(*np.argsort(ranks, axis=1)[:, :top]))
-            rows.append(
-                [method.name, means.name, top, shared, *chance_overlap(shared, top, top, total)]
-            )
-    return pd.DataFrame(rows, columns=columns)
+            rows.append([*names, top, shared, *chance_overlap(shared, top, top, total)])
+    return pd.DataFrame(rows, columns=["method", "against", "top", "shared", *Overlap._fields])
 
 
 def type_table(result: Comparison) -> pd.DataFrame:

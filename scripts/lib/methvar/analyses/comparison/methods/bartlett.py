@@ -49,6 +49,7 @@ class Ievora(Bartlett):
     name = "ievora"
     title = "iEVORA"
     test = "iEVORA"
+    finds = "variability and mean"
     designs = TWO_GROUPS
     citation = "Teschendorff et al. 2016"
     default_scale = "beta"

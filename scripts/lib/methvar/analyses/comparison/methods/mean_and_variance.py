@@ -21,7 +21,7 @@ def _paired_joint(models: Models, effects: Array, residuals: Array) -> Array:
 class Joint(Method):
     name = "joint"
     title = "Joint test"
-    finds = "mean or variability"
+    finds = "variability and mean"
     citation = "Ahn and Wang 2013"
     score_df = 2
 
@@ -54,6 +54,7 @@ class Gamlss(Method):
     name = "gamlss"
     title = "GAMLSS"
     test = "GAMLSS likelihood ratios (normal family)"
+    finds = "variability and mean"
     designs = ANY_GROUPS
     citation = "Wahl et al. 2014"
 

@@ -1,0 +1,102 @@
+"""A discovery's top hypervariable probes, and how many of them progress in a later comparison."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.block import Block, mean_t
+from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.comparison.methods.registry import chosen_methods
+from methvar.analyses.comparison.observe import observe
+from methvar.io.store import Store
+from methvar.stats.arrays import Array
+from methvar.stats.proportions import matched_share, matching_cells
+
+DIRECTIONS = {"hyper": 1, "hypo": -1}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A comparison on its own samples, or on a part of them."""
+
+    store: Store
+    settings: Settings
+    design: Design
+
+    def part(self, keep: Array) -> "Stage":
+        return replace(self, design=self.design.subset(keep))
+
+    def shuffled(self, rng: np.random.Generator) -> "Stage":
+        codes = self.design.codes[self.design.exchange.draw(1, rng)[0]]
+        samples = self.design.samples.assign(code=codes)
+        return replace(self, design=replace(self.design, samples=samples))
+
+
+def open_stage(store: Store, settings: Settings) -> Stage:
+    return Stage(store, settings, build_design(settings, store.sheet))
+
+
+class Candidates(NamedTuple):
+    """Among every `step`th probe: the hypervariable ones by method and direction, best first."""
+
+    ranked: dict[tuple[str, str], Array]
+    control_mean: Array
+    control_sd: Array
+    step: int
+
+
+def discover(stage: Stage, threads: int, step: int = 1) -> Candidates:
+    def describe(block: Block) -> dict[str, Array]:
+        moments = block.beta.spread_moments
+        return {
+            "shift": moments.difference,
+            "beta": block.beta.log2_var_ratio,
+            "m": block.m.log2_var_ratio,
+            "mean": moments.mean[0],
+            "sd": np.sqrt(np.where(block.beta.testable, moments.variance[0], np.nan)),
+        }
+
+    methods = chosen_methods(stage.settings, stage.design)
+    observed = observe(stage.store, stage.design, methods, describe, threads, step)
+    figures, ranked = observed.figures, {}
+    for method in methods:
+        rank = observed.outcomes[method.name].rank
+        for direction, sign in DIRECTIONS.items():
+            offered = (rank > 0) & (figures[method.scale] > 0) & (sign * figures["shift"] > 0)
+            rows = np.flatnonzero(offered)
+            ranked[method.name, direction] = rows[np.argsort(rank[rows])].astype(np.int32)
+    return Candidates(ranked, figures["mean"], figures["sd"], step)
+
+
+def later_t(stage: Stage, places: Array, threads: int) -> Array:
+    """For each discovery probe, given its place in the later store (-1 if it has none)."""
+
+    def describe(block: Block) -> dict[str, Array]:
+        return {"t": np.where(block.beta.testable, mean_t(stage.design, block.beta)[0], np.nan)}
+
+    t = observe(stage.store, stage.design, [], describe, threads).figures["t"]
+    return np.where(places >= 0, t[places], np.nan)
+
+
+def tally(candidates: Candidates, t: Array, settings: Settings) -> pd.DataFrame:
+    """Of each top list: how many probes it has, how many progress, and how many random ones would.
+
+    Counts from thinned probes are scaled up to the whole matrix.
+    """
+    step, rows = candidates.step, {}
+    t = t[::step]
+    usable = ~np.isnan(t) & ~np.isnan(candidates.control_sd)
+    cells = matching_cells(candidates.control_mean[usable], candidates.control_sd[usable])
+    for (method, direction), ranked in candidates.ranked.items():
+        progresses = DIRECTIONS[direction] * t > settings["t"]
+        random = np.zeros(len(t))
+        random[usable] = matched_share(progresses[usable], cells)
+        for top in settings["top"]:
+            thinned_top = -(-top // step)
+            best = ranked[usable[ranked]][:thinned_top]
+            counts = np.array([len(best), progresses[best].sum(), random[best].sum()])
+            rows[method, direction, top] = counts * top / thinned_top
+    index = pd.MultiIndex.from_tuples(rows, names=["method", "direction", "top"])
+    return pd.DataFrame(rows.values(), index, ["n", "progress", "random"])

@@ -1,0 +1,144 @@
+"""The workflow from the outside, as a user runs it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.builders import groups, null_betas
+from tests.shared import ROOT
+
+STUDY = """
+cohorts:
+  one: {betas: betas.csv, samples: samples.csv}
+comparisons:
+  first: {cohort: one, group: group, reference: a, case: "<b>$x_$", permutations: 50}
+  second: {cohort: one, group: group, reference: a, case: c, permutations: 50}
+progression:
+  both: {discovery: first, later: [second], splits: 2, shuffles: 20}
+"""
+
+
+def run(folder, *arguments, checkout=None):
+    """`methvar run`, or bare Snakemake on a copy of the checkout."""
+    command = [sys.executable, "-c", "from methvar.cli import main; main()", "run"]
+    if checkout:
+        command = [sys.executable, "-m", "snakemake", "-s", checkout / "Snakefile", "--cores", "2"]
+    environment = os.environ | {"PYTHONPATH": str((checkout or ROOT) / "scripts" / "lib")}
+    done = subprocess.run(
+        [*command, *arguments], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+def write_null_study(folder):
+    ids = [f"s{i}" for i in range(30)]
+    betas = null_betas(np.random.default_rng(0), 1000, 30)
+    pd.DataFrame(betas, [f"cg{i}" for i in range(1000)], ids).to_csv(folder / "betas.csv")
+    labels = pd.Series(groups(10, 10, 10), ids, name="group").replace("b", "<b>$x_$")
+    labels.to_csv(folder / "samples.csv")
+    (folder / "study.yaml").write_text(STUDY)
+
+
+def test_the_demo_runs_in_any_folder(tmp_path):
+    status, output = run(tmp_path)
+    assert status == 0, output
+    assert "Warning" not in output
+    results = tmp_path / "results"
+    report = (results / "report.html").read_text(encoding="utf-8")
+    assert "Simulated data" in report
+    assert not re.search(r'(src|href)="(https?:)?//', report)
+    assert report.count("data:image/png") == len(list(results.rglob("*.pdf")))
+
+    hits = pd.read_csv(results / "comparisons/field/hits.tsv", sep="\t")
+    truth = pd.read_csv(results / "simulated/demo/truth.tsv", sep="\t")
+    found = hits[hits["significant"]].merge(truth, on="probe")
+    assert len(found) > 100
+    assert (found["planted"] == "field_defect").mean() > 0.9
+    summary = pd.read_csv(results / "comparisons/field/summary.tsv", sep="\t", index_col="method")
+    probes = pd.read_csv(results / "comparisons/field/probes.tsv.gz", sep="\t")
+    for method, row in summary.iterrows():
+        selected = probes[f"{method}_selected"]
+        assert selected.sum() == row["selected"] == (hits["method"] == method).sum()
+        assert (selected & (probes[f"{method}_perm_fdr"] <= 0.05)).sum() == row["significant"]
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """A null study, run from a copy of the checkout that tests may edit."""
+    folder, checkout = tmp_path_factory.mktemp("my study"), tmp_path_factory.mktemp("checkout")
+    for part in ("rules", "scripts", "config", "envs"):
+        shutil.copytree(ROOT / part, checkout / part, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "Snakefile", checkout)
+    write_null_study(folder)
+    status, output = run(folder, "--configfile", "study.yaml", checkout=checkout)
+    assert status == 0, output
+    return folder, checkout
+
+
+def test_a_null_study_finishes_and_says_why_it_is_empty(finished):
+    results = finished[0] / "results"
+    summary = pd.read_csv(results / "comparisons/first/summary.tsv", sep="\t")
+    assert (summary["significant"] == 0).all()
+    report = (results / "report.html").read_text(encoding="utf-8")
+    assert "no more than chance gives" in report
+    assert "&lt;b&gt;$x_$" in report
+    assert "<b>" not in report
+    assert "imulated" not in report
+
+
+LIBRARY = "scripts/lib/methvar"
+ANALYSES = {"compare": 2, "comparison_figures": 2, "progression": 1, "progression_figures": 1}
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "jobs"),
+    [
+        ("study.yaml", "cohorts", "# a comment\ncohorts", {}),
+        (
+            "study.yaml",
+            "c, permutations: 50",
+            "c, permutations: 60",
+            {"compare": 1, "comparison_figures": 1},
+        ),
+        ("study.yaml", "splits: 2", "splits: 4", {"progression": 1, "progression_figures": 1}),
+        (f"{LIBRARY}/figures/progression.py", '"""', '"""Edited. ', {"progression_figures": 1}),
+        (f"{LIBRARY}/report/templates/report.css", "body", "body ", {"report": 1}),
+        (f"{LIBRARY}/stats/joint.py", '"""', '"""Edited. ', ANALYSES),
+    ],
+)
+def test_a_rerun_redoes_only_what_changed(finished, file, old, new, jobs):
+    folder, checkout = finished
+    path = (folder if file == "study.yaml" else checkout) / file
+    original = path.read_text(encoding="utf-8")
+    assert old in original
+    path.write_text(original.replace(old, new, 1), encoding="utf-8")
+    _, output = run(folder, "--dry-run", "--configfile", "study.yaml", checkout=checkout)
+    path.write_text(original, encoding="utf-8")
+    planned = {name: int(n) for name, n in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
+    planned.pop("total", None)
+    assert planned == (jobs and jobs | {"report": 1, "all": 1})
+    assert jobs or "Nothing to be done" in output
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("study.yaml", "case: c", "case: d", "no level 'd'"),
+        ("study.yaml", "  one", "\tone", "study.yaml, line 3"),
+        ("betas.csv", "cg900,", "cg900,x", "line 902, sample 's0'"),
+    ],
+)
+def test_a_mistake_gives_one_message_and_no_traceback(tmp_path, file, old, new, message):
+    write_null_study(tmp_path)
+    (tmp_path / file).write_text((tmp_path / file).read_text().replace(old, new, 1))
+    status, output = run(tmp_path, "--configfile", "study.yaml")
+    assert status != 0
+    assert output.count(message) == 1
+    assert "Traceback" not in output
+    assert not list(tmp_path.rglob("*.npy"))
