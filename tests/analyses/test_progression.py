@@ -13,6 +13,8 @@ from methvar.errors import InputError
 from tests.builders import all_values, groups, make_store, null_betas, real_store, run, settings
 from tests.shared import needs_shared
 
+SHOWN = ["ppv", "baseline", "ppv_published"]
+
 
 def follow(discovery, later, seed=1, **given):
     config = {"progression": {"p": {"discovery": "d", "later": ["l"], **given}}}
@@ -31,7 +33,7 @@ def test_shared_controls_inflate_only_the_published_ppv(tmp_path):
     table, facts = follow(*three_stages(make_store(tmp_path, noise, group=groups(50, 42, 305))))
     large = table[table["n"] >= 200]
     gap = (large["ppv"] - large["baseline"]).abs().max()
-    print(f"\nlargest |ppv - baseline|: {gap:.3f}\n{large.xs(500, level='top').round(3)}")
+    print(f"\nlargest |ppv - baseline|: {gap:.3f}\n{large.xs(500, level='top')[SHOWN].round(3)}")
     assert (facts["shared_individuals"], len(large)) == (50, 30)
     assert gap < 0.05
     by_mean = table.loc[("limma", slice(None), 500)]

@@ -158,3 +158,10 @@ def keys_of(rule):
 def test_the_docs_name_every_key():
     docs = (ROOT / "docs" / "config.md").read_text(encoding="utf-8")
     assert [key for key in keys_of(schema()) if f"`{key}`" not in docs] == []
+
+
+def test_the_library_example_runs():
+    docs = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    names = {}
+    exec(re.search("```python\n(.*?)```", docs, re.DOTALL)[1], names)
+    assert names["result"].p.shape == (1000,)

@@ -13,9 +13,12 @@ from methvar.io.results import Results
 
 
 def ppv(results: Results) -> Figure:
-    lists = results.table("ppv.tsv").groupby(["later", "direction", "top"], sort=False)
+    table = results.table("ppv.tsv")
+    shown = table[["high", "baseline", "ppv_published", "ppv_shuffled"]].fillna(0).max(axis=None)
+    highest = min(1, max(0.2, 1.1 * shown))
+    lists = table.groupby(["later", "direction", "top"], sort=False)
     columns = min(len(results.facts["settings"]["top"]), 3)
-    figure, all_axes = panels(lists.ngroups, columns, 2.2)
+    figure, all_axes = panels(lists.ngroups, columns, 2.4)
     for axes, ((later, direction, top), rows) in zip(all_axes, lists, strict=True):
         x = np.arange(len(rows))
         reach = np.clip([rows["ppv"] - rows["low"], rows["high"] - rows["ppv"]], 0, None)
@@ -36,8 +39,8 @@ def ppv(results: Results) -> Figure:
         labels = [f"{results.title(m)} ({n:,})" for m, n in rows[["method", "n"]].to_numpy()]
         axes.set_xticks(x, labels, rotation=40, ha="right", rotation_mode="anchor", fontsize=7)
         axes.set_title(f"In {shortened(later, 24)}:\ntop {top:,} {direction}methylated")
-        axes.set(ylim=(0, 1), xlim=(-0.6, len(rows) - 0.4))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.set(ylim=(0, highest), xlim=(-0.6, len(rows) - 0.4))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     figure.supylabel("Probes that progress (PPV)")
     labels = [
         "top probes (n), 95% interval",

@@ -31,7 +31,21 @@ def comparison_findings(results: Results) -> list[str]:
         ]
     finds = summary["method"].map(lambda method: facts["methods"][method]["finds"])
     by_subject = summary.groupby(finds, sort=False)
-    return [f"{_SUBJECTS[subject]}. {_excess(rows)}" for subject, rows in by_subject]
+    sentences = [f"{_SUBJECTS[subject]}. {_excess(rows)}" for subject, rows in by_subject]
+    return sentences + _direction(summary[finds == "variability"], results)
+
+
+def _direction(rows: pd.DataFrame, results: Results) -> list[str]:
+    rows = rows[rows["significant"] > 0]
+    if rows.empty or results.facts["kind"] == "several groups":
+        return []
+    shares = series(
+        f"{percent(row.significant_hypervariable / row.significant)} of {row.title}'s"
+        for row in rows.itertuples()
+    )
+    return [
+        f"Direction. {shares} significant probes vary more in {list(results.facts['groups'])[1]}."
+    ]
 
 
 def _excess(rows: pd.DataFrame) -> str:
@@ -91,6 +105,7 @@ def progression_findings(results: Results) -> list[str]:
         ["later", "direction"], sort=False
     ):
         subject = f"top {count(top)} hypervariable, {direction}methylated probes"
+        empty = [results.title(method) for method in rows.loc[rows["ppv"].isna(), "method"]]
         rows = rows.dropna(subset="ppv")
         if rows.empty:
             sentences.append(
@@ -107,6 +122,7 @@ def progression_findings(results: Results) -> list[str]:
         parts = [
             f"{v}: {_ppvs(rows[kept], results)}." for v, kept in verdicts.items() if kept.any()
         ]
+        parts += [f"No such probe was selected by {series(empty)}."] if empty else []
         sentences.append(f"Do the {subject} progress in {later}? {' '.join(parts)}")
     return sentences
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.block import Block
-from methvar.analyses.comparison.effects import classes
+from methvar.analyses.comparison.effects import classes, ratio_column
 from methvar.analyses.comparison.methods.base import Method
 from methvar.analyses.comparison.permute import FEWEST_LABELLINGS
 from methvar.analyses.comparison.run import Comparison
@@ -71,22 +71,30 @@ def top_hits(result: Comparison) -> pd.DataFrame:
 
 def summary_table(result: Comparison) -> pd.DataFrame:
     rows = []
-    for name, outcome in result.outcomes.items():
+    for method in result.methods:
+        name, outcome = method.name, result.outcomes[method.name]
         selected = outcome.selected.sum()
         row = {"method": name, "tested": outcome.tested.sum(), "selected": selected}
         if chance := result.chances.get(name):
             halves = [outcome.selected & (f <= result.settings["fdr"]) for f in chance.half_fdrs]
+            wider = result.effects[ratio_column(method.scale)].to_numpy() > 0
             row |= {
                 "chance_median": np.median(chance.counts),
                 "chance_95": np.quantile(chance.counts, 0.95),
                 "global_p": (1 + (chance.counts >= selected).sum()) / (1 + result.shuffles),
                 "significant": result.significant(name).sum(),
+                "significant_hypervariable": result.significant(name)[wider].sum(),
                 "significant_first_half": halves[0].sum(),
                 "significant_second_half": halves[1].sum(),
             }
         rows.append(row | {"permutations": result.shuffles, "pi0": outcome.facts.get("pi0")})
     columns = ["method", "tested", "selected", "chance_median", "chance_95", "global_p"]
-    columns += ["significant", "significant_first_half", "significant_second_half"]
+    columns += [
+        "significant",
+        "significant_hypervariable",
+        "significant_first_half",
+        "significant_second_half",
+    ]
     return pd.DataFrame(rows, columns=[*columns, "permutations", "pi0"]).astype({"pi0": float})
 
 
