@@ -7,7 +7,7 @@ from methvar.errors import InputError, explain
 from methvar.figures.names import figure_files
 from methvar.io.store import FILES as STORE_FILES
 from methvar.jobs import failures
-from methvar.sources import code_hash
+from methvar.sources import code_hash, fingerprint
 
 STARTED = time.time()
 
@@ -37,6 +37,11 @@ def get_cohort_sources(wildcards):
         folder = OUT / "simulated" / wildcards.name
         return {"matrix": folder / "betas.tsv.gz", "sheet": folder / "samples.tsv"}
     return {"matrix": cohort.get("betas") or cohort["m_values"], "sheet": cohort["samples"]}
+
+
+def get_cohort_fingerprint(wildcards):
+    simulated = "simulated" in study["cohorts"][wildcards.name]
+    return fingerprint([] if simulated else get_cohort_sources(wildcards).values())
 
 
 def get_comparison_store(wildcards):

@@ -16,6 +16,7 @@ rule store_cohort:
     params:
         source=lambda wildcards: study["cohorts"][wildcards.name]["source"],
         sample_id=lambda wildcards: study["cohorts"][wildcards.name].get("sample_id"),
+        files=get_cohort_fingerprint,
         code=code_hash("store_cohort.py"),
     script:
         "../scripts/store_cohort.py"

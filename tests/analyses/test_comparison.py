@@ -209,3 +209,37 @@ def test_results_do_not_depend_on_threads(tmp_path, rng):
     one, three = (compare(store, settings(permutations=30), 1, threads) for threads in (1, 3))
     for table in (tables.probe_table, tables.chance_table):
         pd.testing.assert_frame_equal(table(one), table(three), check_exact=True)
+
+
+def test_a_covariate_that_differs_within_pairs_gives_no_false_hits(tmp_path, rng):
+    """Older patients differ for other reasons, so the slope between patients misleads."""
+    hits = 0
+    for seed in range(30):
+        first = rng.normal(55, 10, 20)
+        age = np.r_[first, first + rng.normal(10, 3, 20)]
+        person = rng.normal(0, 0.2, (200, 20)) + rng.normal(0, 0.05, (200, 1)) * (first - 55)
+        betas = m_to_beta(np.tile(person, 2) + rng.normal(0, 0.15, (200, 40)))
+        store = make_store(tmp_path, betas, group=groups(20, 20), age=age, person=[*range(20)] * 2)
+        found = summary(run(store, seed, paired=True, patient="person", covariates=["age"]))
+        hits = hits + pd.concat([found["significant"] > 0, found["global_p"] <= 0.05])
+    assert hits.max() <= 7
+
+
+def test_an_exposure_with_repeated_visits_keeps_its_power_and_error_rate(tmp_path, rng):
+    hits = 0
+    for seed in range(30):
+        age = np.tile(rng.uniform(20, 80, 20), 2) + np.repeat([0, 2], 20)
+        m = np.tile(rng.normal(0, 0.3, (200, 20)), 2) + rng.normal(0, 0.1, (200, 40))
+        m[:50] += 0.05 * (age - 50) * (seed == 0)
+        store = make_store(tmp_path, m_to_beta(m), age=age, person=[*range(20)] * 2)
+        found = summary(run(store, seed, exposure="age", patient="person"))["significant"]
+        assert seed or found["limma"] >= 50
+        hits = hits + (found > 0) * (seed > 0)
+    assert hits.max() <= 7
+
+
+def test_shuffles_that_barely_move_the_labels_are_noticed(tmp_path, rng):
+    people = [*range(22), *np.repeat(np.arange(22, 31), 2)]
+    store = make_store(tmp_path, null_betas(rng, 20, 40), group=groups(20, 20), person=people)
+    assert run(store, patient="person").retained > 0.7
+    assert abs(run(store).retained) < 0.1

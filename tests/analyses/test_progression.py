@@ -118,3 +118,25 @@ def test_a_fake_precursor_is_not_said_to_progress(tmp_path):
     claims = claims.groupby(["method", "direction"]).sum()
     print(f"\nof 20 fake precursors:\n{claims}")
     assert claims["and_p"].max() <= 3
+
+
+def test_a_discovery_that_cannot_be_shuffled_has_no_shuffled_p(tmp_path):
+    betas = null_betas(np.random.default_rng(0), 300, 40)
+    store = make_store(tmp_path, betas, group=groups(20, 10, 10))
+    table, _ = follow(*three_stages(store, strata="group"))
+    assert table[["ppv_shuffled", "shuffled_p"]].isna().all(axis=None)
+
+
+def test_shuffles_that_a_covariate_confounds_are_passed_over(tmp_path):
+    betas = null_betas(np.random.default_rng(0), 50, 10)
+    store = make_store(tmp_path, betas, group=groups(5, 5), sex=list("fmfmfmfmfm"))
+    stage = open_stage(store, settings(covariates=["sex"]))
+    assert 900 < len(list(stage.shuffles(1000, np.random.default_rng(0)))) < 1000
+
+
+def test_an_unbalanced_covariate_does_not_raise_the_ppv(tmp_path):
+    rng = np.random.default_rng(0)
+    age = rng.normal(np.repeat([40, 60, 60], [60, 30, 30]), 7)
+    store = make_store(tmp_path, null_betas(rng, 3000, 120), group=groups(60, 30, 30), age=age)
+    table, _ = follow(*three_stages(store, covariates=["age"], methods=["limma"]), top=[500])
+    assert (table["baseline"] < 0.05).all()

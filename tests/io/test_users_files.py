@@ -212,3 +212,8 @@ def test_any_text_is_read_or_refused_without_a_crash(tmp_path_factory, noise, in
     except InputError:
         return
     assert not ((values < 0) | (values > 1)).any()
+
+
+def test_minus_is_a_level_beside_plus_and_otherwise_missing(load):
+    table = load(sheet="id,er,age\nS1,+,-\nS10,-,50\nS2,NA,61\n").sheet.table
+    assert table.fillna("").to_dict("list") == {"er": ["+", "-", ""], "age": ["", "50", "61"]}

@@ -142,3 +142,14 @@ def test_a_mistake_gives_one_message_and_no_traceback(tmp_path, file, old, new, 
     assert output.count(message) == 1
     assert "Traceback" not in output
     assert not list(tmp_path.rglob("*.npy"))
+
+
+def test_a_replaced_input_is_noticed_even_with_an_older_date(tmp_path):
+    write_null_study(tmp_path)
+    (tmp_path / "study.yaml").write_text(STUDY.partition("comparisons")[0])
+    assert run(tmp_path, "study.yaml")[0] == 0
+    sheet = tmp_path / "samples.csv"
+    sheet.write_text(sheet.read_text().replace("s0,a", "s0,corrected"))
+    os.utime(sheet, (1e9, 1e9))
+    assert run(tmp_path, "study.yaml")[0] == 0
+    assert "corrected" in (tmp_path / "results/cohorts/one/samples.tsv").read_text()

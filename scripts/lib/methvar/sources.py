@@ -1,9 +1,12 @@
-"""Where the workflow's own files are, and which of them a script depends on."""
+"""Where the workflow's own files are, and digests of the files that a rule depends on."""
 
 import ast
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+
+_LARGEST_HASHED_FILE = 2**20
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package; in a checkout the package is inside it.
@@ -22,6 +25,18 @@ def _imports(source: Path) -> frozenset[Path]:
     stems = [PACKAGE.parent / m.replace(".", "/") for m in modules if m.split(".")[0] == "methvar"]
     files = [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py")]
     return frozenset(file for file in files if file.is_file())
+
+
+def fingerprint(files: Iterable[str | Path]) -> str:
+    """Changes when a file is replaced, even by an older one, which Snakemake would miss."""
+    digest = hashlib.sha256()
+    for file in map(Path, files):
+        status = file.stat()
+        small = status.st_size < _LARGEST_HASHED_FILE
+        digest.update(
+            file.read_bytes() if small else b"%d %d" % (status.st_size, status.st_mtime_ns)
+        )
+    return digest.hexdigest()[:16]
 
 
 def code_hash(script: str) -> str:

@@ -155,6 +155,12 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     return table
 
 
+def _without_missing_marks(cells: pd.Series) -> pd.Series:
+    """Beside `+`, as in a column of receptor status, `-` is a level."""
+    is_level = (cells == "-") & cells.str.fullmatch(r"\++").any()
+    return cells.mask(cells.map(text.is_missing) & ~is_level)
+
+
 def read_sheet(path: Path, id_column: Level | None = None) -> Sheet:
     """TSV, CSV or xlsx. Ids are in the first column unless `id_column` names another."""
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
@@ -181,4 +187,4 @@ def read_sheet(path: Path, id_column: Level | None = None) -> Sheet:
             "one row, or name the column that holds the ids with `sample_id`."
         )
     cells = table.set_index(ids.name).sort_index()
-    return Sheet(cells.mask(cells.map(text.is_missing)), str(path))
+    return Sheet(cells.apply(_without_missing_marks), str(path))

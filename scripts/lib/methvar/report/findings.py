@@ -6,6 +6,8 @@ from methvar.io.results import Results
 from methvar.report.words import count, p_value, percent, plural, series
 
 _GLOBAL_P = 0.05
+_RETAINED, _INFLATED = 0.3, 1.25
+_MORE = "More often than matched random probes"
 _SUBJECTS = {
     "variability": "Variability",
     "variability and mean": "Variability and mean (a shift in means alone raises these counts)",
@@ -32,6 +34,15 @@ def comparison_findings(results: Results) -> list[str]:
     finds = summary["method"].map(lambda method: facts["methods"][method]["finds"])
     by_subject = summary.groupby(finds, sort=False)
     sentences = [f"{_SUBJECTS[subject]}. {_excess(rows)}" for subject, rows in by_subject]
+    if facts["labelling_retained"] > _RETAINED:
+        sentences.insert(
+            0,
+            "The shuffles are a weak yardstick here. Patients and strata let few samples change "
+            "group, so shuffled labels stay close to the real ones (mean correlation "
+            f"{facts['labelling_retained']:.2f}) and real differences count as chance. What is "
+            "significant holds, but finding nothing says little. One sample per patient, or strata "
+            "that hold both groups, would help.",
+        )
     return sentences + _direction(summary[finds == "variability"], results)
 
 
@@ -87,6 +98,13 @@ def comparison_cautions(results: Results) -> list[str]:
             f"For {series(small)}, π0 is below {_SMALL_PI0}: nearly every probe differs, as when "
             "probes were chosen beforehand. q-values can then be smaller than p-values."
         )
+    if facts["variance_inflation"] > _INFLATED:
+        cautions.append(
+            "The covariates differ between the groups (variance inflation "
+            f"{facts['variance_inflation']:.1f}). Tests run after subtracting them, such as the "
+            "joint test and iEVORA's t test, then give p-values that are too small. The shuffles "
+            "repeat the subtraction, so rely on the global p and the significant probes."
+        )
     if 0 < summary["tested"].max() < _FEW_TESTS:
         cautions.append(f"With under {_FEW_TESTS} probes, q-values and variance priors are rough.")
     if min(facts["groups"].values()) < _SMALL_GROUP:
@@ -113,10 +131,11 @@ def progression_findings(results: Results) -> list[str]:
             )
             continue
         above, beyond = rows["low"] > rows["baseline"], rows["shuffled_p"] <= _GLOBAL_P
+        checked = rows["shuffled_p"].notna()
         verdicts = {
-            "More often than matched random probes, and than under shuffled labels": above & beyond,
-            "More often than matched random probes, but shuffled labels can do as well": above
-            & ~beyond,
+            f"{_MORE}, and than under shuffled labels": above & beyond,
+            f"{_MORE}, but shuffled labels can do as well": above & ~beyond & checked,
+            f"{_MORE}, with too few labellings to shuffle": above & ~checked,
             "Not clearly more often than matched random probes": ~above,
         }
         parts = [

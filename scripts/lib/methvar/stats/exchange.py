@@ -22,7 +22,7 @@ class Exchange:
         """How many different labellings the swaps can produce."""
         total = 1
         for pool in self.pools:
-            repeats = Counter(self.labels[pool[:, 0]].tolist()).values()
+            repeats = Counter(map(tuple, np.sort(self.labels[pool]).tolist())).values()
             total *= factorial(len(pool)) // prod(factorial(count) for count in repeats)
         return total
 
@@ -31,26 +31,32 @@ class Exchange:
         orders = np.tile(np.arange(len(self.labels)), (shuffles, 1))
         for pool in self.pools:
             units = rng.permuted(np.tile(np.arange(len(pool)), (shuffles, 1)), axis=1)
-            orders[:, pool] = pool[units]
+            orders[:, pool] = orders[np.arange(shuffles)[:, None, None], pool[units]]
         return orders
 
 
 def allowed_swaps(
-    labels: Array, patients: Sequence[Hashable], strata: Sequence[Hashable]
+    labels: Array,
+    patients: Sequence[Hashable],
+    strata: Sequence[Hashable],
+    always_trade: bool = False,
 ) -> Exchange:
     """A patient who spans labels swaps within; the others trade places with their like.
 
-    Their like are patients with as many samples, in the same strata.
+    Their like are patients with as many samples, in the same strata. With `always_trade`, those
+    who span labels do both: a numeric exposure differs a little within most patients, but mainly
+    between them.
     """
     samples_of = defaultdict(list)
     for sample, patient in enumerate(patients):
         samples_of[patient].append(sample)
     pools: dict[Hashable, list[list[int]]] = defaultdict(list)
     for patient, samples in samples_of.items():
-        if len(set(labels[samples].tolist())) > 1:
+        spans = len(set(labels[samples].tolist())) > 1
+        if spans:
             for sample in samples:
                 pools["within", patient, strata[sample]].append([sample])
-        else:
+        if always_trade or not spans:
             samples.sort(key=lambda sample: str(strata[sample]))
             pools["whole", *(strata[sample] for sample in samples)].append(samples)
     return Exchange(labels, [np.array(units) for units in pools.values()])

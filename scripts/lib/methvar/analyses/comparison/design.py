@@ -15,6 +15,7 @@ from methvar.stats.exchange import Exchange, allowed_swaps
 from methvar.stats.linear import independent_columns
 
 SMALLEST_GROUP = 3
+FEWEST_LABELLINGS = 100
 
 Kind = Literal["two groups", "several groups", "an exposure"]
 Settings = dict[str, Any]
@@ -72,7 +73,24 @@ class Design:
     @cached_property
     def matrix(self) -> Array:
         """Intercept, covariates, effect. Pairs are never among its columns."""
-        return np.hstack([self._nuisance(list(self.covariates)), self.effect])
+        nuisance = self._nuisance(list(self.covariates))
+        if self.paired:
+            # With each pair's mean in the model, a covariate's slope comes from within the pairs.
+            pair_means = np.empty_like(nuisance)
+            pair_means[self.pairs] = nuisance[self.pairs].mean(axis=0)
+            nuisance = np.hstack([nuisance, pair_means])
+        return np.hstack([nuisance[:, independent_columns(nuisance)], self.effect])
+
+    @cached_property
+    def adjusted_effect(self) -> Array:
+        """The part of the tested columns that the covariates do not explain."""
+        nuisance = self.matrix[:, : -self.tested]
+        return self.effect - nuisance @ np.linalg.lstsq(nuisance, self.effect)[0]
+
+    @property
+    def variance_inflation(self) -> float:
+        """How much less precise the effect is for having to be told from the covariates."""
+        return float(self.effect.var(axis=0).sum() / self.adjusted_effect.var(axis=0).sum())
 
     @property
     def is_plain(self) -> bool:
@@ -96,8 +114,14 @@ class Design:
 
     @cached_property
     def exchange(self) -> Exchange:
-        labels = self.samples["exposure" if self.kind == "an exposure" else "code"].to_numpy()
-        return allowed_swaps(labels, list(self.samples["patient"]), list(self.samples["stratum"]))
+        numeric = self.kind == "an exposure"
+        labels = self.samples["exposure" if numeric else "code"].to_numpy()
+        patients, strata = list(self.samples["patient"]), list(self.samples["stratum"])
+        return allowed_swaps(labels, patients, strata, always_trade=numeric)
+
+    @property
+    def can_shuffle(self) -> bool:
+        return self.exchange.labellings >= FEWEST_LABELLINGS
 
     def subset(self, keep: Array) -> "Design":
         return replace(self, samples=self.samples[keep]).checked()

@@ -15,7 +15,6 @@ from methvar.stats.arrays import Array
 from methvar.stats.chance import ChanceCounts
 from methvar.stats.permutation_fdr import PooledNull
 
-FEWEST_LABELLINGS = 100
 FEWEST_SHUFFLES, MOST_SHUFFLES = 200, 2000
 # Values x shuffles that take a few seconds.
 _CHEAP = 1e9

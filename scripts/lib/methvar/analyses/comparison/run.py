@@ -10,7 +10,7 @@ from methvar.analyses.comparison.effects import describe, effect_table
 from methvar.analyses.comparison.methods.base import Method, Outcome
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import observe
-from methvar.analyses.comparison.permute import FEWEST_LABELLINGS, Chance, default_shuffles, permute
+from methvar.analyses.comparison.permute import Chance, default_shuffles, permute
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 
@@ -27,6 +27,7 @@ class Comparison:
     outcomes: dict[str, Outcome]
     chances: dict[str, Chance]
     shuffles: int
+    retained: float  # the shuffled labels' mean correlation with the real ones
 
     def perm_fdr(self, method: str) -> Array:
         return self.chances[method].fdr if self.chances else np.full(len(self.effects), np.nan)
@@ -41,12 +42,14 @@ def compare(store: Store, settings: Settings, seed: int, threads: int = 1) -> Co
     design = build_design(settings, store.sheet)
     methods = chosen_methods(settings, design)
     observed = observe(store, design, methods, describe, threads)
-    chances, shuffles = {}, 0
-    if design.exchange.labellings >= FEWEST_LABELLINGS:
+    chances, shuffles, retained = {}, 0, 0.0
+    if design.can_shuffle:
         shuffles = settings.get("permutations", default_shuffles(store.n_probes, len(design.codes)))
         orders = design.exchange.draw(shuffles, np.random.default_rng(seed))
+        effect = design.adjusted_effect
+        retained = float((effect[orders].mean(axis=0) * effect).sum() / (effect**2).sum())
         chances = permute(store, design, methods, observed.outcomes, orders, threads)
     effects = effect_table(store.probes, observed.figures)
     return Comparison(
-        settings, store, design, methods, effects, observed.outcomes, chances, shuffles
+        settings, store, design, methods, effects, observed.outcomes, chances, shuffles, retained
     )

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.design import FEWEST_LABELLINGS
 from methvar.analyses.comparison.effects import classes, ratio_column
 from methvar.analyses.comparison.methods.base import Method
-from methvar.analyses.comparison.permute import FEWEST_LABELLINGS
 from methvar.analyses.comparison.run import Comparison
 from methvar.io.tables import in_chunks
 from methvar.stats.proportions import Overlap, chance_overlap
@@ -164,6 +164,8 @@ def facts(result: Comparison) -> dict[str, Any]:
         "notes": design.notes,
         "probes": result.effects["status"].value_counts(sort=False).to_dict(),
         "shuffles": result.shuffles,
+        "labelling_retained": round(result.retained, 3),
+        "variance_inflation": round(design.variance_inflation, 3),
         "labellings": min(design.exchange.labellings, 10**9),
         "fewest_labellings": FEWEST_LABELLINGS,
         "methods": {

@@ -1,5 +1,7 @@
 """A discovery's top hypervariable probes, and how many of them progress in a later comparison."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from methvar.analyses.comparison.block import Block, mean_t
 from methvar.analyses.comparison.design import Design, Settings, build_design
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import observe
+from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 from methvar.stats.proportions import matched_share, matching_cells
@@ -28,10 +31,13 @@ class Stage:
     def part(self, keep: Array) -> "Stage":
         return replace(self, design=self.design.subset(keep))
 
-    def shuffled(self, rng: np.random.Generator) -> "Stage":
-        codes = self.design.codes[self.design.exchange.draw(1, rng)[0]]
-        samples = self.design.samples.assign(code=codes)
-        return replace(self, design=replace(self.design, samples=samples))
+    def shuffles(self, count: int, rng: np.random.Generator) -> Iterator["Stage"]:
+        """None where labellings are too few; one that a covariate confounds is passed over."""
+        design = self.design
+        for order in design.exchange.draw(count * design.can_shuffle, rng):
+            with suppress(InputError):
+                samples = design.samples.assign(code=design.codes[order])
+                yield replace(self, design=replace(design, samples=samples).checked())
 
 
 def open_stage(store: Store, settings: Settings) -> Stage:
@@ -77,6 +83,8 @@ def later_t(stage: Stage, places: Array, threads: int) -> Array:
         return {"t": np.where(block.beta.testable, mean_t(stage.design, block.beta)[0], np.nan)}
 
     t = observe(stage.store, stage.design, [], describe, threads).figures["t"]
+    if not stage.design.paired:  # the paired t has the covariates in its model
+        t /= np.sqrt(stage.design.variance_inflation)
     return np.where(places >= 0, t[places], np.nan)
 
 

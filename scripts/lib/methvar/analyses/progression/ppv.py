@@ -68,7 +68,9 @@ class _Validation:
         table["ppv_shuffled"] = shuffled["progress"] / shuffled["n"]
         as_large = sum(_excess(counts) >= _excess(split) for counts in self.shuffles)
         table["shuffled_p"] = np.where(
-            table["n"] > 0, (1 + as_large) / (1 + len(self.shuffles)), np.nan
+            (table["n"] > 0) & bool(self.shuffles),
+            (1 + as_large) / (1 + len(self.shuffles)),
+            np.nan,
         )
         return table
 
@@ -94,8 +96,8 @@ def _validate(
         with suppress(InputError):
             stage = discovery.part(used)
             found = discover(stage, threads)
-            shuffles = range(-(-settings["shuffles"] // splits))
-            by_chance = [discover(stage.shuffled(shuffler), threads, step) for _ in shuffles]
+            shuffles = stage.shuffles(-(-settings["shuffles"] // splits), shuffler)
+            by_chance = [discover(shuffled, threads, step) for shuffled in shuffles]
             for validation in validations:
                 with suppress(InputError):
                     validation.add(used, found, by_chance, threads)
