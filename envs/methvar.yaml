@@ -11,6 +11,7 @@ dependencies:
   - pandas >=3.0
   - pyarrow >=23
   - pyyaml >=6.0
+  - requests >=2.32
   - scipy >=1.13
   - statsmodels >=0.14.4
   - threadpoolctl >=3.5
