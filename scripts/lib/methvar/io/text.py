@@ -12,7 +12,7 @@ from xopen import xopen
 
 from methvar.errors import InputError
 
-MAX_LINE = 2**22
+MAX_LINE = 2**24  # a series matrix repeats each protocol for thousands of samples on one line
 MISSING_CELLS = ("", "NA", "N/A", "#N/A", "NaN", "<NA>", "null", ".", "-")
 COMMENT_MARKS = ("#", "!")
 HEAD_LINES = 300
@@ -68,6 +68,11 @@ def text_blocks(path: Path) -> Iterator[str]:
             f"{path} cannot be read: {error}. Check that it was copied whole, and save it as "
             "tab- or comma-separated UTF-8 text, plain or gzipped."
         ) from error
+
+
+def lines(path: Path) -> Iterator[str]:
+    for block in text_blocks(path):
+        yield from block.removesuffix("\n").split("\n")
 
 
 def split_rows(lines: Iterable[str], separator: str, path: Path) -> list[Row]:

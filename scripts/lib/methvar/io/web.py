@@ -1,0 +1,133 @@
+"""HTTP requests that are tried again while there is hope, and explained when there is none."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from methvar import __version__
+from methvar.errors import InputError
+from methvar.progress import logger
+
+if TYPE_CHECKING:
+    from requests import Response, Session
+
+Product = TypeVar("Product")
+
+ATTEMPTS = 6
+FIRST_PAUSE = 0.5
+TIMEOUTS = (4, 60)  # seconds to connect, and of silence afterwards
+_LONGEST_PAUSE = 300
+_ABSENT = (403, 404, 410)  # 403 is how many servers decline to list a folder
+_BUSY = (408, 425, 429, 500, 502, 503, 504)
+
+
+class NotServedError(InputError):
+    """The server answered that it has no such file."""
+
+
+class TransferError(Exception):
+    """A failure that another attempt may not meet. `attempts` is how many it is worth."""
+
+    def __init__(
+        self, reason: str, remedy: str, attempts: int = ATTEMPTS, pause: float = 0
+    ) -> None:
+        super().__init__(reason)
+        self.remedy, self.attempts, self.pause = remedy, attempts, pause
+
+
+def interrupted(reason: str, pause: float = 0) -> TransferError:
+    return TransferError(reason, "Run again later: what has arrived is kept.", pause=pause)
+
+
+def damaged(reason: str) -> TransferError:
+    return TransferError(reason, "Nothing was kept. Run again later, or use a mirror.", attempts=2)
+
+
+class Client:
+    def __init__(self) -> None:
+        self._has_connected = False
+
+    @cached_property
+    def _session(self) -> "Session":
+        from requests import Session  # slow to import
+
+        session = Session()
+        # Lengths and ranges must count the file's own bytes.
+        session.headers["Accept-Encoding"] = "identity"
+        session.headers["User-Agent"] = f"methvar/{__version__}"
+        return session
+
+    def open(
+        self, url: str, headers: dict[str, str] | None = None, method: str = "GET"
+    ) -> "Response":
+        """The answer with its body unread. Call it within `persist`."""
+        response = self._session.request(
+            method, url, headers=headers, stream=True, timeout=TIMEOUTS
+        )
+        self._has_connected = True
+        status = response.status_code
+        if response.ok or (status == 416 and headers):
+            return response
+        response.close()
+        answer = f"the server answered {status} {response.reason}"
+        if status in _BUSY:
+            raise interrupted(answer, _retry_after(response))
+        refusal = NotServedError if status in _ABSENT or method == "HEAD" else InputError
+        raise refusal(f"{url} cannot be downloaded: {answer}. Check the address.")
+
+    def persist(
+        self, url: str, attempt: Callable[[], Product], kept: Callable[[], int] = lambda: 0
+    ) -> Product:
+        """Failures count only since the bytes `kept` last reached a new high."""
+        failures, most = 0, kept()
+        while True:
+            try:
+                return self._attempt(url, attempt)
+            except TransferError as error:
+                failures = 1 if kept() > most else failures + 1
+                most = max(most, kept())
+                if failures >= error.attempts or error.pause > _LONGEST_PAUSE:
+                    asked = f" and asks for {error.pause:,.0f} s of rest" if error.pause else ""
+                    raise InputError(
+                        f"{url} cannot be downloaded: {error}{asked}. {error.remedy}"
+                    ) from error
+                pause = max(error.pause, FIRST_PAUSE * 2 ** (failures - 1))
+                logger.info(f"{url}: {error}; trying again in {pause:.1f} s")
+                time.sleep(pause)
+
+    def _attempt(self, url: str, attempt: Callable[[], Product]) -> Product:
+        import requests
+        from urllib3.exceptions import HTTPError, MaxRetryError
+
+        try:
+            return attempt()
+        except requests.exceptions.SSLError as error:
+            raise TransferError(
+                "no secure connection could be made",
+                "Behind a proxy with a certificate of its own, set REQUESTS_CA_BUNDLE.",
+                attempts=2,
+            ) from error
+        except (requests.ConnectionError, requests.Timeout, HTTPError) as error:
+            if not isinstance(next(iter(error.args), None), MaxRetryError):
+                raise interrupted("the connection broke or fell silent") from error
+            raise TransferError(
+                "the server cannot be reached",
+                "Check the network connection, any proxy (HTTPS_PROXY) and the address. Offline, "
+                "run once on a connected machine and copy the download folder.",
+                attempts=ATTEMPTS if self._has_connected else 2,
+            ) from error
+        except requests.RequestException as error:
+            raise InputError(
+                f"{url} cannot be downloaded: {error}. Give an http:// or https:// address."
+            ) from error
+
+
+def _retry_after(response: "Response") -> float:
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
+    try:
+        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    except InvalidHeader:
+        return 0
