@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from methvar.io import text
 
 MAX_SAMPLES = 100_000
 _MAX_CHARACTERS = 2**26
+_SECTION = re.compile(r'[\s"]*\[(\w+)\][\s",;|]*')
 
 Level = str | int | float | bool
 
@@ -90,6 +92,17 @@ def _cell_text(value: object) -> str:
     return "" if value is None else text.tidy(str(value))
 
 
+def _data_section(lines: list[str]) -> range:
+    """The lines under `[Data]` in an Illumina sheet; all lines of any other."""
+    sections = {
+        at: found[1].lower() for at, line in enumerate(lines) if (found := _SECTION.fullmatch(line))
+    }
+    start = next((at + 1 for at, name in sections.items() if name == "data"), None)
+    if start is None:
+        return range(len(lines))
+    return range(start, next((at for at in sections if at >= start), len(lines)))
+
+
 def _workbook_rows(path: Path) -> list[text.Row]:
     """The first worksheet that holds a table."""
     from openpyxl import load_workbook  # slow to import
@@ -101,6 +114,8 @@ def _workbook_rows(path: Path) -> list[text.Row]:
                 worksheet.reset_dimensions()  # some programs record them wrongly
                 cells = islice(worksheet.iter_rows(values_only=True), 2 * MAX_SAMPLES)
                 rows = [[_cell_text(value) for value in row] for row in cells]
+                data = _data_section([",".join(row) for row in rows])
+                rows = [row if at in data else [] for at, row in enumerate(rows)]
                 if text.find_header(rows) is not None:
                     return rows
     except Exception as error:  # openpyxl lets zip, XML and key errors through
@@ -115,6 +130,8 @@ def _text_rows(path: Path) -> list[text.Row]:
         if len(content) > _MAX_CHARACTERS:
             raise InputError(f"{path} is over 64 MB, too large for a sample sheet. Is it one?")
     lines = io.StringIO(content).readlines()
+    data = _data_section(lines)
+    lines = [line if at in data else "\n" for at, line in enumerate(lines)]  # keeps line numbers
     return text.split_rows(lines, text.find_separator(lines), path)
 
 
@@ -162,7 +179,7 @@ def _without_missing_marks(cells: pd.Series) -> pd.Series:
 
 
 def read_sheet(path: Path, id_column: Level | None = None) -> Sheet:
-    """TSV, CSV or xlsx. Ids are in the first column unless `id_column` names another."""
+    """TSV, CSV or xlsx, plain or Illumina's. Ids are in `id_column`, or else the first column."""
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
     table = _body(_workbook_rows(path) if is_workbook else _text_rows(path), path)
     ids = table.iloc[:, 0]
