@@ -1,0 +1,91 @@
+"""Gene symbols: lists of them, dates among them, and the Zhou lab's transcript lists."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from methvar.errors import InputError, listing
+from methvar.io.annotation import cells
+
+_MONTH = r"(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sep|oct|okt|nov|dec|dez|déc)[a-z]*\.?"
+_DAY_OR_YEAR = r"(\d\d?|\d{4})"
+_DATE = (
+    rf"(?i:\d\d?[-./ ]+{_MONTH}([-./ ]{_DAY_OR_YEAR})?)"
+    rf"|(?i:{_MONTH})[-/ ](0\d|\d\d?, \d{{4}})"
+    rf"|([Mm]ar|March|[Ss]ept?|Oct|Dec|Feb|Apr|Nov)[-/ ]{_DAY_OR_YEAR}"  # APR-2 is a real symbol
+    r"|\d{1,4}[-./]\d\d?[-./]\d{1,4}([ T][\d:]+)?"
+)
+_DAY_NUMBER = r"(3[6-9]|4\d)\d{3}"  # how a spreadsheet stores the dates from 1998 to 2036
+
+
+def as_lists(column: pd.Series) -> pd.Series:
+    """Separated by `;` alone."""
+    tidy = cells.present(column).str.replace(r"\s*[;,|]\s*", ";", regex=True).str.rstrip(";")
+    return tidy.mask(tidy == "")
+
+
+def _split(lists: pd.Series) -> pa.ListArray:
+    return pc.split_pattern(pa.chunked_array(pa.array(lists, pa.string())).combine_chunks(), ";")
+
+
+def lengths(lists: pd.Series) -> pd.Series:
+    return pd.Series(pc.list_value_length(_split(lists)).to_pandas().to_numpy(), lists.index)
+
+
+def items(lists: pd.Series) -> pd.Series:
+    """One row per item, under its list's label."""
+    split = _split(lists)
+    owners = pc.list_parent_indices(split).to_numpy()
+    return pd.Series(split.flatten(), lists.index[owners], dtype="str")
+
+
+def _joined(parts: pd.Series) -> pd.Series:
+    """The reverse of `items`."""
+    starts = np.flatnonzero(~parts.index.duplicated())
+    values = pa.chunked_array(pa.array(parts, pa.string())).combine_chunks()
+    lists = pa.ListArray.from_arrays(np.append(starts, len(parts)).astype(np.int32), values)
+    return pd.Series(pc.binary_join(lists, ";"), parts.index[starts], dtype="str")
+
+
+def dates_among(genes: pd.Series) -> list[str]:
+    symbols = items(genes.dropna().drop_duplicates()).drop_duplicates()
+    is_date = symbols.str.fullmatch(_DATE)
+    if symbols.str.isdigit().mean() < 0.5:  # else they are Entrez ids
+        is_date |= symbols.str.fullmatch(_DAY_NUMBER)
+    return list(symbols[is_date])
+
+
+def refuse_dates(genes: pd.Series, path: Path) -> None:
+    if dates := dates_among(genes):
+        raise InputError(
+            f"{path}: a spreadsheet has turned gene symbols into dates: {listing(dates)}. One "
+            "date can stand for two genes (1-Mar for MARC1 and MARCH1), so restore the symbols "
+            "from the original file, and import the column as text."
+        )
+
+
+def per_transcript(block: pd.DataFrame, fields: list[str], path: Path) -> pd.DataFrame:
+    """A gencode table's lists, one row per probe and transcript, indexed by line."""
+    lists = block[[*fields, "distances"]].apply(cells.present).dropna()
+    counts = lengths(lists["distances"])
+    for field in fields:
+        complaint = "does not have one item for each distance in distToTSS. Restore the file."
+        cells.refuse(lists[field], lengths(lists[field]) != counts, path, complaint)
+    distances = cells.whole_numbers(items(lists["distances"]), path, "a distance", signed=True)
+    columns = {field: items(lists[field]).array for field in fields}
+    return pd.DataFrame({**columns, "distance": distances.array}, distances.index).dropna()
+
+
+def genes_and_regions(block: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """Illumina's labels, as far as the distance from the start site can give them."""
+    rows = per_transcript(block, ["transcript_genes"], path)
+    labels = pd.array(["TSS1500", "TSS200", "Body"], dtype="str")
+    regions = labels.take(np.digitize(rows["distance"].to_numpy(dtype=np.int64), [-200, 0]))
+    pairs = pd.DataFrame(
+        {"line": rows.index, "gene": rows["transcript_genes"].array, "region": regions}
+    )
+    pairs = pairs.drop_duplicates().set_index("line")
+    return pd.DataFrame({name: _joined(pairs[name]) for name in pairs}).reindex(block.index)

@@ -1,0 +1,117 @@
+"""Genomic intervals, and which probes lie in them."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from methvar.errors import InputError, listing
+from methvar.io import text
+from methvar.io.annotation import cells, genome, lists, spellings
+from methvar.io.annotation.align import listed
+from methvar.io.annotation.table import MAX_ROWS
+from methvar.stats.arrays import Array
+
+_REMARK = r'[\s,;"]*$|"?(#|track\b|browser\b)'
+_CHROMOSOME = r"(?i)chr(?!om)\w+|\d+|[XYM]|MT"
+
+
+def _head(path: Path) -> list[str]:
+    return next(text.text_blocks(path), "").split("\n", text.HEAD_LINES)[: text.HEAD_LINES]
+
+
+def _first_interval(head: list[str], path: Path) -> tuple[int, str] | None:
+    """The line of the first row that starts with a chromosome, below any titles or header."""
+    lines = {at: line for at, line in enumerate(head, 1) if not re.match(_REMARK, line)}
+    separator = text.find_separator(list(lines.values()))
+    for at, line in lines.items():
+        row = text.split_rows([line], separator, path)[0]
+        if spellings.CPG_ID.match(row[0]) or any(map(spellings.CPG_ID.match, row[1:3])):
+            return None
+        numbers = [bool(re.match(r"-?\d", cell)) for cell in row[1:3]]
+        if numbers == [True, True] or (any(numbers) and re.fullmatch(_CHROMOSOME, row[0])):
+            return at, separator
+    return None
+
+
+def _intervals(lines: pd.Series, separator: str, path: Path) -> pd.DataFrame:
+    lines = lines[~lines.str.match(_REMARK)].str.strip()
+    gap = r"[ \t]+" if separator in " \t" else f" *[{separator}] *"
+    cell = r'"[^"]*"|' + (r"[^ \t]+" if separator in " \t" else f"[^{separator}]+")
+    pattern = "^" + gap.join(f"(?P<{name}>{cell})" for name in ("chrom", "start", "end"))
+    fields = pc.extract_regex(pa.array(lines, pa.string()), pattern)
+    row = {
+        name: pd.Series(pc.struct_field(fields, name), lines.index, dtype="str").str.strip('" ')
+        for name in ("chrom", "start", "end")
+    }
+    bed = pd.DataFrame({"chrom": cells.chromosomes(row["chrom"])})
+    for name in ("start", "end"):
+        bed[name] = cells.whole_numbers(row[name], path, f"an interval's {name}")
+    complaint = "is not an interval. A BED row begins with a chromosome, a start and an end."
+    cells.refuse(lines, bed.isna().any(axis=1), path, complaint)
+    cells.refuse(lines, bed["end"] < bed["start"], path, "ends before it starts. Correct the row.")
+    return bed.astype({"start": "int64", "end": "int64"})
+
+
+def read_bed(path: Path, build: str | None) -> pd.DataFrame:
+    """chrom (`chr1`), start (zero-based) and end, checked against `build` if one is given."""
+    head = _head(path)
+    found = _first_interval(head, path)
+    if found is None:
+        raise InputError(
+            f"{path} holds no intervals. A BED row begins with a chromosome, a start and an end."
+        )
+    first, separator = found
+    if build:
+        tracks = [line for line in head if line.startswith("track")]
+        for words in [path.name, *tracks]:
+            database = re.search(r"\bdb=\S+", words)
+            stated = genome.build_in(database.group() if database else words)
+            genome.require_build(stated, build, path, "the probes are in")
+    parts, line = [], 1
+    for block in text.text_blocks(path):
+        lines = pd.Series(block.split("\n"), dtype="str")
+        lines.index += line
+        line = lines.index[-1]
+        if line > MAX_ROWS:
+            raise InputError(f"{path} has over {MAX_ROWS:,} rows. Merge or filter its intervals.")
+        parts.append(_intervals(lines.loc[first:], separator, path))
+    bed = pd.concat(parts, ignore_index=True)
+    if build:
+        genome.require_within(bed["chrom"], bed["end"], build, path)
+    return bed
+
+
+def _overlapping(bed: pd.DataFrame, table: pd.DataFrame, path: Path) -> Array:
+    names = pd.Index(bed["chrom"].unique())
+    is_placed = (table["chrom"].isin(names) & table["pos"].notna()).to_numpy()
+    if not names.isin(genome.CHROMOSOMES).any() and not is_placed.any():
+        raise InputError(
+            f"{path} names the chromosomes {listing(names, most=3)}, and no probe is on them. "
+            "Write them as chr1 or 1."
+        )
+    places = genome.on_one_axis(table["chrom"][is_placed], table["pos"][is_placed], names)
+    starts, ends = (
+        np.sort(genome.on_one_axis(bed["chrom"], bed[side], names)) for side in ("start", "end")
+    )
+    inside = np.zeros(len(table), dtype=bool)
+    # More intervals have started than ended before the probe, however they overlap.
+    inside[is_placed] = np.searchsorted(starts, places) > np.searchsorted(ends, places)
+    return inside
+
+
+def probes_in_sites(path: Path, table: pd.DataFrame, build: str | None) -> Array:
+    """For each row of an `aligned` table, whether a BED file or a list of probes has its C."""
+    if _first_interval(_head(path), path) is None:
+        ids = lists.read_list(path)
+        lists.require_match(ids, table.index, path)
+        return listed(table.index, ids)
+    if "pos" not in table:
+        raise InputError(
+            f"{path} holds intervals, but the probes have no positions. Set `platform`, or give "
+            "them as `annotation: probes`."
+        )
+    return _overlapping(read_bed(path, build), table, path)
