@@ -1,6 +1,7 @@
 """The `methvar` command."""
 
 import argparse
+import logging
 import os
 import sys
 from itertools import takewhile
@@ -37,7 +38,19 @@ def _run(arguments: list[str]) -> None:
     os.execv(sys.executable, [*command, *arguments])
 
 
-def main() -> None:
+def _geo(arguments: argparse.Namespace) -> None:
+    # These import pandas, for which `methvar run` need not wait.
+    from methvar.io.download import Downloads
+    from methvar.io.geo.overview import overview
+    from methvar.io.geo.series import DEFAULT_GEO_URL
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    geo_url = arguments.geo_url or DEFAULT_GEO_URL
+    for line in overview(arguments.accessions, geo_url, Downloads(arguments.cache)):
+        print(line)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="methvar", description="Differential variability of DNA methylation."
     )
@@ -50,8 +63,30 @@ def main() -> None:
         description="Runs a study in the current folder; with no config, the simulated demo. "
         "Every option goes to Snakemake: see `snakemake --help`.",
     )
-    parser.parse_known_args()
+    geo = commands.add_parser(
+        "geo",
+        help="show a GEO series' platforms, files and sample columns",
+        description="Shows what a series holds and prints a cohort for the config file, without "
+        "downloading the values.",
+    )
+    geo.add_argument("accessions", nargs="+", metavar="GSE", help="such as GSE69914")
+    geo.add_argument("--geo-url", metavar="URL", help="a mirror: the folder that holds series/")
+    geo.add_argument(
+        "--cache",
+        metavar="DIR",
+        type=Path,
+        default=Path("resources/downloads"),
+        help="where downloads are kept (default: %(default)s)",
+    )
+    return parser
+
+
+def main() -> None:
+    parser = _parser()
     try:
-        _run(sys.argv[2:])
+        if parser.parse_known_args()[0].command == "geo":
+            _geo(parser.parse_args())
+        else:
+            _run(sys.argv[2:])
     except InputError as error:
         sys.exit(explain(error))

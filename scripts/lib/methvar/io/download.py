@@ -204,13 +204,23 @@ def _refuse_web_page(first: bytes) -> None:
         raise damaged("the server sent an HTML page, not the file")
 
 
+@contextmanager
+def naming(copy: Path, url: str) -> Iterator[None]:
+    """Errors about a partial copy name the address, which the user knows."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*(text.replace(str(copy), url) for text in error.args)) from error
+
+
 def _run_check(check: Check | None, partial: Path, url: str) -> None:
     try:
-        if check:
-            check(partial)
-    except InputError as error:
+        with naming(partial, url):
+            if check:
+                check(partial)
+    except InputError:
         partial.unlink()
-        raise InputError(*(text.replace(str(partial), url) for text in error.args)) from error
+        raise
 
 
 def _size(path: Path) -> int:

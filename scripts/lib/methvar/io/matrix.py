@@ -17,7 +17,7 @@ from methvar.stats.scales import m_to_beta
 MAX_PROBES = 30_000_000
 _LARGEST_M = 40
 _LARGEST_LOG_SIGNAL = 20
-_SIGNAL = (-1e9, 1e9, "a signal")
+_SIGNAL = (-1e9, 1e9, "a signal")  # subtracting a background leaves some below 0
 _FRACTION = (0, 1, "a detection p-value or score, which lies within 0 to 1")
 _COUNT = (0, 1e9, "a bead count")
 _LIMITS = {
@@ -61,8 +61,7 @@ def beta_blocks(layout: MatrixLayout, source: Source) -> Iterator[Block]:
 
 def _planes(measures: dict[str, Array], source: Source) -> dict[str, Array]:
     if source == "signals":
-        # Subtracting a background leaves some below 0, which Illumina's beta counts as 0.
-        planes = {name: np.maximum(measures[name], 0) for name in ("methylated", "unmethylated")}
+        planes = {name: measures[name] for name in ("methylated", "unmethylated")}
     elif source == "m_values":
         planes = {"betas": m_to_beta(measures["values"]).astype(np.float32)}
     else:

@@ -88,7 +88,7 @@ class Client:
                 failures = 1 if kept() > most else failures + 1
                 most = max(most, kept())
                 if failures >= error.attempts or error.pause > _LONGEST_PAUSE:
-                    asked = f" and asks for {error.pause:,.0f} s of rest" if error.pause else ""
+                    asked = " and asks for a long pause" if error.pause > _LONGEST_PAUSE else ""
                     raise InputError(
                         f"{url} cannot be downloaded: {error}{asked}. {error.remedy}"
                     ) from error

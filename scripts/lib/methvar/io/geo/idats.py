@@ -1,0 +1,162 @@
+"""A series' IDAT files, from each sample's own folder or from the RAW archive."""
+
+import re
+import shutil
+import tarfile
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from methvar.errors import InputError, listing
+from methvar.io.download import Downloads, is_broken_gzip, made_once
+from methvar.io.geo.samples import SLOT
+from methvar.io.geo.site import Matrix, Site, file_name
+from methvar.io.web import NotServedError
+from methvar.progress import logger, reporting
+
+_CHANNELS = ("Grn", "Red")
+_IDAT = re.compile(r"(?i)[_.-](grn|green|red)\.idat(\.gz)?$")
+_LARGEST_IDAT = 200_000_000  # the largest chips write 15 MB
+
+Pair = tuple[Path, Path]
+
+
+@dataclass(frozen=True)
+class Idats:
+    """Where the metadata say that the IDATs are."""
+
+    accession: str
+    links: dict[str, list[str]]  # by sample
+    archive: str | None
+    indexed: dict[str, list[str]] | None  # the archive's IDATs by sample, if it has an index
+
+    @property
+    def names(self) -> dict[str, list[str]]:
+        linked = {sample: list(map(file_name, urls)) for sample, urls in self.links.items()}
+        return (self.indexed or {}) | linked
+
+    @property
+    def may_exist(self) -> bool:
+        return bool(self.names) or (self.archive is not None and self.indexed is None)
+
+
+def locate_idats(site: Site, matrices: list[Matrix]) -> Idats:
+    files = {s: urls for m in matrices for s, urls in site.sample_files(m.header).items()}
+    links = {s: idats for s, urls in files.items() if (idats := list(filter(_IDAT.search, urls)))}
+    archive = site.files(matrices).get(f"{site.accession}_RAW.tar")
+    members = site.archive_members() if archive and len(links) < len(files) else None
+    indexed = None if members is None else _by_sample(members, links)
+    if indexed:
+        indexed = {sample: names for sample, names in indexed.items() if sample in files}
+    return Idats(site.accession, links, archive, indexed)
+
+
+def fetch_idats(idats: Idats, samples: list[str], downloads: Downloads) -> dict[str, Pair]:
+    """Samples' own files come first, as a study may need few of those in the archive."""
+    has_archive = idats.archive is not None and downloads.path(idats.archive).exists()
+    linked = all(len(idats.links.get(sample, [])) > 1 for sample in samples)
+    if idats.archive is None or (linked and not has_archive):
+        try:
+            return _from_links(idats, samples, downloads)
+        except NotServedError:
+            if idats.archive is None:
+                raise
+            logger.info("the server lacks the samples' own files; using the RAW archive")
+    if idats.indexed is not None:
+        _pairs(idats.indexed, samples, file_name(idats.archive))  # before a long download
+    archive = downloads.fetch(idats.archive, _check_archive)
+    return _from_archive(archive, samples, idats.links)
+
+
+def _from_links(idats: Idats, samples: list[str], downloads: Downloads) -> dict[str, Pair]:
+    pairs = _pairs(idats.links, samples, idats.accession).items()
+    return {
+        sample: (downloads.fetch(green), downloads.fetch(red)) for sample, (green, red) in pairs
+    }
+
+
+def _channel(name: str) -> str:
+    return "Red" if re.search(r"(?i)red\.idat(\.gz)?$", name) else "Grn"
+
+
+def _by_sample(members: Iterable[str], links: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """GEO starts each name with the sample's accession; a link can also claim a name."""
+    owners = {file_name(url): sample for sample, urls in links.items() for url in urls}
+    found = defaultdict(list)
+    for member in filter(_IDAT.search, members):
+        name = member.rpartition("/")[2]
+        prefix = re.match(r"(?i)GSM\d+", name)
+        if sample := prefix[0].upper() if prefix else owners.get(name):
+            found[sample].append(member)
+    return dict(found)
+
+
+def _pairs(
+    files: Mapping[str, list[str]], samples: list[str], place: str
+) -> dict[str, tuple[str, str]]:
+    pairs = {sample: sorted(files.get(sample, []), key=_channel) for sample in samples}
+    if not any(pairs.values()):
+        raise InputError(
+            f"{place} holds no IDAT files for {listing(samples)}. Choose other values with "
+            "`geo_file`; `methvar geo` lists the files."
+        )
+    if odd := [s for s, names in pairs.items() if tuple(map(_channel, names)) != _CHANNELS]:
+        raise InputError(
+            f"{place} lacks exactly one green and one red IDAT file for {listing(odd)}: the first "
+            f"has {listing(map(file_name, pairs[odd[0]]))}. Leave these samples out, or choose "
+            "other values with `geo_file`."
+        )
+    return {sample: (green, red) for sample, (green, red) in pairs.items()}
+
+
+def _check_archive(path: Path) -> None:
+    """A tar cut between two members still reads, but lacks the zeros that end it."""
+    try:
+        with tarfile.open(path, "r:") as archive:
+            archive.getmembers()
+            if path.stat().st_size < archive.offset + tarfile.BLOCKSIZE:
+                raise tarfile.ReadError("it has no end")
+    except tarfile.TarError as error:
+        raise InputError(
+            f"{path} is not a whole tar archive: {error}. Run again later, or use a mirror."
+        ) from error
+
+
+def _from_archive(
+    path: Path, samples: list[str], links: Mapping[str, list[str]]
+) -> dict[str, Pair]:
+    folder = path.with_name(f"{path.name}.idat")
+    with tarfile.open(path, "r:") as archive:
+        members = {member.name: member for member in archive if member.isreg()}
+        pairs = _pairs(_by_sample(members, links), samples, path.name)
+
+        def extract(sample: str, name: str) -> Path:
+            target = folder / _flat_name(sample, name)
+            return made_once(target, lambda out: _copy(archive, members[name], out, path))
+
+        return {
+            sample: (extract(sample, green), extract(sample, red))
+            for sample, (green, red) in reporting(
+                pairs.items(), lambda done: f"{done:,} of {len(pairs):,} samples extracted"
+            )
+        }
+
+
+def _flat_name(sample: str, member: str) -> str:
+    """Built from checked parts, so that no name in an archive can lead out of the folder."""
+    slot = SLOT.search(member.rpartition("/")[2])
+    stem = f"{sample}_{slot[0]}" if slot else sample
+    return f"{stem}_{_channel(member)}.idat{'.gz' * member.lower().endswith('.gz')}"
+
+
+def _copy(archive: tarfile.TarFile, member: tarfile.TarInfo, target: Path, path: Path) -> None:
+    remedy = "Leave that sample out, or delete the archive to download it again."
+    if member.size > _LARGEST_IDAT:
+        raise InputError(f"{path}: {listing([member.name])} is too large for an IDAT. {remedy}")
+    source = archive.extractfile(member)
+    assert source is not None  # it is a regular file
+    with source, target.open("wb") as out:
+        shutil.copyfileobj(source, out)
+    if is_broken_gzip(target):
+        raise InputError(f"{path}: {listing([member.name])} is cut short or damaged. {remedy}")

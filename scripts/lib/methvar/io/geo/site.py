@@ -1,0 +1,168 @@
+"""One series' folder on GEO or a mirror, and the metadata that it serves."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+from urllib.parse import quote, unquote
+
+from methvar.errors import InputError
+from methvar.io import text
+from methvar.io.download import Downloads
+from methvar.io.geo.header import (
+    FIRST_ROWS,
+    PLATFORMS,
+    TABLE_BEGIN,
+    TABLE_END,
+    Header,
+    cut_short,
+    read_header,
+)
+from methvar.io.web import NotServedError
+
+_MATRIX = "_series_matrix.txt.gz"
+_SUPPLEMENT_FOLDER = re.compile(r"/((?:series|samples)/GS[EM]\d*nnn/GS[EM]\d+)/suppl/[^/]+$")
+_MOST_METADATA = 2**28
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """The series matrix of one platform."""
+
+    url: str
+    start: Path  # its header and first rows
+    header: Header
+
+
+def file_name(url: str) -> str:
+    return unquote(url.rpartition("/")[2])
+
+
+def folder_of(accession: str) -> str:
+    kind = "series" if accession.startswith("GSE") else "samples"
+    return f"{kind}/{accession[:3]}{accession[3:-3]}nnn/{accession}"
+
+
+class Site:
+    def __init__(self, accession: str, geo_url: str, downloads: Downloads) -> None:
+        self.accession = str(accession).strip().upper()
+        if not re.fullmatch(r"GSE[1-9][0-9]{0,8}", self.accession):
+            raise InputError(
+                f"'{accession}' is not a GEO series. Give GSE and its number, as in GSE69914; a "
+                "sample's (GSM) page on GEO names its series."
+            )
+        self.root = geo_url.strip().rstrip("/")
+        if not re.match(r"(?i)https?://[^/]", self.root):
+            raise InputError(
+                f"`geo_url` must start with http:// or https://, unlike '{geo_url}'. It is the "
+                "folder that holds series/."
+            )
+        self.folder = f"{self.root}/{folder_of(self.accession)}"
+        self.downloads = downloads
+
+    def matrices(self) -> list[Matrix]:
+        names = self.downloads.remember(f"{self.folder}/matrix", "names", self._matrix_names)
+        return [self._matrix(name) for name in names]
+
+    def files(self, matrices: list[Matrix]) -> dict[str, str]:
+        """The address of each supplementary file of the series, by name."""
+        links = [link for m in matrices for link in m.header.series.get("supplementary_file", [])]
+        return {file_name(link): self._mirrored(link, self.accession) for link in _real(links)}
+
+    def sample_files(self, header: Header) -> dict[str, list[str]]:
+        fields = (field for field in header.samples if field.startswith("supplementary_file"))
+        rows = [row for field in fields for row in header.samples[field]]
+        return {
+            sample: [self._mirrored(link, sample) for link in _real([row[at] for row in rows])]
+            for at, sample in enumerate(header.ids)
+        }
+
+    def archive_members(self) -> list[str] | None:
+        """The names in the RAW archive, if the server has its index."""
+        url = f"{self.folder}/suppl/filelist.txt"
+
+        def read() -> list[str] | None:
+            rows = [line.split("\t") for line in self._page(url).splitlines()]
+            return [row[1] for row in rows if row[0] == "File" and row[1:]] or None
+
+        return self.downloads.remember(url, "names", read)
+
+    def supplement_start(self, url: str) -> Path:
+        return self.downloads.fetch_start(url, _first_lines)
+
+    def _mirrored(self, link: str, owner: str) -> str:
+        """Whatever host the metadata name, only this one is asked."""
+        stated = _SUPPLEMENT_FOLDER.search(link)
+        folder = stated[1] if stated else folder_of(owner)
+        return f"{self.root}/{folder}/suppl/{quote(file_name(link), safe='')}"
+
+    def _matrix(self, name: str) -> Matrix:
+        url = f"{self.folder}/matrix/{name}"
+        start = self.downloads.fetch_start(url, _header_lines, _check_start)
+        return Matrix(url, start, read_header(start))
+
+    def _matrix_names(self) -> list[str]:
+        if self._is_served(f"{self.accession}{_MATRIX}"):
+            return [f"{self.accession}{_MATRIX}"]
+        pattern = rf"{self.accession}-GPL\d+{re.escape(_MATRIX)}"
+        names = re.findall(pattern, self._page(f"{self.folder}/matrix/"))
+        if not names:  # a mirror without listings
+            names = list(filter(self._is_served, map(self._name_for, PLATFORMS)))
+            stated = [self._matrix(name).header.series.get("platform_id", []) for name in names]
+            others = {gpl for ids in stated for gpl in ids if re.fullmatch(r"GPL\d+", gpl)}
+            names += filter(self._is_served, map(self._name_for, others - set(PLATFORMS)))
+        if not names:
+            raise InputError(
+                f"{self.accession} has no series matrix in {self.folder}/matrix/. Check the "
+                "accession and that the series is public; `geo_url` must be the folder that "
+                "holds series/."
+            )
+        return sorted(set(names))
+
+    def _name_for(self, gpl: str) -> str:
+        return f"{self.accession}-{gpl}{_MATRIX}"
+
+    def _is_served(self, name: str) -> bool:
+        try:
+            self._matrix(name)
+        except NotServedError:
+            return False
+        return True
+
+    def _page(self, url: str) -> str:
+        try:
+            return self.downloads.read_page(url)
+        except NotServedError:
+            return ""
+
+
+def check_table_end(path: Path) -> None:
+    if not any(TABLE_END in block for block in text.text_blocks(path)):
+        raise cut_short(path, TABLE_END)
+
+
+def _real(links: list[str]) -> list[str]:
+    return [link for link in links if "/" in link]  # the others say NONE
+
+
+def _check_start(path: Path) -> None:
+    if len(read_header(path).first_rows) < FIRST_ROWS - 1:  # so this is the whole file
+        check_table_end(path)
+
+
+def _header_lines(stream: TextIO) -> str:
+    lines, size = [], 0
+    while size < _MOST_METADATA and (line := stream.readline(_MOST_METADATA)):
+        lines.append(line)
+        size += len(line)
+        if line.startswith(TABLE_BEGIN):
+            return "".join([*lines, _first_lines(stream)])
+        if len(lines) == 10 and not any("!Series_" in early for early in lines):
+            break
+    return "".join(lines)
+
+
+def _first_lines(stream: TextIO) -> str:
+    lines = iter(lambda: stream.readline(text.MAX_LINE), "")
+    return "".join(islice(filter(str.strip, lines), FIRST_ROWS))
