@@ -11,4 +11,5 @@ with job(snakemake):
     cohort = SimulatedCohort(**snakemake.params.size, seed=snakemake.params.seed)
     write_table(cohort.sheet.reset_index(), snakemake.output.samples)
     write_table(cohort.truth, snakemake.output.truth)
+    write_table(cohort.annotation, snakemake.output.annotation)
     write_chunks(cohort.beta_chunks(), snakemake.output.betas)

@@ -1,24 +1,24 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.io.matrix import beta_blocks
-from methvar.io.matrix_layout import read_layout
-from methvar.io.sheet import read_sheet
-from methvar.io.store import write_store
+from methvar.io.store import Store
+from methvar.io.tables import write_table
 from methvar.jobs import job
-from methvar.progress import reporting
+from methvar.prepare.cohort import store_cohort
+from methvar.prepare.normalise import saved_parts
+from methvar.prepare.origin import Origin
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    source, matrix = snakemake.params.source, Path(snakemake.input.matrix)
-    sheet = read_sheet(Path(snakemake.input.sheet), snakemake.params.sample_id)
-    layout = read_layout(matrix, sheet)
-    blocks = beta_blocks(layout, "m_values" if source == "m_values" else "betas")
-    write_store(
-        Path(snakemake.output[0]).parent,
-        reporting(blocks, lambda done: f"{4 * done:,} MB of text read"),
-        sheet,
-        {"source": source, "matrix": str(matrix), "columns_left_out": layout.left_out},
+    measured, purified = snakemake.input.get("measured"), snakemake.input.get("purified")
+    tables = store_cohort(
+        Origin(snakemake.params.settings),
+        Path(snakemake.output.store[0]).parent,
+        saved_parts(Path(measured)) if measured else None,
+        Store(Path(purified[0]).parent) if purified else None,
+        snakemake.threads,
     )
+    for name, table in tables.items():
+        write_table(table, snakemake.output.get(name))

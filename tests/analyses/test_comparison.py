@@ -95,7 +95,6 @@ def test_awkward_probes(tmp_path, rng):
     assert list(table.loc[2, ["n_reference", "n_case"]]) == [11, 12]
     own = all_values(store)[2].astype(float)
     assert table["bartlett_p"][2] == pytest.approx(sp.bartlett(np.delete(own[:12], 5), own[12:])[1])
-    assert store.facts["clipped_values"] == 2
 
 
 def test_covariates_are_subtracted_before_the_classical_tests(tmp_path, rng):

@@ -104,7 +104,7 @@ MISTAKES = [
     (COHORT.replace("m.tsv", "n.tsv"), "n.tsv is not a file"),
     (COHORT.replace("betas", "m_values: m.tsv, betas"), "exactly one of"),
     (COHORT.replace("donor", "person"), "no column 'person'.*'donor'"),
-    (COHORT.replace(" c:", " ../c:"), "cannot be a name"),
+    (COHORT.replace(" c:", " ../c:"), "Names become folders"),
     (COHORT + COHORT, "line 3: 'cohorts' is given twice"),
     (COHORT.replace("s.tsv", "results/cohorts/c/samples.tsv"), "where methvar replaces files"),
     (COHORT + "seed: one", "seed: expected a whole number"),

@@ -46,3 +46,12 @@ def choices(given: object, valid: Iterable[str]) -> str:
     nearest = get_close_matches(str(given).lower(), by_lower, n=1)
     hint = f"Did you mean '{by_lower[nearest[0]]}'? " if nearest else ""
     return f"{hint}The choices are: {listing(names, most=30)}."
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Puts the config key before the message of a mistake."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*(f"{place}: {message}" for message in error.args)) from None

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-_LARGEST_HASHED_FILE = 2**20
+_LARGEST_HASHED_FILE = 2**18
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package; in a checkout the package is inside it.
@@ -27,9 +27,9 @@ def _imports(source: Path) -> frozenset[Path]:
     return frozenset(file for file in files if file.is_file())
 
 
-def fingerprint(files: Iterable[str | Path]) -> str:
+def fingerprint(files: Iterable[str | Path], *also: object) -> str:
     """Changes when a file is replaced, even by an older one, which Snakemake would miss."""
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(repr(also).encode())
     for file in map(Path, files):
         status = file.stat()
         small = status.st_size < _LARGEST_HASHED_FILE

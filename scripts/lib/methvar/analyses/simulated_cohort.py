@@ -8,7 +8,15 @@ import pandas as pd
 from methvar.stats.arrays import Array
 from methvar.stats.scales import m_to_beta
 
-PLANTED = {"null": 0.78, "field_defect": 0.05, "tumour_only": 0.07, "shifted": 0.06, "age": 0.04}
+PLANTED = {
+    "null": 0.74,
+    "x_linked": 0.04,
+    "field_defect": 0.05,
+    "tumour_only": 0.07,
+    "shifted": 0.06,
+    "age": 0.04,
+}
+_GENOTYPES = 40
 _PROBES_PER_CHUNK = 2000
 _SAMPLES_PER_CHIP = 12
 _ARTEFACT_RATE, _MISSING_RATE, _FAILED_PROBE_RATE = 0.0005, 0.002, 0.002
@@ -19,7 +27,8 @@ class SimulatedCohort:
 
     A field defect is a moderate change in some adjacent samples that is larger in their matched
     tumours and appears in many other tumours. Tumour-only changes affect part of the tumours;
-    shifts affect all alike. Stray outliers fall on every group equally.
+    shifts affect all alike. Stray outliers fall on every group equally. X-linked and genotyping
+    probes give quality control something to check.
     """
 
     def __init__(self, probes: int, controls: int, patients: int, seed: int) -> None:
@@ -31,6 +40,7 @@ class SimulatedCohort:
         tissue = np.repeat(["normal", "adjacent", "tumour"], [controls, patients, patients])
         self.sheet = pd.DataFrame({"tissue": tissue, "patient": np.array(people)[self._person]})
         self.sheet["age"] = rng.integers(35, 80, len(people))[self._person]
+        self.sheet["sex"] = rng.choice(["female", "male"], len(people))[self._person]
         chips = rng.permutation(len(tissue)) // _SAMPLES_PER_CHIP
         self.sheet["chip"] = [f"chip{chip + 1:02}" for chip in chips]
         self.sheet.index = pd.Index(self.sheet["patient"] + "_" + tissue, name="sample")
@@ -42,7 +52,23 @@ class SimulatedCohort:
         rng = np.random.default_rng([self._seed, 1])
         planted = rng.choice(list(PLANTED), self._probes, p=list(PLANTED.values()))
         ids = [f"sim{i + 1:07}" for i in range(self._probes)]
-        return pd.DataFrame({"probe": ids, "planted": planted})
+        truth = pd.DataFrame({"probe": ids, "planted": planted})
+        truth.iloc[-_GENOTYPES:] = [[f"rs{i + 1:07}", "genotype"] for i in range(_GENOTYPES)]
+        return truth
+
+    @property
+    def annotation(self) -> pd.DataFrame:
+        """Invented chromosomes and genes, ten probes to a gene."""
+        truth = self.truth.query("planted != 'genotype'")
+        on_x, genes = truth["planted"] == "x_linked", truth.index // 10
+        return pd.DataFrame(
+            {
+                "probe": truth["probe"],
+                "chrom": np.where(on_x, "chrX", "chr" + (genes % 22 + 1).astype(str)),
+                "pos": 1000 + 20 * truth.index,
+                "gene": "SIM" + (genes + 1).astype(str) + np.where(on_x, "X", ""),
+            }
+        )
 
     def beta_chunks(self) -> Iterator[pd.DataFrame]:
         rng, truth = np.random.default_rng([self._seed, 2]), self.truth
@@ -62,6 +88,10 @@ class SimulatedCohort:
         ageing = (planted == "age") * rng.normal(0, 0.015, probes) * (age - age.mean())
         shift = (planted == "shifted") * -np.sign(centre) * rng.uniform(0.3, 2, probes)
         tumour = (self.sheet["tissue"] == "tumour").to_numpy()
+        female = (self.sheet["sex"] == "female").to_numpy()
+        centre = np.where((planted == "x_linked") & female, np.maximum(centre, -0.5), centre)
+        alleles = rng.binomial(2, 0.5, (len(planted), self._person.max() + 1))[:, self._person]
+        centre = np.where(planted == "genotype", 4 * (alleles - 1), centre)
         return centre + sd * noise + mixture + ageing + shift * tumour
 
     def _betas(self, planted: Array, rng: np.random.Generator) -> Array:

@@ -62,7 +62,7 @@ def _as_meant(value: Any, rule: Schema) -> Any:
     if kind == "string" and type(value) in (int, float):
         return str(value)
     if "enum" in rule and isinstance(value, str):
-        plain = value.lower().replace("-", "_").replace(" ", "_")
+        plain = value.lower().replace("-", "_").replace(" ", "_").removeprefix("chr")
         return plain if plain in rule["enum"] else value
     return value
 
@@ -82,7 +82,7 @@ def _complaints(error: ValidationError) -> Iterator[str]:
         words = _TYPE_WORDS[wanted] if isinstance(wanted, str) else "a single value"
         yield f"expected {words}, but found {'nothing' if given is None else listing([given])}."
     elif error.validator == "pattern":
-        yield f"{listing([given])} cannot be a name. {rule['description']}"
+        yield f"{listing([given])} is not allowed. {rule['description']}"
     else:
         yield f"{_LIMIT_WORDS[str(error.validator)].format(wanted)}, but is {listing([given])}."
 

@@ -8,17 +8,13 @@ import yaml
 
 from methvar.analyses.comparison.design import Design, Settings, build_design
 from methvar.analyses.comparison.methods.registry import chosen_methods
-from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.config.cohorts import check_cohorts
 from methvar.config.files import check_yaml
 from methvar.config.schema import with_defaults
 from methvar.errors import InputError, Problems, choices, listing
-from methvar.io.matrix_layout import read_layout
-from methvar.io.sheet import Sheet, read_sheet
 from methvar.sources import WORKFLOW
 
-SOURCES = ("betas", "m_values", "simulated")
 _SECTIONS = ("cohorts", "comparisons", "progression")
-_RESULT_FOLDERS = (*_SECTIONS, "simulated", "logs")
 _WAYS_TO_COMPARE = ({"group", "reference", "case"}, {"group", "levels"}, {"exposure"})
 
 Study = dict[str, Any]
@@ -43,7 +39,10 @@ def load_study(config: Mapping[str, Any], files: Iterable[str | Path] = ()) -> S
 
 def stage_settings(study: Study, progression: str) -> dict[str, Settings]:
     """The comparisons that a progression uses, without the settings that cannot affect it."""
-    settings, unused = study["progression"][progression], ("permutations", "fdr", "overlap_top")
+    settings, unused = (
+        study["progression"][progression],
+        ("permutations", "fdr", "overlap_top", "batches"),
+    )
     return {
         name: {key: value for key, value in study["comparisons"][name].items() if key not in unused}
         for name in (settings["discovery"], *settings["later"])
@@ -52,7 +51,6 @@ def stage_settings(study: Study, progression: str) -> dict[str, Settings]:
 
 def _check(study: Study) -> None:
     problems = Problems()
-    sheets: dict[str, Sheet] = {}
     designs: dict[str, Design] = {}
     with problems.at("outdir"):
         study["outdir"] = _checked_outdir(study["outdir"])
@@ -63,11 +61,7 @@ def _check(study: Study) -> None:
             problems.messages.append(
                 f"{section}: two names differ only by letter case. Rename one."
             )
-    for name, cohort in study["cohorts"].items():
-        with problems.at(f"cohorts.{name}"):
-            sheets[name] = _read_cohort(cohort, study)
-            if cohort["source"] != "simulated":
-                read_layout(Path(cohort[cohort["source"]]), sheets[name])
+    sheets = check_cohorts(study, problems)
     for name, settings in study["comparisons"].items():
         with problems.at(f"comparisons.{name}"):
             _check_comparison(settings, study)
@@ -87,37 +81,6 @@ def _checked_outdir(outdir: str) -> str:
     if any(part.is_file() for part in (path, *path.parents)):
         raise InputError(f"{outdir} is a file, or inside one. Choose a folder.")
     return str(path)
-
-
-def _read_cohort(cohort: Settings, study: Study) -> Sheet:
-    sources = [key for key in SOURCES if key in cohort]
-    if len(sources) != 1:
-        raise InputError(f"give exactly one of {listing(SOURCES)}; it has {listing(sources)}.")
-    cohort["source"] = sources[0]
-    if "simulated" in cohort:
-        if "samples" in cohort:
-            raise InputError("a simulated cohort makes its own sheet. Remove `samples`.")
-        table = SimulatedCohort(**cohort["simulated"], seed=study["seed"]).sheet
-        sheet = Sheet(table.astype("str").sort_index(), "the simulated sheet")
-    else:
-        if "samples" not in cohort:
-            raise InputError("add `samples`, the path of the sample sheet.")
-        for key in (cohort["source"], "samples"):
-            cohort[key] = str(Path(cohort[key]).expanduser())
-            _keep_apart_from_results(Path(cohort[key]), Path(study["outdir"]))
-        sheet = read_sheet(Path(cohort["samples"]), cohort.get("sample_id"))
-    if "patient" in cohort:
-        sheet.column(cohort["patient"])
-    return sheet
-
-
-def _keep_apart_from_results(file: Path, outdir: Path) -> None:
-    for folder in _RESULT_FOLDERS:
-        if file.resolve().is_relative_to((outdir / folder).resolve()):
-            raise InputError(
-                f"{file} is inside {outdir / folder}, where methvar replaces files. Move it, or "
-                "choose another `outdir`."
-            )
 
 
 def _require_known(name: str, section: str, study: Study) -> None:
@@ -141,8 +104,8 @@ def _check_comparison(settings: Settings, study: Study) -> None:
             raise InputError(
                 f"covariate_types: '{name}' is no covariate. {choices(name, covariates)}"
             )
-    if "patient" in (cohort := study["cohorts"][settings["cohort"]]):
-        settings["patient"] = cohort["patient"]
+    cohort = study["cohorts"][settings["cohort"]]
+    settings |= {key: cohort[key] for key in ("patient", "batches") if key in cohort}
 
 
 def _check_progression(settings: Settings, study: Study, designs: dict[str, Design]) -> None:

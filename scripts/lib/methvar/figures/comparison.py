@@ -5,14 +5,13 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from methvar.figures import style
 from methvar.figures.style import CHANCE, INK, SELECTED, SIGNIFICANT, notice, panels, shortened
 from methvar.io.results import Results
 
 _PROFILES = 6
-_COUNTS = StrMethodFormatter("{x:,.0f}")
 _TYPE_LABELS = {
     "1a": "1a: mean differs, more clearly than variance",
     "1b": "1b: mean differs, less clearly than variance",
@@ -47,7 +46,7 @@ def chance(results: Results) -> Figure:
     largest = max(summary["tested"].max(), 10)
     axes.set_xscale("symlog", linthresh=1, linscale=0.4)
     axes.set_xticks([0, *10 ** np.arange(int(np.log10(largest)) + 1)])
-    axes.xaxis.set(major_formatter=_COUNTS, minor_locator=NullLocator())
+    axes.xaxis.set(major_formatter=style.COUNTS, minor_locator=NullLocator())
     axes.set(xlim=(-0.25, 1.3 * largest), ylim=(len(summary) - 0.4, -0.6), xlabel="Probes")
     axes.set_yticks(places, [results.title(method) for method in summary["method"]])
     figure.legend(loc="outside lower center", ncols=4)
@@ -66,7 +65,7 @@ def p_values(results: Results) -> Figure:
         axes.set(
             title=results.title(method) + details.get(method, ""), xlim=(0, 1), xlabel="p-value"
         )
-        axes.yaxis.set(major_formatter=_COUNTS, major_locator=MaxNLocator(4, integer=True))
+        axes.yaxis.set(major_formatter=style.COUNTS, major_locator=MaxNLocator(4, integer=True))
         if p.empty:
             axes.text(0.5, 0.5, "no testable probe", ha="center", transform=axes.transAxes)
     figure.supylabel("Probes")
@@ -126,9 +125,10 @@ def profiles(results: Results) -> Figure:
             axes.plot(x, rows["beta"], "o", ms=size, mew=0, color=colour, clip_on=False)
             axes.hlines(rows["beta"].mean(), x.min(), x.max(), color=INK, lw=0.7, ls="--")
             start += len(rows) + len(profile) // 25 + 1
+        gene = f" ({hit['gene'].split(';')[0]})" if isinstance(hit.get("gene"), str) else ""
         standing = "significant" if hit["significant"] is True else "selected only"
         method = f"{results.title(hit['method'])} rank {hit['rank']:,}, {standing}"
-        axes.set(title=f"{shortened(hit['probe'])}\n{method}", ylim=(0, 1))
+        axes.set(title=f"{shortened(hit['probe'] + gene)}\n{method}", ylim=(0, 1))
         axes.set_xlabel(str(results.facts["settings"].get("exposure", "Samples")))
         if not by_exposure:
             axes.set_xticks([])
@@ -156,7 +156,7 @@ def types(results: Results) -> Figure:
         ]
     axes.bar_label(bars, counts, padding=3)
     axes.set(xlabel="Probes", xlim=(0, 1.55 * table["probes"].max()))
-    axes.xaxis.set(major_formatter=_COUNTS, major_locator=MaxNLocator(5, integer=True))
+    axes.xaxis.set(major_formatter=style.COUNTS, major_locator=MaxNLocator(5, integer=True))
     axes.invert_yaxis()
     figure.legend(loc="outside lower center", ncols=2)
     return figure

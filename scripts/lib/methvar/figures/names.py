@@ -3,6 +3,7 @@
 from pathlib import Path
 
 FIGURES = {
+    "qc": ("densities", "arrays", "sex", "identity", "components"),
     "comparisons": ("chance", "p_values", "variability_mean", "profiles", "types"),
     "progression": ("ppv",),
 }

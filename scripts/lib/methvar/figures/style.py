@@ -9,6 +9,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
 
 from methvar.figures.names import FORMATS, figure_file
 from methvar.io.results import Results
@@ -16,6 +17,7 @@ from methvar.io.results import Results
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 GROUP_COLOURS = ("#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#E69F00", "#0072B2")
 SELECTED, SIGNIFICANT, CHANCE, INK = "#E69F00", "#0072B2", "#B4B4B4", "#222222"
+COUNTS = StrMethodFormatter("{x:,.0f}")
 WIDTH = 7.2  # inches: two journal columns
 
 _STYLE: dict[Any, Any] = {

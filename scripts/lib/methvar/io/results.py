@@ -7,7 +7,20 @@ import pandas as pd
 
 from methvar.io.tables import read_json, read_table
 
-_TEXT_COLUMNS = ("probe", "sample", "group", "type", "later", "class")
+_TEXT_COLUMNS = (
+    "probe",
+    "sample",
+    "group",
+    "type",
+    "later",
+    "class",
+    "gene",
+    "flags",
+    "column",
+    "first",
+    "second",
+    "patient",
+)
 
 
 class Results:
@@ -24,6 +37,8 @@ class Results:
     @property
     def contrast(self) -> str:
         """What is compared, in words."""
+        if self.facts["kind"] == "quality control":
+            return self.facts["kind"]
         groups = list(self.facts["groups"])
         if self.facts["kind"] == "an exposure":
             return f"trend with {self.facts['settings']['exposure']}"

@@ -1,33 +1,28 @@
 """A cohort on disk: betas.npy (float32, probes x samples), its two indexes and store.json."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-from numpy.lib import format as npy
 
 from methvar import __version__
 from methvar.errors import InputError
+from methvar.io.disk_matrix import DiskMatrix, spans
 from methvar.io.sheet import Sheet
 from methvar.io.tables import read_json, read_table, write_json, write_table
 from methvar.stats.arrays import Array
-from methvar.stats.scales import BETA_CLIP
 
 FORMAT_VERSION = 1
 # store.json comes last: a folder that has it is whole.
 FILES = ("betas.npy", "probes.tsv", "samples.tsv", "store.json")
-_DTYPE = np.dtype("<f4")
 
 
 class Store:
-    """Reads rows on demand, without mapping the file: mapped pages count as a job's memory."""
-
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
         self.facts = read_json(self.folder / "store.json")
@@ -36,13 +31,8 @@ class Store:
                 f"{self.folder} has format {self.facts['format_version']}, from a later methvar "
                 f"than this one ({__version__}). Upgrade methvar."
             )
-        with (self.folder / "betas.npy").open("rb") as stream:
-            npy.read_magic(stream)
-            (self.n_probes, self.n_samples), _, _ = npy.read_array_header_1_0(stream)
-            self._offset = stream.tell()
-        whole = self._offset + self.n_probes * self.n_samples * _DTYPE.itemsize
-        if (self.folder / "betas.npy").stat().st_size != whole:
-            raise InputError(f"{self.folder}/betas.npy is cut short. Delete it and run again.")
+        self.matrix = DiskMatrix(self.folder / "betas.npy")
+        self.n_probes, self.n_samples = self.matrix.height, self.matrix.width
 
     @property
     def simulated(self) -> bool:
@@ -50,66 +40,55 @@ class Store:
 
     @cached_property
     def probes(self) -> pd.Index:
-        return pd.Index(read_table(self.folder / "probes.tsv", text=None)["probe"].fillna("NA"))
+        return read_probes(self.folder)
+
+    @property
+    def annotation(self) -> pd.DataFrame:
+        """A row per probe, and no column if the cohort is not annotated."""
+        table = read_table(
+            self.folder / "probes.tsv", ("probe", "chrom", "gene", "region", "flags")
+        )
+        return table.drop(columns="probe").astype({"pos": "Int64"} if "pos" in table else {})
 
     @cached_property
     def sheet(self) -> Sheet:
         """In the order of the matrix's columns."""
-        table = read_table(self.folder / "samples.tsv", text=None)
-        table = table.fillna({table.columns[0]: "NA"}).set_index(table.columns[0])
-        return Sheet(table, self.facts["provenance"]["sheet"])
+        return Sheet(read_samples(self.folder, None), self.facts["provenance"]["sheet"])
 
     def spans(self, rows: int) -> list[slice]:
-        return [slice(at, min(at + rows, self.n_probes)) for at in range(0, self.n_probes, rows)]
+        return spans(self.n_probes, rows)
 
     def read(self, span: slice) -> Array:
         """Probes x samples."""
-        values = np.fromfile(
-            self.folder / "betas.npy",
-            dtype=_DTYPE,
-            count=(span.stop - span.start) * self.n_samples,
-            offset=self._offset + span.start * self.n_samples * _DTYPE.itemsize,
-        )
-        return values.reshape(-1, self.n_samples)
+        return self.matrix.read(span)
 
 
-def _write_header(stream: BinaryIO, probes: int, samples: int) -> None:
-    """NumPy pads the header, so it can be rewritten in place once the row count is known."""
-    stream.seek(0)
-    header = {"descr": _DTYPE.str, "fortran_order": False, "shape": (probes, samples)}
-    npy.write_array_header_1_0(stream, header)
+def read_probes(folder: Path) -> pd.Index:
+    return pd.Index(read_table(folder / "probes.tsv", None, ["probe"])["probe"].fillna("NA"))
 
 
-def write_store(
-    folder: Path,
-    blocks: Iterable[tuple[pa.StringArray, Array]],
-    sheet: Sheet,
-    provenance: dict[str, Any],
-) -> None:
-    """Nothing appears in `folder` unless every block was read."""
+def read_samples(folder: Path, text: tuple[str, ...] | None) -> pd.DataFrame:
+    table = read_table(folder / "samples.tsv", text)
+    return table.fillna({table.columns[0]: "NA"}).set_index(table.columns[0])
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A scratch folder, whose store files move into `folder` only if all goes well."""
     folder.mkdir(parents=True, exist_ok=True)
+    for abandoned in folder.glob(".partial-*"):  # left by a job that was killed
+        shutil.rmtree(abandoned)
     with TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
-        partial, ids, missing, clipped = Path(scratch), [], 0, 0
-        with (partial / "betas.npy").open("wb") as stream:
-            _write_header(stream, 0, len(sheet.table))
-            for probes, values in blocks:
-                stream.write(np.ascontiguousarray(values, dtype=_DTYPE).tobytes())
-                ids.append(probes)
-                missing += np.isnan(values).sum()
-                clipped += ((values < BETA_CLIP) | (values > 1 - BETA_CLIP)).sum()
-            probe_ids = pa.chunked_array(ids)
-            _write_header(stream, len(probe_ids), len(sheet.table))
-        write_table(pd.DataFrame({"probe": probe_ids.to_pandas()}), partial / "probes.tsv")
-        write_table(sheet.table.reset_index(), partial / "samples.tsv")
-        facts = {
-            "format_version": FORMAT_VERSION,
-            "methvar_version": __version__,
-            "probes": len(probe_ids),
-            "samples": len(sheet.table),
-            "missing_values": missing,
-            "clipped_values": clipped,
-            "provenance": provenance | {"sheet": sheet.path},
-        }
-        write_json(facts, partial / "store.json")
+        yield Path(scratch)
         for name in FILES:
-            shutil.move(partial / name, folder / name)
+            shutil.move(Path(scratch) / name, folder / name)
+
+
+def describe_store(folder: Path, probes: pd.DataFrame, sheet: Sheet, facts: dict[str, Any]) -> None:
+    """Writes all of a store but its matrix. `facts` holds at least `provenance`."""
+    write_table(probes, folder / "probes.tsv")
+    write_table(sheet.table.reset_index(), folder / "samples.tsv")
+    sizes = {"probes": len(probes), "samples": len(sheet.table)}
+    version = {"format_version": FORMAT_VERSION, "methvar_version": __version__}
+    provenance = {"provenance": facts["provenance"] | {"sheet": sheet.path}}
+    write_json(version | sizes | facts | provenance, folder / "store.json")

@@ -7,8 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from methvar.figures.names import figure_file
 from methvar.io.results import Results
-from methvar.io.tables import read_json
-from methvar.report import findings, words
+from methvar.report import findings, qc_findings, words
 
 
 def _embedded(results: Results, figure: str) -> str:
@@ -26,16 +25,12 @@ def render(outdir: Path, names: dict[str, list[str]], seed: int) -> str:
     )
     filters = (words.count, words.number, words.p_value, words.percent, words.plural, words.series)
     environment.filters |= {function.__name__: function for function in filters}
-    environment.globals |= {"embedded": _embedded, "findings": findings}
-    cohorts = {
-        name: read_json(outdir / "cohorts" / name / "store.json") for name in names["cohorts"]
-    }
+    environment.globals |= {"embedded": _embedded, "findings": findings, "qc": qc_findings}
+    cohorts = [Results(outdir / "qc" / name) for name in names["cohorts"]]
     return environment.get_template("report.html").render(
         seed=seed,
         cohorts=cohorts,
-        simulated=[
-            n for n, facts in cohorts.items() if facts["provenance"]["source"] == "simulated"
-        ],
+        simulated=[results.name for results in cohorts if results.facts["simulated"]],
         comparisons=[Results(outdir / "comparisons" / name) for name in names["comparisons"]],
         progressions=[Results(outdir / "progression" / name) for name in names["progression"]],
     )

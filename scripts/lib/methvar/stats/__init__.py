@@ -1,11 +1,13 @@
 """Tests on probes x samples arrays, where NaN is a missing value. See docs/library.md."""
 
+from methvar.stats.impute import impute_knn
 from methvar.stats.joint import joint_score
 from methvar.stats.likelihood import gamlss
 from methvar.stats.means import brunner_munzel, welch
 from methvar.stats.moderated import diffvar, limma
 from methvar.stats.multiple import benjamini_hochberg, storey
 from methvar.stats.outliers import ievora
+from methvar.stats.projection import cell_fractions
 from methvar.stats.scales import beta_to_m, m_to_beta
 from methvar.stats.variance import bartlett, brown_forsythe, f_test
 
@@ -15,10 +17,12 @@ __all__ = [
     "beta_to_m",
     "brown_forsythe",
     "brunner_munzel",
+    "cell_fractions",
     "diffvar",
     "f_test",
     "gamlss",
     "ievora",
+    "impute_knn",
     "joint_score",
     "limma",
     "m_to_beta",

@@ -12,13 +12,13 @@ _MOST_CODED_LEVELS = 10
 _SMALLEST_BARCODE = 1e8
 
 
-def _parsed(cells: pd.Series) -> pd.Series:
+def parsed(cells: pd.Series) -> pd.Series:
     return cells.map(as_number, na_action="ignore").astype(float)
 
 
 def numbers(sheet: Sheet, name: Level, samples: pd.Index | None = None) -> pd.Series:
     cells = sheet.column(name) if samples is None else sheet.column(name)[samples]
-    values = _parsed(cells)
+    values = parsed(cells)
     place = f"column '{cells.name}' of {sheet.path}"
     if len(wrong := cells[values.isna() & cells.notna()]):
         raise InputError(
@@ -35,7 +35,7 @@ def numbers(sheet: Sheet, name: Level, samples: pd.Index | None = None) -> pd.Se
     return values
 
 
-def _holds_categories(values: pd.Series) -> bool:
+def holds_categories(values: pd.Series) -> bool:
     """Text, or codes such as batch 1, 2, 3 or chip barcodes, on which a slope means nothing."""
     if values.isna().mean() >= 0.5:
         return True
@@ -52,7 +52,7 @@ def covariate_columns(
     levels = sheet.levels(name)[samples]
     if levels.nunique() < 2:
         return pd.DataFrame(index=samples), f"Covariate '{name}' has one value and changes nothing."
-    if kind == "factor" or (kind is None and _holds_categories(_parsed(levels))):
+    if kind == "factor" or (kind is None and holds_categories(parsed(levels))):
         note = f"Covariate '{name}' is a factor with {levels.nunique()} levels."
         return pd.get_dummies(levels, drop_first=True, dtype=float), note
     values = numbers(sheet, name, samples)

@@ -42,8 +42,10 @@ def describe(block: Block) -> dict[str, Array]:
     return figures
 
 
-def effect_table(probes: pd.Index, figures: dict[str, Array]) -> pd.DataFrame:
-    table = pd.DataFrame({"probe": probes, **figures}, copy=False)
+def effect_table(
+    probes: pd.Index, annotation: pd.DataFrame, figures: dict[str, Array]
+) -> pd.DataFrame:
+    table = pd.DataFrame({"probe": probes, **dict(annotation.items()), **figures}, copy=False)
     table["status"] = pd.Categorical.from_codes(table["status"], STATUSES)
     if "t_p" in table:
         parts = [table.pop(name).to_numpy() for name in ("bartlett_p", "t_p", "minor_share")]

@@ -49,7 +49,7 @@ def compare(store: Store, settings: Settings, seed: int, threads: int = 1) -> Co
         effect = design.adjusted_effect
         retained = float((effect[orders].mean(axis=0) * effect).sum() / (effect**2).sum())
         chances = permute(store, design, methods, observed.outcomes, orders, threads)
-    effects = effect_table(store.probes, observed.figures)
+    effects = effect_table(store.probes, store.annotation, observed.figures)
     return Comparison(
         settings, store, design, methods, effects, observed.outcomes, chances, shuffles, retained
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.confounding import confounded_batches
 from methvar.analyses.comparison.design import FEWEST_LABELLINGS
 from methvar.analyses.comparison.effects import classes, ratio_column
 from methvar.analyses.comparison.methods.base import Method
@@ -162,6 +163,7 @@ def facts(result: Comparison) -> dict[str, Any]:
         "individuals": design.samples["patient"].nunique(),
         "samples_left_out": design.left_out,
         "notes": design.notes,
+        "confounding": confounded_batches(design, result.store.sheet, result.settings),
         "probes": result.effects["status"].value_counts(sort=False).to_dict(),
         "shuffles": result.shuffles,
         "labelling_retained": round(result.retained, 3),

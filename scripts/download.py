@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from methvar.jobs import job
+from methvar.prepare.origin import Origin
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake):
+    origin, lines = Origin(snakemake.params.settings), []
+    for platform in origin.platforms:
+        annotation = origin.annotation(platform)
+        lines += annotation.sources if annotation else []
+    for part in origin.parts() if origin.series else []:
+        files = (
+            [part.matrix]
+            if part.matrix
+            else [file for pair in part.idats.values() for file in pair]
+        )
+        lines += map(str, files)
+    Path(snakemake.output[0]).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

@@ -1,0 +1,49 @@
+"""The main components of variation, and the sample columns that go with them."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from methvar.analyses.comparison.covariates import holds_categories, parsed
+from methvar.io.sheet import Sheet
+from methvar.io.store import Store
+from methvar.stats.multiple import benjamini_hochberg
+from methvar.stats.quality import Components, leading_components
+
+_COMPONENTS, _MOST_PROBES, _FEWEST_SAMPLES = 8, 50_000, 5
+
+
+def components(store: Store, seed: int) -> Components:
+    """From evenly spaced probes, which on a whole array give the same components sooner."""
+    step = -(-store.n_probes // _MOST_PROBES)
+    spans = store.spans(step * max(1, 2**19 // store.n_samples))
+    blocks = (store.read(span)[::step].astype(float) for span in spans)
+    return leading_components(blocks, _COMPONENTS, np.random.default_rng(seed))
+
+
+def _test(column: pd.Series, scores: pd.DataFrame) -> tuple[str, list[float]] | None:
+    """None for a column that is constant, or that names each sample on its own."""
+    scores = scores.loc[column.index]
+    if len(column) < _FEWEST_SAMPLES or column.nunique() < 2:
+        return None
+    values = column if column.dtype == float else parsed(column)
+    if column.dtype != float and (holds_categories(values) or values.isna().any()):
+        if column.nunique() > 0.75 * len(column):
+            return None
+        groups = [group for _, group in scores.groupby(column)]
+        return "Kruskal-Wallis", [stats.kruskal(*(g[c] for g in groups)).pvalue for c in scores]
+    return "Spearman", [stats.spearmanr(values, scores[name]).pvalue for name in scores]
+
+
+def associations(scores: pd.DataFrame, sheet: Sheet, quality: pd.DataFrame) -> pd.DataFrame:
+    columns = {name: sheet.levels(name) for name in sheet.table}
+    columns |= {f"QC: {name}".replace("_", " "): quality[name].astype(float) for name in quality}
+    rows = []
+    with warnings.catch_warnings(action="ignore"):  # a constant stretch of scores gives NaN
+        for name, column in columns.items():
+            if tested := _test(column.dropna(), scores):
+                rows += [[name, tested[0], at, p] for at, p in enumerate(tested[1], 1)]
+    table = pd.DataFrame(rows, columns=["column", "test", "component", "p"])
+    return table.assign(q=benjamini_hochberg(table["p"]))

@@ -1,0 +1,73 @@
+"""A cohort's quality control. It flags samples; only the cohort's filters remove any."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from methvar.analyses.qc import identity
+from methvar.analyses.qc.components import associations, components
+from methvar.io.sheet import Level
+from methvar.io.store import Store
+from methvar.io.tables import read_table
+
+LOW_CONVERSION = 0.8
+# The share of a sample's values that would have to move to give the cohort's median density.
+_ODD_DENSITY = 0.4
+_MANY_MISSING = 0.2
+
+
+def _flags(samples: pd.DataFrame) -> pd.Series:
+    missing = samples["missing_share"]
+    stated = samples["stated_sex"].notna() & samples["predicted_sex"].isin(["female", "male"])
+    flags = {
+        "low conversion": samples["conversion"] < LOW_CONVERSION,
+        "unusual density": samples["density_distance"] > _ODD_DENSITY,
+        "many missing values": missing - missing.median() > _MANY_MISSING,
+        "sex differs": stated & (samples["predicted_sex"] != samples["stated_sex"]),
+    }
+    return pd.DataFrame(flags).apply(lambda row: "; ".join(row.index[row]) or None, axis=1)
+
+
+def quality_control(
+    store: Store, folder: Path, patient: Level | None, sex: Level | None, seed: int
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+    """`folder` holds the tables that `store_cohort` returned."""
+    samples, densities, genotypes = (
+        read_table(folder / f"{name}.tsv", ("sample", "removed"))
+        .fillna({"sample": "NA"})
+        .set_index("sample")
+        for name in ("measurements", "densities", "genotypes")
+    )
+    sheet, kept = store.sheet, store.sheet.table.index
+    samples["density_distance"] = (densities - densities.median()).abs().mean(axis=1) / 2
+    samples = samples.join(identity.sex_check(samples, sheet, sex))
+    samples["flags"] = _flags(samples)
+    patients = pd.Series(None, kept) if patient is None else sheet.levels(patient)
+    pairs, unrelated = identity.identity_check(genotypes.loc[kept], patients)
+
+    found = components(store, seed)
+    names = [f"component_{at + 1}" for at in range(len(found.shares))]
+    scores = pd.DataFrame(found.scores, kept.rename("sample"), names)
+    quality = samples.loc[kept, ["failed_share", "missing_share", "conversion"]]
+    tables = {
+        "samples": samples.drop(columns=["x_unmethylated", "other_unmethylated"]).reset_index(),
+        "identity": pairs,
+        "components": scores.reset_index(),
+        "associations": associations(scores, sheet, quality),
+    }
+    return tables, {
+        "kind": "quality control",
+        "simulated": store.simulated,
+        "store": store.facts,
+        "shares": found.shares.tolist(),
+        "chance_share": found.chance if names else None,
+        "snps": genotypes.shape[1],
+        "patients_named": patient is not None,
+        "unrelated_agreement": unrelated,
+        "limits": {
+            "conversion": LOW_CONVERSION,
+            "sex": [identity.FEMALE_BELOW, identity.MALE_ABOVE],
+            "identity": [identity.DIFFERENT_BELOW, identity.SAME_ABOVE],
+        },
+    }

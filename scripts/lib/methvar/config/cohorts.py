@@ -1,0 +1,218 @@
+"""Checks each cohort against its files, and works out what its rules depend on."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.errors import InputError, Problems, choices, listing, placed
+from methvar.io.annotation.load import check_annotation, own_files
+from methvar.io.matrix_layout import read_layout
+from methvar.io.sheet import Sheet
+from methvar.io.text import require_file
+from methvar.prepare import cell_types
+from methvar.prepare.command import command_files
+from methvar.prepare.origin import LOCAL_SOURCES, Origin
+from methvar.sources import fingerprint
+
+SOURCES = (*LOCAL_SOURCES, "geo", "simulated")
+_RESULT_FOLDERS = (
+    *("cohorts", "comparisons", "progression"),
+    *("downloads", "logs", "measured", "qc", "simulated"),
+)
+_NOT_FOR_THE_STORE = ("patient", "sex", "batches")
+_NOT_FOR_MEASURING = ("impute", "neighbours", "cell_types", "full_annotation")
+_SAMPLE_FILTERS = ("detection_p", "min_beads", "sample_failures", "conversion")
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """Each rule gets only the settings that affect it, so that other edits do not rerun it."""
+
+    store_settings: Settings
+    files: list[Path]
+    samples: int = 0
+    files_digest: str = ""
+    samples_digest: str = ""
+    measure_digest: str = ""
+    is_raw: bool = False
+    downloads: bool = False
+    purified: str | None = None
+
+    @property
+    def download_settings(self) -> Settings:
+        return self.store_settings | {"rename": {}, "recode": {}, "impute": False}
+
+    @property
+    def measure_settings(self) -> Settings:
+        settings = _without(self.store_settings, _NOT_FOR_MEASURING)
+        settings["filters"] = {key: settings["filters"][key] for key in _SAMPLE_FILTERS}
+        settings["annotation"] = _without(
+            settings.get("annotation", {}), ("tss", "snps", "cross_reactive", "masks")
+        )
+        return settings if "command" in settings else settings | {"rename": {}, "recode": {}}
+
+
+def _without(settings: Settings, keys: tuple[str, ...]) -> Settings:
+    return {key: value for key, value in settings.items() if key not in keys}
+
+
+def check_cohorts(study: Settings, problems: Problems) -> dict[str, Sheet]:
+    """Fills `study["wiring"]`. Returns the sheets as comparisons will see them."""
+    sheets, study["wiring"] = {}, {}
+    for name, cohort in study["cohorts"].items():
+        with problems.at(f"cohorts.{name}"):
+            cohort |= {key: study[key] for key in ("geo_url", "annotation_url", "cache")}
+            _check_keys(cohort)
+            check = _check_simulated if "simulated" in cohort else _check_real
+            sheet, study["wiring"][name] = check(name, cohort, study)
+            named = [cohort[key] for key in ("patient", "sex") if key in cohort]
+            for column in [*named, *cohort.get("batches", [])]:
+                sheet.column(column)
+            sheets[name] = sheet
+    plain = dict(sheets)
+    for name, sheet in plain.items():
+        if "cell_types" in study["cohorts"][name]:
+            del sheets[name]
+            with problems.at(f"cohorts.{name}.cell_types"):
+                if types := _cell_types(name, study, plain):
+                    sheets[name] = _with_stand_in_fractions(sheet, types)
+    return sheets
+
+
+def _check_keys(cohort: Settings) -> None:
+    sources = [key for key in SOURCES if key in cohort]
+    if len(sources) != 1:
+        raise InputError(f"give exactly one of {listing(SOURCES)}; it has {listing(sources)}.")
+    if "geo" not in cohort and (stray := [k for k in ("geo_file", "geo_platform") if k in cohort]):
+        raise InputError(f"{listing(stray)} goes with `geo`. Remove it.")
+    if cohort["filters"]["masks"] and "masks" not in cohort.get("annotation", {}):
+        raise InputError(
+            "filters.masks: list the files of probes under `annotation: {masks: ...}`."
+        )
+
+
+def _check_simulated(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wiring]:
+    fixed = ("samples", "annotation", "normalise", "command", "rename", "recode", "exclude")
+    if given := [key for key in fixed if cohort.get(key)]:
+        raise InputError(f"a simulated cohort makes its own files. Remove {listing(given)}.")
+    folder = Path(study["outdir"]) / "simulated" / name
+    files = [folder / file for file in ("betas.tsv.gz", "samples.tsv", "annotation.tsv")]
+    betas, samples, probes = map(str, files)
+    cohort |= {"betas": betas, "samples": samples, "annotation": {"probes": [probes]}}
+    table = SimulatedCohort(**cohort["simulated"], seed=study["seed"]).sheet
+    sheet = Sheet(table.astype("str").sort_index(), "the simulated sheet")
+    return sheet, Wiring(_without(cohort, _NOT_FOR_THE_STORE), files)
+
+
+def _expand_paths(cohort: Settings) -> None:
+    places = [(cohort, key) for key in (*LOCAL_SOURCES, "samples", "cache")]
+    places += [(cohort.get("cell_types", {}), key) for key in ("reference", "sites")]
+    places += [
+        (cohort["annotation"], key) for key in cohort.get("annotation", {}) if key != "build"
+    ]
+    for block, key in places:
+        if isinstance(block.get(key), list):
+            block[key] = [str(Path(file).expanduser()) for file in block[key]]
+        elif key in block:
+            block[key] = str(Path(block[key]).expanduser())
+
+
+def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wiring]:
+    _expand_paths(cohort)
+    annotation = cohort.get("annotation", {})
+    cohort["full_annotation"] = "annotation" in cohort and not own_files(annotation)
+    matrices = [Path(cohort[key]) for key in LOCAL_SOURCES if key in cohort and key != "idat"]
+    sheets = [Path(cohort["samples"])] if "samples" in cohort else []
+    references = [
+        Path(v) for k, v in cohort.get("cell_types", {}).items() if k in ("reference", "sites")
+    ]
+    files = [*matrices, *sheets, *own_files(annotation), *references]
+    for file in [*files, *(Path(cohort[key]) for key in ("idat", "cache") if key in cohort)]:
+        _keep_apart_from_results(file, Path(study["outdir"]))
+    for file in files:
+        require_file(file)
+
+    origin = Origin(_without(cohort, _NOT_FOR_THE_STORE))
+    sheet = origin.sheet
+    _check_steps(origin)
+    for platform in origin.platforms:
+        with placed("annotation"):
+            check_annotation(annotation, platform, origin.needs(platform))
+    scripts = []
+    if "command" in cohort:
+        with placed("command"):
+            scripts = [*command_files(cohort["command"]), *sheets]
+    elif matrices:
+        read_layout(origin.path, origin.unedited, origin.source)
+
+    wiring = Wiring(origin.settings, files, len(sheet.table), fingerprint(files))
+    ids = list(sheet.table.index), origin.idats
+    measured = [*matrices, *scripts, *own_files(wiring.measure_settings["annotation"])]
+    measured += [file for pair in origin.idats.values() for file in pair]
+    steps = [origin.steps(platform) for platform in origin.platforms]
+    return sheet, replace(
+        wiring,
+        samples_digest=fingerprint([], ids),
+        measure_digest=fingerprint(measured, ids),
+        is_raw=origin.source == "idat" or "command" in cohort or any(steps),
+        downloads="geo" in cohort or any(p and origin.needs(p) for p in origin.platforms),
+        purified=_other_purified_cohort(name, cohort),
+    )
+
+
+def _check_steps(origin: Origin) -> None:
+    asked = set(origin.settings.get("normalise", ()))
+    needs_idats = sorted(asked & {"noob", "swan"})
+    if needs_idats and (origin.source != "idat" or "command" in origin.settings):
+        raise InputError(
+            f"normalise: {listing(needs_idats)} needs the control probes in IDAT files, and cannot "
+            "follow a `command`. For a matrix, only bmiq applies."
+        )
+    if "swan" in asked and "27k" in origin.platforms:
+        raise InputError("normalise: swan evens out two probe types, and 27K has one. Remove it.")
+
+
+def _keep_apart_from_results(file: Path, outdir: Path) -> None:
+    for folder in _RESULT_FOLDERS:
+        if file.resolve().is_relative_to((outdir / folder).resolve()):
+            raise InputError(
+                f"{file} is inside {outdir / folder}, where methvar replaces files. Move it, or "
+                "choose another `outdir`."
+            )
+
+
+def _other_purified_cohort(name: str, cohort: Settings) -> str | None:
+    other = cohort.get("cell_types", {}).get("cohort", name)
+    return None if other == name else other
+
+
+def _cell_types(name: str, study: Settings, sheets: dict[str, Sheet]) -> list[str]:
+    """Empty if the cohort of purified samples has a mistake of its own."""
+    settings = study["cohorts"][name]["cell_types"]
+    purified_keys = {"cohort", "group", "levels"} & set(settings)
+    if purified_keys if "reference" in settings else "group" not in settings:
+        raise InputError("give either `reference`, or `group` for a column of purified cell types.")
+    if "reference" in settings:
+        return list(cell_types.read_reference(Path(settings["reference"])).columns)
+    other = settings.get("cohort", name)
+    if other not in study["cohorts"]:
+        raise InputError(f"'{other}' is not among the cohorts. {choices(other, study['cohorts'])}")
+    if other != name and _other_purified_cohort(other, study["cohorts"][other]):
+        raise InputError(f"'{other}' takes its own cell types from another cohort. Remove those.")
+    return (
+        sorted(set(cell_types.purified_types(settings, sheets[other]))) if other in sheets else []
+    )
+
+
+def _with_stand_in_fractions(sheet: Sheet, types: list[str]) -> Sheet:
+    """The fractions do not exist yet, but comparisons that name them must be checked now."""
+    cell_types.require_new_columns(types, sheet)
+    random = np.random.default_rng(0).dirichlet(np.ones(len(types)), len(sheet.table))
+    fractions = pd.DataFrame(random, sheet.table.index, types).map("{:.6f}".format)
+    return replace(sheet, table=sheet.table.join(fractions))

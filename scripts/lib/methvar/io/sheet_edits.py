@@ -1,0 +1,82 @@
+"""What a config may do to a sample sheet: join, rename, recode and exclude."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+import pandas as pd
+import yaml
+
+from methvar.errors import InputError, choices, listing
+from methvar.io import text
+from methvar.io.sheet import Level, Sheet
+
+
+def joined(series: Sheet, local: Sheet) -> Sheet:
+    """The samples of `local`, named by accession or title. Its columns replace the series' own."""
+    names = [series.table.index.to_series(), *([series.table["title"]] * ("title" in series.table))]
+    keys = pd.concat(names).dropna().map(text.folded)
+    matches = {
+        sample: keys.index[keys == text.folded(sample)].unique() for sample in local.table.index
+    }
+    if unmatched := [sample for sample, found in matches.items() if len(found) != 1]:
+        raise InputError(
+            f"{listing(unmatched)} in {local.path} must each be the accession or title of exactly "
+            f"one sample of {series.path}, such as '{series.table.index[0]}'. Correct or remove them."
+        )
+    own = local.table.set_axis([found[0] for found in matches.values()])
+    if own.index.has_duplicates:
+        repeated = listing(own.index[own.index.duplicated()])
+        raise InputError(f"{local.path} names {repeated} twice. Keep one row of each.")
+    replaced = series.table.columns.map(text.folded).isin(own.columns.map(text.folded))
+    table = series.table.loc[own.index, ~replaced].join(own.drop(columns="sample", errors="ignore"))
+    return Sheet(table.rename_axis("sample").sort_index(), f"{series.path} with {local.path}")
+
+
+def renamed(sheet: Sheet, names: Mapping[str, Level]) -> Sheet:
+    table = sheet.table.rename(
+        columns={sheet.column(old).name: str(new) for old, new in names.items()}
+    )
+    columns = pd.Index([table.index.name, *table.columns])
+    if columns.has_duplicates:
+        raise InputError(
+            f"there is already a column {listing(columns[columns.duplicated()])}. Choose another name."
+        )
+    return replace(sheet, table=table)
+
+
+def _with_level(sheet: Sheet, column: str, key: str) -> pd.Series:
+    """A key has lost its YAML type by now: an unquoted `yes` arrives as the text 'True'."""
+    with suppress(InputError, yaml.YAMLError):
+        if not sheet.levels(column).eq(key).any() and isinstance(
+            typed := yaml.safe_load(key), bool | int | float
+        ):
+            return sheet.has_level(column, [typed]).notna()
+    return sheet.has_level(column, [key]).notna()
+
+
+def recoded(sheet: Sheet, columns: Mapping[str, Mapping[str, Level]]) -> Sheet:
+    table = sheet.table.copy()
+    for column, levels in columns.items():
+        name = sheet.column(column).name
+        if name not in table:
+            raise InputError(f"'{name}' holds the sample ids, which cannot be recoded.")
+        for old, new in levels.items():
+            label = ("yes" if new else "no") if isinstance(new, bool) else text.tidy(str(new))
+            table.loc[_with_level(sheet, column, old), name] = (
+                None if text.is_missing(label) else label
+            )
+    return replace(sheet, table=table)
+
+
+def excluded(sheet: Sheet, samples: Iterable[Level]) -> list[str]:
+    """The sheet's own ids for `samples`."""
+    ids, found = sheet.table.index, set()
+    for sample in map(str, samples):
+        same = [sample] if sample in ids else list(ids[ids.str.casefold() == sample.casefold()])
+        if len(same) != 1:
+            raise InputError(f"{sheet.path} has no sample '{sample}'. {choices(sample, ids)}")
+        found |= set(same)
+    if len(found) == len(ids):
+        raise InputError("it names every sample. Keep at least one.")
+    return sorted(found)

@@ -1,0 +1,151 @@
+"""From measured values to a cohort's store, with an account of all that was removed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.errors import placed
+from methvar.io.annotation.align import aligned, coverage, require_coverage
+from methvar.io.annotation.model import DESCRIPTIVE, FLAGS, Annotation
+from methvar.io.bed import probes_in_sites
+from methvar.io.disk_matrix import DiskMatrix
+from methvar.io.store import Store, describe_store, staged
+from methvar.prepare import cell_types
+from methvar.prepare.cpgs import CpgMatrix
+from methvar.prepare.filters import removal_reasons
+from methvar.prepare.imputation import impute_in_place
+from methvar.prepare.measure import Measured
+from methvar.prepare.normalise import measure_cohort
+from methvar.prepare.origin import Origin
+from methvar.prepare.survey import survey
+from methvar.stats.arrays import Array
+from methvar.stats.scales import BETA_CLIP
+
+Facts = dict[str, Any]
+
+
+def _annotate(annotation: Annotation | None, probes: pd.Index) -> tuple[pd.DataFrame, Facts | None]:
+    if annotation is None:
+        return pd.DataFrame(index=range(len(probes))), None
+    table = aligned(annotation, probes)
+    require_coverage(table, annotation)
+    facts = {"build": annotation.build, "sources": annotation.sources, "coverage": coverage(table)}
+    return table.filter(DESCRIPTIVE).reset_index(drop=True), facts
+
+
+def _probe_table(probes: pd.Index, annotation: pd.DataFrame) -> pd.DataFrame:
+    table = annotation.drop(columns=list(FLAGS), errors="ignore")
+    table.insert(0, "probe", probes)
+    if present := [flag for flag in FLAGS if flag in annotation]:
+        flags = annotation[present].astype(bool).dot(pd.Index(present, dtype=object) + ";")
+        table["flags"] = flags.astype("str").str.removesuffix(";").mask(flags == "")
+    return table
+
+
+def _write_kept(matrix: CpgMatrix, rows: Array, path: Path) -> tuple[DiskMatrix, Facts]:
+    kept = matrix.samples["removed"].isna().to_numpy()
+    counts = {"missing_values": 0, "clipped_values": 0}
+
+    def blocks() -> Iterator[Array]:
+        for piece in matrix.pieces(rows):
+            block = matrix.read(piece) if kept.all() else matrix.read(piece)[:, kept]
+            counts["missing_values"] += np.isnan(block).sum()
+            counts["clipped_values"] += ((block < BETA_CLIP) | (block > 1 - BETA_CLIP)).sum()
+            yield block
+
+    return DiskMatrix.from_blocks(path, blocks(), int(kept.sum())), counts
+
+
+def _with_cell_types(
+    cohort: cell_types.Cohort,
+    probes: pd.DataFrame,
+    facts: Facts,
+    settings: Facts,
+    purified: Store | None,
+) -> cell_types.Cohort:
+    if "reference" in settings:
+        reference = cell_types.read_reference(Path(settings["reference"]))
+    else:
+        other = purified and cell_types.Cohort(purified.matrix, purified.probes, purified.sheet)
+        reference = cell_types.build_reference(other or cohort, settings)
+
+    def in_sites() -> Array:
+        build = (facts["annotation"] or {}).get("build")
+        return probes_in_sites(Path(settings["sites"]), probes.set_index("probe"), build)
+
+    fractions, facts["cell_types"] = cell_types.estimate(cohort, reference, settings, in_sites)
+    cells = fractions.map("{:.6f}".format, na_action="ignore").astype("str")
+    return cohort._replace(sheet=replace(cohort.sheet, table=cohort.sheet.table.join(cells)))
+
+
+def _provenance(origin: Origin, measured: list[Measured]) -> Facts:
+    settings = origin.settings
+    return {
+        "source": "simulated" if "simulated" in settings else origin.source,
+        "parts": [part.facts for part in measured],
+        "settings": {key: value for key, value in settings.items() if key != "cache"},
+    }
+
+
+def store_cohort(
+    origin: Origin,
+    folder: Path,
+    measured: list[Measured] | None = None,
+    purified: Store | None = None,
+    threads: int = 1,
+) -> dict[str, pd.DataFrame]:
+    """Writes the store, and returns the tables that quality control needs of the unfiltered data.
+
+    Without `measured`, the source is read here. `purified` is the cohort that `cell_types` names.
+    """
+    settings = origin.settings
+    with staged(folder) as scratch:
+        measured = measured or measure_cohort(origin, scratch / "measured", threads)
+        matrix = CpgMatrix(measured)
+        annotation, about_annotation = _annotate(
+            origin.annotation(origin.platforms[0]), matrix.probes
+        )
+        found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)))
+        reasons = removal_reasons(matrix.probes, annotation, found.missing, settings)
+        rows = np.flatnonzero(reasons.isna())
+        values, facts = _write_kept(matrix, rows, scratch / "betas.npy")
+
+        samples = found.samples.reindex(origin.listed.table.index.rename("sample"))
+        samples["removed"] = samples["removed"].astype("str")
+        samples.loc[origin.excluded, "removed"] = "listed under exclude"
+        table = origin.sheet.table.loc[samples.index[samples["removed"].isna()]]
+        sheet = replace(origin.sheet, table=table.rename_axis(origin.sheet.table.index.name))
+        removed = pd.concat(
+            [
+                pd.DataFrame({"probe": matrix.not_shared, "reason": "not on every platform"}),
+                pd.DataFrame({"probe": matrix.probes, "reason": reasons.astype("str")}).dropna(),
+            ]
+        )
+        facts |= {
+            "provenance": _provenance(origin, measured),
+            "annotation": about_annotation,
+            "replicates_merged": matrix.replicates,
+            "probes_removed": dict.fromkeys(reasons.categories[1:], 0)
+            | removed["reason"].value_counts(sort=False).to_dict(),
+        }
+
+        cohort = cell_types.Cohort(values, matrix.probes[rows], sheet)
+        probes = _probe_table(matrix.probes, annotation).iloc[rows]
+        if "cell_types" in settings:
+            with placed("cell_types"):
+                cohort = _with_cell_types(cohort, probes, facts, settings["cell_types"], purified)
+        if settings["impute"]:
+            facts["imputed_exactly"] = impute_in_place(
+                values, table.index, settings["neighbours"], threads
+            )
+        describe_store(scratch, probes, cohort.sheet, facts)
+    return {
+        "measurements": samples.reset_index(),
+        "densities": found.densities.reset_index(),
+        "genotypes": found.genotypes.reset_index(),
+        "removed_probes": removed,
+    }

@@ -1,0 +1,185 @@
+"""From one platform's files to normalised beta values on disk, and each sample's quality."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from methvar.errors import InputError, listing
+from methvar.io.annotation.align import aligned, require_coverage
+from methvar.io.annotation.model import Annotation
+from methvar.io.disk_matrix import DiskMatrix, spans
+from methvar.io.matrix import matrix_blocks
+from methvar.io.matrix_layout import read_layout
+from methvar.io.parts import Part
+from methvar.io.sheet import Sheet
+from methvar.io.store import read_probes, read_samples
+from methvar.io.tables import read_json, write_json, write_table
+from methvar.prepare.arrays import ArrayLayout, measure_array
+from methvar.prepare.probe_kinds import is_not_cpg
+from methvar.prepare.type_bias import bmiq_in_place
+from methvar.progress import in_parallel, reporting
+from methvar.stats.arrays import Array
+
+Filters = dict[str, Any]
+
+_OFFSET = 100  # Illumina's, which steadies the beta values of dim probes
+
+
+@dataclass(frozen=True)
+class Measured:
+    """`samples` has a row per column of `matrix`: its quality, and why it is `removed`, if it is."""
+
+    matrix: DiskMatrix
+    probes: pd.Index
+    samples: pd.DataFrame
+    facts: dict[str, Any]
+
+    def save(self) -> None:
+        folder = self.matrix.path.parent
+        write_table(pd.DataFrame({"probe": self.probes}), folder / "probes.tsv")
+        write_table(self.samples.reset_index(), folder / "samples.tsv")
+        write_json(self.facts, folder / "facts.json")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Measured":
+        matrix, samples = (
+            DiskMatrix(folder / "betas.npy"),
+            read_samples(folder, ("sample", "removed")),
+        )
+        return cls(matrix, read_probes(folder), samples, read_json(folder / "facts.json"))
+
+
+def _mask(betas: Array, detection: Array | None, beads: Array | None, filters: Filters) -> Array:
+    """Blanks the failed values of probes x samples. Counts values, undetected and few beads."""
+    present = ~np.isnan(betas)
+    undetected = np.zeros_like(present) if detection is None else detection > filters["detection_p"]
+    few_beads = np.zeros_like(present) if beads is None else beads < filters["min_beads"]
+    betas[undetected | few_beads] = np.nan
+    kinds = present | undetected, undetected, present & few_beads & ~undetected
+    return np.stack([kind.sum(axis=0) for kind in kinds], axis=-1)
+
+
+def _quality(
+    samples: list[str], counts: Array, conversion: Array, filters: Filters
+) -> pd.DataFrame:
+    table = pd.DataFrame(
+        counts, pd.Index(samples, name="sample"), ["values", "undetected", "few_beads"]
+    )
+    table["failed_share"] = table["undetected"] / table.pop("values")
+    table["conversion"] = conversion
+    reasons = {
+        f"over {filters['sample_failures']:.0%} of probes failed detection": (
+            table["failed_share"] > filters["sample_failures"]
+        ),
+        f"bisulfite conversion below {filters['conversion']:.0%}": conversion
+        < filters["conversion"],
+    }
+    table["removed"] = pd.Series(np.select(list(reasons.values()), list(reasons), ""), table.index)
+    if (table["removed"] != "").all():
+        raise InputError(
+            f"every sample failed quality control: {listing(table['removed'].unique())}. Check the "
+            "files and the manifest, or relax `filters`."
+        )
+    return table.assign(removed=table["removed"].mask(table["removed"] == ""))
+
+
+def _read_matrix(part: Part, sheet: Sheet, filters: Filters, folder: Path) -> Measured:
+    assert part.matrix is not None
+    layout = read_layout(part.matrix, sheet, part.source, part.aliases)
+    ids, counts = [], np.zeros((len(part.samples), 3), dtype=np.int64)
+
+    def betas() -> Iterator[Array]:
+        blocks = reporting(matrix_blocks(layout), lambda done: f"{4 * done:,} MB of text read")
+        for probes, planes in blocks:
+            if "betas" in planes:
+                block = planes["betas"].copy()
+            else:  # background subtraction can leave a signal below zero
+                high, low = (np.maximum(planes[x], 0) for x in ("methylated", "unmethylated"))
+                block = high / (high + low + _OFFSET)
+            counts[:] += _mask(block, planes.get("detection"), planes.get("beads"), filters)
+            ids.append(probes)
+            yield block
+
+    matrix = DiskMatrix.from_blocks(folder / "betas.npy", betas(), len(part.samples))
+    quality = _quality(part.samples, counts, np.full(len(counts), np.nan), filters)
+    if "detection" not in layout.planes:
+        quality["failed_share"] = np.nan
+    facts = {"matrix": part.matrix.name, "columns_left_out": layout.left_out}
+    return Measured(matrix, pd.Index(pa.chunked_array(ids).to_pandas()), quality, facts)
+
+
+def _read_arrays(
+    part: Part, layout: ArrayLayout, steps: list[str], filters: Filters, path: Path, threads: int
+) -> Measured:
+    """Its matrix has samples in rows."""
+    matrix = DiskMatrix.blank(path, len(part.samples), len(layout.probes))
+
+    def read(row: int) -> tuple[Array, float]:
+        values = measure_array(*part.idats[part.samples[row]], layout, set(steps) - {"bmiq"})
+        betas = values.betas.copy()
+        counts = _mask(betas, values.detection_p, values.beads, filters)
+        matrix.put([row], betas[None])
+        return counts, values.conversion
+
+    counts, conversion = zip(
+        *in_parallel(read, range(matrix.height), threads, "arrays"), strict=True
+    )
+    quality = _quality(part.samples, np.array(counts), np.array(conversion), filters)
+    return Measured(matrix, layout.probes, quality, {"columns_left_out": []})
+
+
+def _with_samples_in_rows(measured: Measured, path: Path) -> Measured:
+    source = measured.matrix
+    turned = DiskMatrix.blank(path, source.width, source.height)
+    for span in source.blocks():
+        turned.put(range(source.width), source.read(span).T, span.start)
+    return replace(measured, matrix=turned)
+
+
+def _with_probes_in_rows(measured: Measured, path: Path) -> Measured:
+    source = measured.matrix
+    pieces = spans(source.width, max(1, 2**20 // source.height))
+    blocks = (source.take(np.arange(source.height), piece).T for piece in pieces)
+    turned = DiskMatrix.from_blocks(path, blocks, source.height)
+    source.path.unlink()
+    return replace(measured, matrix=turned)
+
+
+def measure(
+    part: Part,
+    sheet: Sheet,
+    annotation: Annotation | None,
+    steps: list[str],
+    filters: Filters,
+    folder: Path,
+    threads: int,
+) -> Measured:
+    """Works a sample or a block of probes at a time, so memory does not grow with the samples."""
+    folder.mkdir(parents=True, exist_ok=True)
+    scratch = folder / "by_sample.npy"
+    if part.source == "idat":
+        assert annotation is not None
+        measured = _read_arrays(part, ArrayLayout(annotation), steps, filters, scratch, threads)
+    else:
+        measured = _read_matrix(
+            part, replace(sheet, table=sheet.table.loc[part.samples]), filters, folder
+        )
+        if "bmiq" in steps:
+            measured = _with_samples_in_rows(measured, scratch)
+    done = [step for step in steps if step != "bmiq"]
+    if "bmiq" in steps:
+        assert annotation is not None
+        table = aligned(annotation, measured.probes)
+        require_coverage(table, annotation)
+        table["design"] = table["design"].mask(is_not_cpg(measured.probes))
+        if bmiq_in_place(measured.matrix, measured.samples, table["design"], threads):
+            done.append("bmiq")
+    if measured.matrix.path == scratch:
+        measured = _with_probes_in_rows(measured, folder / "betas.npy")
+    facts = {"source": part.source, "platform": part.platform, "steps": done}
+    return replace(measured, facts=measured.facts | facts)

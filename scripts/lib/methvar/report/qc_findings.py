@@ -1,0 +1,98 @@
+"""A cohort's quality in plain sentences."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from methvar.io.results import Results
+from methvar.report.words import count, p_value, percent, plural, series
+
+_MOST_NAMED = 6
+_ASSOCIATED_Q, _LEADING = 0.01, 3
+_FLAG_WORDS = {
+    "low conversion": "Bisulfite conversion is below 80%",
+    "unusual density": "The distribution of beta values is unlike the cohort's",
+    "many missing values": "Many more values are missing than in the rest",
+    "sex differs": "The X chromosome suggests another sex than the sheet",
+}
+
+
+def _some(names: Iterable[str]) -> str:
+    items = list(names)
+    rest = [f"{len(items) - _MOST_NAMED:,} more"] * (len(items) > _MOST_NAMED)
+    return series([*items[:_MOST_NAMED], *rest])
+
+
+def cohort_problems(results: Results) -> list[str]:
+    samples, sentences = results.table("samples.tsv"), []
+    for reason, rows in samples.groupby("removed"):
+        sentences.append(
+            f"{plural(len(rows), 'sample')} removed ({reason}): {_some(rows['sample'])}."
+        )
+    kept = samples[samples["removed"].isna()].dropna(subset="flags")
+    for flag, words in _FLAG_WORDS.items():
+        if names := [row.sample for row in kept.itertuples() if flag in row.flags]:
+            sentences.append(f"{words} in {_some(names)}. Nothing was removed for this.")
+    pairs = results.table("identity.tsv")
+    together = (
+        "although the sheet gives them different patients"
+        if results.facts["patients_named"]
+        else "but the cohort names no `patient` column, so they are analysed as independent"
+    )
+    for verdict, words in [
+        ("duplicate", f"SNP probes show one individual behind two samples, {together}"),
+        ("mismatch", "SNP probes show two individuals behind samples of one patient"),
+    ]:
+        if len(rows := pairs[pairs["verdict"] == verdict]):
+            sentences.append(f"{words}: {_some(rows['first'] + ' with ' + rows['second'])}.")
+    provenance = results.facts["store"]["provenance"]
+    if provenance["source"] in ("signals", "idat") and "command" not in provenance["settings"]:
+        if not any(part["steps"] or part["platform"] == "27k" for part in provenance["parts"]):
+            sentences.append("The values are raw: no normalisation was applied.")
+    return sentences
+
+
+def checks_made(results: Results) -> str:
+    samples, pairs = results.table("samples.tsv"), results.table("identity.tsv")
+    made = {
+        "detection": samples["failed_share"].notna().any(),
+        "conversion": samples["conversion"].notna().any(),
+        "density": True,
+        "sex": (samples["x_ratio"].notna() & samples["stated_sex"].notna()).any(),
+        "identity": len(pairs) or any(results.facts["unrelated_agreement"]),
+    }
+    done, missed = ([name for name in made if bool(made[name]) == state] for state in (True, False))
+    return f"Checked: {series(done)}." + (
+        f" The data allow no check of {series(missed)}." if missed else ""
+    )
+
+
+def leading_components(results: Results) -> list[str]:
+    table, facts, sentences = results.table("associations.tsv"), results.facts, []
+    for component, share in enumerate(facts["shares"][:_LEADING], 1):
+        rows = table[(table["component"] == component) & (table["q"] < _ASSOCIATED_Q)]
+        if share > facts["chance_share"] and len(rows):
+            names = _some(
+                f"{row.column} (q = {p_value(row.q)})" for row in rows.sort_values("p").itertuples()
+            )
+            sentences.append(
+                f"Component {component} ({percent(share)} of the variance) goes with {names}."
+            )
+    return sentences
+
+
+def accounting(results: Results) -> pd.DataFrame:
+    """Every probe and sample that was read is in exactly one row below the first."""
+    store = results.facts["store"]
+    lost = (
+        {"merged with a replicate": store["replicates_merged"]}
+        if store["replicates_merged"]
+        else {}
+    )
+    probes = pd.Series(lost | store["probes_removed"], dtype=float)
+    samples = results.table("samples.tsv")["removed"].value_counts()
+    table = pd.concat({"probes": probes, "samples": samples}, axis=1, sort=False)
+    table.index = "Removed: " + table.index.astype("str")
+    kept = pd.DataFrame([[store["probes"], store["samples"]]], ["Kept"], table.columns)
+    read = (kept + table.sum()).set_axis(["Read"])
+    return pd.concat([read, table, kept]).map(count, na_action="ignore").fillna("")

@@ -1,0 +1,56 @@
+"""Figures of quality control: leading components, genotype agreement and lopsided tables."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from methvar.stats.arrays import Array, indicators, quietly, zero_filled
+
+_SHUFFLES = 2000
+
+
+class Components(NamedTuple):
+    """`chance` is the largest share of variance once each probe is shuffled on its own."""
+
+    scores: Array  # samples x components
+    shares: Array
+    chance: float
+
+
+@quietly
+def leading_components(blocks: Iterable[Array], count: int, rng: np.random.Generator) -> Components:
+    """The SVD of centred probes x samples, through its Gram matrix. A gap counts as the mean."""
+    gram = shuffled_gram = np.zeros(())
+    for block in blocks:
+        mean = zero_filled(block).sum(axis=1) / (~np.isnan(block)).sum(axis=1)
+        centred = zero_filled(block - mean[:, None])
+        shuffled = rng.permuted(centred, axis=1)
+        gram, shuffled_gram = gram + centred.T @ centred, shuffled_gram + shuffled.T @ shuffled
+    values, vectors = (part[..., ::-1] for part in np.linalg.eigh(gram))
+    count = min(count, int((values > 1e-9 * max(values[0], 1e-9)).sum()))
+    scores = vectors[:, :count] * np.sqrt(values[:count])
+    scores *= np.sign(scores[np.abs(scores).argmax(axis=0), np.arange(count)])
+    chance = np.linalg.eigvalsh(shuffled_gram)[-1] / values.sum()
+    return Components(scores, values[:count] / values.sum(), float(chance))
+
+
+@quietly
+def genotype_agreement(betas: Array) -> tuple[Array, Array]:
+    """Samples x samples: the share of SNP probes with the same call, and how many both have."""
+    calls = [betas < 0.3, (betas >= 0.3) & (betas <= 0.7), betas > 0.7]
+    same = sum(call.T.astype(np.float32) @ call for call in calls)
+    seen = (~np.isnan(betas)).astype(np.float32)
+    return same / (seen.T @ seen), seen.T @ seen
+
+
+def association_p(first: Array, second: Array, rng: np.random.Generator) -> float:
+    """Pearson's chi-squared of two sets of codes, by permutation since cells are often small."""
+    rows, columns = indicators(first), indicators(second)
+    expected = np.outer(rows.sum(axis=0), columns.sum(axis=0))
+    labellings = [first, *(rng.permutation(first) for _ in range(_SHUFFLES))]
+    tables = (
+        np.bincount(x * columns.shape[1] + second, minlength=expected.size) for x in labellings
+    )
+    stats = np.array([(table**2 / expected.ravel()).sum() for table in tables])
+    return float((stats >= stats[0] * (1 - 1e-12)).mean())
