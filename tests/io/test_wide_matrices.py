@@ -106,6 +106,7 @@ REFUSED = [
     (SIGNALS, {}, "Give the file as `signals`"),
     ("id|A|B\ncg1|0.1|0.2\n", {"source": "signals"}, "Give the file as `betas`"),
     (SIGNALS.replace("00", "e-1"), {"source": "signals"}, "not signals"),
+    (SIGNALS.replace("400", "5,001"), {"source": "signals"}, "thousands separators"),
     (SIGNALS.replace("400", "inf"), {"source": "signals"}, "'B.Signal_B': inf cannot be a signal"),
     (SIGNALS.replace("B.Signal_A", "C"), {"source": "signals"}, "no unmethylated column.*'B'"),
     (BETAS, {"aliases": {"A": ["x"], "B": ["x"]}}, "'x' to the samples 'A', 'B' is ambiguous"),

@@ -1,5 +1,6 @@
 """Where a matrix file keeps its header, its probe ids and each sample of the sheet."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,6 +88,8 @@ def read_layout(
                 f"column in {path}: {listing(absent)}. {_why_absent(absent, table, sheet, aliases)}"
             )
         columns[measure] = list(found.values())
+    if source == "signals":
+        _refuse_grouped_digits(table, [at for places in columns.values() for at in places])
     columns |= _optional_columns(table, samples, aliases)
     used = [at for places in columns.values() for at in places]
     names = {table.columns[at].name for at in used}
@@ -192,6 +195,16 @@ def _refuse_scores_called_p(table: _Table, columns: list[int]) -> None:
             f"{table.path}: nearly all of the first detection p-values are near 1, so either the "
             "arrays failed or these are GenomeStudio's scores, 1 - p. If they are scores, head "
             "the columns 'Detection Score'."
+        )
+
+
+def _refuse_grouped_digits(table: _Table, columns: list[int]) -> None:
+    """A spreadsheet's 5,001 or 5.001 would pass for a signal of about five."""
+    marked = [cell for cell in table.cells(columns) if re.search(r"\d[.,]\d|\d{4}", cell)]
+    if marked and all(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell) for cell in marked):
+        raise InputError(
+            f"{table.path}: signals such as '{marked[0]}' seem to have thousands separators. Save "
+            "the file without them."
         )
 
 

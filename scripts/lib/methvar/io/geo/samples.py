@@ -32,6 +32,7 @@ def sample_sheet(
             cells.update(zip(columns, slot.groups(), strict=True))
     table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="sample"))
     table = table.fillna("").astype("str").sort_index()
+    table = table.loc[:, (table != "").any()]
     return Sheet(table.apply(_without_missing_marks), accession)
 
 
