@@ -7,6 +7,7 @@ sys.path.insert(0, str(Path(str(workflow.current_basedir)) / "scripts" / "lib"))
 
 include: "rules/common.smk"
 include: "rules/simulate.smk"
+include: "rules/download.smk"
 include: "rules/normalise.smk"
 include: "rules/differential.smk"
 include: "rules/progression.smk"

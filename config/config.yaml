@@ -6,6 +6,7 @@ cohorts:
   demo:
     simulated: {probes: 5000, controls: 50, patients: 42}
     patient: patient
+    filters: {chromosomes: [X]}
 comparisons:
   field:
     cohort: demo

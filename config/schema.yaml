@@ -6,6 +6,13 @@ $defs:
   # YAML reads an unquoted 0 or yes as a number or a truth value; both are matched to the sheet.
   cell: &cell {type: [string, number, boolean]}
   cells: &cells {type: array, items: *cell, minItems: 1}
+  paths: &paths {type: array, items: *text, minItems: 1}
+  url: &url
+    type: string
+    pattern: '^https?://\S+\Z'
+    description: Give an address that starts with http:// or https://.
+  switch: &switch {type: boolean, default: false}
+  fraction: &fraction {type: number, minimum: 0, maximum: 1}
   share: &share {type: number, exclusiveMinimum: 0, maximum: 1}
   q: &q {<<: *share, default: 0.05, description: A probe is selected below this q-value.}
   storey: &storey {enum: [storey, bh], default: storey, description: How p-values become q-values.}
@@ -25,6 +32,9 @@ additionalProperties: false
 properties:
   seed: {type: integer, minimum: 0, default: 1, description: Seeds every shuffle and split.}
   outdir: {<<: *text, default: results, description: The folder for all results.}
+  cache: {<<: *text, default: resources/downloads, description: The folder that keeps downloads.}
+  geo_url: {<<: *url, default: "https://ftp.ncbi.nlm.nih.gov/geo"}
+  annotation_url: {<<: *url, default: "https://github.com/zhou-lab"}
 
   cohorts:
     <<: *section
@@ -34,6 +44,14 @@ properties:
       properties:
         betas: {<<: *text, description: "A matrix of beta values, probes in rows."}
         m_values: {<<: *text, description: "A matrix of M-values, probes in rows."}
+        signals: {<<: *text, description: A matrix of methylated and unmethylated signals.}
+        idat: {<<: *text, description: A folder of IDAT files.}
+        geo:
+          type: string
+          pattern: '^[Gg][Ss][Ee]\d{1,9}\Z'
+          description: Give a series' accession, such as GSE69914.
+        geo_file: {<<: *text, description: "A supplementary file's name, or idat."}
+        geo_platform: {<<: *text, description: "A GPL id, or merge."}
         simulated:
           description: A simulated cohort of normal, adjacent and tumour tissue.
           type: object
@@ -45,6 +63,55 @@ properties:
         samples: {<<: *text, description: The sample sheet.}
         sample_id: {<<: *cell, description: "The sheet's column of ids, if not the first."}
         patient: {<<: *cell, description: The sheet's column that names the individual.}
+        sex: {<<: *cell, description: "The column of stated sex, if not named sex or gender."}
+        batches: {<<: *cells, description: Columns to check for confounding with the groups.}
+        rename: {type: object, default: {}, additionalProperties: *cell}
+        recode:
+          type: object
+          default: {}
+          additionalProperties: {type: object, additionalProperties: *cell}
+        exclude: {type: array, items: *cell, default: []}
+        platform: {enum: [27k, 450k, epic, epicv2]}
+        annotation:
+          type: object
+          additionalProperties: false
+          properties:
+            build: {enum: [hg19, hg38]}
+            probes: *paths
+            controls: *text
+            tss: *text
+            snps: *paths
+            cross_reactive: *paths
+            masks: *paths
+        normalise: {type: array, items: {enum: [noob, swan, bmiq, none]}}
+        command: {type: [string, array], items: *cell}
+        filters:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            detection_p: {<<: *fraction, default: 0.01}
+            min_beads: {type: integer, minimum: 0, default: 3}
+            sample_failures: {<<: *fraction, default: 0.05}
+            conversion: {<<: *fraction, default: 0}
+            probe_failures: {<<: *fraction, default: 1}
+            chromosomes: {type: array, items: {enum: [x, y]}, default: [], uniqueItems: true}
+            snps: *switch
+            cross_reactive: *switch
+            masks: *switch
+        impute: *switch
+        neighbours: {type: integer, minimum: 1, maximum: 100, default: 5}
+        cell_types:
+          type: object
+          additionalProperties: false
+          properties:
+            reference: {<<: *text, description: "Beta values, probes x cell types."}
+            cohort: {<<: *text, description: "The cohort of purified samples, if not this one."}
+            group: {<<: *cell, description: Its column of cell types.}
+            levels: {<<: *cells, minItems: 2}
+            min_difference: {<<: *fraction, default: 0.7}
+            sites: {<<: *text, description: A BED file or probe list that markers must lie in.}
+            sum_to_one: {type: boolean, default: true}
 
   comparisons:
     <<: *section

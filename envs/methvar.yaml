@@ -15,4 +15,5 @@ dependencies:
   - scipy >=1.13
   - statsmodels >=0.14.4
   - threadpoolctl >=3.5
+  - urllib3 >=2.2
   - xopen >=2.0

@@ -7,7 +7,7 @@ from methvar.errors import InputError, explain
 from methvar.figures.names import figure_files
 from methvar.io.store import FILES as STORE_FILES
 from methvar.jobs import failures
-from methvar.sources import code_hash, fingerprint
+from methvar.sources import code_hash
 
 STARTED = time.time()
 
@@ -31,17 +31,33 @@ def store_files(cohort):
     return [OUT / "cohorts" / cohort / file for file in STORE_FILES]
 
 
-def get_cohort_sources(wildcards):
-    cohort = study["cohorts"][wildcards.name]
-    if "simulated" in cohort:
-        folder = OUT / "simulated" / wildcards.name
-        return {"matrix": folder / "betas.tsv.gz", "sheet": folder / "samples.tsv"}
-    return {"matrix": cohort.get("betas") or cohort["m_values"], "sheet": cohort["samples"]}
+def wiring(wildcards):
+    return study["wiring"][wildcards.name]
 
 
-def get_cohort_fingerprint(wildcards):
-    simulated = "simulated" in study["cohorts"][wildcards.name]
-    return fingerprint([] if simulated else get_cohort_sources(wildcards).values())
+def downloads_for(step, wildcards):
+    needed = [wildcards.name] if wiring(wildcards).downloads else []
+    return expand(rules.download.output, name=needed, step=step)
+
+
+def get_normalise_downloads(wildcards):
+    return downloads_for("normalise", wildcards)
+
+
+def get_download_settings(wildcards):
+    """Those of the step that waits for it, so that a new download reruns nothing else."""
+    cohort = wiring(wildcards)
+    return cohort.measure_settings if wildcards.step == "normalise" else cohort.store_settings
+
+
+def get_store_inputs(wildcards):
+    cohort = wiring(wildcards)
+    inputs = {"files": cohort.files, "downloads": downloads_for("store", wildcards)}
+    if cohort.is_raw:
+        inputs["measured"] = OUT / "measured" / wildcards.name
+    if cohort.purified:
+        inputs["purified"] = store_files(cohort.purified)
+    return inputs
 
 
 def get_comparison_store(wildcards):
@@ -56,6 +72,7 @@ def get_stage_stores(wildcards):
 def get_report_parts(wildcards):
     parts = [file for name in study["cohorts"] for file in store_files(name)]
     for section, outputs in [
+        ("cohorts", rules.qc.output + rules.qc_figures.output),
         ("comparisons", rules.compare.output + rules.comparison_figures.output),
         ("progression", rules.progression.output + rules.progression_figures.output),
     ]:

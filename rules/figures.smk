@@ -1,6 +1,25 @@
 # Needs result tables. Makes each figure as PNG and PDF, and the report.
 
 
+rule qc_figures:
+    input:
+        rules.qc.output,
+        rules.store_cohort.output.densities,
+    output:
+        figure_files(OUT / "qc" / "{name}", "qc"),
+    log:
+        OUT / "logs" / "qc_figures" / "{name}.log",
+    conda:
+        "../envs/methvar.yaml"
+    resources:
+        mem_mb=memory(400),
+        runtime=minutes(10),
+    params:
+        code=code_hash("qc_figures.py"),
+    script:
+        "../scripts/qc_figures.py"
+
+
 rule comparison_figures:
     input:
         rules.compare.output,

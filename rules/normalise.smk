@@ -1,22 +1,71 @@
-# Needs a cohort's matrix and sample sheet. Makes its store, which every analysis reads.
+# Needs a cohort's files. Makes its store, which every analysis reads, and its quality control.
+
+
+# Only for cohorts that are normalised, so that a change of label or filter does not repeat that.
+rule normalise:
+    input:
+        get_normalise_downloads,
+    output:
+        directory(OUT / "measured" / "{name}"),
+    log:
+        OUT / "logs" / "normalise" / "{name}.log",
+    conda:
+        "../envs/methvar.yaml"
+    threads: 8
+    resources:
+        mem_mb=lambda wildcards, threads, attempt: attempt * (1000 + 250 * threads),
+        runtime=lambda wildcards, attempt: attempt * (20 + wiring(wildcards).samples // 10),
+    params:
+        settings=lambda wildcards: wiring(wildcards).measure_settings,
+        files=lambda wildcards: wiring(wildcards).measure_digest,
+        code=code_hash("normalise.py"),
+    script:
+        "../scripts/normalise.py"
 
 
 rule store_cohort:
     input:
-        unpack(get_cohort_sources),
+        unpack(get_store_inputs),
     output:
-        store_files("{name}"),
+        **in_folder(
+            "qc", "measurements.tsv", "densities.tsv", "genotypes.tsv", "removed_probes.tsv.gz"
+        ),
+        store=store_files("{name}"),
     log:
         OUT / "logs" / "store_cohort" / "{name}.log",
     conda:
         "../envs/methvar.yaml"
+    threads: lambda wildcards: 4 if wiring(wildcards).store_settings["impute"] else 1
     resources:
-        mem_mb=memory(400),
-        runtime=minutes(10),
+        mem_mb=memory(800),
+        runtime=minutes(20),
     params:
-        source=lambda wildcards: study["cohorts"][wildcards.name]["source"],
-        sample_id=lambda wildcards: study["cohorts"][wildcards.name].get("sample_id"),
-        files=get_cohort_fingerprint,
+        settings=lambda wildcards: wiring(wildcards).store_settings,
+        files=lambda wildcards: wiring(wildcards).files_digest,
         code=code_hash("store_cohort.py"),
     script:
         "../scripts/store_cohort.py"
+
+
+rule qc:
+    input:
+        rules.store_cohort.output,
+        facts=OUT / "cohorts" / "{name}" / "store.json",
+    output:
+        **in_folder(
+            "qc", "samples.tsv", "identity.tsv", "components.tsv", "associations.tsv", "facts.json"
+        ),
+    log:
+        OUT / "logs" / "qc" / "{name}.log",
+    conda:
+        "../envs/methvar.yaml"
+    resources:
+        mem_mb=memory(500),
+        runtime=minutes(10),
+    params:
+        patient=lambda wildcards: study["cohorts"][wildcards.name].get("patient"),
+        sex=lambda wildcards: study["cohorts"][wildcards.name].get("sex"),
+        seed=study["seed"],
+        code=code_hash("qc.py"),
+    script:
+        "../scripts/qc.py"

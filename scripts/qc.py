@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    store, params = Store(Path(snakemake.input[0]).parent), snakemake.params
+    store, params = Store(Path(snakemake.input.facts).parent), snakemake.params
     folder = Path(snakemake.output.facts).parent
     tables, facts = quality_control(store, folder, params.patient, params.sex, params.seed)
     for name, table in tables.items():

@@ -66,6 +66,7 @@ SAVED_AS = {
     "empty first column": lambda t: each_line(t, lambda line: "\t" + line),
     "R write.table": lambda t: t.split("\t", 1)[1],
     "R write.table with spaces": lambda t: quoted(t.split("\t", 1)[1], " "),
+    "R write.table with tabs": lambda t: quoted(t, "\t"),
     "R write.csv": lambda t: quoted("\t" + t.split("\t", 1)[1], ","),
     "other missing marks": lambda t: t.replace("NA", "#n/a"),
     "empty for missing": lambda t: t.replace("NA", ""),

@@ -169,7 +169,7 @@ def test_components_go_with_a_planted_batch_and_not_with_shuffled_labels(tmp_pat
         "chip": batch,
         "shuffled": rng.permutation(batch),
         "age": rng.normal(50, 9, 40),
-        "name": betas.columns,
+        "label": betas.columns,
     }
     table = prepare(tmp_path, matrix_cohort(tmp_path, betas, **columns)).associations
     assert set(table["column"]) == {"chip", "shuffled", "age"}

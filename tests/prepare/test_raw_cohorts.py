@@ -127,7 +127,7 @@ def first_means(path):
     data = open(path, "rb").read()
     fields = dict(struct.iter_unpack("<Hq", data[16:56]))
     return pd.Series(struct.unpack_from("<50H", data, fields[104]))
-green, red = (pd.DataFrame({s: first_means(f"{b}_{c}.idat") for s, b in sheet["Basename"].items()}) for c in ("Grn", "Red"))
+green, red = (sheet["Basename"].add(x).apply(first_means).T for x in ("_Grn.idat", "_Red.idat"))
 (SCALE * green / (green + red)).rename(index="p{}".format).to_csv(sys.argv[3])
 """
 

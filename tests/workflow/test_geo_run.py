@@ -53,5 +53,5 @@ def test_a_series_gives_the_table_of_its_local_files_despite_a_dropped_connectio
         encoding="utf-8"
     )
 
-    status, output = run(tmp_path, "study.yaml", "--force", "results/downloads/served.txt")
+    status, output = run(tmp_path, "study.yaml", "--force", "results/downloads/served/store.txt")
     assert status == 0, output  # with the server gone

@@ -88,8 +88,9 @@ class SimulatedCohort:
         ageing = (planted == "age") * rng.normal(0, 0.015, probes) * (age - age.mean())
         shift = (planted == "shifted") * -np.sign(centre) * rng.uniform(0.3, 2, probes)
         tumour = (self.sheet["tissue"] == "tumour").to_numpy()
+        silenced = rng.choice([-0.5, -10], probes, p=[0.8, 0.2])  # a fifth escape inactivation
         female = (self.sheet["sex"] == "female").to_numpy()
-        centre = np.where((planted == "x_linked") & female, np.maximum(centre, -0.5), centre)
+        centre = np.where((planted == "x_linked") & female, np.maximum(centre, silenced), centre)
         alleles = rng.binomial(2, 0.5, (len(planted), self._person.max() + 1))[:, self._person]
         centre = np.where(planted == "genotype", 4 * (alleles - 1), centre)
         return centre + sd * noise + mixture + ageing + shift * tumour

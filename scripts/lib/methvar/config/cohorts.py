@@ -10,6 +10,7 @@ import pandas as pd
 from methvar.analyses.simulated_cohort import SimulatedCohort
 from methvar.errors import InputError, Problems, choices, listing, placed
 from methvar.io.annotation.load import check_annotation, own_files
+from methvar.io.geo.series import check_samples
 from methvar.io.matrix_layout import read_layout
 from methvar.io.sheet import Sheet
 from methvar.io.text import require_file
@@ -43,10 +44,6 @@ class Wiring:
     is_raw: bool = False
     downloads: bool = False
     purified: str | None = None
-
-    @property
-    def download_settings(self) -> Settings:
-        return self.store_settings | {"rename": {}, "recode": {}, "impute": False}
 
     @property
     def measure_settings(self) -> Settings:
@@ -148,6 +145,8 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
     if "command" in cohort:
         with placed("command"):
             scripts = [*command_files(cohort["command"]), *sheets]
+    elif origin.series:
+        check_samples(origin.series, list(sheet.table.index))
     elif matrices:
         read_layout(origin.path, origin.unedited, origin.source)
 

@@ -1,6 +1,7 @@
 """The figures of a cohort's quality control."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,9 @@ def _dots(axes: Axes, x: np.ndarray, y: pd.Series, samples: pd.DataFrame) -> Non
     axes.scatter(x, y, 12, samples["standing"].map(_COLOURS), lw=0, clip_on=False, zorder=3)
     for at in np.flatnonzero(samples["standing"] != "kept")[:_MOST_LABELS]:
         name = shortened(samples["sample"].iloc[at], 20)
-        axes.annotate(name, (x[at], y.iloc[at]), (4, 2), textcoords="offset points", fontsize=6)
+        side = -1 if x[at] > (x.min() + x.max()) / 2 else 1
+        place: dict[str, Any] = {"xytext": (4 * side, 2), "ha": "left" if side > 0 else "right"}
+        axes.annotate(name, (x[at], y.iloc[at]), textcoords="offset points", fontsize=6, **place)
 
 
 def densities(results: Results) -> Figure:
@@ -67,8 +70,8 @@ def arrays(results: Results) -> Figure:
         ordered = samples.dropna(subset=name).sort_values(name)
         _dots(axes, np.arange(1, len(ordered) + 1), ordered[name], ordered)
         axes.axhline(limit, color=INK, ls="--", lw=0.8)
-        axes.set(title=title, xlabel="Samples, in order", xlim=(0, 1.25 * len(ordered) + 0.5))
-        axes.set_ylim((0, None) if name == "failed_share" else (None, 1))
+        axes.set(title=title, xlabel="Samples, in order", xlim=(0.5, len(ordered) + 0.5))
+        axes.set(ylim=(0, None) if name == "failed_share" else (None, 1))
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     return figure
@@ -160,7 +163,7 @@ def components(results: Results) -> Figure:
     heat.set_yticks(range(len(q)), [shortened(name) for name in q.index])
     heat.set(xlabel="Component", ylim=(len(q) - 0.5, -0.5))
     key = figure.colorbar(mesh, ax=[bars, heat], label="q-value", shrink=0.8, aspect=14)
-    key.set_ticks(scale.boundaries[1:-1], labels=["1e-10", "1e-5", "0.01", "0.05"])
+    key.set_ticks(list(scale.boundaries[1:-1]), labels=["1e-10", "1e-5", "0.01", "0.05"])
     return figure
 
 

@@ -1,7 +1,6 @@
 """Streams a matrix file as blocks of checked values."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +8,7 @@ import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
 from methvar.io.matrix_layout import MatrixLayout
-from methvar.io.matrix_rows import Block, parsed_blocks
+from methvar.io.matrix_rows import parsed_blocks
 from methvar.io.parts import Source
 from methvar.stats.arrays import Array
 from methvar.stats.scales import m_to_beta
@@ -51,12 +50,6 @@ def matrix_blocks(layout: MatrixLayout) -> Iterator[tuple[pa.StringArray, dict[s
         raise InputError(
             f"{layout.path} repeats the probes {listing(repeated)}. Keep one row of each."
         )
-
-
-def beta_blocks(layout: MatrixLayout, source: Source) -> Iterator[Block]:
-    """Probe ids and probes x samples, for a file of betas or M-values."""
-    for probes, planes in matrix_blocks(replace(layout, source=source)):
-        yield probes, planes["betas"]
 
 
 def _planes(measures: dict[str, Array], source: Source) -> dict[str, Array]:

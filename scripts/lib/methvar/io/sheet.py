@@ -172,7 +172,7 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     return table
 
 
-def _without_missing_marks(cells: pd.Series) -> pd.Series:
+def without_missing_marks(cells: pd.Series) -> pd.Series:
     """Beside `+`, as in a column of receptor status, `-` is a level."""
     is_level = (cells == "-") & cells.str.fullmatch(r"\++").any()
     return cells.mask(cells.map(text.is_missing) & ~is_level)
@@ -204,4 +204,4 @@ def read_sheet(path: Path, id_column: Level | None = None) -> Sheet:
             "one row, or name the column that holds the ids with `sample_id`."
         )
     cells = table.set_index(ids.name).sort_index()
-    return Sheet(cells.apply(_without_missing_marks), str(path))
+    return Sheet(cells.apply(without_missing_marks), str(path))

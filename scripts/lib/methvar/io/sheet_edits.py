@@ -22,7 +22,7 @@ def joined(series: Sheet, local: Sheet) -> Sheet:
     if unmatched := [sample for sample, found in matches.items() if len(found) != 1]:
         raise InputError(
             f"{listing(unmatched)} in {local.path} must each be the accession or title of exactly "
-            f"one sample of {series.path}, such as '{series.table.index[0]}'. Correct or remove them."
+            f"one sample of {series.path}, such as '{series.table.index[0]}'. Correct them."
         )
     own = local.table.set_axis([found[0] for found in matches.values()])
     if own.index.has_duplicates:
@@ -40,7 +40,7 @@ def renamed(sheet: Sheet, names: Mapping[str, Level]) -> Sheet:
     columns = pd.Index([table.index.name, *table.columns])
     if columns.has_duplicates:
         raise InputError(
-            f"there is already a column {listing(columns[columns.duplicated()])}. Choose another name."
+            f"the sheet has a column {listing(columns[columns.duplicated()])}. Choose another."
         )
     return replace(sheet, table=table)
 

@@ -85,7 +85,7 @@ def split_rows(lines: Iterable[str], separator: str, path: Path) -> list[Row]:
 
 def find_separator(lines: list[str]) -> str:
     """Tab if it splits most lines, else the mark that splits them most evenly, else a space."""
-    sample = [re.sub(r'"[^"]*"', "", line) for line in lines[:HEAD_LINES]]
+    sample = [re.sub(r'"[^"]*"', "x", line) for line in lines[:HEAD_LINES]]
     sample = [line for line in sample if line.strip() and not line.startswith(COMMENT_MARKS)]
 
     def evenness(mark: str) -> int:

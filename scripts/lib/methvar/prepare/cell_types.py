@@ -90,8 +90,8 @@ def estimate(
         if (found := ((markers[first] - markers[second]).abs() > least).sum()) < FEWEST_MARKERS:
             remedy = "Lower `min_difference`" if least else "Use a reference made for this platform"
             raise InputError(
-                f"only {found} of the cohort's probes tell '{first}' from '{second}' (the reference "
-                f"has {len(reference):,}), and {FEWEST_MARKERS} are needed. {remedy}."
+                f"only {found} of the cohort's probes tell '{first}' from '{second}' (the "
+                f"reference has {len(reference):,}), and {FEWEST_MARKERS} are needed. {remedy}."
             )
     betas = cohort.matrix.take(rows)
     fractions = cell_fractions(betas, markers, settings["sum_to_one"])

@@ -13,6 +13,7 @@ from methvar.io.annotation.align import aligned, coverage, require_coverage
 from methvar.io.annotation.model import DESCRIPTIVE, FLAGS, Annotation
 from methvar.io.bed import probes_in_sites
 from methvar.io.disk_matrix import DiskMatrix
+from methvar.io.sheet import Sheet
 from methvar.io.store import Store, describe_store, staged
 from methvar.prepare import cell_types
 from methvar.prepare.cpgs import CpgMatrix
@@ -33,7 +34,8 @@ def _annotate(annotation: Annotation | None, probes: pd.Index) -> tuple[pd.DataF
         return pd.DataFrame(index=range(len(probes))), None
     table = aligned(annotation, probes)
     require_coverage(table, annotation)
-    facts = {"build": annotation.build, "sources": annotation.sources, "coverage": coverage(table)}
+    build = annotation.build if "pos" in table else None
+    facts = {"build": build, "sources": annotation.sources, "coverage": coverage(table)}
     return table.filter(DESCRIPTIVE).reset_index(drop=True), facts
 
 
@@ -91,6 +93,25 @@ def _provenance(origin: Origin, measured: list[Measured]) -> Facts:
     }
 
 
+def _all_and_kept_samples(origin: Origin, measured: pd.DataFrame) -> tuple[pd.DataFrame, Sheet]:
+    samples = measured.reindex(origin.listed.table.index.rename("sample")).astype(
+        {"removed": "str"}
+    )
+    samples.loc[origin.excluded, "removed"] = "listed under exclude"
+    table = origin.sheet.table
+    return samples, replace(origin.sheet, table=table[samples["removed"].isna()[table.index]])
+
+
+def _removed_probes(matrix: CpgMatrix, reasons: pd.Categorical) -> tuple[pd.DataFrame, Facts]:
+    """A filter that was asked for is counted even if it removed nothing."""
+    unshared = pd.DataFrame({"probe": matrix.not_shared, "reason": "not on every platform"})
+    filtered = pd.DataFrame({"probe": matrix.probes, "reason": reasons}).dropna()
+    counts = {"not on every platform": len(unshared)} | reasons.value_counts().to_dict()
+    counts = {why: n for why, n in counts.items() if n or why in reasons.categories[1:]}
+    table = pd.concat([unshared, filtered.astype({"reason": "str"})])
+    return table, {"replicates_merged": matrix.replicates, "probes_removed": counts}
+
+
 def store_cohort(
     origin: Origin,
     folder: Path,
@@ -114,23 +135,11 @@ def store_cohort(
         rows = np.flatnonzero(reasons.isna())
         values, facts = _write_kept(matrix, rows, scratch / "betas.npy")
 
-        samples = found.samples.reindex(origin.listed.table.index.rename("sample"))
-        samples["removed"] = samples["removed"].astype("str")
-        samples.loc[origin.excluded, "removed"] = "listed under exclude"
-        table = origin.sheet.table.loc[samples.index[samples["removed"].isna()]]
-        sheet = replace(origin.sheet, table=table.rename_axis(origin.sheet.table.index.name))
-        removed = pd.concat(
-            [
-                pd.DataFrame({"probe": matrix.not_shared, "reason": "not on every platform"}),
-                pd.DataFrame({"probe": matrix.probes, "reason": reasons.astype("str")}).dropna(),
-            ]
-        )
-        facts |= {
+        samples, sheet = _all_and_kept_samples(origin, found.samples)
+        removed, counts = _removed_probes(matrix, reasons)
+        facts |= counts | {
             "provenance": _provenance(origin, measured),
             "annotation": about_annotation,
-            "replicates_merged": matrix.replicates,
-            "probes_removed": dict.fromkeys(reasons.categories[1:], 0)
-            | removed["reason"].value_counts(sort=False).to_dict(),
         }
 
         cohort = cell_types.Cohort(values, matrix.probes[rows], sheet)
@@ -140,7 +149,7 @@ def store_cohort(
                 cohort = _with_cell_types(cohort, probes, facts, settings["cell_types"], purified)
         if settings["impute"]:
             facts["imputed_exactly"] = impute_in_place(
-                values, table.index, settings["neighbours"], threads
+                values, sheet.table.index, settings["neighbours"], threads
             )
         describe_store(scratch, probes, cohort.sheet, facts)
     return {

@@ -23,8 +23,8 @@ def command_words(command: str | list[str]) -> list[str]:
         raise InputError(f"{error}. Give the command as a list of words.") from None
     if not words or not shutil.which(words[0]):
         raise InputError(
-            f"the program '{''.join(words[:1])}' is not on the PATH, or may not be run. Install it, "
-            "or start the command with its interpreter, as in `Rscript normalise.R`."
+            f"the program '{''.join(words[:1])}' is not on the PATH, or may not be run. Install "
+            "it, or start the command with its interpreter, as in `Rscript normalise.R`."
         )
     if not any(place in word for word in words for place in _PLACES):
         return [*words, *_PLACES]
@@ -39,7 +39,7 @@ def command_files(command: str | list[str]) -> list[Path]:
 
 
 def _linked_idats(part: Part, raw: Path) -> list[str]:
-    """One folder with just these samples' files; their paths less `_Grn.idat`, as minfi takes them."""
+    """Links to just these samples' files. Returns each path less `_Grn.idat`, as minfi wants."""
     stems = []
     for number, sample in enumerate(part.samples, 1):
         folder = raw / str(number)

@@ -32,7 +32,7 @@ _OFFSET = 100  # Illumina's, which steadies the beta values of dim probes
 
 @dataclass(frozen=True)
 class Measured:
-    """`samples` has a row per column of `matrix`: its quality, and why it is `removed`, if it is."""
+    """`samples` has a row per column of `matrix`: its quality, and any reason it is `removed`."""
 
     matrix: DiskMatrix
     probes: pd.Index

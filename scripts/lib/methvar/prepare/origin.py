@@ -55,7 +55,7 @@ class Origin:
             return sheet_edits.joined(self.series.sheet, local) if local else self.series.sheet
         if local is None and self.source != "idat":
             raise InputError("add `samples`, the path of the sample sheet.")
-        return local or sheet_of_folder(self.path)
+        return local or sheet_of_folder(self.path, settings.get("sample_id"))
 
     @cached_property
     def excluded(self) -> list[str]:
@@ -82,7 +82,7 @@ class Origin:
     @cached_property
     def platforms(self) -> list[str | None]:
         if self.series:
-            return list(self.series.platforms)
+            return [*self.series.platforms] or [None]
         stated, read = (
             self.settings.get("platform"),
             check_chips(self.idats) if self.idats else None,
@@ -104,6 +104,7 @@ class Origin:
     def needs(self, platform: str | None) -> set[Need]:
         filters, everything = self.settings["filters"], self.settings.get("full_annotation")
         sites = self.settings.get("cell_types", {}).get("sites", "").lower()
+        has_masks = everything and platform != "27k"  # none is published for it
         wanted: dict[Need, Any] = {
             "addresses": self.source == "idat" and "command" not in self.settings,
             "design": "bmiq" in self.steps(platform),
@@ -113,8 +114,8 @@ class Origin:
             or "peak" in sites,
             "genes": everything,
             "tss": everything,
-            "snp": everything or filters.get("snps"),
-            "cross_reactive": everything or filters.get("cross_reactive"),
+            "snp": has_masks or filters.get("snps"),
+            "cross_reactive": has_masks or filters.get("cross_reactive"),
         }
         return {need for need, is_wanted in wanted.items() if is_wanted}
 

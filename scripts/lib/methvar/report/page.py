@@ -23,7 +23,15 @@ def render(outdir: Path, names: dict[str, list[str]], seed: int) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters = (words.count, words.number, words.p_value, words.percent, words.plural, words.series)
+    filters = (
+        words.count,
+        words.file_name,
+        words.number,
+        words.p_value,
+        words.percent,
+        words.plural,
+        words.series,
+    )
     environment.filters |= {function.__name__: function for function in filters}
     environment.globals |= {"embedded": _embedded, "findings": findings, "qc": qc_findings}
     cohorts = [Results(outdir / "qc" / name) for name in names["cohorts"]]

@@ -46,9 +46,9 @@ def cohort_problems(results: Results) -> list[str]:
         if len(rows := pairs[pairs["verdict"] == verdict]):
             sentences.append(f"{words}: {_some(rows['first'] + ' with ' + rows['second'])}.")
     provenance = results.facts["store"]["provenance"]
-    if provenance["source"] in ("signals", "idat") and "command" not in provenance["settings"]:
-        if not any(part["steps"] or part["platform"] == "27k" for part in provenance["parts"]):
-            sentences.append("The values are raw: no normalisation was applied.")
+    raw = provenance["source"] in ("signals", "idat") and "command" not in provenance["settings"]
+    if raw and not any(part["steps"] for part in provenance["parts"]):
+        sentences.append("The values are raw: no normalisation was applied.")
     return sentences
 
 

@@ -27,6 +27,11 @@ def plural(amount: float, noun: str) -> str:
     return f"{count(amount)} {noun}{'' if amount == 1 else 's'}"
 
 
+def file_name(source: str) -> str:
+    """Without its folder: a report travels, and need not show where its author keeps files."""
+    return source.rpartition("/")[2]
+
+
 def series(items: Iterable[str]) -> str:
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last

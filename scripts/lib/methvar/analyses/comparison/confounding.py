@@ -21,7 +21,7 @@ def confounded_batches(design: Design, sheet: Sheet, settings: Settings) -> list
     """For the columns in `batches`, or else those whose names suggest a batch."""
     names = settings.get("batches") or [name for name in sheet.table if _TECHNICAL.search(name)]
     adjusted = {sheet.column(name).name for name in settings["covariates"]}
-    compared = sheet.column(settings.get("group", settings.get("exposure"))).name
+    compared = sheet.column(settings["exposure" if "exposure" in settings else "group"]).name
     found = []
     for name in names:
         batches = sheet.levels(name)[design.samples.index]

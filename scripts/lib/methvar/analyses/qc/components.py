@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special, stats
 
 from methvar.analyses.comparison.covariates import holds_categories, parsed
 from methvar.io.sheet import Sheet
@@ -34,7 +34,9 @@ def _test(column: pd.Series, scores: pd.DataFrame) -> tuple[str, list[float]] | 
             return None
         groups = [group for _, group in scores.groupby(column)]
         return "Kruskal-Wallis", [stats.kruskal(*(g[c] for g in groups)).pvalue for c in scores]
-    return "Spearman", [stats.spearmanr(values, scores[name]).pvalue for name in scores]
+    # SciPy gives a perfect correlation p = 0, even among five samples.
+    least = 2 / special.factorial(len(column))
+    return "Spearman", [max(stats.spearmanr(values, scores[x]).pvalue, least) for x in scores]
 
 
 def associations(scores: pd.DataFrame, sheet: Sheet, quality: pd.DataFrame) -> pd.DataFrame:

@@ -18,7 +18,7 @@ _SEX_WORDS = {
 
 
 def sex_check(samples: pd.DataFrame, sheet: Sheet, column: Level | None) -> pd.DataFrame:
-    """An inactive X is methylated where the active one is not, so women have few unmethylated X probes."""
+    """An inactive X is methylated where the active one is not, so few X probes stay near 0."""
     readable = (samples["x_probes"] >= FEWEST_X_PROBES) & (
         samples["other_unmethylated"] >= _FEWEST_UNMETHYLATED
     )

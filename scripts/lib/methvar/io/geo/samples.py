@@ -8,7 +8,7 @@ import pandas as pd
 
 from methvar.io import text
 from methvar.io.geo.header import Header
-from methvar.io.sheet import Sheet, _without_missing_marks
+from methvar.io.sheet import Sheet, without_missing_marks
 
 _CHIP, _POSITION = r"\d{9,12}", r"R\d\dC\d\d"
 SLOT = re.compile(rf"(?<!\d)({_CHIP})_({_POSITION}|[A-L])(?![A-Za-z0-9])")  # 27K: a letter
@@ -33,7 +33,7 @@ def sample_sheet(
     table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="sample"))
     table = table.fillna("").astype("str").sort_index()
     table = table.loc[:, (table != "").any()]
-    return Sheet(table.apply(_without_missing_marks), accession)
+    return Sheet(table.apply(without_missing_marks), accession)
 
 
 def sample_aliases(

@@ -1,0 +1,20 @@
+# Needs the network. Fills the cache, so that later jobs can run where there is none.
+
+
+rule download:
+    output:
+        OUT / "downloads" / "{name}" / "{step}.txt",
+    log:
+        OUT / "logs" / "download" / "{name}" / "{step}.log",
+    localrule: True
+    conda:
+        "../envs/methvar.yaml"
+    resources:
+        mem_mb=1500,
+        runtime=600,
+    params:
+        settings=get_download_settings,
+        samples=lambda wildcards: wiring(wildcards).samples_digest,
+        code=code_hash("download.py"),
+    script:
+        "../scripts/download.py"
