@@ -27,10 +27,10 @@ def _first_interval(head: list[str], path: Path) -> tuple[int, str] | None:
     """The line of the first row that starts with a chromosome, below any titles or header."""
     lines = {at: line for at, line in enumerate(head, 1) if not re.match(_REMARK, line)}
     separator = text.find_separator(list(lines.values()))
-    for at, line in lines.items():
-        row = text.split_rows([line], separator, path)[0]
-        if spellings.CPG_ID.match(row[0]) or any(map(spellings.CPG_ID.match, row[1:3])):
-            return None
+    rows = {at: text.split_rows([line], separator, path)[0] for at, line in lines.items()}
+    if any(spellings.CPG_ID.match(cell) for row in rows.values() for cell in row[:3]):
+        return None
+    for at, row in rows.items():
         numbers = [bool(re.match(r"-?\d", cell)) for cell in row[1:3]]
         if numbers == [True, True] or (any(numbers) and re.fullmatch(_CHROMOSOME, row[0])):
             return at, separator

@@ -31,7 +31,7 @@ def places(probes: pd.Index, among: pd.Index) -> Array:
     return np.array(pc.index_in(wanted, known).fill_null(-1))
 
 
-def rows_at(table: pd.DataFrame, at: Array, index: pd.Index) -> pd.DataFrame:
+def _rows_at(table: pd.DataFrame, at: Array, index: pd.Index) -> pd.DataFrame:
     """Rows by position, missing at -1. No column may be of plain booleans."""
     columns = {name: table[name].array.take(at, allow_fill=True) for name in table}
     return pd.DataFrame(columns, index)
@@ -49,12 +49,13 @@ def matched(known: pd.DataFrame, probes: pd.Index) -> pd.DataFrame:
     exact = places(probes, known.index)
     inexact = exact < 0
     wanted, cpgs = cpg_ids(probes[inexact]), cpg_ids(known.index)
-    order = np.argsort(known["pos"].isna() if "pos" in known else [0] * len(known), kind="stable")
-    order = np.asarray(order, dtype=np.intp)  # a replicate that has a position comes first
+    is_unplaced = known["pos"].isna().to_numpy() if "pos" in known else np.zeros(len(known))
+    order = np.argsort(is_unplaced, kind="stable")  # a replicate with a position comes first
     at = exact.copy()
     at[inexact] = np.append(order, -1)[places(wanted, cpgs[order])]
-    table = rows_at(known.drop(columns=flags), at, probes)
-    table.loc[inexact, table.columns.intersection(_ADDRESSES)] = pd.NA
+    table = _rows_at(known.drop(columns=flags), at, probes)
+    for name in table.columns.intersection(_ADDRESSES):  # a replicate has beads of its own
+        table[name] = table[name].mask(inexact)
     for flag in flags:
         is_set = known[flag].to_numpy(dtype=bool)
         values = np.append(is_set, False)[exact]

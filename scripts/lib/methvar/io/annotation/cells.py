@@ -12,14 +12,15 @@ from methvar.io.annotation import spellings
 
 _GROUPED = "-?[0-9]{1,3}([,. '’\xa0\u202f][0-9]{3}){1,3}"
 # R writes 100000 as 1e+05. A spreadsheet's 5.35E+07 has lost digits, and is refused.
-_WHOLE = r"-?\d{1,12}(\.0+)?|\d(\.\d+)?e\+0\d"
+_WHOLE = r"-?[0-9]{1,12}(\.0+)?|[0-9](\.[0-9]+)?e\+0[0-9]"
+_MISSING = (*text.MISSING_CELLS, "nan", "na", "n/a", "NULL")
 _UNPLACED = ("0", "*", "MULTI")
 _CHROMOSOME_NAMES = {"23": "X", "24": "Y", "MT": "M", "X": "X", "Y": "Y", "M": "M"}
 _STRANDS = {"+": "+", "1": "+", "+1": "+", "-": "-", "−": "-", "-1": "-"}
 
 
 def present(cells: pd.Series) -> pd.Series:
-    return cells.mask(cells.isin(text.MISSING_CELLS) | cells.isin(["nan", "na", "n/a", "NULL"]))
+    return cells.mask(cells.isin(_MISSING))
 
 
 def refuse(cells: pd.Series, wrong: pd.Series, path: Path, complaint: str) -> None:
@@ -32,7 +33,7 @@ def refuse(cells: pd.Series, wrong: pd.Series, path: Path, complaint: str) -> No
 def whole_numbers(cells: pd.Series, path: Path, what: str, signed: bool = False) -> pd.Series:
     cells = present(cells)
     complaint = f"is not {what}. Write a whole number with all its digits, or NA."
-    if not cells.dropna().str.fullmatch(r"-?\d{1,12}").all():
+    if not cells.dropna().str.fullmatch("-?[0-9]{1,12}").all():
         cells = cells.mask(
             cells.str.fullmatch(_GROUPED), cells.str.replace(r"[^\d-]", "", regex=True)
         )

@@ -23,7 +23,10 @@ _DAY_NUMBER = r"(3[6-9]|4\d)\d{3}"  # how a spreadsheet stores the dates from 19
 
 def as_lists(column: pd.Series) -> pd.Series:
     """Separated by `;` alone."""
-    tidy = cells.present(column).str.replace(r"\s*[;,|]\s*", ";", regex=True).str.rstrip(";")
+    tidy = cells.present(column)
+    if tidy.str.contains("[ ,|]").any():  # looking is far quicker than replacing
+        tidy = tidy.str.replace(r" *[;,|] *", ";", regex=True)
+    tidy = tidy.str.rstrip(";")
     return tidy.mask(tidy == "")
 
 

@@ -76,13 +76,22 @@ def _downloads(
     return {need: url for need, url in urls.items() if need in wanted}
 
 
-def _default_build(platform: str | None, placed: Collection[pd.DataFrame]) -> str:
+def _default_build(platform: str | None, placed: dict[str, pd.DataFrame]) -> str:
     """The platform's own, unless the positions fit only the other."""
-    builds = sorted(genome.BUILDS, key=lambda build: (build == "hg38") != (platform == "epicv2"))
-    for build in builds:
-        if not any(genome.past_the_end(t["chrom"], t["pos"], build).any() for t in placed):
+    overruns = {}
+    for build in ("hg38", "hg19") if platform == "epicv2" else ("hg19", "hg38"):
+        overruns[build] = [
+            source
+            for source, table in placed.items()
+            if genome.past_the_end(table["chrom"], table["pos"], build).any()
+        ]
+        if not overruns[build]:
             return build
-    return builds[0]
+    raise InputError(
+        f"the positions are of different builds, or of neither hg19 nor hg38: {overruns['hg19'][0]}"
+        f" runs past the chromosome ends of hg19, and {overruns['hg38'][0]} past those of hg38. "
+        "Give every file in one of the two, and name it in `annotation: build`."
+    )
 
 
 def _read_own(own: OwnFiles) -> _Parts:
@@ -109,7 +118,8 @@ def _without_dates(probes: pd.DataFrame, url: str) -> pd.DataFrame:
         is_date = probes["gene"].str.contains(
             f"(?:^|;)(?:{'|'.join(map(re.escape, dates))})(?:;|$)"
         )
-        probes.loc[is_date, probes.columns.intersection(["gene", "region"])] = None
+        for name in probes.columns.intersection(["gene", "region"]):
+            probes[name] = probes[name].mask(is_date)
     return probes
 
 
@@ -148,7 +158,7 @@ def _probe_table(parts: _Parts, own: list[str]) -> pd.DataFrame:
 def check_annotation(settings: dict, platform: str | None, needs: Collection[Need]) -> None:
     """What can be known from the files' first lines, without the network."""
     own = open_own(settings)
-    build = own.build or _default_build(platform, [])
+    build = own.build or _default_build(platform, {})
     _downloads(needs, own.gives, platform, build, Mirrors("", ""))
 
 
@@ -157,7 +167,7 @@ def load_annotation(
 ) -> Annotation:
     own = open_own(settings)
     parts = _read_own(own)
-    build = own.build or _default_build(platform, parts.placed().values())
+    build = own.build or _default_build(platform, parts.placed())
     for source, table in parts.placed().items():
         genome.require_within(table["chrom"], table["pos"], build, source)
     met = own.gives - ({"controls"} if parts.controls is None else set())

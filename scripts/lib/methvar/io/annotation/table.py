@@ -117,6 +117,10 @@ class Table:
             row = text.split_rows([content], self.separator, self.path)[0]
             if text.is_blank_or_comment(row) or content.startswith(text.COMMENT_MARKS):
                 continue
+            if content.count('"') % 2:
+                raise InputError(
+                    f"{self.path}, line {line}: a quote is not closed. Keep each row on one line."
+                )
             is_cut = len(row) < width and line == first + len(contents) - 1
             if is_cut or any(row[width:]):
                 raise InputError(

@@ -66,7 +66,7 @@ def _gene_starts(spans: pd.DataFrame, path: Path) -> pd.DataFrame:
     plus = (spans["plus_high"] - spans["plus_low"] <= _SLACK).astype(int)
     minus = (spans["minus_high"] - spans["minus_low"] <= _SLACK).astype(int)
     is_misread = (plus + minus == 0) | (spans["nearest"] < -_FURTHEST_UPSTREAM)
-    if is_misread.mean() > 0.1:
+    if is_misread.sum() > 0.1 * len(spans):
         raise InputError(
             f"{path}: distToTSS does not run along each transcript, negative upstream, so it "
             "gives no start sites. Give a table of them as `annotation: tss`."
