@@ -18,11 +18,10 @@ class UnfitSample(ValueError):
 
 
 class Mixture(NamedTuple):
-    """Per state, both shapes and the share of probes; and the two betas that part the states."""
+    """Per state, both shapes; and the two betas that part the states."""
 
     a: Array
     b: Array
-    shares: Array
     thresholds: Array
 
     @property
@@ -33,8 +32,8 @@ class Mixture(NamedTuple):
 def _shapes(mean_logs: Array, mean: float, mean_square: float) -> Array:
     """Maximum likelihood from the means of ln x and ln(1 - x), by Newton from the moments."""
     variance = mean_square - mean**2
-    if not variance > 1e-12:
-        raise UnfitSample("the betas of one state are all equal")
+    if not variance > 1e-9:
+        raise UnfitSample("the betas of one state are all but equal")
     shapes = np.array([mean, 1 - mean]) * max(mean * (1 - mean) / variance - 1, 1e-3)
     for _ in range(_NEWTON_STEPS):
         score = digamma(shapes) - digamma(shapes.sum()) - mean_logs
@@ -47,7 +46,12 @@ def _shapes(mean_logs: Array, mean: float, mean_square: float) -> Array:
 
 
 def _thresholds(ordered: Array, states: Array, means: Array) -> Array:
-    """Midway between one state's largest value and the next state's smallest."""
+    """Midway between one state's largest value and the next state's smallest.
+
+    The broad middle component can outweigh an outer one in its far tail. Such a value stays in
+    the outer state: otherwise one probe near 0 or 1 would move the threshold for all the others.
+    """
+    states = np.select([ordered < means[0], ordered > means[2]], [0, 2], states)
     members = [ordered[states == state] for state in range(len(STATES))]
     for name, values in zip(STATES, members, strict=True):
         if not len(values):
@@ -75,4 +79,4 @@ def fit_mixture(ordered: Array, start: Array) -> Mixture:
         previous, means = means, a / (a + b)
         if np.abs(means - previous).max() < _SETTLED:
             break
-    return Mixture(a, b, shares, _thresholds(ordered, weights.argmax(axis=0), means))
+    return Mixture(a, b, _thresholds(ordered, weights.argmax(axis=0), means))

@@ -10,7 +10,7 @@ __all__ = ["UnfitSample", "bmiq", "why_unfit"]
 
 LEAST_PROBES = 50
 _LEAST_IN_STATE = 5
-_START = np.array([0.2, 0.75])
+_START = (0.2, 0.75)
 _TYPE_TWO_PEAKS = (0.4, 0.6)  # the peaks are sought below the first and above the second
 _DENSITY_POINTS = 512
 _BINS_PER_POINT = 8
@@ -30,7 +30,7 @@ def why_unfit(betas: Array, type_two: Array) -> str | None:
     if (middling := np.mean(np.abs(betas[present] - 0.5) < 0.2)) > 0.9:
         return f"{middling:.0%} of its betas are near 0.5 (0.3 to 0.7), as on a failed array"
     for (name, values), (low, high) in zip(designs.items(), (_START, _TYPE_TWO_PEAKS), strict=True):
-        below, above = np.sum(values <= low), np.sum(values > high)
+        below, above = int(np.sum(values <= low)), int(np.sum(values > high))
         for state, count in zip(STATES, (below, len(values) - below - above, above), strict=True):
             if count < _LEAST_IN_STATE:
                 return f"{count} type {name} probes are {state}, and BMIQ needs all three states"
@@ -61,7 +61,7 @@ def _mode(ordered: Array) -> float:
 
 def _fit_both(one: Array, two: Array) -> tuple[Mixture, Mixture]:
     """Type II starts from type I's thresholds, shifted as far as its peaks are."""
-    first = fit_mixture(one, _START)
+    first = fit_mixture(one, np.array(_START))
     low, high = first.thresholds
     shifts = [
         _mode(two[two < _TYPE_TWO_PEAKS[0]]) - _mode(one[one < low]),
