@@ -221,3 +221,20 @@ def test_a_series_is_renamed_recoded_joined_and_merged(tmp_path, rng):
         ["cancer", "", "60"],
         ["cancer", "", "70"],
     ]
+
+
+def test_merged_platforms_lose_the_flagged_probes_of_both(tmp_path, rng):
+    betas = frame(null_betas(rng, 30, 2).round(4))
+    sheet = pd.DataFrame({"platform": ["GPL13534", "GPL21145"]}, betas.columns)
+    write_series(tmp_path / "site", "GSE1", betas, sheet)
+    for name, probe in [("HM450", "cg00000001"), ("EPIC", "cg00000002")]:
+        mask = (
+            tmp_path / f"site/InfiniumAnnotationData/raw/main/Anno/{name}/{name}.hg38.mask.tsv.gz"
+        )
+        mask.parent.mkdir(parents=True)
+        row = {"Probe_ID": probe, "mask": "M_nonuniq", "maskUniq": "M_nonuniq", "M_general": "TRUE"}
+        pd.DataFrame([row]).to_csv(mask, sep="\t", index=False)
+    cohort = {"geo": "GSE1", "geo_platform": "merge", "filters": {"cross_reactive": True}}
+    with Mirror(tmp_path / "site") as mirror:
+        done = prepare(tmp_path, cohort, geo_url=mirror.url, annotation_url=mirror.url)
+    assert list(done.removed.index) == ["cg00000001", "cg00000002"]

@@ -1,6 +1,7 @@
 """From simulated and real IDATs to a checked store."""
 
 import re
+import shutil
 import sys
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from methvar.config.study import load_study
 from methvar.errors import InputError
 from methvar.io.idat import read_idat
 from methvar.report.qc_findings import accounting
@@ -168,6 +170,7 @@ def test_awk_turns_signals_into_betas(tmp_path):
         ({"annotation": None}, "annotation: "),
         ({"filters": {"masks": True}}, "annotation: {masks"),
         ({"geo_file": "idat"}, "goes with `geo`"),
+        ({"command": "awk", "filters": {"conversion": 0.8}}, "needs the control probes"),
     ],
 )
 def test_mistakes_are_refused(tmp_path, arrays, keys, message):
@@ -188,3 +191,23 @@ def test_real_27k_arrays_match_the_reference_values(tmp_path):
         assert betas.isna().sum() <= masked < 0.02 * len(betas)
         assert betas[expected[f"{sample}.detection_p"] > 0.01].isna().all()
         assert (betas - expected[f"{sample}.noob_beta"]).abs().max() < 1e-4
+
+
+def test_only_edits_that_matter_repeat_the_normalisation(tmp_path, arrays):
+    folder = tmp_path / "idats"
+    shutil.copytree(arrays[0]["idat"], folder)
+    cohort = {"idat": str(folder), "annotation": arrays[0]["annotation"]}
+
+    def params(block):
+        wiring = load_study({"cohorts": {"c": block}})["wiring"]["c"]
+        measuring = wiring.measure_settings, wiring.measure_digest
+        return repr(measuring), repr((wiring.store_settings, wiring.files_digest))
+
+    measuring, storing = params(cohort)
+    edits = {"rename": {"Sex": "gender"}, "filters": {"chromosomes": "X"}, "impute": True}
+    assert params(edits | cohort)[0] == measuring
+    assert params(cohort | {"filters": {"detection_p": 0.05}})[0] != measuring
+    sheet = folder / "sheet.csv"
+    sheet.write_text(sheet.read_text().replace(",D,M", ",D,F"))
+    assert params(cohort)[0] == measuring
+    assert params(cohort)[1] != storing

@@ -53,7 +53,10 @@ def test_the_demo_runs_in_any_folder(tmp_path):
     report = (results / "report.html").read_text(encoding="utf-8")
     assert "Simulated data" in report
     assert not re.search(r'(src|href)="(https?:)?//', report)
-    assert report.count("data:image/png") == len(list(results.rglob("*.pdf")))
+    linked = {results / link for link in re.findall(r'href="([^"]+\.pdf)"', report)}
+    assert report.count("data:image/png") == len(linked)
+    # A matrix has no detection p-values or control probes to draw.
+    assert [pdf.name for pdf in set(results.rglob("*.pdf")) ^ linked] == ["arrays.pdf"]
 
     hits = pd.read_csv(results / "comparisons/field/hits.tsv", sep="\t")
     truth = pd.read_csv(results / "simulated/demo/truth.tsv", sep="\t")

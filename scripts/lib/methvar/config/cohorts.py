@@ -144,21 +144,25 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
     scripts = []
     if "command" in cohort:
         with placed("command"):
-            scripts = [*command_files(cohort["command"]), *sheets]
+            scripts = command_files(cohort["command"])
     elif origin.series:
         check_samples(origin.series, list(sheet.table.index))
     elif matrices:
         read_layout(origin.path, origin.unedited, origin.source)
 
-    wiring = Wiring(origin.settings, files, len(sheet.table), fingerprint(files))
-    ids = list(sheet.table.index), origin.idats
-    measured = [*matrices, *scripts, *own_files(wiring.measure_settings["annotation"])]
+    # The sheet may come from GEO or the IDAT folder, so its cells are digested and not its file.
+    cells, ids = sheet.table.to_csv(), (list(sheet.table.index), origin.idats)
+    heads = (
+        [values.start for values in origin.series.values if values.start] if origin.series else []
+    )
+    wiring = Wiring(origin.settings, files, len(sheet.table), fingerprint([*files, *heads], cells))
+    measured = [*matrices, *heads, *scripts, *own_files(wiring.measure_settings["annotation"])]
     measured += [file for pair in origin.idats.values() for file in pair]
     steps = [origin.steps(platform) for platform in origin.platforms]
     return sheet, replace(
         wiring,
-        samples_digest=fingerprint([], ids),
-        measure_digest=fingerprint(measured, ids),
+        samples_digest=fingerprint(heads, ids),
+        measure_digest=fingerprint(measured, ids, "command" in cohort and cells),
         is_raw=origin.source == "idat" or "command" in cohort or any(steps),
         downloads="geo" in cohort or any(p and origin.needs(p) for p in origin.platforms),
         purified=_other_purified_cohort(name, cohort),
@@ -172,6 +176,12 @@ def _check_steps(origin: Origin) -> None:
         raise InputError(
             f"normalise: {listing(needs_idats)} needs the control probes in IDAT files, and cannot "
             "follow a `command`. For a matrix, only bmiq applies."
+        )
+    reads_controls = origin.source == "idat" and "command" not in origin.settings
+    if origin.settings["filters"]["conversion"] and not reads_controls:
+        raise InputError(
+            "filters.conversion needs the control probes, which methvar reads only from IDATs and "
+            "without a `command`. Remove it, and list poorly converted samples under `exclude`."
         )
     if "swan" in asked and "27k" in origin.platforms:
         raise InputError("normalise: swan evens out two probe types, and 27K has one. Remove it.")

@@ -50,7 +50,11 @@ def _as_meant(value: Any, rule: Schema) -> Any:
         given = {key: item for key, item in given.items() if item is not None or key not in known}
         defaults = {key: part["default"] for key, part in known.items() if "default" in part}
         merged = given | {key: item for key, item in defaults.items() if key not in given}
-        return {key: _as_meant(item, known.get(key, other)) for key, item in merged.items()}
+        # In the schema's order, so that moving a line does not count as a change of settings.
+        order = [key for key in known if key in merged] + [
+            key for key in merged if key not in known
+        ]
+        return {key: _as_meant(merged[key], known.get(key, other)) for key in order}
     if kind == "array" and not isinstance(value, Mapping):
         items = value if isinstance(value, list) else [value]
         return [_as_meant(item, rule["items"]) for item in items]

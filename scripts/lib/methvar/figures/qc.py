@@ -68,9 +68,13 @@ def arrays(results: Results) -> Figure:
     figure, all_axes = panels(len(measures), 2, 2.1)
     for axes, (name, (title, limit)) in zip(all_axes, measures.items(), strict=True):
         ordered = samples.dropna(subset=name).sort_values(name)
+        beyond = ordered[name] > limit if name == "failed_share" else ordered[name] < limit
+        ordered["standing"] = ordered["standing"].where(beyond, "kept")
         _dots(axes, np.arange(1, len(ordered) + 1), ordered[name], ordered)
         axes.axhline(limit, color=INK, ls="--", lw=0.8)
-        axes.set(title=title, xlabel="Samples, in order", xlim=(0.5, len(ordered) + 0.5))
+        axes.set(
+            title=title, xlabel="Samples, from lowest to highest", xlim=(0.5, len(ordered) + 0.5)
+        )
         axes.set(ylim=(0, None) if name == "failed_share" else (None, 1))
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -83,6 +87,8 @@ def sex(results: Results) -> Figure:
         return notice("Sex was not predicted: that needs 100 probes known to lie on chromosome X.")
     figure, (axes,) = panels(1, 1, 1.9)
     stated = samples["stated_sex"].astype("str").fillna("not stated")
+    differs = samples["flags"].astype("str").str.contains("sex", na=False)
+    samples["standing"] = np.where(differs, "flagged", "kept")
     codes, names = pd.factorize(stated, sort=True)
     _dots(
         axes,

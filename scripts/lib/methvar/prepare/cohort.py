@@ -10,7 +10,7 @@ import pandas as pd
 
 from methvar.errors import placed
 from methvar.io.annotation.align import aligned, coverage, require_coverage
-from methvar.io.annotation.model import DESCRIPTIVE, FLAGS, Annotation
+from methvar.io.annotation.model import DESCRIPTIVE, FLAGS
 from methvar.io.bed import probes_in_sites
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
@@ -29,13 +29,19 @@ from methvar.stats.scales import BETA_CLIP
 Facts = dict[str, Any]
 
 
-def _annotate(annotation: Annotation | None, probes: pd.Index) -> tuple[pd.DataFrame, Facts | None]:
+def _annotate(origin: Origin, probes: pd.Index) -> tuple[pd.DataFrame, Facts | None]:
+    """Merged platforms take the first one's annotation, and the flags of all."""
+    annotation, *others = (origin.annotation(platform) for platform in origin.platforms)
     if annotation is None:
         return pd.DataFrame(index=range(len(probes))), None
-    table = aligned(annotation, probes)
+    table, sources = aligned(annotation, probes), list(annotation.sources)
     require_coverage(table, annotation)
+    for other in filter(None, others):
+        sources += [source for source in other.sources if source not in sources]
+        for flag, flagged in aligned(other, probes).filter(FLAGS).items():
+            table[flag] = flagged | table.get(flag, False)
     build = annotation.build if "pos" in table else None
-    facts = {"build": build, "sources": annotation.sources, "coverage": coverage(table)}
+    facts = {"build": build, "sources": sources, "coverage": coverage(table)}
     return table.filter(DESCRIPTIVE).reset_index(drop=True), facts
 
 
@@ -127,9 +133,7 @@ def store_cohort(
     with staged(folder) as scratch:
         measured = measured or measure_cohort(origin, scratch / "measured", threads)
         matrix = CpgMatrix(measured)
-        annotation, about_annotation = _annotate(
-            origin.annotation(origin.platforms[0]), matrix.probes
-        )
+        annotation, about_annotation = _annotate(origin, matrix.probes)
         found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)))
         reasons = removal_reasons(matrix.probes, annotation, found.missing, settings)
         rows = np.flatnonzero(reasons.isna())

@@ -30,7 +30,7 @@ def removal_reasons(
             tests[reason] = annotation[flag]
     limit = min(filters["probe_failures"], MOSTLY_MISSING if settings["impute"] else 1)
     if limit < 1:
-        where = f"over {limit:.0%} of samples" if limit else "any sample"
+        where = f"over {100 * limit:g}% of samples" if limit else "any sample"
         tests[f"failed or missing in {where}"] = missing > limit
     codes = np.select(
         [np.asarray(test, dtype=bool) for test in tests.values()], range(len(tests)), -1

@@ -73,10 +73,10 @@ def _quality(
     table["failed_share"] = table["undetected"] / table.pop("values")
     table["conversion"] = conversion
     reasons = {
-        f"over {filters['sample_failures']:.0%} of probes failed detection": (
+        f"over {100 * filters['sample_failures']:g}% of probes failed detection": (
             table["failed_share"] > filters["sample_failures"]
         ),
-        f"bisulfite conversion below {filters['conversion']:.0%}": conversion
+        f"bisulfite conversion below {100 * filters['conversion']:g}%": conversion
         < filters["conversion"],
     }
     table["removed"] = pd.Series(np.select(list(reasons.values()), list(reasons), ""), table.index)

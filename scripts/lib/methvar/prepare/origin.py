@@ -9,6 +9,7 @@ from methvar.errors import InputError, placed
 from methvar.io import sheet_edits
 from methvar.io.annotation.load import Mirrors, load_annotation, own_files
 from methvar.io.annotation.model import Annotation, Need
+from methvar.io.annotation.own import open_own
 from methvar.io.download import Downloads
 from methvar.io.geo.series import Series, fetch_parts, plan_series
 from methvar.io.idat_files import check_chips, find_idats, sheet_of_folder
@@ -97,9 +98,11 @@ class Origin:
         """Raw values are normalised by default, and values that came as betas are not."""
         if "normalise" in self.settings or "command" in self.settings:
             return [step for step in STEPS if step in self.settings.get("normalise", ())]
-        designs_known = platform or "probes" in self.settings.get("annotation", {})
+        if self.source not in ("idat", "signals"):
+            return []
+        designs_known = platform or "design" in open_own(self.settings.get("annotation", {})).gives
         bmiq = ["bmiq"] if designs_known and platform != "27k" else []
-        return {"idat": ["noob", *bmiq], "signals": bmiq}.get(self.source, [])
+        return ["noob", *bmiq] if self.source == "idat" else bmiq
 
     def needs(self, platform: str | None) -> set[Need]:
         filters, everything = self.settings["filters"], self.settings.get("full_annotation")

@@ -62,9 +62,12 @@ def checks_made(results: Results) -> str:
         "identity": len(pairs) or any(results.facts["unrelated_agreement"]),
     }
     done, missed = ([name for name in made if bool(made[name]) == state] for state in (True, False))
-    return f"Checked: {series(done)}." + (
-        f" The data allow no check of {series(missed)}." if missed else ""
-    )
+    sentences = [f"Checked: {series(done)}."]
+    if missed:
+        sentences.append(f"Not checked, for lack of data: {series(missed)}.")
+    if not results.facts["store"]["annotation"]:
+        sentences.append("Genes and the check of sex need an annotation in the cohort's config.")
+    return " ".join(sentences)
 
 
 def leading_components(results: Results) -> list[str]:

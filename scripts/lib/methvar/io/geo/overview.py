@@ -50,7 +50,8 @@ def overview(accessions: list[str], geo_url: str, downloads: Downloads) -> Itera
         yield ""
     if cohorts:
         mirror = {} if geo_url == DEFAULT_GEO_URL else {"geo_url": geo_url}
-        yield "# For your config file:"
+        yield "# For your config file. For genes, probe flags and a check of sex, add"
+        yield "# `annotation: {build: hg19}` to a cohort, which downloads its platform's tables."
         yield yaml.safe_dump({"cohorts": cohorts} | mirror, sort_keys=False).rstrip()
 
 
