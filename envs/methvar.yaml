@@ -10,8 +10,10 @@ dependencies:
   - openpyxl >=3.1
   - pandas >=3.0
   - pyarrow >=23
+  - py-xgboost-cpu
   - pyyaml >=6.0
   - requests >=2.32
+  - scikit-learn >=1.6
   - scipy >=1.13
   - statsmodels >=0.14.4
   - threadpoolctl >=3.5

@@ -2,11 +2,12 @@
 
 import time
 
-from methvar.config.study import load_study, stage_settings
+from methvar.config.progression import stage_settings
+from methvar.config.study import load_study
 from methvar.errors import InputError, explain
-from methvar.figures.names import figure_files
 from methvar.io.store import FILES as STORE_FILES
 from methvar.jobs import failures
+from methvar.sections import FIGURES, config_key, figure_files
 from methvar.sources import code_hash
 
 STARTED = time.time()
@@ -17,6 +18,8 @@ except InputError as error:
     sys.exit(explain(error))
 
 OUT = Path(study["outdir"])
+# Each rule file enters the tables of its section here.
+TABLES = {}
 
 
 wildcard_constraints:
@@ -64,20 +67,25 @@ def get_comparison_store(wildcards):
     return store_files(study["comparisons"][wildcards.name]["cohort"])
 
 
+def get_stages(wildcards):
+    settings = study["progression"][wildcards.name]
+    return stage_settings(study, [settings["discovery"], *settings["later"]])
+
+
 def get_stage_stores(wildcards):
-    stages = stage_settings(study, wildcards.name).values()
+    stages = get_stages(wildcards).values()
     return [file for stage in stages for file in store_files(stage["cohort"])]
 
 
 def get_report_parts(wildcards):
-    parts = [file for name in study["cohorts"] for file in store_files(name)]
-    for section, outputs in [
-        ("cohorts", rules.qc.output + rules.qc_figures.output),
-        ("comparisons", rules.compare.output + rules.comparison_figures.output),
-        ("progression", rules.progression.output + rules.progression_figures.output),
-    ]:
-        parts += expand(outputs, name=study[section])
-    return parts
+    return [
+        file
+        for section in FIGURES
+        for file in expand(
+            [*TABLES[section], *figure_files(OUT / section / "{name}", section)],
+            name=study[config_key(section)],
+        )
+    ]
 
 
 def memory(base_mb):

@@ -32,3 +32,6 @@ rule compare:
         code=code_hash("compare.py"),
     script:
         "../scripts/compare.py"
+
+
+TABLES["comparisons"] = rules.compare.output

@@ -69,3 +69,6 @@ rule qc:
         code=code_hash("qc.py"),
     script:
         "../scripts/qc.py"
+
+
+TABLES["qc"] = rules.qc.output + rules.store_cohort.output

@@ -16,8 +16,11 @@ rule progression:
         runtime=minutes(20),
     params:
         settings=lambda wildcards: study["progression"][wildcards.name],
-        stages=lambda wildcards: stage_settings(study, wildcards.name),
+        stages=get_stages,
         seed=study["seed"],
         code=code_hash("progression.py"),
     script:
         "../scripts/progression.py"
+
+
+TABLES["progression"] = rules.progression.output

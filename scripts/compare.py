@@ -5,7 +5,7 @@ from methvar.analyses.comparison import tables
 from methvar.analyses.comparison.run import compare
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks, write_json, write_table
-from methvar.jobs import job, versions
+from methvar.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -23,4 +23,4 @@ with job(snakemake):
     write_table(tables.type_table(result), output.types)
     write_table(tables.sample_table(result), output.samples)
     write_table(tables.profile_table(result, top), output.profiles)
-    write_json(tables.facts(result) | {"versions": versions()}, output.facts)
+    write_json(tables.facts(result), output.facts)

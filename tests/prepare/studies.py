@@ -14,7 +14,7 @@ from methvar.io.tables import write_json, write_table
 from methvar.prepare.cohort import store_cohort
 from methvar.prepare.normalise import measure_cohort, saved_parts
 from methvar.prepare.origin import Origin
-from methvar.report.qc_findings import cohort_problems
+from methvar.report.qc import cohort_problems
 from tests.builders import all_values
 
 

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 from methvar.config.study import load_study
 from methvar.errors import InputError
 from methvar.io.idat import read_idat
-from methvar.report.qc_findings import accounting
+from methvar.report.qc import accounting
 from tests.geo_mirror import Mirror, write_series
 from tests.prepare.studies import matrix_cohort, prepare
 from tests.shared import SHARED, needs_shared

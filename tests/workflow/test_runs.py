@@ -96,7 +96,7 @@ def test_a_null_study_finishes_and_says_why_it_is_empty(finished):
 
 
 LIBRARY = "scripts/lib/methvar"
-ANALYSES = {"compare": 2, "comparison_figures": 2, "progression": 1, "progression_figures": 1}
+ANALYSES = {"compare": 2, "comparisons_figures": 2, "progression": 1, "progression_figures": 1}
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ ANALYSES = {"compare": 2, "comparison_figures": 2, "progression": 1, "progressio
             "study.yaml",
             "c, permutations: 50",
             "c, permutations: 60",
-            {"compare": 1, "comparison_figures": 1},
+            {"compare": 1, "comparisons_figures": 1},
         ),
         ("study.yaml", "splits: 2", "splits: 4", {"progression": 1, "progression_figures": 1}),
         (f"{LIBRARY}/figures/progression.py", '"""', '"""Edited. ', {"progression_figures": 1}),

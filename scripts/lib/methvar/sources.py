@@ -39,17 +39,17 @@ def fingerprint(files: Iterable[str | Path], *also: object) -> str:
     return digest.hexdigest()[:16]
 
 
-def code_hash(script: str) -> str:
-    """Of a script, the modules it reaches and their templates.
+def code_hash(script: str, *modules: str) -> str:
+    """Of a script, the `modules` it loads by name, all that those import, and their templates.
 
     Snakemake watches only the script. As a rule's parameter, this reruns the rule when library
     code that it uses changes, and only then.
     """
-    reached, waiting = set(), [WORKFLOW / "scripts" / script]
+    reached, waiting = set(), [WORKFLOW / "scripts" / script, *(PACKAGE / m for m in modules)]
     while waiting:
         if (source := waiting.pop()) not in reached:
             reached.add(source)
             waiting += _imports(source)
-    reached |= {file for source in reached for file in source.parent.glob("templates/*")}
+    reached |= {file for source in reached for file in source.parent.glob("templates/**/*.*")}
     digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in reached)
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16]

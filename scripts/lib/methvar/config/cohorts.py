@@ -17,13 +17,11 @@ from methvar.io.text import require_file
 from methvar.prepare import cell_types
 from methvar.prepare.command import command_files
 from methvar.prepare.origin import LOCAL_SOURCES, Origin
+from methvar.sections import FIGURES
 from methvar.sources import fingerprint
 
 SOURCES = (*LOCAL_SOURCES, "geo", "simulated")
-_RESULT_FOLDERS = (
-    *("cohorts", "comparisons", "progression"),
-    *("downloads", "logs", "measured", "qc", "simulated"),
-)
+_RESULT_FOLDERS = (*FIGURES, "cohorts", "downloads", "logs", "measured", "simulated")
 _NOT_FOR_THE_STORE = ("patient", "sex", "batches")
 _NOT_FOR_MEASURING = ("impute", "neighbours", "cell_types", "full_annotation")
 _SAMPLE_FILTERS = ("detection_p", "min_beads", "sample_failures", "conversion")

@@ -1,13 +1,11 @@
 """The figure of a progression analysis."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from methvar.figures import style
 from methvar.figures.style import CHANCE, INK, SELECTED, SIGNIFICANT, panels, shortened
 from methvar.io.results import Results
 
@@ -51,7 +49,3 @@ def ppv(results: Results) -> Figure:
     handles: list[Any] = [found, random, shuffled, published]
     figure.legend(handles, labels, loc="outside lower center", ncols=4)
     return figure
-
-
-def draw_all(folder: Path) -> None:
-    style.save_all(Results(folder), {"ppv": ppv})

@@ -1,6 +1,5 @@
 """The figures of a cohort's quality control."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -171,8 +170,3 @@ def components(results: Results) -> Figure:
     key = figure.colorbar(mesh, ax=[bars, heat], label="q-value", shrink=0.8, aspect=14)
     key.set_ticks(list(scale.boundaries[1:-1]), labels=["1e-10", "1e-5", "0.01", "0.05"])
     return figure
-
-
-def draw_all(folder: Path) -> None:
-    drawers = (densities, arrays, sex, identity, components)
-    style.save_all(Results(folder), {draw.__name__: draw for draw in drawers})

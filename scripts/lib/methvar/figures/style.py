@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from methvar.figures.names import FORMATS, figure_file
 from methvar.io.results import Results
+from methvar.sections import FORMATS, figure_file
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 GROUP_COLOURS = ("#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#E69F00", "#0072B2")

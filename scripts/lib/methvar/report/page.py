@@ -1,13 +1,14 @@
 """Renders report.html: one page that needs no network and no other file."""
 
 import base64
+from importlib import import_module
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from methvar.figures.names import figure_file
 from methvar.io.results import Results
-from methvar.report import findings, qc_findings, words
+from methvar.report import words
+from methvar.sections import figure_file
 
 
 def _embedded(results: Results, figure: str) -> str:
@@ -33,12 +34,11 @@ def render(outdir: Path, names: dict[str, list[str]], seed: int) -> str:
         words.series,
     )
     environment.filters |= {function.__name__: function for function in filters}
-    environment.globals |= {"embedded": _embedded, "findings": findings, "qc": qc_findings}
-    cohorts = [Results(outdir / "qc" / name) for name in names["cohorts"]]
+    environment.globals["embedded"] = _embedded
+    sections = {key: [Results(outdir / key / name) for name in names[key]] for key in names}
     return environment.get_template("report.html").render(
         seed=seed,
-        cohorts=cohorts,
-        simulated=[results.name for results in cohorts if results.facts["simulated"]],
-        comparisons=[Results(outdir / "comparisons" / name) for name in names["comparisons"]],
-        progressions=[Results(outdir / "progression" / name) for name in names["progression"]],
+        sections=sections,
+        sentences={key: import_module(f"methvar.report.{key}") for key in names},
+        simulated=[results.name for results in sections["qc"] if results.facts["simulated"]],
     )

@@ -1,4 +1,4 @@
-"""The findings in plain sentences. Only `significant` probes are ever called significant."""
+"""A comparison in plain sentences. Only `significant` probes are ever called significant."""
 
 import pandas as pd
 
@@ -7,7 +7,6 @@ from methvar.report.words import count, p_value, percent, plural, series
 
 _GLOBAL_P = 0.05
 _RETAINED, _INFLATED = 0.3, 1.25
-_MORE = "More often than matched random probes"
 _SUBJECTS = {
     "variability": "Variability",
     "variability and mean": "Variability and mean (a shift in means alone raises these counts)",
@@ -17,7 +16,7 @@ _FEW_TESTS, _SMALL_PI0, _SMALL_GROUP = 100, 0.1, 10
 _UNSTABLE_SHARE, _UNSTABLE_PROBES = 0.25, 5
 
 
-def comparison_findings(results: Results) -> list[str]:
+def findings(results: Results) -> list[str]:
     summary, facts = results.table("summary.tsv"), results.facts
     summary["title"] = summary["method"].map(results.title)
     if not summary["tested"].any():
@@ -88,86 +87,39 @@ def confounding(results: Results) -> list[str]:
     ]
 
 
-def comparison_cautions(results: Results) -> list[str]:
-    facts, cautions = results.facts, []
+def cautions(results: Results) -> list[str]:
+    facts, found = results.facts, []
     summary = results.table("summary.tsv")
     for row in summary.itertuples():
         low, high = sorted([row.significant_first_half, row.significant_second_half])
         if high - low >= _UNSTABLE_PROBES and high - low > _UNSTABLE_SHARE * high:
-            cautions.append(
+            found.append(
                 f"{results.title(row.method)}'s number of significant probes is unstable: the two "
                 f"halves of the shuffles give {count(low)} and {count(high)}. "
                 "More permutations would steady it."
             )
     methods = facts["methods"].values()
     if failed := [m["title"] for m in methods if m.get("pi0_estimated") is False]:
-        cautions.append(
+        found.append(
             f"For {series(failed)}, the share of null probes (π0) could not be estimated from the "
             "p-values and was set to 1, which makes q the Benjamini-Hochberg value."
         )
     if small := [m["title"] for m in methods if m.get("pi0", 1) < _SMALL_PI0]:
-        cautions.append(
+        found.append(
             f"For {series(small)}, π0 is below {_SMALL_PI0}: nearly every probe differs, as when "
             "probes were chosen beforehand. q-values can then be smaller than p-values."
         )
     if facts["variance_inflation"] > _INFLATED:
-        cautions.append(
+        found.append(
             "The covariates differ between the groups (variance inflation "
             f"{facts['variance_inflation']:.1f}). Tests run after subtracting them, such as the "
             "joint test and iEVORA's t test, then give p-values that are too small. The shuffles "
             "repeat the subtraction, so rely on the global p and the significant probes."
         )
     if 0 < summary["tested"].max() < _FEW_TESTS:
-        cautions.append(f"With under {_FEW_TESTS} probes, q-values and variance priors are rough.")
+        found.append(f"With under {_FEW_TESTS} probes, q-values and variance priors are rough.")
     if min(facts["groups"].values()) < _SMALL_GROUP:
-        cautions.append(
+        found.append(
             f"With under {_SMALL_GROUP} samples in a group, variance tests have little power."
         )
-    return cautions
-
-
-def progression_findings(results: Results) -> list[str]:
-    """For the shortest top list, which is fixed beforehand and so is not picked by its result."""
-    table = results.table("ppv.tsv")
-    top = table["top"].min()
-    sentences = []
-    for (later, direction), rows in table[table["top"] == top].groupby(
-        ["later", "direction"], sort=False
-    ):
-        subject = f"top {count(top)} hypervariable, {direction}methylated probes"
-        empty = [results.title(method) for method in rows.loc[rows["ppv"].isna(), "method"]]
-        rows = rows.dropna(subset="ppv")
-        if rows.empty:
-            sentences.append(
-                f"In {later}, no PPV can be given for the {subject}: {why_no_ppv(results, later)}"
-            )
-            continue
-        above, beyond = rows["low"] > rows["baseline"], rows["shuffled_p"] <= _GLOBAL_P
-        checked = rows["shuffled_p"].notna()
-        verdicts = {
-            f"{_MORE}, and than under shuffled labels": above & beyond,
-            f"{_MORE}, but shuffled labels can do as well": above & ~beyond & checked,
-            f"{_MORE}, with too few labellings to shuffle": above & ~checked,
-            "Not clearly more often than matched random probes": ~above,
-        }
-        parts = [
-            f"{v}: {_ppvs(rows[kept], results)}." for v, kept in verdicts.items() if kept.any()
-        ]
-        parts += [f"No such probe was selected by {series(empty)}."] if empty else []
-        sentences.append(f"Do the {subject} progress in {later}? {' '.join(parts)}")
-    return sentences
-
-
-def _ppvs(rows: pd.DataFrame, results: Results) -> str:
-    return series(
-        f"{results.title(row.method)} ({percent(row.ppv)} of {count(row.n)} against "
-        f"{percent(row.baseline)})"
-        for row in rows.itertuples()
-    )
-
-
-def why_no_ppv(results: Results, later: str) -> str:
-    facts = results.facts["later"][later]
-    if facts["shared_individuals"] and not facts["splits"]:
-        return "splitting the shared individuals leaves a group too small, or confounded."
-    return "no method offers such a probe."
+    return found

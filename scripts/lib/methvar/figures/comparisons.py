@@ -1,7 +1,5 @@
 """The figures of a comparison."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -160,8 +158,3 @@ def types(results: Results) -> Figure:
     axes.invert_yaxis()
     figure.legend(loc="outside lower center", ncols=2)
     return figure
-
-
-def draw_all(folder: Path) -> None:
-    drawers = (chance, p_values, variability_mean, profiles, types)
-    style.save_all(Results(folder), {draw.__name__: draw for draw in drawers})

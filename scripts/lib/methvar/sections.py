@@ -1,13 +1,20 @@
-"""Which figures each section has. The Snakefile imports this, so it must stay light."""
+"""The folders of results, in the report's order, with their figures.
+
+The Snakefile imports this, so it must stay light. docs/development.md says what a section needs.
+"""
 
 from pathlib import Path
 
 FIGURES = {
-    "qc": ("densities", "arrays", "sex", "identity", "components"),
     "comparisons": ("chance", "p_values", "variability_mean", "profiles", "types"),
     "progression": ("ppv",),
+    "qc": ("densities", "arrays", "sex", "identity", "components"),
 }
 FORMATS = ("png", "pdf")
+
+
+def config_key(section: str) -> str:
+    return "cohorts" if section == "qc" else section
 
 
 def figure_file(folder: Path, figure: str, extension: str) -> Path:

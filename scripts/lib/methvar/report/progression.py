@@ -1,0 +1,56 @@
+"""A progression analysis in plain sentences."""
+
+import pandas as pd
+
+from methvar.io.results import Results
+from methvar.report.words import count, percent, series
+
+_SHUFFLED_P = 0.05
+_MORE = "More often than matched random probes"
+
+
+def findings(results: Results) -> list[str]:
+    """For the shortest top list, which is fixed beforehand and so is not picked by its result."""
+    table = results.table("ppv.tsv")
+    top = table["top"].min()
+    sentences = []
+    for (later, direction), rows in table[table["top"] == top].groupby(
+        ["later", "direction"], sort=False
+    ):
+        subject = f"top {count(top)} hypervariable, {direction}methylated probes"
+        empty = [results.title(method) for method in rows.loc[rows["ppv"].isna(), "method"]]
+        rows = rows.dropna(subset="ppv")
+        if rows.empty:
+            sentences.append(
+                f"In {later}, no PPV can be given for the {subject}: {why_no_ppv(results, later)}"
+            )
+            continue
+        above, beyond = rows["low"] > rows["baseline"], rows["shuffled_p"] <= _SHUFFLED_P
+        checked = rows["shuffled_p"].notna()
+        verdicts = {
+            f"{_MORE}, and than under shuffled labels": above & beyond,
+            f"{_MORE}, but shuffled labels can do as well": above & ~beyond & checked,
+            f"{_MORE}, with too few labellings to shuffle": above & ~checked,
+            "Not clearly more often than matched random probes": ~above,
+        }
+        parts = [
+            f"{v}: {_ppvs(rows[kept], results)}." for v, kept in verdicts.items() if kept.any()
+        ]
+        parts += [f"No such probe was selected by {series(empty)}."] if empty else []
+        sentences.append(f"Do the {subject} progress in {later}? {' '.join(parts)}")
+    return sentences
+
+
+def _ppvs(rows: pd.DataFrame, results: Results) -> str:
+    return series(
+        f"{results.title(row.method)} ({percent(row.ppv)} of {count(row.n)} against "
+        f"{percent(row.baseline)})"
+        for row in rows.itertuples()
+    )
+
+
+def why_no_ppv(results: Results, later: str) -> str:
+    facts = results.facts["later"][later]
+    if facts["shared_individuals"] and not facts["splits"]:
+        return "splitting the shared individuals leaves a group too small, or confounded."
+    return "no method offers such a probe."
