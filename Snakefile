@@ -11,6 +11,7 @@ include: "rules/download.smk"
 include: "rules/normalise.smk"
 include: "rules/differential.smk"
 include: "rules/progression.smk"
+include: "rules/promoters.smk"
 include: "rules/figures.smk"
 
 

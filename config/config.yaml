@@ -33,3 +33,7 @@ progression:
     discovery: field
     later: [cancer]
     top: [100, 500]
+promoters:
+  subtypes:
+    cohort: demo
+    group: subtype

@@ -215,3 +215,26 @@ properties:
         splits: {type: integer, minimum: 2, maximum: 1000, default: 10}
         shuffles: {type: integer, minimum: 20, maximum: 1000, default: 40}
         shared_ids: {type: boolean, default: true}
+
+  promoters:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [cohort, group]
+      properties:
+        cohort: *text
+        group: *cell
+        levels: {<<: *cells, minItems: 2}
+        where: {type: object, default: {}, additionalProperties: *cells}
+        upstream: {type: integer, minimum: 0, maximum: 50000, default: 2000}
+        downstream: {type: integer, minimum: 0, maximum: 50000, default: 200}
+        alpha: {<<: *share, default: 0.05}
+        delta: {<<: *fraction, default: 0.2}
+        min_probes: {type: integer, minimum: 1, default: 3}
+        min_passing: {type: integer, minimum: 1, default: 2}
+        passing_share: {<<: *fraction, default: 0.25}
+        permutations: {type: integer, minimum: 20, maximum: 1000, default: 100}
+        replicate: {type: array, items: *text, default: [], uniqueItems: true}
+        regions: {type: object, default: {}, additionalProperties: *text}
+        loci: {type: integer, minimum: 1, maximum: 20, default: 6}

@@ -34,6 +34,12 @@ def store_files(cohort):
     return [OUT / "cohorts" / cohort / file for file in STORE_FILES]
 
 
+def cohort_stores(settings, *keys):
+    """The stores of an analysis's `cohort`, and of the cohorts listed under `keys`."""
+    cohorts = [settings["cohort"], *(cohort for key in keys for cohort in settings[key])]
+    return [file for cohort in dict.fromkeys(cohorts) for file in store_files(cohort)]
+
+
 def wiring(wildcards):
     return study["wiring"][wildcards.name]
 

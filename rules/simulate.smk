@@ -3,7 +3,7 @@
 
 rule simulate_cohort:
     output:
-        **in_folder("simulated", "betas.tsv.gz", "samples.tsv", "annotation.tsv", "truth.tsv"),
+        **in_folder("simulated", "betas.tsv.gz", "samples.tsv", "annotation.tsv", "tss.tsv", "truth.tsv"),
     log:
         OUT / "logs" / "simulate_cohort" / "{name}.log",
     conda:

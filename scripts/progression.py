@@ -1,9 +1,8 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from methvar.analyses.progression.candidates import open_stage
 from methvar.analyses.progression.ppv import progression
-from methvar.io.store import Store
+from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
 from methvar.jobs import job
 
@@ -12,8 +11,7 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     settings = snakemake.params.settings
-    folders = {Path(file).parent.name: Path(file).parent for file in snakemake.input}
-    stores = {cohort: Store(folder) for cohort, folder in folders.items()}
+    stores = open_stores(snakemake.input)
     stages = {
         name: open_stage(stores[stage["cohort"]], stage)
         for name, stage in snakemake.params.stages.items()

@@ -12,4 +12,5 @@ with job(snakemake):
     write_table(cohort.sheet.reset_index(), snakemake.output.samples)
     write_table(cohort.truth, snakemake.output.truth)
     write_table(cohort.annotation, snakemake.output.annotation)
+    write_table(cohort.start_sites, snakemake.output.tss)
     write_chunks(cohort.beta_chunks(), snakemake.output.betas)

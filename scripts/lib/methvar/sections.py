@@ -8,6 +8,7 @@ from pathlib import Path
 FIGURES = {
     "comparisons": ("chance", "p_values", "variability_mean", "profiles", "types"),
     "progression": ("ppv",),
+    "promoters": ("calls", "loci", "heat_map", "replication", "coverage", "shapes"),
     "qc": ("densities", "arrays", "sex", "identity", "components"),
 }
 FORMATS = ("png", "pdf")

@@ -16,7 +16,8 @@ PLANTED = {
     "shifted": 0.06,
     "age": 0.04,
 }
-_GENOTYPES = 40
+SUBTYPES = ("alpha", "beta", "gamma")
+_GENOTYPES, _PROBES_PER_GENE, _SUBTYPE_GENES = 40, 10, 0.03
 _PROBES_PER_CHUNK = 2000
 _SAMPLES_PER_CHIP = 12
 _ARTEFACT_RATE, _MISSING_RATE, _FAILED_PROBE_RATE = 0.0005, 0.002, 0.002
@@ -28,7 +29,7 @@ class SimulatedCohort:
     A field defect is a moderate change in some adjacent samples that is larger in their matched
     tumours and appears in many other tumours. Tumour-only changes affect part of the tumours;
     shifts affect all alike. Stray outliers fall on every group equally. X-linked and genotyping
-    probes give quality control something to check.
+    probes give quality control something to check, and some promoters mark a subtype of tumour.
     """
 
     def __init__(self, probes: int, controls: int, patients: int, seed: int) -> None:
@@ -44,6 +45,8 @@ class SimulatedCohort:
         chips = rng.permutation(len(tissue)) // _SAMPLES_PER_CHIP
         self.sheet["chip"] = [f"chip{chip + 1:02}" for chip in chips]
         self.sheet.index = pd.Index(self.sheet["patient"] + "_" + tissue, name="sample")
+        subtypes = np.resize(SUBTYPES, patients)
+        self.sheet["subtype"] = np.r_[[None] * (controls + patients), subtypes]
         self._cell_mixture = rng.normal(size=len(tissue))
         self._defect_load = rng.beta(2, 9, patients)
 
@@ -51,24 +54,39 @@ class SimulatedCohort:
     def truth(self) -> pd.DataFrame:
         rng = np.random.default_rng([self._seed, 1])
         planted = rng.choice(list(PLANTED), self._probes, p=list(PLANTED.values()))
+        genes = np.arange(self._probes) // _PROBES_PER_GENE
+        marked = (rng.random(genes[-1] + 1) < _SUBTYPE_GENES)[genes] & (planted == "null")
+        planted = np.where(marked, np.array(SUBTYPES)[genes % len(SUBTYPES)], planted)
         ids = [f"sim{i + 1:07}" for i in range(self._probes)]
         truth = pd.DataFrame({"probe": ids, "planted": planted})
         truth.iloc[-_GENOTYPES:] = [[f"rs{i + 1:07}", "genotype"] for i in range(_GENOTYPES)]
         return truth
 
     @property
-    def annotation(self) -> pd.DataFrame:
-        """Invented chromosomes and genes, ten probes to a gene."""
-        truth = self.truth.query("planted != 'genotype'")
-        on_x, genes = truth["planted"] == "x_linked", truth.index // 10
+    def start_sites(self) -> pd.DataFrame:
+        """Invented genes, placed on hg19's chromosomes."""
+        genes = np.arange(-(-self._probes // _PROBES_PER_GENE))
         return pd.DataFrame(
             {
-                "probe": truth["probe"],
-                "chrom": np.where(on_x, "chrX", "chr" + (genes % 22 + 1).astype(str)),
-                "pos": 1000 + 20 * truth.index,
-                "gene": "SIM" + (genes + 1).astype(str) + np.where(on_x, "X", ""),
+                "gene": [f"SIM{gene + 1}" for gene in genes],
+                "chrom": [f"chr{gene % 22 + 1}" for gene in genes],
+                "tss": 100_000 + 4500 * (genes // 22),
+                "strand": np.resize(["+", "+", "-"], len(genes)),
+                "build": "hg19",
             }
         )
+
+    @property
+    def annotation(self) -> pd.DataFrame:
+        """Each gene's probes run upstream from its start site; X-linked ones are in no gene."""
+        truth = self.truth.query("planted != 'genotype'")
+        genes, places = np.divmod(truth.index, _PROBES_PER_GENE)
+        table = self.start_sites.iloc[genes].set_axis(truth["probe"])
+        table["pos"] = table.pop("tss") + np.where(table.pop("strand") == "+", 1, -1) * (
+            150 - 120 * places
+        )
+        table.loc[(truth["planted"] == "x_linked").to_numpy(), ["gene", "chrom"]] = None, "chrX"
+        return table.reset_index()
 
     def beta_chunks(self) -> Iterator[pd.DataFrame]:
         rng, truth = np.random.default_rng([self._seed, 2]), self.truth
@@ -109,6 +127,8 @@ class SimulatedCohort:
         switched = (rng.random(betas.shape) < _ARTEFACT_RATE) * rng.uniform(0.1, 0.4, betas.shape)
         switched[:, adjacent] += carriers * rng.uniform(0.08, 0.35, shape)
         switched[:, tumour] += (carriers | acquired) * rng.uniform(0.25, 0.6, shape)
+        of_subtype = planted == self.sheet["subtype"].fillna("").to_numpy(str)
+        switched += of_subtype * rng.beta(6, 8, betas.shape)
         opposite = betas.mean(axis=1, keepdims=True) < 0.5
         betas += switched * (opposite - betas)
         failed = rng.random(planted.shape) < _FAILED_PROBE_RATE

@@ -10,6 +10,7 @@ import pandas as pd
 from methvar.analyses.simulated_cohort import SimulatedCohort
 from methvar.errors import InputError, Problems, choices, listing, placed
 from methvar.io.annotation.load import check_annotation, own_files
+from methvar.io.annotation.own import open_own
 from methvar.io.geo.series import check_samples
 from methvar.io.matrix_layout import read_layout
 from methvar.io.sheet import Sheet
@@ -23,7 +24,7 @@ from methvar.sources import fingerprint
 SOURCES = (*LOCAL_SOURCES, "geo", "simulated")
 _RESULT_FOLDERS = (*FIGURES, "cohorts", "downloads", "logs", "measured", "simulated")
 _NOT_FOR_THE_STORE = ("patient", "sex", "batches")
-_NOT_FOR_MEASURING = ("impute", "neighbours", "cell_types", "full_annotation")
+_NOT_FOR_MEASURING = ("impute", "neighbours", "cell_types", "full_annotation", "analysis_needs")
 _SAMPLE_FILTERS = ("detection_p", "min_beads", "sample_failures", "conversion")
 
 Settings = dict[str, Any]
@@ -97,9 +98,9 @@ def _check_simulated(name: str, cohort: Settings, study: Settings) -> tuple[Shee
     if given := [key for key in fixed if cohort.get(key)]:
         raise InputError(f"a simulated cohort makes its own files. Remove {listing(given)}.")
     folder = Path(study["outdir"]) / "simulated" / name
-    files = [folder / file for file in ("betas.tsv.gz", "samples.tsv", "annotation.tsv")]
-    betas, samples, probes = map(str, files)
-    cohort |= {"betas": betas, "samples": samples, "annotation": {"probes": [probes]}}
+    files = [folder / file for file in ("betas.tsv.gz", "samples.tsv", "annotation.tsv", "tss.tsv")]
+    betas, samples, probes, tss = map(str, files)
+    cohort |= {"betas": betas, "samples": samples, "annotation": {"probes": [probes], "tss": tss}}
     table = SimulatedCohort(**cohort["simulated"], seed=study["seed"]).sheet
     sheet = Sheet(table.astype("str").sort_index(), "the simulated sheet")
     return sheet, Wiring(_without(cohort, _NOT_FOR_THE_STORE), files)
@@ -133,6 +134,11 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
     for file in files:
         require_file(file)
 
+    if any(entry["cohort"] == name for entry in study["promoters"].values()):
+        # Only what the user's files lack, so that a new analysis does not rebuild the store.
+        with placed("annotation"):
+            if lacking := {"positions", "tss"} - open_own(annotation).gives:
+                cohort["analysis_needs"] = sorted(lacking)
     origin = Origin(_without(cohort, _NOT_FOR_THE_STORE))
     sheet = origin.sheet
     _check_steps(origin)
@@ -183,6 +189,14 @@ def _check_steps(origin: Origin) -> None:
         )
     if "swan" in asked and "27k" in origin.platforms:
         raise InputError("normalise: swan evens out two probe types, and 27K has one. Remove it.")
+
+
+def check_own_file(file: str, study: Settings) -> str:
+    """The path of a user's file that an analysis reads."""
+    path = Path(file).expanduser()
+    require_file(path)
+    _keep_apart_from_results(path, Path(study["outdir"]))
+    return str(path)
 
 
 def _keep_apart_from_results(file: Path, outdir: Path) -> None:

@@ -1,7 +1,7 @@
-"""A cohort on disk: betas.npy (float32, probes x samples), its two indexes and store.json."""
+"""A cohort on disk: betas.npy (float32, probes x samples), its indexes and store.json."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +19,7 @@ from methvar.stats.arrays import Array
 
 FORMAT_VERSION = 1
 # store.json comes last: a folder that has it is whole.
-FILES = ("betas.npy", "probes.tsv", "samples.tsv", "store.json")
+FILES = ("betas.npy", "probes.tsv", "samples.tsv", "tss.tsv", "store.json")
 
 
 class Store:
@@ -50,6 +50,11 @@ class Store:
         )
         return table.drop(columns="probe").astype({"pos": "Int64"} if "pos" in table else {})
 
+    @property
+    def tss(self) -> pd.DataFrame:
+        """The annotation's transcription start sites, if it has any."""
+        return read_table(self.folder / "tss.tsv", ("gene", "chrom", "strand"))
+
     @cached_property
     def sheet(self) -> Sheet:
         """In the order of the matrix's columns."""
@@ -61,6 +66,12 @@ class Store:
     def read(self, span: slice) -> Array:
         """Probes x samples."""
         return self.matrix.read(span)
+
+
+def open_stores(files: Iterable[str]) -> dict[str, Store]:
+    """By cohort name, from the stores' files as a rule lists them."""
+    folders = dict.fromkeys(Path(file).parent for file in files)
+    return {folder.name: Store(folder) for folder in folders}
 
 
 def read_probes(folder: Path) -> pd.Index:
@@ -84,9 +95,16 @@ def staged(folder: Path) -> Iterator[Path]:
             shutil.move(Path(scratch) / name, folder / name)
 
 
-def describe_store(folder: Path, probes: pd.DataFrame, sheet: Sheet, facts: dict[str, Any]) -> None:
+def describe_store(
+    folder: Path,
+    probes: pd.DataFrame,
+    sheet: Sheet,
+    facts: dict[str, Any],
+    tss: pd.DataFrame | None = None,
+) -> None:
     """Writes all of a store but its matrix. `facts` holds at least `provenance`."""
     write_table(probes, folder / "probes.tsv")
+    write_table(pd.DataFrame(tss, columns=["gene", "chrom", "pos", "strand"]), folder / "tss.tsv")
     write_table(sheet.table.reset_index(), folder / "samples.tsv")
     sizes = {"probes": len(probes), "samples": len(sheet.table)}
     version = {"format_version": FORMAT_VERSION, "methvar_version": __version__}

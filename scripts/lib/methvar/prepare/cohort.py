@@ -10,7 +10,7 @@ import pandas as pd
 
 from methvar.errors import placed
 from methvar.io.annotation.align import aligned, coverage, require_coverage
-from methvar.io.annotation.model import DESCRIPTIVE, FLAGS
+from methvar.io.annotation.model import DESCRIPTIVE, FLAGS, Annotation
 from methvar.io.bed import probes_in_sites
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
@@ -29,9 +29,11 @@ from methvar.stats.scales import BETA_CLIP
 Facts = dict[str, Any]
 
 
-def _annotate(origin: Origin, probes: pd.Index) -> tuple[pd.DataFrame, Facts | None]:
+def _annotate(
+    annotations: list[Annotation | None], probes: pd.Index
+) -> tuple[pd.DataFrame, Facts | None]:
     """Merged platforms take the first one's annotation, and the flags of all."""
-    annotation, *others = (origin.annotation(platform) for platform in origin.platforms)
+    annotation, *others = annotations
     if annotation is None:
         return pd.DataFrame(index=range(len(probes))), None
     table, sources = aligned(annotation, probes), list(annotation.sources)
@@ -133,7 +135,8 @@ def store_cohort(
     with staged(folder) as scratch:
         measured = measured or measure_cohort(origin, scratch / "measured", threads)
         matrix = CpgMatrix(measured)
-        annotation, about_annotation = _annotate(origin, matrix.probes)
+        sources = [origin.annotation(platform) for platform in origin.platforms]
+        annotation, about_annotation = _annotate(sources, matrix.probes)
         found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)))
         reasons = removal_reasons(matrix.probes, annotation, found.missing, settings)
         rows = np.flatnonzero(reasons.isna())
@@ -155,7 +158,7 @@ def store_cohort(
             facts["imputed_exactly"] = impute_in_place(
                 values, sheet.table.index, settings["neighbours"], threads
             )
-        describe_store(scratch, probes, cohort.sheet, facts)
+        describe_store(scratch, probes, cohort.sheet, facts, sources[0].tss if sources[0] else None)
     return {
         "measurements": samples.reset_index(),
         "densities": found.densities.reset_index(),

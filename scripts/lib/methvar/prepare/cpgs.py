@@ -7,7 +7,7 @@ from methvar.errors import InputError
 from methvar.io.annotation.align import cpg_ids
 from methvar.io.disk_matrix import spans
 from methvar.prepare.measure import Measured
-from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.arrays import Array, quietly, run_sums, runs, zero_filled
 
 
 class _Part:
@@ -22,13 +22,11 @@ class _Part:
     def read(self, cpgs: Array) -> Array:
         """The mean of each CpG's observed replicates, of which only EPICv2 has more than one."""
         counts = self._counts[cpgs]
-        starts = np.cumsum(counts) - counts
-        places = np.repeat(self._firsts[cpgs] - starts, counts) + np.arange(counts.sum())
-        values = self.measured.matrix.take(self._rows[places])
+        values = self.measured.matrix.take(self._rows[runs(self._firsts[cpgs], counts)])
         if len(values) == len(cpgs):
             return values
         seen = (~np.isnan(values)).astype(np.float32)
-        return np.add.reduceat(zero_filled(values), starts) / np.add.reduceat(seen, starts)
+        return run_sums(zero_filled(values), counts, 0) / run_sums(seen, counts, 0)
 
 
 class CpgMatrix:

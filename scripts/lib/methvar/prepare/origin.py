@@ -120,7 +120,8 @@ class Origin:
             "snp": has_masks or filters.get("snps"),
             "cross_reactive": has_masks or filters.get("cross_reactive"),
         }
-        return {need for need, is_wanted in wanted.items() if is_wanted}
+        needs = {need for need, is_wanted in wanted.items() if is_wanted}
+        return needs | set(self.settings.get("analysis_needs", ()))
 
     def annotation(self, platform: str | None) -> Annotation | None:
         """Downloads only what is needed and not among the user's files."""

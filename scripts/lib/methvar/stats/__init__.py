@@ -8,6 +8,7 @@ from methvar.stats.moderated import diffvar, limma
 from methvar.stats.multiple import benjamini_hochberg, storey
 from methvar.stats.outliers import ievora
 from methvar.stats.projection import cell_fractions
+from methvar.stats.ranks import kruskal_dunn
 from methvar.stats.scales import beta_to_m, m_to_beta
 from methvar.stats.variance import bartlett, brown_forsythe, f_test
 
@@ -24,6 +25,7 @@ __all__ = [
     "ievora",
     "impute_knn",
     "joint_score",
+    "kruskal_dunn",
     "limma",
     "m_to_beta",
     "storey",

@@ -61,6 +61,15 @@ def squares(values: Array) -> Array:
     return np.einsum("...ip,...ip->...p", values, values)
 
 
+def runs(starts: Array, sizes: Array) -> Array:
+    """start, start + 1, ... for each run, joined."""
+    return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+
+
+def run_sums(values: Array, sizes: Array, axis: int = -1) -> Array:
+    return np.add.reduceat(values, np.cumsum(sizes) - sizes, axis=axis)
+
+
 def ranks_of(keys: Array) -> Array:
     """1 for the smallest key, ties in input order, NaN where the key is NaN."""
     ranks = np.empty(len(keys))

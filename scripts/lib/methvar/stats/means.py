@@ -31,11 +31,16 @@ def _midranks(values: Array) -> Array:
     return np.where(missing, np.nan, rankdata(np.where(missing, np.inf, values), axis=-2))
 
 
-@quietly
 def brunner_munzel_of(values: Array, codes: Array) -> Result:
     placements = _midranks(values)
     for group in (0, 1):
         placements[..., codes == group, :] -= _midranks(values[..., codes == group, :])
+    return brunner_munzel_from(placements, codes)
+
+
+@quietly
+def brunner_munzel_from(placements: Array, codes: Array) -> Result:
+    """A sample's placement is the number of the other group's values below it, ties as halves."""
     moments = group_moments(placements, codes)
     n0, n1 = moments.n[..., 0, :], moments.n[..., 1, :]
     spread = moments.n * moments.variance

@@ -1,0 +1,22 @@
+"""The samples of an analysis of subtypes."""
+
+from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.errors import InputError, listing
+from methvar.io.sheet import Sheet
+
+MOST_LEVELS = 12
+
+
+def level_design(settings: Settings, sheet: Sheet) -> Design:
+    """From `group`, `where`, the cohort's `patient`, and `levels`: by default all, in sorted order."""
+    if "levels" not in settings:
+        kept = sheet.levels(settings["group"])
+        for column, wanted in settings["where"].items():
+            kept = kept.where(sheet.has_level(column, wanted).notna())
+        settings = settings | {"levels": sorted(kept.dropna().unique())}
+    if not 2 <= len(settings["levels"]) <= MOST_LEVELS:
+        raise InputError(
+            f"2 to {MOST_LEVELS} levels are needed, and '{settings['group']}' gives "
+            f"{listing(settings['levels'])}. Choose among them with `levels`."
+        )
+    return build_design(settings | {"covariates": [], "paired": False}, sheet)

@@ -1,0 +1,30 @@
+"""Checks an analysis of promoters against its cohorts."""
+
+from pathlib import Path
+
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.promoters.levels import level_design
+from methvar.analyses.promoters.replication import shared_levels
+from methvar.config.cohorts import check_own_file
+from methvar.config.context import Context
+from methvar.errors import InputError, placed
+from methvar.sources import fingerprint
+
+
+def check(name: str, settings: Settings, context: Context) -> None:
+    cohort = context.entry("cohorts", settings["cohort"])
+    settings |= {"patient": cohort["patient"]} if "patient" in cohort else {}
+    with placed("regions"):
+        regions = settings["regions"].items()
+        settings["regions"] = {key: check_own_file(file, context.study) for key, file in regions}
+        settings["regions_digest"] = fingerprint(map(Path, settings["regions"].values()))
+    if not (sheet := context.sheets.get(settings["cohort"])):
+        return
+    design = context.designs["promoters", name] = level_design(settings, sheet)
+    for other in settings["replicate"]:
+        with placed("replicate"):
+            context.entry("cohorts", other)
+            if other == settings["cohort"]:
+                raise InputError(f"'{other}' is the cohort itself. Name another.")
+            if other in context.sheets:
+                shared_levels(context.sheets[other], settings["group"], design.labels)

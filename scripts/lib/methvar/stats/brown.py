@@ -1,0 +1,62 @@
+"""Combining the dependent p-values of neighbouring probes (Brown 1975; Poole et al. 2016).
+
+Probes are in runs, one per region, and `sizes` gives the runs' lengths.
+"""
+
+import numpy as np
+from scipy import special
+
+from methvar.stats.arrays import Array, quietly, run_sums, zero_filled
+from methvar.stats.ranks import Ranked
+
+
+@quietly
+def empirical_scale(ranked: Ranked, members: Array, used: Array, sizes: Array) -> Array:
+    """The empirical Brown's method's variance inflation, among the `members` samples.
+
+    Only `used` probes count. A missing value adds nothing to a covariance, which is scaled up
+    for the values that it lacks.
+    """
+    seen = ranked.observed[:, members] & used[:, None]
+    n = seen.sum(axis=1, keepdims=True)
+    w = np.where(seen, -2 * np.log(ranked.at_or_below(members)[:, members] / n), 0)
+    w = zero_filled((w - w.sum(axis=1, keepdims=True) / n) * seen * (members.sum() / n))
+    between = (run_sums(w, sizes, 0) ** 2).sum(axis=1) - run_sums((w**2).sum(axis=1), sizes)
+    return np.maximum(1, 1 + between / (members.sum() - 1) / (4 * run_sums(1 * used, sizes)))
+
+
+@quietly
+def rank_scale(ranked: Ranked, sizes: Array) -> Array:
+    """The inflation from squared Spearman correlations, which also sees opposite probes.
+
+    Two-sided p-values depend on each other whatever the sign of the probes' correlation.
+    """
+    unit = zero_filled(ranked.centred / np.linalg.norm(ranked.centred, axis=1, keepdims=True))
+    following = np.repeat(np.cumsum(sizes), sizes) - np.arange(len(unit)) - 1
+    own = 1.0 * unit.any(axis=1)
+    squares = own.copy()
+    for lag in range(1, sizes.max()):
+        rows = np.flatnonzero(following >= lag)
+        squares[rows] += 2 * np.einsum("ij,ij->i", unit[rows], unit[rows + lag]) ** 2
+    return run_sums(squares, sizes) / run_sums(own, sizes)
+
+
+@quietly
+def combined_p(p: Array, scale: Array, sizes: Array) -> Array:
+    """Fisher's statistic, with it and its degrees of freedom divided by `scale`. Skips NaN."""
+    tested = run_sums(1 * ~np.isnan(p), sizes)
+    fisher = -2 * run_sums(zero_filled(np.log(np.maximum(p, 1e-300))), sizes)
+    return np.where(tested > 0, special.chdtrc(2 * tested / scale, fisher / scale), np.nan)
+
+
+def passes_within_runs(p: Array, sizes: Array, alpha: float) -> Array:
+    """Benjamini-Hochberg below `alpha`, over all of a run's p-values in every leading row."""
+    runs = np.broadcast_to(np.repeat(np.arange(len(sizes)), sizes), p.shape)
+    tested = np.bincount(runs[~np.isnan(p)], minlength=len(sizes))
+    small, run = p[p < alpha], runs[p < alpha]
+    order = np.lexsort((small, run))
+    small, run = small[order], run[order]
+    rank = np.arange(1, len(run) + 1) - np.searchsorted(run, run)
+    cut, fits = np.full(len(sizes), -1.0), small * tested[run] / rank < alpha
+    np.maximum.at(cut, run[fits], small[fits])
+    return p <= cut[runs]
