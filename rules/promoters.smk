@@ -18,7 +18,8 @@ rule promoters:
             "overlap.tsv",
             "replication.tsv",
             "replication_probes.tsv",
-            "profiles.tsv.gz",
+            "loci.tsv.gz",
+            "heat_map.tsv.gz",
             "facts.json",
         ),
     log:

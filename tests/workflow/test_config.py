@@ -156,7 +156,7 @@ def keys_of(rule):
 
 
 def test_the_docs_name_every_key():
-    docs = (ROOT / "docs" / "config.md").read_text(encoding="utf-8")
+    docs = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
     assert [key for key in keys_of(schema()) if f"`{key}`" not in docs] == []
 
 

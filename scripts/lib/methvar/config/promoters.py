@@ -13,7 +13,7 @@ from methvar.sources import fingerprint
 
 def check(name: str, settings: Settings, context: Context) -> None:
     cohort = context.entry("cohorts", settings["cohort"])
-    settings |= {"patient": cohort["patient"]} if "patient" in cohort else {}
+    settings |= {key: cohort[key] for key in ("patient", "batches") if key in cohort}
     with placed("regions"):
         regions = settings["regions"].items()
         settings["regions"] = {key: check_own_file(file, context.study) for key, file in regions}

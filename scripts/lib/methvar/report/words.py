@@ -32,6 +32,6 @@ def file_name(source: str) -> str:
     return source.rpartition("/")[2]
 
 
-def series(items: Iterable[str]) -> str:
+def series(items: Iterable[str], joint: str = "and") -> str:
     *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {joint} {last}" if first else last

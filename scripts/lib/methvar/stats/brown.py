@@ -33,7 +33,7 @@ def rank_scale(ranked: Ranked, sizes: Array) -> Array:
     """
     unit = zero_filled(ranked.centred / np.linalg.norm(ranked.centred, axis=1, keepdims=True))
     following = np.repeat(np.cumsum(sizes), sizes) - np.arange(len(unit)) - 1
-    own = 1.0 * unit.any(axis=1)
+    own = np.minimum(np.count_nonzero(unit, axis=1), 1.0)
     squares = own.copy()
     for lag in range(1, sizes.max()):
         rows = np.flatnonzero(following >= lag)

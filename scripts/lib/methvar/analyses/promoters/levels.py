@@ -8,7 +8,7 @@ MOST_LEVELS = 12
 
 
 def level_design(settings: Settings, sheet: Sheet) -> Design:
-    """From `group`, `where`, the cohort's `patient`, and `levels`: by default all, in sorted order."""
+    """From `group`, `where`, the cohort's `patient`, and `levels` (by default all, sorted)."""
     if "levels" not in settings:
         kept = sheet.levels(settings["group"])
         for column, wanted in settings["where"].items():

@@ -13,7 +13,7 @@ from methvar.stats.multiple import benjamini_hochberg
 from methvar.stats.ranks import Ranked, RankTests, level_pairs
 from methvar.stats.shapes import trimean
 
-_VALUES_PER_PIECE = 2**18
+_VALUES_PER_PIECE = 2**20
 
 
 @dataclass(frozen=True)
@@ -115,15 +115,12 @@ class _Piece:
         """The same calls sooner: promoters that cannot affect any call get p = 1."""
         levels, tests = codes.max() + 1, rank_tests(self.ranked, codes)
         p_rank = self._rank_p(tests, levels)
-        plausible = self._enough(_by_level(tests.p < self.rule.alpha, levels).all(axis=1), tests)
+        plausible = self._enough(_by_level(tests.p, levels).max(axis=1) < self.rule.alpha, tests)
         listed = (plausible | (p_rank < self.rule.alpha)).any(axis=0)
         rows = np.repeat(listed, self.sizes)
-        evidence = Evidence(
-            *(np.where(np.isnan(p_rank), np.nan, 1.0) for _ in range(2)),
-            *np.zeros((2, *p_rank.shape), dtype=bool),
-            np.zeros((levels, len(rows)), dtype=np.int8),
-            np.zeros((levels, len(rows)), dtype=bool),
-        )
+        one, no = np.where(np.isnan(p_rank), np.nan, 1.0), np.zeros(p_rank.shape, dtype=bool)
+        none = np.zeros((levels, len(rows)), dtype=np.int8)
+        evidence = Evidence(one, one.copy(), no, no.copy(), none, none.astype(bool))
         if listed.any():
             found = _Piece(self.ranked.values[rows], self.sizes[listed], self.rule).judge(codes)
             for whole, part, kept in zip(evidence, found, [listed] * 4 + [rows] * 2, strict=True):

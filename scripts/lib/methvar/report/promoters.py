@@ -1,0 +1,86 @@
+"""An analysis of promoters in plain sentences."""
+
+import pandas as pd
+
+from methvar.io.results import Results
+from methvar.report.comparisons import confounding
+from methvar.report.words import count, number, p_value, percent, plural, series
+
+__all__ = ["confounding", "findings", "replication"]
+
+_MOST_GENES = 5
+
+
+def _level_findings(level: str, rows: pd.DataFrame) -> str:
+    genes = list(rows["gene"].astype("str").head(_MOST_GENES))
+    genes += [f"{len(rows) - _MOST_GENES:,} more"] * (len(rows) > _MOST_GENES)
+    gained = (rows["direction"] == "hyper").sum()
+    called = plural(len(rows), "promoter")
+    return f"{level}: {called} ({series(genes)}), {count(gained)} of them hypermethylated."
+
+
+def findings(results: Results) -> list[str]:
+    facts, table, chance = (
+        results.facts,
+        results.table("promoters.tsv"),
+        results.table("chance.tsv"),
+    )
+    strict, published = facts["calls"]["call"], facts["calls"]["call_published"]
+    first = f"The strict rule calls {plural(strict, 'promoter')} specific to one level"
+    first += f" (global p = {p_value(facts['global_p']['call'])})" if len(chance) else ""
+    first += f", and the published rule {count(published)}. "
+    if len(chance):
+        any_strict, any_published = (chance[["call", "call_published"]] > 0).sum()
+        first += (
+            f"Of {count(len(chance))} shuffles of the labels, {count(any_strict)} gave a strict "
+            f"call and {count(any_published)} a published one."
+        )
+    else:
+        first += "Labellings are too few to shuffle."
+    called = table[table["call"]]
+    sentences = [first, *(_level_findings(level, rows) for level, rows in called.groupby("level"))]
+    if bare := [level for level in facts["groups"] if level not in set(called["level"])]:
+        smallest = min(facts["groups"], key=facts["groups"].get)
+        sentences.append(
+            f"No promoter is specific to {series(bare, 'or')}. A call needs every contrast to "
+            f"pass, so one small level ({smallest} has {facts['groups'][smallest]} samples) or two "
+            "similar ones can block all calls; comparing fewer levels asks less."
+        )
+    if facts["repeated_patients"]:
+        sentences.append(
+            "Some patients gave several samples, which the rank tests count as independent. The "
+            "shuffles keep them together, so go by the global p."
+        )
+    return sentences + replication(results)
+
+
+def replication(results: Results) -> list[str]:
+    table, sentences = results.table("replication_probes.tsv"), []
+    for name, facts in results.facts["replicates"].items():
+        rows = table[table["cohort"] == name]
+        if rows.empty:
+            sentences.append(
+                f"Nothing can be replicated in {name}: it has no passing probe of its levels."
+            )
+            continue
+        by_chance = 1 / len(results.facts["groups"])
+        distance = (rows["trimean_there"] - rows["trimean"]).abs().median()
+        sentence = (
+            f"In {name}, the trimeans of {plural(len(rows), 'passing probe')} differ from this "
+            f"cohort's by a median of {number(distance)}, and {percent(rows['nearest'].mean())} "
+            f"lie nearest their own level's (by chance {percent(by_chance)})"
+        )
+        if len(both := rows.dropna(subset="contrast_there")):
+            same = (both["contrast"] * both["contrast_there"] > 0).mean()
+            sentence += (
+                f"; {percent(same)} differ from the other levels the same way (by chance 50%)"
+            )
+        sentences.append(f"{sentence}.")
+        if absent := [level for level in results.facts["groups"] if level not in facts["groups"]]:
+            sentences[-1] += f" It has no {series(absent, 'or')} sample."
+        if facts["shared_samples"]:
+            sentences[-1] += (
+                f" It shares {plural(facts['shared_samples'], 'sample id')} with this cohort: if "
+                "those are the same samples, this is no independent replication."
+            )
+    return sentences
