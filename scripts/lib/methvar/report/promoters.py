@@ -9,14 +9,15 @@ from methvar.report.words import count, number, p_value, percent, plural, series
 __all__ = ["confounding", "findings", "replication"]
 
 _MOST_GENES = 5
+_LEANS = {"hyper": "more methylated", "hypo": "less methylated", "mixed": "mixed"}
 
 
 def _level_findings(level: str, rows: pd.DataFrame) -> str:
     genes = list(rows["gene"].astype("str").head(_MOST_GENES))
     genes += [f"{len(rows) - _MOST_GENES:,} more"] * (len(rows) > _MOST_GENES)
-    gained = (rows["direction"] == "hyper").sum()
     called = plural(len(rows), "promoter")
-    return f"{level}: {called} ({series(genes)}), {count(gained)} of them hypermethylated."
+    lean = ", ".join(f"{n:,} {_LEANS[way]}" for way, n in rows["direction"].value_counts().items())
+    return f"{level}: {called} ({series(genes)}); {lean}."
 
 
 def findings(results: Results) -> list[str]:
