@@ -12,6 +12,7 @@ include: "rules/normalise.smk"
 include: "rules/differential.smk"
 include: "rules/progression.smk"
 include: "rules/promoters.smk"
+include: "rules/classify.smk"
 include: "rules/figures.smk"
 
 

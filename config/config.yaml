@@ -37,3 +37,12 @@ promoters:
   subtypes:
     cohort: demo
     group: subtype
+classifiers:
+  subtypes:  # a small search, to keep the demo quick
+    promoters: subtypes
+    folds: 3
+    repeats: 1
+    candidates: 3
+    steps: 2
+    combinations: 2
+    rounds: 30

@@ -234,7 +234,31 @@ properties:
         min_probes: {type: integer, minimum: 1, default: 3}
         min_passing: {type: integer, minimum: 1, default: 2}
         passing_share: {<<: *fraction, default: 0.25}
-        permutations: {type: integer, minimum: 20, maximum: 1000, default: 100}
+        permutations: {type: integer, minimum: 20, maximum: 1000}
         replicate: {type: array, items: *text, default: [], uniqueItems: true}
         regions: {type: object, default: {}, additionalProperties: *text}
         loci: {type: integer, minimum: 1, maximum: 20, default: 6}
+
+  classifiers:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        promoters: {<<: *text, description: The analysis whose samples and rule are used.}
+        cohort: *text
+        group: *cell
+        levels: {<<: *cells, minItems: 2}
+        where: {type: object, default: {}, additionalProperties: *cells}
+        test: {type: array, items: *text, default: [], uniqueItems: true}
+        predict: {type: array, items: *text, default: [], uniqueItems: true}
+        shared_ids: {type: boolean, default: true}
+        folds: {type: integer, minimum: 3, maximum: 10, description: "5, or 4 for a small level."}
+        repeats: {type: integer, minimum: 1, maximum: 1000, default: 5}
+        racing: {type: boolean, default: true}
+        candidates: {type: integer, minimum: 1, maximum: 1000, default: 10}
+        steps: {type: integer, minimum: 1, maximum: 20, default: 5}
+        combinations: {type: integer, minimum: 1, maximum: 10000, default: 8}
+        rounds: {type: integer, minimum: 1, maximum: 1000, default: 100}
+        min_probability: {<<: *fraction, default: 0.7}
+        min_coverage: {<<: *fraction, default: 0.8}

@@ -50,6 +50,22 @@ def _geo(arguments: argparse.Namespace) -> None:
         print(line)
 
 
+def _predict(arguments: argparse.Namespace) -> None:
+    from methvar.analyses.classifier.predict import predict
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    predict(arguments.model, arguments.betas, arguments.m_values, arguments.output)
+
+
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", type=Path, help="results/classifiers/NAME/model")
+    parser.add_argument("betas", metavar="BETAS", type=Path, help="a matrix, probes in rows")
+    parser.add_argument("--m-values", action="store_true", help="the matrix holds `m_values`")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, help="the table (default: standard output)"
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="methvar", description="Differential variability of DNA methylation."
@@ -78,15 +94,24 @@ def _parser() -> argparse.ArgumentParser:
         default=Path("resources/downloads"),
         help="where downloads are kept (default: %(default)s)",
     )
+    _add_predict(
+        commands.add_parser(
+            "predict",
+            help="classify new samples with a trained model",
+            description="Writes a TSV with a row for each sample of the matrix. The call is NA "
+            "where the probability or the coverage of the model's CpGs is too low.",
+        )
+    )
     return parser
 
 
 def main() -> None:
     parser = _parser()
     try:
-        if parser.parse_known_args()[0].command == "geo":
-            _geo(parser.parse_args())
-        else:
+        command = parser.parse_known_args()[0].command
+        if command == "run":
             _run(sys.argv[2:])
+        else:
+            {"geo": _geo, "predict": _predict}[command](parser.parse_args())
     except InputError as error:
         sys.exit(explain(error))

@@ -9,6 +9,7 @@ FIGURES = {
     "comparisons": ("chance", "p_values", "variability_mean", "profiles", "types"),
     "progression": ("ppv",),
     "promoters": ("calls", "loci", "heat_map", "replication", "coverage", "shapes"),
+    "classifiers": ("curves", "confusion", "calibration", "selection", "stability", "cpgs"),
     "qc": ("densities", "arrays", "sex", "identity", "components"),
 }
 FORMATS = ("png", "pdf")

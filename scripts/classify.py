@@ -1,0 +1,21 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from threadpoolctl import threadpool_limits
+
+from methvar.analyses.classifier.run import train
+from methvar.io.model import save_model
+from methvar.io.store import open_stores
+from methvar.io.tables import write_json, write_table
+from methvar.jobs import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake), threadpool_limits(1):
+    stores, params = open_stores(snakemake.input), snakemake.params
+    classifier = train(stores, params.settings, params.seed, snakemake.threads)
+    for name, table in classifier.tables().items():
+        write_table(table, snakemake.output[name])
+    save_model(classifier.model(), Path(snakemake.output.model).parent)
+    write_json(classifier.facts(), snakemake.output.facts)

@@ -1,0 +1,107 @@
+"""What a model may choose from, found in its training samples alone."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.promoters.regions import Promoters
+from methvar.analyses.promoters.rule import Rule, call_promoters
+from methvar.errors import InputError
+from methvar.io.store import Store
+from methvar.stats.arrays import Array, indicators, quietly, zero_filled
+from methvar.stats.ranks import Ranked
+
+_LEAST_OBSERVED = 0.8
+_YARDSTICK_CPGS = 50
+_VALUES_PER_BLOCK = 2**18
+
+
+class Candidate(NamedTuple):
+    name: str
+    kind: str  # promoter or cpg
+    rows: tuple[int, ...]
+
+
+class Candidates(NamedTuple):
+    by_level: list[list[Candidate]]
+    for_yardstick: Array  # store rows
+
+
+@quietly
+def _contrasts(values: Array, codes: Array) -> Array:
+    """For each level against the rest: the rank-sum z, and the step in mean; both unsigned."""
+    ranked, members = Ranked(values), indicators(codes)
+    inside, total = ranked.observed @ members, ranked.observed.sum(axis=1, keepdims=True)
+    spread = (ranked.centred**2).sum(axis=1, keepdims=True) / (total - 1)
+    z = ranked.centred @ members / np.sqrt(spread * inside * (total - inside) / total)
+    sums = zero_filled(values) @ members
+    step = sums / inside - (sums.sum(axis=1, keepdims=True) - sums) / (total - inside)
+    usable = (total >= _LEAST_OBSERVED * len(codes)) & np.isfinite(z)
+    # Rounded, so that equal rank sums tie and the step decides.
+    return np.where(usable, np.abs([z.round(9), step]), np.nan).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Search:
+    store: Store
+    eligible: Array  # per store row
+    promoters: Promoters | None
+    settings: Settings
+
+    def candidates(self, columns: Array, codes: Array) -> Candidates:
+        """A level's specific promoters, or its best single CpGs if it has none."""
+        most = self.settings["candidates"]
+        cpgs, usable = self._best_cpgs(columns, codes, max(most, _YARDSTICK_CPGS))
+        singles = [
+            [Candidate(self.store.probes[row], "cpg", (row,)) for row in rows[:most].tolist()]
+            for rows in cpgs
+        ]
+        specific = self._specific_promoters(columns, codes, usable)
+        return Candidates(
+            [specific.get(code, [])[:most] or others for code, others in enumerate(singles)],
+            np.unique(np.concatenate([rows[:_YARDSTICK_CPGS] for rows in cpgs])),
+        )
+
+    def _best_cpgs(self, columns: Array, codes: Array, most: int) -> tuple[list[Array], Array]:
+        """Each level's best rows, and whether each store row can be used at all."""
+        best = [np.empty((3, 0))] * (codes.max() + 1)
+        usable = self.eligible.copy()
+        for span in self.store.matrix.blocks(_VALUES_PER_BLOCK):
+            z, step = _contrasts(self.store.read(span)[:, columns], codes)
+            usable[span] &= ~np.isnan(z).all(axis=1)
+            for code, kept in enumerate(best):
+                at = np.flatnonzero(usable[span] & ~np.isnan(z[:, code]))
+                keys = np.hstack([kept, [at + span.start, -step[at, code], -z[at, code]]])
+                best[code] = keys[:, np.lexsort(keys)[:most]]
+        if not all(kept.size for kept in best):
+            raise InputError(
+                f"in '{self.store.folder.name}', some level has no CpG that varies, is measured in "
+                f"{_LEAST_OBSERVED:.0%} of the training samples and is in every cohort under "
+                "`test` and `predict`. Remove samples with many missing values, or such a cohort."
+            )
+        return [kept[0].astype(np.intp) for kept in best], usable
+
+    def _specific_promoters(
+        self, columns: Array, codes: Array, usable: Array
+    ) -> dict[int, list[Candidate]]:
+        """By level, the most significant first, each with its usable passing probes."""
+        promoters, found = self.promoters, {}
+        if promoters is None or promoters.table.empty:
+            return {}
+        (calls,) = call_promoters(
+            lambda rows: self.store.matrix.take(rows)[:, columns],
+            promoters,
+            [codes],
+            Rule.of(self.settings["rule"]),
+        )
+        owners, genes = promoters.owners, promoters.table["gene"]
+        for code, called in enumerate(calls.call):
+            passing = (calls.evidence.passing[code] != 0) & usable[promoters.rows]
+            sets: dict[tuple[int, ...], Candidate] = {}  # two genes may have the same probes
+            for at in sorted(np.flatnonzero(called), key=calls.p[code].__getitem__):
+                if rows := tuple(sorted(promoters.rows[passing & (owners == at)].tolist())):
+                    sets.setdefault(rows, Candidate(genes.iloc[at], "promoter", rows))
+            found[code] = list(sets.values())
+        return found

@@ -1,0 +1,190 @@
+"""A classifier, from its cohorts' stores to its model and tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xgboost
+from scipy.special import expit
+
+from methvar.analyses.classifier import external, tables
+from methvar.analyses.classifier.calls import call_table, without_guesses
+from methvar.analyses.classifier.candidates import Search
+from methvar.analyses.classifier.learning import MODELS, Nested
+from methvar.analyses.classifier.metrics import Evaluation
+from methvar.analyses.classifier.samples import (
+    NESTED,
+    PUBLISHED,
+    external_design,
+    outer_folds,
+    patients_of,
+)
+from methvar.analyses.classifier.selection import rows_of
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.promoters.levels import level_design
+from methvar.analyses.promoters.regions import promoter_regions
+from methvar.io.model import Model
+from methvar.io.store import Store
+from methvar.stats import boosting
+from methvar.stats.arrays import Array
+from methvar.stats.calibration import probabilities
+
+_FIRST_COLUMNS = ["cohort", "sample", "truth", "best", "probability", "call", "role"]
+
+
+def _sizes(design: Design) -> dict[str, int]:
+    counts = np.bincount(design.codes, minlength=len(design.labels))
+    return dict(zip(design.labels, counts.tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Classifier:
+    nested: Nested
+    others: dict[str, Store]
+    tests: dict[str, Design]
+    seen: dict[str, pd.Index]  # by other cohort, its copies of training samples
+    seed: int
+
+    @property
+    def _settings(self) -> Settings:
+        return self.nested.search.settings
+
+    @cached_property
+    def _temperatures(self) -> dict[str, float]:
+        return {model: self.nested.temperature(model) for model in MODELS}
+
+    @cached_property
+    def _nested_calls(self) -> dict[str, pd.DataFrame]:
+        return {model: self.nested.calls(model) for model in MODELS}
+
+    def _read(self, cohort: str, rows: Array) -> Array:
+        return external.read_as(self.nested.search.store, self.others[cohort], rows)
+
+    def _calls(self, cohort: str, model: str) -> pd.DataFrame:
+        scored = self.nested.final.predictors[model].score(partial(self._read, cohort))
+        labels = self.nested.design.labels
+        return call_table(scored, self._temperatures[model], labels, self._settings)
+
+    def _binary_chances(self, cohort: str) -> Array:
+        """The paper also tests each level's own CpGs against the rest."""
+        training, odds = self.nested.final.training, []
+        for code, chosen in enumerate(self.nested.final.selection.chosen):
+            own, new = training.of(rows_of(chosen)), self._read(cohort, rows_of(chosen))
+            case, filled = training.codes == code, np.where(np.isnan(new), np.median(own, 0), new)
+            booster = boosting.one_against_rest(own, case, self._settings["rounds"])
+            odds.append(boosting.margins(booster, filled))
+        return expit(np.transpose(odds))
+
+    def _of_calls(self, name: str, model: str, design: Design, calls: pd.DataFrame) -> Evaluation:
+        chances, called = calls.filter(regex="^p_").to_numpy(), calls["call"].notna().to_numpy()
+        return Evaluation(name, model, design, chances, self.seed, called)
+
+    def _evaluations(self) -> Iterator[Evaluation]:
+        design, (training, selection, *_) = self.nested.design, self.nested.final
+        for model, calls in self._nested_calls.items():
+            yield self._of_calls(NESTED, model, design, calls)
+        repeats = [training.multiclass_scores(selection.rows, folds) for folds in training.splits]
+        chances = np.mean([probabilities(scores) for scores in repeats], axis=0)
+        yield Evaluation(PUBLISHED, "xgboost", design, chances, self.seed)
+        for name, test in self.tests.items():
+            for model in MODELS:
+                yield self._of_calls(name, model, test, self._calls(name, model).iloc[test.columns])
+            chances = self._binary_chances(name)[test.columns]
+            yield Evaluation(name, "one_against_rest", test, chances, self.seed, binary=True)
+
+    def _predictions(self) -> Iterator[pd.DataFrame]:
+        design, settings = self.nested.design, self._settings
+        labels = np.array(design.labels)
+        yield self._nested_calls["xgboost"].assign(
+            cohort=settings["cohort"],
+            sample=design.samples.index,
+            truth=labels[design.codes],
+            role=NESTED,
+        )
+        for name, other in self.others.items():
+            ids, truth = other.sheet.table.index, None
+            if test := self.tests.get(name):
+                truth = other.sheet.levels(settings["group"]).to_numpy(copy=True)
+                truth[test.columns] = labels[test.codes]
+            role = np.where(ids.isin(test.samples.index if test else []), "test", "predict")
+            calls = self._calls(name, "xgboost").assign(
+                cohort=name,
+                sample=ids,
+                truth=pd.array(truth if test else [None] * len(ids), dtype="str"),
+                role=np.where(ids.isin(self.seen[name]), "trained_on", role),
+            )
+            yield calls[~ids.isin(design.samples.index)] if name == settings["cohort"] else calls
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        evaluations = list(self._evaluations())
+        calibrated = [found for found in evaluations if found.called is not None]
+        predictions = without_guesses(pd.concat(self._predictions(), ignore_index=True))
+        columns = list(dict.fromkeys([*_FIRST_COLUMNS, *predictions]))
+        selection = tables.selection_table(self.nested)
+        return {
+            "metrics": pd.concat(found.metrics() for found in evaluations),
+            "predictions": predictions[columns].astype({"fold": "Int64"}),
+            "curves": pd.concat(found.curves() for found in calibrated),
+            "calibration": pd.concat(found.calibration() for found in calibrated),
+            "selection": selection,
+            "stability": tables.stability_table(selection),
+            "cpgs": tables.cpg_table(self.nested),
+        }
+
+    def model(self) -> Model:
+        design, store, settings = self.nested.design, self.nested.search.store, self._settings
+        predictor = self.nested.final.predictors["xgboost"]
+        return Model(
+            levels=design.labels,
+            cpgs=list(store.probes[predictor.rows]),
+            medians=predictor.medians,
+            booster=self.nested.final.booster,
+            temperature=self._temperatures["xgboost"],
+            limits={key: settings[key] for key in ("min_probability", "min_coverage")},
+            training={
+                "cohort": settings["cohort"],
+                "samples": _sizes(design),
+                "simulated": store.simulated,
+                "seed": self.seed,
+            },
+        )
+
+    def facts(self) -> dict[str, Any]:
+        design, search = self.nested.design, self.nested.search
+        return {
+            "kind": "a classifier",
+            "simulated": search.store.simulated,
+            "settings": self._settings,
+            "groups": _sizes(design),
+            "patients": len(set(patients_of(design))),
+            "folds": self.nested.folds.max() + 1,
+            "probes": search.store.n_probes,
+            "eligible": search.eligible.sum(),
+            "cpgs": len(self.nested.final.selection.rows),
+            "tests": {name: _sizes(test) for name, test in self.tests.items()},
+            "temperatures": self._temperatures,
+            "versions": {"XGBoost": xgboost.__version__, "scikit-learn": version("scikit-learn")},
+        }
+
+
+def train(stores: dict[str, Store], settings: Settings, seed: int, threads: int = 1) -> Classifier:
+    store = stores[settings["cohort"]]
+    design = level_design(settings, store.sheet)
+    folds = outer_folds(design, settings, seed)
+    others = {name: stores[name] for name in (*settings["test"], *settings["predict"])}
+    eligible = external.eligible_rows(store, list(others.values()))
+    twins = {name: external.copies(store, design, others[name], eligible) for name in others}
+    tests = {}
+    for name in settings["test"]:
+        tests[name] = external_design(name, others[name].sheet, settings, design.labels)
+        external.refuse_copies(twins[name], tests[name], name)
+    promoters = None
+    if rule := settings.get("rule"):
+        regions = promoter_regions(store, rule["upstream"], rule["downstream"])
+        promoters = regions.where(regions.sizes >= rule["min_probes"])
+    nested = Nested.run(Search(store, eligible, promoters, settings), design, folds, seed, threads)
+    return Classifier(nested, others, tests, {name: twins[name].index for name in twins}, seed)

@@ -1,0 +1,62 @@
+"""Checks a classifier against its cohorts, and gives it the samples and rule of its promoters."""
+
+from dataclasses import fields
+
+from methvar.analyses.classifier import samples
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.promoters.levels import level_design
+from methvar.analyses.promoters.rule import Rule
+from methvar.config.context import Context
+from methvar.errors import InputError, listing, placed
+
+_SAMPLE_KEYS = ("cohort", "group", "levels", "where")
+_RULE_KEYS = ("upstream", "downstream", *(field.name for field in fields(Rule)))
+
+
+def _inherit(settings: Settings, context: Context) -> None:
+    if own := [key for key in _SAMPLE_KEYS if settings.get(key, {}) != {}]:
+        raise InputError(f"the samples are those of `promoters`. Remove {listing(own)}.")
+    promoters = context.entry("promoters", settings["promoters"])
+    settings |= {key: promoters[key] for key in _SAMPLE_KEYS if key in promoters}
+    settings["rule"] = {key: promoters[key] for key in _RULE_KEYS}
+
+
+def _check_test(name: str, settings: Settings, design: Design, context: Context) -> None:
+    cohort = context.entry("cohorts", name)
+    if name == settings["cohort"]:
+        raise InputError(f"'{name}' is the training cohort, which is cross-validated. Remove it.")
+    if name in (samples.NESTED, samples.PUBLISHED):
+        raise InputError(f"'{name}' stands for a cross-validation in the results. Rename it.")
+    if (patient := cohort.get("patient", settings.get("patient"))) is not None:
+        settings["test_patients"][name] = patient
+    if name in context.sheets:
+        test = samples.external_design(name, context.sheets[name], settings, design.labels)
+        if settings["shared_ids"]:
+            samples.refuse_shared_ids(design, test, name)
+
+
+def check(name: str, settings: Settings, context: Context) -> None:
+    if "promoters" in settings:
+        _inherit(settings, context)
+        if ("promoters", settings["promoters"]) not in context.designs:
+            return
+    elif "cohort" not in settings or "group" not in settings:
+        raise InputError("add `promoters`, or `cohort` and `group` to choose among single CpGs.")
+    cohort = context.entry("cohorts", settings["cohort"])
+    settings |= {"patient": cohort["patient"]} if "patient" in cohort else {}
+    settings["test_patients"] = {}
+    if not (sheet := context.sheets.get(settings["cohort"])):
+        return
+    design = level_design(settings, sheet)
+    if samples.EVERY_LEVEL in design.labels:
+        raise InputError(
+            f"'{samples.EVERY_LEVEL}' stands for every level in the results. Give that level "
+            "another name with the cohort's `recode`."
+        )
+    samples.outer_folds(design, settings, context.study["seed"])
+    for other in settings["predict"]:
+        with placed("predict"):
+            context.entry("cohorts", other)
+    for other in settings["test"]:
+        with placed("test"):
+            _check_test(other, settings, design, context)

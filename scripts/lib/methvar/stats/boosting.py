@@ -1,0 +1,36 @@
+"""XGBoost with the paper's settings, on samples x CpGs without missing values."""
+
+from typing import Any
+
+import numpy as np
+from xgboost import Booster, DMatrix
+
+from methvar.stats.arrays import Array
+
+# Stated, because XGBoost's defaults for the tree method and base score change between versions.
+_FIXED = {"tree_method": "exact", "base_score": 0.5, "nthread": 1}
+
+
+def _boosted(values: Array, labels: Array, weights: Array, rounds: int, **aim: Any) -> Booster:
+    matrix = DMatrix(values, labels, weight=weights, nthread=1)
+    booster = Booster(_FIXED | aim, [matrix])
+    for number in range(rounds):  # a fifth quicker than xgboost.train on matrices this small
+        booster.update(matrix, number)
+    return booster
+
+
+def one_against_rest(values: Array, case: Array, rounds: int) -> Booster:
+    weights = np.where(case, (~case).sum() / max(case.sum(), 1), 1)
+    return _boosted(values, case, weights, rounds, objective="binary:logistic")
+
+
+def multiclass(values: Array, codes: Array, levels: int, rounds: int) -> Booster:
+    """Every level weighs as much as the largest."""
+    sizes = np.bincount(codes)
+    weights = sizes.max() / sizes[codes]
+    return _boosted(values, codes, weights, rounds, objective="multi:softprob", num_class=levels)
+
+
+def margins(booster: Booster, values: Array) -> Array:
+    """Log odds, or samples x levels of log probabilities up to a constant."""
+    return booster.predict(DMatrix(values, nthread=1), output_margin=True).astype(float)

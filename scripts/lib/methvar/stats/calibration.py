@@ -1,0 +1,25 @@
+"""Temperature scaling: one number that makes a model's probabilities as sure as it is right."""
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, softmax
+
+from methvar.stats.arrays import Array
+
+_TEMPERATURES = (0.1, 100)
+
+
+def probabilities(scores: Array, temperature: float = 1) -> Array:
+    """From samples x levels of log probabilities, up to a constant for each sample."""
+    return softmax(scores / temperature, axis=1)
+
+
+def fit_temperature(scores: Array, codes: Array) -> float:
+    """On held-out scores. The targets are softened, so that a few right calls are no certainty."""
+    samples, levels = scores.shape
+    targets = (samples * np.eye(levels)[codes] + 1) / (samples + levels)
+
+    def loss(log_temperature: float) -> float:
+        return -(targets * log_softmax(scores / np.exp(log_temperature), axis=1)).sum()
+
+    return float(np.exp(minimize_scalar(loss, bounds=np.log(_TEMPERATURES), method="bounded").x))

@@ -1,0 +1,86 @@
+"""How well a score separates cases from controls. Higher scores always mean cases."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
+
+from methvar.stats.arrays import Array, quietly
+
+
+class Auc(NamedTuple):
+    value: float
+    variance: float
+    low: float
+    high: float
+
+
+class Curve(NamedTuple):
+    """Cases and controls at or above each distinct score, from the highest down."""
+
+    cases: Array
+    controls: Array
+
+    @property
+    @quietly
+    def sensitivity(self) -> Array:
+        return self.cases / self.cases[..., -1:]
+
+    @property
+    @quietly
+    def false_positive_rate(self) -> Array:
+        return self.controls / self.controls[..., -1:]
+
+    @property
+    def precision(self) -> Array:
+        return self.cases / np.maximum(self.cases + self.controls, 1)
+
+    @property
+    def auc(self) -> Array:
+        height = self.sensitivity - np.diff(self.sensitivity, prepend=0) / 2
+        return (np.diff(self.false_positive_rate, prepend=0) * height).sum(axis=-1)
+
+    @property
+    def pr_auc(self) -> Array:
+        """Average precision: joining the points by straight lines would flatter the score."""
+        return (np.diff(self.sensitivity, prepend=0) * self.precision).sum(axis=-1)
+
+
+def curve(scores: Array, case: Array, counts: Array | None = None) -> Curve:
+    """`counts`, resamples x samples, says how often each sample was drawn."""
+    order = np.argsort(-scores, kind="stable")
+    last_of_tie = np.append(np.diff(scores[order]) != 0, True)
+    drawn = np.ones(len(order)) if counts is None else counts[..., order]
+    sides = (np.cumsum(drawn * side[order], axis=-1) for side in (case, ~case))
+    return Curve(*(side[..., last_of_tie] for side in sides))
+
+
+def _share_below(scores: Array, others: Array) -> Array:
+    ordered = np.sort(others)
+    places = np.searchsorted(ordered, scores) + np.searchsorted(ordered, scores, "right")
+    return places / (2 * len(others))
+
+
+def delong_auc(scores: ArrayLike, case: ArrayLike) -> Auc:
+    """With DeLong's variance and 95% interval, which need two cases and two controls.
+
+    Samples without a score are left out.
+    """
+    values, is_case = np.asarray(scores, dtype=float), np.asarray(case, dtype=bool)
+    cases, controls = (values[side & ~np.isnan(values)] for side in (is_case, ~is_case))
+    if not len(cases) or not len(controls):
+        return Auc(np.nan, np.nan, np.nan, np.nan)
+    shares = _share_below(cases, controls), 1 - _share_below(controls, cases)
+    value = float(shares[0].mean())
+    variance = sum(s.var(ddof=1) / len(s) if len(s) > 1 else np.nan for s in shares)
+    low, high = np.clip(value + ndtri([0.025, 0.975]) * np.sqrt(variance), 0, 1).tolist()
+    return Auc(value, float(variance), low, high)
+
+
+@quietly
+def f1_score(said: Array, case: Array, counts: Array | int = 1) -> Array:
+    """NaN without cases."""
+    cases = (counts * case).sum(axis=-1)
+    f1 = 2 * (counts * (said & case)).sum(axis=-1) / (cases + (counts * said).sum(axis=-1))
+    return np.where(cases > 0, f1, np.nan)
