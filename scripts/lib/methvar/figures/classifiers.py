@@ -49,7 +49,7 @@ def curves(results: Results) -> Figure:
     for roc, pr, (name, table) in zip(axes[::2], axes[1::2], evaluations, strict=True):
         roc.plot([0, 1], [0, 1], color=CHANCE, lw=0.6)
         for (model, level), rows in table.groupby(["model", "level"], sort=False):
-            look = _LINES[model] | {"color": colours[level]}
+            look: dict[str, Any] = {"color": colours[level], **_LINES[model]}
             recall, precision = np.r_[0, rows["sensitivity"]], rows["precision"].to_numpy()
             roc.plot(np.r_[0, rows["false_positive_rate"]], recall, **look)
             pr.step(recall, np.r_[precision[0], precision], where="pre", **look)

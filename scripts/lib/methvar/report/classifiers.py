@@ -90,7 +90,8 @@ def _unscored(results: Results) -> Iterator[str]:
         text = (
             f"In {cohort}, {plural(len(rows), 'sample')} outside the evaluation: {series(tally)}."
         )
-        if len(foreign := rows.dropna(subset="truth")):
+        foreign = rows[rows["truth"].notna() & ~rows["truth"].isin(results.facts["groups"])]
+        if len(foreign):
             text += (
                 f" Of the {count(len(foreign))} whose level the model never saw, "
                 f"{count(foreign['call'].count())} got a call, which must be wrong."

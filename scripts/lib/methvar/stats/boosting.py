@@ -32,5 +32,6 @@ def multiclass(values: Array, codes: Array, levels: int, rounds: int) -> Booster
 
 
 def margins(booster: Booster, values: Array) -> Array:
-    """Log odds, or samples x levels of log probabilities up to a constant."""
-    return booster.predict(DMatrix(values, nthread=1), output_margin=True).astype(float)
+    """Samples x levels of log probabilities up to a constant; or one column of log odds."""
+    matrix = DMatrix(values, nthread=1)
+    return booster.predict(matrix, output_margin=True, strict_shape=True).astype(float)

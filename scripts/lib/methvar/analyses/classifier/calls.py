@@ -23,6 +23,7 @@ def score(scorer: Callable[[Array], Array], medians: Array, values: Array) -> Sc
     """Missing CpGs take each level's medians in turn: any one filling would favour some level."""
     missing = np.isnan(values)
     scores = np.array([scorer(np.where(missing, typical, values)) for typical in medians])
+    scores[:, missing.all(axis=1)] = 0  # no evidence, no leaning
     best = scores.argmax(axis=2)
     return Scored(scores.mean(axis=0), (~missing).mean(axis=1), (best == best[0]).all(axis=0))
 

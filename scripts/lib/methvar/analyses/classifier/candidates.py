@@ -10,7 +10,7 @@ from methvar.analyses.promoters.regions import Promoters
 from methvar.analyses.promoters.rule import Rule, call_promoters
 from methvar.errors import InputError
 from methvar.io.store import Store
-from methvar.stats.arrays import Array, indicators, quietly, zero_filled
+from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
 from methvar.stats.ranks import Ranked
 
 _LEAST_OBSERVED = 0.8
@@ -29,18 +29,25 @@ class Candidates(NamedTuple):
     for_yardstick: Array  # store rows
 
 
+def _least_gap(means: Array) -> Array:
+    """Probes x levels: the distance to the nearest other level."""
+    gaps = (np.abs(np.delete(means, k, 1) - means[:, [k]]) for k in range(means.shape[1]))
+    return np.column_stack([np.fmin.reduce(gap, axis=1) for gap in gaps])
+
+
 @quietly
 def _contrasts(values: Array, codes: Array) -> Array:
-    """For each level against the rest: the rank-sum z, and the step in mean; both unsigned."""
+    """Each level's least gap in mean rank, and in mean beta; NaN for an unusable probe.
+
+    A level against the rest pooled would favour the markers of the most distinct other level.
+    """
     ranked, members = Ranked(values), indicators(codes)
     inside, total = ranked.observed @ members, ranked.observed.sum(axis=1, keepdims=True)
-    spread = (ranked.centred**2).sum(axis=1, keepdims=True) / (total - 1)
-    z = ranked.centred @ members / np.sqrt(spread * inside * (total - inside) / total)
-    sums = zero_filled(values) @ members
-    step = sums / inside - (sums.sum(axis=1, keepdims=True) - sums) / (total - inside)
-    usable = (total >= _LEAST_OBSERVED * len(codes)) & np.isfinite(z)
-    # Rounded, so that equal rank sums tie and the step decides.
-    return np.where(usable, np.abs([z.round(9), step]), np.nan).astype(np.float32)
+    ranks = _least_gap(ranked.centred @ members / inside) / total
+    steps = _least_gap(zero_filled(values) @ members / inside)
+    usable = (total >= _LEAST_OBSERVED * len(codes)) & varies(values.T)[:, None]
+    # Rounded, so that equal gaps in rank tie and the betas decide.
+    return np.where(usable, [ranks.round(9), steps], np.nan)
 
 
 @dataclass(frozen=True)
@@ -69,11 +76,11 @@ class Search:
         best = [np.empty((3, 0))] * (codes.max() + 1)
         usable = self.eligible.copy()
         for span in self.store.matrix.blocks(_VALUES_PER_BLOCK):
-            z, step = _contrasts(self.store.read(span)[:, columns], codes)
-            usable[span] &= ~np.isnan(z).all(axis=1)
+            gap, step = _contrasts(self.store.read(span)[:, columns], codes)
+            usable[span] &= ~np.isnan(gap).all(axis=1)
             for code, kept in enumerate(best):
-                at = np.flatnonzero(usable[span] & ~np.isnan(z[:, code]))
-                keys = np.hstack([kept, [at + span.start, -step[at, code], -z[at, code]]])
+                at = np.flatnonzero(usable[span] & ~np.isnan(gap[:, code]))
+                keys = np.hstack([kept, [at + span.start, -step[at, code], -gap[at, code]]])
                 best[code] = keys[:, np.lexsort(keys)[:most]]
         if not all(kept.size for kept in best):
             raise InputError(

@@ -58,8 +58,11 @@ def learn(search: Search, design: Design, folds: int, rng: np.random.Generator) 
     values, levels = training.of(selection.rows), len(design.labels)
     booster = boosting.multiclass(values, codes, levels, settings["rounds"])
     net = elastic_net(training.of(found.for_yardstick), codes, splits[0])
-    models = [(selection.rows, partial(boosting.margins, booster)), (found.for_yardstick, net)]
-    predictors = [Predictor(used, medians[used].to_numpy(), scorer) for used, scorer in models]
+    own, trees = selection.rows, partial(boosting.margins, booster)
+    predictors = (
+        Predictor(own, medians[own].to_numpy(), trees),
+        Predictor(found.for_yardstick, medians[found.for_yardstick].to_numpy(), net),
+    )
     return Learned(training, selection, booster, dict(zip(MODELS, predictors, strict=True)))
 
 
@@ -85,7 +88,7 @@ class Nested:
             kept = Design(design.samples[~np.isin(folds, aside)], design.labels)
             return learn(search, kept, count, np.random.default_rng([seed, 1, len(aside), *aside]))
 
-        # The elastic net's solver stops after 100 passes, by when its ranking has settled.
+        # The elastic net's solver stops after 100 passes, which only adds a little shrinkage.
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             runs = in_parallel(learn_without, omissions, threads, "selection in every fold")
         return cls(search, design, folds, dict(zip(map(frozenset, omissions), runs, strict=True)))

@@ -45,7 +45,8 @@ class Evaluation:
 
     @cached_property
     def _best(self) -> Array:
-        return self.chances.argmax(axis=1)
+        """None for a sample without evidence, which is then never right by luck."""
+        return np.where(np.ptp(self.chances, axis=1) > 0, self.chances.argmax(axis=1), -1)
 
     @cached_property
     def _right(self) -> Array:

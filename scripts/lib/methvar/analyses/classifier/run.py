@@ -14,7 +14,7 @@ from scipy.special import expit
 from methvar.analyses.classifier import external, tables
 from methvar.analyses.classifier.calls import call_table, without_guesses
 from methvar.analyses.classifier.candidates import Search
-from methvar.analyses.classifier.learning import MODELS, Nested
+from methvar.analyses.classifier.learning import MODELS, Nested, Predictor
 from methvar.analyses.classifier.metrics import Evaluation
 from methvar.analyses.classifier.samples import (
     NESTED,
@@ -71,13 +71,16 @@ class Classifier:
 
     def _binary_chances(self, cohort: str) -> Array:
         """The paper also tests each level's own CpGs against the rest."""
-        training, odds = self.nested.final.training, []
-        for code, chosen in enumerate(self.nested.final.selection.chosen):
-            own, new = training.of(rows_of(chosen)), self._read(cohort, rows_of(chosen))
-            case, filled = training.codes == code, np.where(np.isnan(new), np.median(own, 0), new)
-            booster = boosting.one_against_rest(own, case, self._settings["rounds"])
-            odds.append(boosting.margins(booster, filled))
-        return expit(np.transpose(odds))
+        training, selection, _, predictors = self.nested.final
+        medians, odds = predictors["xgboost"].medians, []
+        for code, rows in enumerate(map(rows_of, selection.chosen)):
+            case, rounds = training.codes == code, self._settings["rounds"]
+            scorer = partial(
+                boosting.margins, boosting.one_against_rest(training.of(rows), case, rounds)
+            )
+            own = Predictor(rows, medians[:, np.isin(selection.rows, rows)], scorer)
+            odds.append(own.score(partial(self._read, cohort)).scores)
+        return expit(np.hstack(odds))
 
     def _of_calls(self, name: str, model: str, design: Design, calls: pd.DataFrame) -> Evaluation:
         chances, called = calls.filter(regex="^p_").to_numpy(), calls["call"].notna().to_numpy()
@@ -106,18 +109,16 @@ class Classifier:
             role=NESTED,
         )
         for name, other in self.others.items():
-            ids, truth = other.sheet.table.index, None
+            ids, is_own = other.sheet.table.index, name == settings["cohort"]
+            truth, role = pd.Series(None, ids, "str"), pd.Series("predict", ids)
+            if is_own or name in self.tests:
+                truth = other.sheet.levels(settings["group"]).astype("str")
             if test := self.tests.get(name):
-                truth = other.sheet.levels(settings["group"]).to_numpy(copy=True)
-                truth[test.columns] = labels[test.codes]
-            role = np.where(ids.isin(test.samples.index if test else []), "test", "predict")
-            calls = self._calls(name, "xgboost").assign(
-                cohort=name,
-                sample=ids,
-                truth=pd.array(truth if test else [None] * len(ids), dtype="str"),
-                role=np.where(ids.isin(self.seen[name]), "trained_on", role),
-            )
-            yield calls[~ids.isin(design.samples.index)] if name == settings["cohort"] else calls
+                truth.iloc[test.columns], role.iloc[test.columns] = labels[test.codes], "test"
+            role[self.seen[name]] = "trained_on"
+            calls = self._calls(name, "xgboost").set_axis(ids)
+            calls = calls.assign(cohort=name, sample=ids, truth=truth, role=role)
+            yield calls.drop(index=design.samples.index) if is_own else calls
 
     def tables(self) -> dict[str, pd.DataFrame]:
         evaluations = list(self._evaluations())

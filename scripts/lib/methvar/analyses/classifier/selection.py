@@ -71,7 +71,8 @@ class Training:
 
     def _macro_pr_auc(self, rows: Array, folds: Array) -> Merit:
         chances = probabilities(self.multiclass_scores(rows, folds)).T
-        return (np.mean([curve(p, self.codes == code).pr_auc for code, p in enumerate(chances)]),)
+        areas = [curve(p, self.codes == code).pr_auc for code, p in enumerate(chances)]
+        return (float(np.mean(areas)),)
 
     def _f1_and_pr_auc(self, code: int, rows: Array, folds: Array) -> Merit:
         values, case = self.of(rows), self.codes == code
@@ -80,7 +81,7 @@ class Training:
             booster = boosting.one_against_rest(values[train], case[train], self.settings["rounds"])
             return boosting.margins(booster, values[test])
 
-        odds = held_out(predict, folds)
+        odds = held_out(predict, folds)[:, 0]
         return float(f1_score(odds > 0, case)), float(curve(odds, case).pr_auc)
 
     def _race(
