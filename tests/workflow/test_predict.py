@@ -68,6 +68,8 @@ def test_order_company_and_format_change_nothing(predict, betas):
         assert_frame_equal(found, expected.loc[samples])
     for sample in betas:
         assert_frame_equal(predict(betas.iloc[::-1][[sample]]), expected.loc[[sample]])
+    ids_last = betas.assign(probe=betas.index).reset_index(drop=True)
+    assert_frame_equal(predict(ids_last, index_label="Index"), expected)
     assert_frame_equal(predict(betas.assign(gene="TP53")), expected)
     assert_frame_equal(predict(betas.apply(beta_to_m), "--m-values"), expected)
 

@@ -35,7 +35,8 @@ def _colours(results: Results) -> dict[str, str]:
 
 def _legend(figure: Figure, entries: list[tuple[str, Any]]) -> None:
     labels, handles = zip(*entries, strict=True)
-    figure.legend(handles, labels, loc="outside lower center", ncols=min(len(labels), 5))
+    columns = len(labels) if sum(len(label) + 8 for label in labels) < 120 else 4
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns)
 
 
 def _title(evaluation: object) -> str:

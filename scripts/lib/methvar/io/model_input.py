@@ -19,16 +19,18 @@ _DETECTION_P, _MIN_BEADS = np.float32(0.01), 3
 
 
 def _samples(path: Path) -> list[str]:
-    """The columns of numbers after the probe ids; only those headed as betas, if any are."""
+    """The columns of numbers; only those headed as betas, if any are."""
     table = _read_table(path, set())
 
-    def holds_numbers(at: int) -> bool:
+    def holds_values(at: int) -> bool:
         cells = [cell for cell in table.cells([at]) if not text.is_missing(cell)]
+        if at < table.probe_column and all(cell.isdigit() for cell in cells):  # row numbers
+            return False
         return 2 * sum(text.as_number(cell.rstrip("%")) is None for cell in cells) <= len(cells)
 
     names = {at: name for at, (name, measure) in table.columns.items() if measure == "values"}
     headed = [at for at, name in names.items() if name != table.header[at]]
-    plain = [at for at in names if at > table.probe_column and holds_numbers(at)]
+    plain = [at for at in names if holds_values(at)]
     if not headed and not plain:
         raise InputError(
             f"{path} has no column of beta values. A matrix has a header row of sample ids, then "

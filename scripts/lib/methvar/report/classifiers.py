@@ -9,7 +9,7 @@ from methvar.io.results import Results
 from methvar.report.words import count, number, percent, plural, series
 
 _FEW_SAMPLES = 10
-_COLUMNS = ("auc", "pr_auc", "f1", "accuracy", "called", "accuracy_called")
+_COLUMNS = ("auc", "pr_auc", "f1", "accuracy", "calls")
 
 
 def _metrics(results: Results) -> pd.DataFrame:
@@ -120,8 +120,12 @@ def metric_rows(results: Results) -> dict[str, list[list[str]]]:
     """By evaluation: model, level, then the columns of the report's table."""
     tables: dict[str, list[list[str]]] = {}
     for (evaluation, model, level), rows in _metrics(results).groupby(level=[0, 1, 2], sort=False):
-        cells = {metric: _estimate(row) for (*_, metric), row in rows.iterrows()}
+        found = rows.droplevel([0, 1, 2])
+        cells = {metric: _estimate(row) for metric, row in found.iterrows()}
+        if "called" in cells:
+            cells["calls"] = ", ".join(map(percent, found["value"][["called", "accuracy_called"]]))
+        names = [MODEL_TITLES[model], "Overall" if level == "all" else level]
         tables.setdefault(evaluation_title(evaluation), []).append(
-            [MODEL_TITLES[model], level, *(cells.get(metric, "") for metric in _COLUMNS)]
+            [*names, *(cells.get(metric, "") for metric in _COLUMNS)]
         )
     return tables
