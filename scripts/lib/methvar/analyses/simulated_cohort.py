@@ -130,6 +130,6 @@ class SimulatedCohort:
         of_subtype = planted == self.sheet["subtype"].fillna("").to_numpy(str)
         switched += of_subtype * rng.beta(6, 8, betas.shape)
         opposite = betas.mean(axis=1, keepdims=True) < 0.5
-        betas += switched * (opposite - betas)
+        betas += np.minimum(switched, 1) * (opposite - betas)
         failed = rng.random(planted.shape) < _FAILED_PROBE_RATE
         return np.where(failed | (rng.random(betas.shape) < _MISSING_RATE), np.nan, betas)

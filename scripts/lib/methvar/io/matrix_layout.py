@@ -76,7 +76,7 @@ def read_layout(
     `aliases` gives samples' other names. It may cover samples that the sheet leaves out.
     """
     samples, aliases = list(sheet.table.index), aliases or {}
-    table = _read_table(path, known_names(samples, aliases))
+    table = table_start(path, known_names(samples, aliases))
     columns = {}
     for measure in _SIGNALS if source == "signals" else ("values",):
         found = table.match(measure, samples, aliases)
@@ -110,7 +110,7 @@ def read_layout(
 def source_of(path: Path, aliases: Aliases) -> Source:
     """What a file holds, where no user says so: by its headings, then by its first values."""
     known = known_names([], aliases)
-    table = _read_table(path, known)
+    table = table_start(path, known)
     signals = {name for name, measure in table.columns.values() if measure == "methylated"}
     values = {at: name for at, (name, measure) in table.columns.items() if measure == "values"}
     named = [at for at, name in values.items() if name.casefold() in known or name in signals]
@@ -121,7 +121,7 @@ def source_of(path: Path, aliases: Aliases) -> Source:
     return "m_values" if both_signs else "betas"
 
 
-def _read_table(path: Path, known: set[str]) -> _Table:
+def table_start(path: Path, known: set[str]) -> _Table:
     head = read_head(path)
     start = _header_row(head.rows, known)
     below = [] if start is None else head.rows[start + 1 :]

@@ -9,7 +9,7 @@ from methvar.errors import InputError, listing
 from methvar.io import text
 from methvar.io.annotation.align import cpg_ids
 from methvar.io.matrix import matrix_blocks
-from methvar.io.matrix_layout import _read_table, read_layout
+from methvar.io.matrix_layout import read_layout, table_start
 from methvar.io.parts import Source
 from methvar.io.sheet import Sheet
 from methvar.progress import logger
@@ -20,7 +20,7 @@ _DETECTION_P, _MIN_BEADS = np.float32(0.01), 3
 
 def _samples(path: Path) -> list[str]:
     """The columns of numbers; only those headed as betas, if any are."""
-    table = _read_table(path, set())
+    table = table_start(path, set())
 
     def holds_values(at: int) -> bool:
         cells = [cell for cell in table.cells([at]) if not text.is_missing(cell)]

@@ -9,6 +9,7 @@ from methvar.stats.multiple import benjamini_hochberg, storey
 from methvar.stats.outliers import ievora
 from methvar.stats.projection import cell_fractions
 from methvar.stats.ranks import kruskal_dunn
+from methvar.stats.roc import delong_auc
 from methvar.stats.scales import beta_to_m, m_to_beta
 from methvar.stats.variance import bartlett, brown_forsythe, f_test
 
@@ -19,6 +20,7 @@ __all__ = [
     "brown_forsythe",
     "brunner_munzel",
     "cell_fractions",
+    "delong_auc",
     "diffvar",
     "f_test",
     "gamlss",
