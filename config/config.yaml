@@ -33,6 +33,10 @@ progression:
     discovery: field
     later: [cancer]
     top: [100, 500]
+field_defects:
+  adjacent:
+    discovery: field
+    later: [cancer]
 promoters:
   subtypes:
     cohort: demo

@@ -45,6 +45,10 @@ properties:
         betas: {<<: *text, description: "A matrix of beta values, probes in rows."}
         m_values: {<<: *text, description: "A matrix of M-values, probes in rows."}
         signals: {<<: *text, description: A matrix of methylated and unmethylated signals.}
+        bismark: {<<: *text, description: "A folder of coverage files, or a matrix of fractions."}
+        min_coverage: {type: integer, minimum: 1, description: Reads that a value needs.}
+        map_to: {<<: *text, description: An annotated cohort whose probes the sites are mapped to.}
+        map_window: {type: integer, minimum: 0, maximum: 5000}
         idat: {<<: *text, description: A folder of IDAT files.}
         geo:
           type: string
@@ -215,6 +219,44 @@ properties:
         splits: {type: integer, minimum: 2, maximum: 1000, default: 10}
         shuffles: {type: integer, minimum: 20, maximum: 1000, default: 40}
         shared_ids: {type: boolean, default: true}
+
+  field_defects:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [discovery]
+      properties:
+        discovery: *text
+        later: &names {type: array, items: *text, default: [], uniqueItems: true}
+        validate: *names
+        outcome: *names
+        hit_p: {<<: *share, default: 0.001}
+        hit_test: {enum: [t, normal], default: t}
+        runs: {type: integer, minimum: 20, maximum: 10000, default: 1000}
+        folds: {type: integer, minimum: 2, maximum: 20, default: 5}
+        splits: {type: integer, minimum: 2, maximum: 100, default: 4}
+        pair_change: {<<: *fraction, default: 0.1}
+        shared_ids: {type: boolean, default: true}
+        clinical: {type: array, items: *cell, default: [], uniqueItems: true}
+        survival:
+          type: object
+          additionalProperties: false
+          required: [time, event]
+          properties:
+            time: *cell
+            event: *cell
+            event_levels: *cells
+            covariates: {type: array, items: *cell, default: []}
+        regions:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            min_probes: {type: integer, minimum: 2, default: 3}
+            max_gap: {type: integer, minimum: 1, default: 500}
+            min_delta: {<<: *fraction, default: 0.15}
+            p: {<<: *share, default: 0.01}
 
   promoters:
     <<: *section

@@ -66,6 +66,8 @@ def get_store_inputs(wildcards):
         inputs["measured"] = OUT / "measured" / wildcards.name
     if cohort.purified:
         inputs["purified"] = store_files(cohort.purified)
+    if cohort.map_to:
+        inputs["array"] = store_files(cohort.map_to)
     return inputs
 
 
@@ -81,6 +83,21 @@ def get_stages(wildcards):
 def get_stage_stores(wildcards):
     stages = get_stages(wildcards).values()
     return [file for stage in stages for file in store_files(stage["cohort"])]
+
+
+def get_field_stages(wildcards):
+    settings = study["field_defects"][wildcards.name]
+    return stage_settings(study, [settings["discovery"], *settings["later"], *settings["validate"]])
+
+
+def get_field_stores(wildcards):
+    cohorts = [stage["cohort"] for stage in get_field_stages(wildcards).values()]
+    cohorts += study["field_defects"][wildcards.name]["outcome"]
+    return [file for cohort in dict.fromkeys(cohorts) for file in store_files(cohort)]
+
+
+def without(settings, *keys):
+    return {key: value for key, value in settings.items() if key not in keys}
 
 
 def get_report_parts(wildcards):

@@ -1,6 +1,6 @@
 from typing import TYPE_CHECKING
 
-from methvar.analyses.progression.candidates import open_stage
+from methvar.analyses.progression.candidates import open_stages
 from methvar.analyses.progression.ppv import progression
 from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
@@ -11,11 +11,7 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     settings = snakemake.params.settings
-    stores = open_stores(snakemake.input)
-    stages = {
-        name: open_stage(stores[stage["cohort"]], stage)
-        for name, stage in snakemake.params.stages.items()
-    }
+    stages = open_stages(open_stores(snakemake.input), snakemake.params.stages)
     discovery = stages.pop(settings["discovery"])
     table, facts = progression(
         discovery, stages, settings, snakemake.params.seed, snakemake.threads

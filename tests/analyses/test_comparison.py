@@ -23,7 +23,7 @@ def rng():
 def test_field_defects_are_found_by_variability_and_not_after_shuffling(tmp_path, rng):
     cohort = SimulatedCohort(3000, 50, 42, seed=0)
     betas = pd.concat(cohort.beta_chunks()).set_index("probe").to_numpy()[:, :92]
-    planted = (cohort.truth["planted"] == "field_defect").to_numpy()
+    planted = cohort.truth["planted"].str.startswith("field").to_numpy()
     result = run(make_store(tmp_path, betas, group=groups(50, 42)))
     for method in ("bartlett", "ievora", "diffvar", "gamlss"):
         found = result.significant(method).to_numpy(bool)

@@ -62,7 +62,7 @@ def test_the_demo_runs_in_any_folder(tmp_path):
     truth = pd.read_csv(results / "simulated/demo/truth.tsv", sep="\t")
     found = hits[hits["significant"]].merge(truth, on="probe")
     assert len(found) > 100
-    assert (found["planted"] == "field_defect").mean() > 0.9
+    assert found["planted"].str.startswith("field").mean() > 0.9
     summary = pd.read_csv(results / "comparisons/field/summary.tsv", sep="\t", index_col="method")
     probes = pd.read_csv(results / "comparisons/field/probes.tsv.gz", sep="\t")
     for method, row in summary.iterrows():

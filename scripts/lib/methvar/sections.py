@@ -8,6 +8,10 @@ from pathlib import Path
 FIGURES = {
     "comparisons": ("chance", "p_values", "variability_mean", "profiles", "types"),
     "progression": ("ppv",),
+    "field_defects": (
+        *("defects", "frequency", "validation", "later", "pairs", "scores", "locus"),
+        *("clinical", "survival", "regions"),
+    ),
     "promoters": ("calls", "loci", "heat_map", "replication", "coverage", "shapes"),
     "classifiers": ("curves", "confusion", "calibration", "selection", "stability", "cpgs"),
     "qc": ("densities", "arrays", "sex", "identity", "components"),

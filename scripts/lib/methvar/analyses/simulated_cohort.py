@@ -17,7 +17,7 @@ PLANTED = {
     "age": 0.04,
 }
 SUBTYPES = ("alpha", "beta", "gamma")
-_GENOTYPES, _PROBES_PER_GENE, _SUBTYPE_GENES = 40, 10, 0.03
+_GENOTYPES, _PROBES_PER_GENE, _SUBTYPE_GENES, _REGION_GENES = 40, 10, 0.03, 0.01
 _PROBES_PER_CHUNK = 2000
 _SAMPLES_PER_CHIP = 12
 _ARTEFACT_RATE, _MISSING_RATE, _FAILED_PROBE_RATE = 0.0005, 0.002, 0.002
@@ -28,7 +28,8 @@ class SimulatedCohort:
 
     A field defect is a moderate change in some adjacent samples that is larger in their matched
     tumours and appears in many other tumours. Tumour-only changes affect part of the tumours;
-    shifts affect all alike. Stray outliers fall on every group equally. X-linked and genotyping
+    shifts affect all alike. A field region is a defect across one promoter.
+    Stray outliers fall on every group equally. X-linked and genotyping
     probes give quality control something to check, and some promoters mark a subtype of tumour.
     """
 
@@ -55,6 +56,8 @@ class SimulatedCohort:
         rng = np.random.default_rng([self._seed, 1])
         planted = rng.choice(list(PLANTED), self._probes, p=list(PLANTED.values()))
         genes = np.arange(self._probes) // _PROBES_PER_GENE
+        fields = (rng.random(genes[-1] + 1) < _REGION_GENES)[genes] & (planted == "null")
+        planted = np.where(fields, "field_region", planted)
         marked = (rng.random(genes[-1] + 1) < _SUBTYPE_GENES)[genes] & (planted == "null")
         planted = np.where(marked, np.array(SUBTYPES)[genes % len(SUBTYPES)], planted)
         ids = [f"sim{i + 1:07}" for i in range(self._probes)]
@@ -120,6 +123,8 @@ class SimulatedCohort:
         )
         shape = len(planted), adjacent.sum()
         carriers = (planted == "field_defect") & (rng.random(shape) < self._defect_load)
+        by_gene = rng.random(shape)[np.arange(len(planted)) // _PROBES_PER_GENE]
+        carriers |= (planted == "field_region") & (by_gene < self._defect_load)
         acquired = np.isin(planted, ["field_defect", "tumour_only"]) & (
             rng.random(shape) < rng.uniform(0.15, 0.7, planted.shape)
         )

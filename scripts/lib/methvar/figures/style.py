@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
@@ -57,6 +58,20 @@ def shortened(label: str, most: int = 32) -> str:
 
 def group_colours(count: int) -> np.ndarray:
     return np.resize(np.array(GROUP_COLOURS), count)
+
+
+def strips(axes: Axes, groups: list[tuple[str, pd.Series]]) -> None:
+    """A box and every sample's dot, for each group."""
+    colours, rng = group_colours(len(groups)), np.random.default_rng(0)
+    values = [part.dropna() for _, part in groups]
+    axes.boxplot(values, widths=0.6, showfliers=False, medianprops={"color": INK})
+    for at, (part, colour) in enumerate(zip(values, colours, strict=True), 1):
+        axes.scatter(at + rng.uniform(-0.2, 0.2, len(part)), part, 6, colour, lw=0, zorder=3)
+    labels = [
+        f"{shortened(name, 16)}\n(n = {len(part)})"
+        for (name, _), part in zip(groups, values, strict=True)
+    ]
+    axes.set_xticks(range(1, len(groups) + 1), labels)
 
 
 def save_all(results: Results, drawers: Mapping[str, Callable[[Results], Figure]]) -> None:

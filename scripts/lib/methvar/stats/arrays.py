@@ -70,6 +70,11 @@ def run_sums(values: Array, sizes: Array, axis: int = -1) -> Array:
     return np.add.reduceat(values, np.cumsum(sizes) - sizes, axis=axis)
 
 
+def evenly(length: int, most: int) -> Array:
+    """Up to `most` evenly spaced places."""
+    return np.linspace(0, length - 1, min(length, most)).round().astype(np.intp)
+
+
 def ranks_of(keys: Array) -> Array:
     """1 for the smallest key, ties in input order, NaN where the key is NaN."""
     ranks = np.empty(len(keys))

@@ -82,18 +82,21 @@ class LeastSquares:
         return self._to_effects @ self._weights(coordinates)[..., -self.tested :, :]
 
     @cached_property
+    def leverage(self) -> Array:
+        """For a sample that is not observed, the variance of its prediction."""
+        basis = self.basis.astype(np.float64)
+        if self._whitening is None:
+            return (basis**2).sum(axis=1, keepdims=True)
+        whitening = self._whitening.astype(np.float64)
+        inverse = np.einsum("jkp,jlp->klp", whitening, whitening)
+        return _outer_rows(basis) @ inverse.reshape(basis.shape[1] ** 2, -1)
+
+    @cached_property
     @quietly
     def inflation(self) -> Array:
         """1 / sqrt(1 - leverage); 0 for a sample that is missing or that the design fits fully."""
-        basis = self.basis.astype(np.float64)
-        if self._whitening is None:
-            leverage = (basis**2).sum(axis=1, keepdims=True)
-        else:
-            whitening = self._whitening.astype(np.float64)
-            inverse = np.einsum("jkp,jlp->klp", whitening, whitening)
-            leverage = _outer_rows(basis) @ inverse.reshape(-1, inverse.shape[-1])
-        informative = self.observed & (leverage < 1 - 1e-4)
-        return np.where(informative, 1 / np.sqrt(1 - leverage), 0).astype(self.basis.dtype)
+        informative = self.observed & (self.leverage < 1 - 1e-4)
+        return np.where(informative, 1 / np.sqrt(1 - self.leverage), 0).astype(self.basis.dtype)
 
     @quietly
     def summarise(self, coordinates: Array, rss: Array) -> Fit:

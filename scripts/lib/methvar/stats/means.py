@@ -58,3 +58,21 @@ def brunner_munzel(values: ArrayLike, case: ArrayLike) -> Result:
     groups get that p-value and an infinite t.
     """
     return brunner_munzel_of(by_sample(values), case_codes(case))
+
+
+def rank_sum_p(values: Array, case: Array) -> float:
+    """Wilcoxon's test of one score, by the normal approximation with continuity correction."""
+    from scipy.stats import mannwhitneyu  # slow to import
+
+    sides = [values[side & ~np.isnan(values)] for side in (case, ~case)]
+    if min(map(len, sides)) == 0 or np.ptp(np.concatenate(sides)) == 0:
+        return np.nan
+    return float(mannwhitneyu(*sides, method="asymptotic").pvalue)
+
+
+def signed_rank_p(steps: Array) -> float:
+    """Wilcoxon's paired test of differences."""
+    from scipy.stats import wilcoxon  # slow to import
+
+    steps = steps[np.abs(steps) > 0]
+    return float(wilcoxon(steps).pvalue) if len(steps) else np.nan

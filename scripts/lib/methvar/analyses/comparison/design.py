@@ -97,6 +97,11 @@ class Design:
         """Whether the model's fit is just the group means."""
         return self.kind != "an exposure" and self.matrix.shape[1] == len(self.labels)
 
+    @property
+    def t_inflation(self) -> float:
+        """What subtracting the covariates adds to Welch's t. The paired t has them in its model."""
+        return 1 if self.paired else self.variance_inflation**0.5
+
     @cached_property
     def pairs(self) -> Array:
         """2 x pairs: the places of each pair's reference and case."""

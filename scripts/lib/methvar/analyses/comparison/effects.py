@@ -11,6 +11,7 @@ from methvar.stats.tails import chi2_tail, two_sided_t
 from methvar.stats.variance import bartlett_statistic
 
 TYPED_BELOW_Q = 0.05
+CLASSES = [f"{v}variable_{m}methylated" for v in ("hyper", "hypo") for m in ("hyper", "hypo")]
 STATUSES = ("tested", "no values", "too few values", "constant in a group")
 
 
@@ -58,9 +59,12 @@ def ratio_column(scale: str) -> str:
     return "log2_var_ratio" if scale == "beta" else "log2_var_ratio_m"
 
 
+def class_codes(ratio: Array, shift: Array) -> Array:
+    return np.where(np.isnan(ratio + shift), -1, 2 * (ratio < 0) + (shift < 0)).astype(np.int8)
+
+
 def classes(table: pd.DataFrame, scale: str) -> pd.Categorical:
     """iEVORA's four classes, with the variance ratio taken on the method's own scale."""
-    ratio, shift = table[ratio_column(scale)], table["delta_beta"]
-    names = [f"{v}variable_{m}methylated" for v in ("hyper", "hypo") for m in ("hyper", "hypo")]
-    codes = np.where(ratio.isna() | shift.isna(), -1, 2 * (ratio < 0) + (shift < 0))
-    return pd.Categorical.from_codes(codes, names)
+    return pd.Categorical.from_codes(
+        class_codes(table[ratio_column(scale)], table["delta_beta"]), CLASSES
+    )

@@ -44,6 +44,10 @@ def open_stage(store: Store, settings: Settings) -> Stage:
     return Stage(store, settings, build_design(settings, store.sheet))
 
 
+def open_stages(stores: dict[str, Store], comparisons: dict[str, Settings]) -> dict[str, Stage]:
+    return {name: open_stage(stores[own["cohort"]], own) for name, own in comparisons.items()}
+
+
 class Candidates(NamedTuple):
     """Among every `step`th probe: the hypervariable ones by method and direction, best first."""
 
@@ -83,8 +87,7 @@ def later_t(stage: Stage, places: Array, threads: int) -> Array:
         return {"t": np.where(block.beta.testable, mean_t(stage.design, block.beta)[0], np.nan)}
 
     t = observe(stage.store, stage.design, [], describe, threads).figures["t"]
-    if not stage.design.paired:  # the paired t has the covariates in its model
-        t /= np.sqrt(stage.design.variance_inflation)
+    t /= stage.design.t_inflation
     return np.where(places >= 0, t[places], np.nan)
 
 

@@ -27,6 +27,13 @@ def individuals(designs: Sequence[Design], cohorts: Sequence[str]) -> list[Array
     return np.split(numbers, np.cumsum([len(design.samples) for design in designs])[:-1])
 
 
+def balanced_order(design: Design, people: Array, chosen: Array, rng: np.random.Generator) -> Array:
+    """The `chosen` individuals at random, but group by group, so that every nth is balanced."""
+    roles = np.array([str(np.unique(design.codes[people == person])) for person in chosen])
+    order = rng.permutation(len(chosen))
+    return chosen[order[np.argsort(roles[order], kind="stable")]]
+
+
 def halvings(
     discovery: Design, people: Array, shared: Array, rng: np.random.Generator
 ) -> Iterator[Array]:
@@ -34,9 +41,7 @@ def halvings(
 
     Each half is followed by its complement, so everyone serves equally often on each side.
     """
-    roles = np.array([str(np.unique(discovery.codes[people == person])) for person in shared])
     while True:
-        order = rng.permutation(len(shared))
-        order = order[np.argsort(roles[order], kind="stable")]
-        yield shared[order[0::2]]
-        yield shared[order[1::2]]
+        order = balanced_order(discovery, people, shared, rng)
+        yield order[0::2]
+        yield order[1::2]

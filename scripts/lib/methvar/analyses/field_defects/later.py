@@ -1,0 +1,161 @@
+"""Do the defects grow in later disease: across the groups, and within patients?"""
+
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.block import Block, mean_t
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.comparison.effects import CLASSES
+from methvar.analyses.field_defects.signature import SIGNS, Signature, select
+from methvar.analyses.progression.candidates import Stage
+from methvar.analyses.progression.sharing import halvings, individuals
+from methvar.errors import InputError
+from methvar.stats.arrays import Array
+from methvar.stats.deviation import mean_of_observed
+from methvar.stats.means import rank_sum_p, signed_rank_p
+
+PROGRESSES_AT = 1.96
+_QUANTILES = {"t_05": 0.05, "t_25": 0.25, "t_median": 0.5, "t_75": 0.75, "t_95": 0.95}
+T_COLUMNS = ["later", "class", "probes", "n", "progress", *_QUANTILES, "wilcoxon_p"]
+PAIR_COLUMNS = [
+    "class",
+    "probes",
+    "pairs",
+    "gaining",
+    "unchanged",
+    "reversing",
+    "mean_change",
+    "paired_p",
+]
+
+
+def _t_statistics(signature: Signature, later: Stage) -> pd.DataFrame:
+    design = later.design
+    beta = Block(signature.values(later.store, design.columns).T, design).beta
+    t = np.where(beta.testable, mean_t(design, beta)[0], np.nan)
+    return pd.DataFrame({"class": signature.classes, "t": t / design.t_inflation}).dropna()
+
+
+def _with_random(signature: Signature, later: Stage, rng: np.random.Generator) -> pd.DataFrame:
+    shared = signature.shared_with(later.store)
+    sets = {"selected": shared, "random": shared.random(rng)}
+    return pd.concat([_t_statistics(probes, later).assign(probes=x) for x, probes in sets.items()])
+
+
+def _split_t(
+    signature: Signature,
+    discovery: Stage,
+    later: Stage,
+    settings: Settings,
+    rng: np.random.Generator,
+    threads: int,
+) -> list[pd.DataFrame]:
+    """One table per division of the shared individuals; a single one if there are none."""
+    cohorts = ["" if settings["shared_ids"] else s.settings["cohort"] for s in (discovery, later)]
+    earlier, people = individuals([discovery.design, later.design], cohorts)
+    shared, tables = np.intersect1d(earlier, people), []
+    if not len(shared):
+        return [_with_random(signature, later, rng)]
+    for half in islice(halvings(discovery.design, earlier, shared, rng), settings["splits"]):
+        used = np.isin(earlier, half) | ~np.isin(earlier, shared)
+        with suppress(InputError):
+            rest = later.part(~np.isin(people, half))
+            tables.append(_with_random(select(discovery.part(used), threads), rest, rng))
+    return tables
+
+
+def later_table(
+    signature: Signature,
+    discovery: Stage,
+    laters: dict[str, Stage],
+    settings: Settings,
+    rng: np.random.Generator,
+    threads: int,
+) -> pd.DataFrame:
+    """`probes` is selected or random, free of shared individuals; or published, with them."""
+    rows = []
+    for name, later in laters.items():
+        splits = _split_t(signature, discovery, later, settings, rng, threads)
+        published = _t_statistics(signature, later).assign(probes="published")
+        for (kind, probes), part in pd.concat([*splits, published]).groupby(["class", "probes"]):
+            t, repeats = part["t"], 1 if probes == "published" else len(splits)
+            row = [
+                name,
+                kind,
+                probes,
+                np.ceil(len(t) / repeats),
+                (SIGNS[kind] * t > PROGRESSES_AT).mean(),
+            ]
+            p = _median_p(splits, kind) if probes == "selected" else np.nan
+            rows.append([*row, *t.quantile(list(_QUANTILES.values())), p])
+    return pd.DataFrame(rows, columns=T_COLUMNS)
+
+
+def _median_p(splits: list[pd.DataFrame], kind: str) -> float:
+    parts = (table[table["class"] == kind] for table in splits)
+    p = [
+        rank_sum_p(part["t"].to_numpy(), (part["probes"] == "selected").to_numpy())
+        for part in parts
+    ]
+    return pd.Series(p, dtype=float).median()
+
+
+def matched_pairs(discovery: Stage, laters: dict[str, Stage]) -> tuple[pd.DataFrame, Stage, str]:
+    """Rows of `patient`, with `sample` and `column` of an earlier and a later sample.
+
+    At-risk tissue with its tumour where the cohort has both; else the control and case of one
+    patient, in a later comparison or in the discovery. Patients with several are left out.
+    Also returns the later samples' comparison, and the earlier ones' label.
+    """
+
+    def side(stage: Stage, code: int) -> pd.DataFrame:
+        samples = stage.design.samples[stage.design.codes == code].rename_axis("sample")
+        return samples.reset_index()[["patient", "sample", "column"]].drop_duplicates(
+            "patient", keep=False
+        )
+
+    own = [stage for stage in laters.values() if stage.store.folder == discovery.store.folder]
+    options = [(side(discovery, 1), stage, discovery.design.labels[1]) for stage in own]
+    options += [
+        (side(stage, 0), stage, stage.design.labels[0]) for stage in (*laters.values(), discovery)
+    ]
+    for earlier, stage, label in options:
+        pairs = earlier.merge(side(stage, 1), on="patient", suffixes=("_earlier", "_later"))
+        if len(pairs := pairs[pairs["sample_earlier"] != pairs["sample_later"]]):
+            return pairs, stage, label
+    return pairs, discovery, ""
+
+
+def pair_values(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> tuple[Array, Array]:
+    earlier, later = (
+        signature.values(stage.store, pairs[f"column_{x}"].to_numpy()) for x in ("earlier", "later")
+    )
+    return earlier, later
+
+
+def pair_table(
+    signature: Signature, pairs: pd.DataFrame, stage: Stage, least: float, rng: np.random.Generator
+) -> pd.DataFrame:
+    """Shares of probe-patient points that move on by over `least`, stay, or move back."""
+    shared, rows = signature.shared_with(stage.store), []
+    for label, probes in (
+        [("selected", shared), ("random", shared.random(rng))] if len(pairs) else []
+    ):
+        earlier, later = pair_values(probes, pairs, stage)
+        for kind in CLASSES:
+            steps = SIGNS[kind] * (later - earlier)[:, probes.classes == kind]
+            if len(points := steps[~np.isnan(steps)].round(6)):
+                shares = [
+                    (points > least).mean(),
+                    (abs(points) <= least).mean(),
+                    (points < -least).mean(),
+                ]
+                # One value per patient: a patient's probes are far from independent.
+                means = mean_of_observed(steps, axis=1)
+                rows.append(
+                    [kind, label, len(pairs), *shares, np.nanmean(means), signed_rank_p(means)]
+                )
+    return pd.DataFrame(rows, columns=PAIR_COLUMNS)

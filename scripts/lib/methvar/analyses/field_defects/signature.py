@@ -1,0 +1,103 @@
+"""A discovery's iEVORA probes, random probes like them, and samples scored on either."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.comparison.effects import CLASSES, class_codes
+from methvar.analyses.comparison.methods.bartlett import Ievora
+from methvar.analyses.comparison.observe import observe
+from methvar.analyses.progression.candidates import Stage
+from methvar.io.store import Store
+from methvar.stats.arrays import Array, by_sample
+from methvar.stats.deviation import Deviations, deviations, mean_of_observed
+from methvar.stats.proportions import matching_cells
+
+HYPERVARIABLE = CLASSES[:2]
+# +1 where a class gains methylation.
+SIGNS = dict(zip(CLASSES, (1, -1, 1, -1), strict=True))
+
+
+@dataclass(frozen=True)
+class Signature:
+    """`rows` are in the discovery's store, best first. `cells` groups all its probes by the
+    controls' mean and SD, with -1 for the untestable."""
+
+    store: Store
+    rows: Array
+    classes: Array
+    cells: Array
+
+    def where(self, keep: Array) -> "Signature":
+        return replace(self, rows=self.rows[keep], classes=self.classes[keep])
+
+    @property
+    def hypervariable(self) -> Array:
+        return np.isin(self.classes, HYPERVARIABLE)
+
+    def places(self, other: Store) -> Array:
+        """The probes' rows in any store; -1 where it lacks them."""
+        if other.folder == self.store.folder:
+            return self.rows
+        return other.probes.get_indexer(self.store.probes[self.rows])
+
+    def shared_with(self, other: Store) -> "Signature":
+        """Without the probes that `other` lacks, as members or as random stand-ins."""
+        if other.folder == self.store.folder:
+            return self
+        has = self.store.probes.isin(other.probes)
+        return replace(self.where(has[self.rows]), cells=np.where(has, self.cells, -1))
+
+    def random(self, rng: np.random.Generator) -> "Signature":
+        """For each probe, an unselected one of its cell, or any if all are selected."""
+        selected = np.isin(np.arange(len(self.cells)), self.rows)
+        keys = (2 * self.cells + selected).astype(np.int16)
+        order = np.argsort(keys, kind="stable")
+        first, taken, end = (np.searchsorted(keys[order], keys[self.rows] + x) for x in (-1, 0, 1))
+        return replace(self, rows=order[rng.integers(first, np.where(taken > first, taken, end))])
+
+    def values(self, store: Store, columns: Array) -> Array:
+        """Samples x probes; NaN for a probe that the store lacks."""
+        places = self.places(store)
+        values = np.full((len(columns), len(places)), np.nan)
+        values[:, places >= 0] = by_sample(store.matrix.take(places[places >= 0])[:, columns])
+        return values
+
+
+def select(stage: Stage, threads: int) -> Signature:
+    """With the comparison's own iEVORA settings, whether or not it lists that method."""
+
+    def describe(block: Block) -> dict[str, Array]:
+        moments = block.beta.spread_moments
+        sd = np.sqrt(np.where(block.beta.testable, moments.variance[0], np.nan))
+        classes = class_codes(block.beta.log2_var_ratio, moments.difference)
+        return {"class": classes, "mean": moments.mean[0], "sd": sd}
+
+    method = Ievora(stage.settings["ievora"], stage.design)
+    observed = observe(stage.store, stage.design, [method], describe, threads)
+    figures, rank = observed.figures, observed.outcomes[method.name].rank
+    rows = np.argsort(rank)[: np.count_nonzero(rank > 0)]
+    testable, cells = ~np.isnan(figures["sd"]), np.full(len(rank), -1)
+    cells[testable] = matching_cells(figures["mean"][testable], figures["sd"][testable])
+    return Signature(stage.store, rows, np.array(CLASSES)[figures["class"][rows]], cells)
+
+
+def score(
+    values: Array, control: Array, settings: Settings, covariates: Array | None = None
+) -> Deviations:
+    return deviations(
+        values, control, covariates, settings["hit_p"], settings["hit_test"] == "normal"
+    )
+
+
+def burden(found: Deviations, signature: Signature) -> Array:
+    """Each sample's share of hits among the hypervariable probes."""
+    return mean_of_observed(found.hits[:, signature.hypervariable], axis=1)
+
+
+def class_means(values: Array, signature: Signature, prefix: str) -> pd.DataFrame:
+    means = {name: mean_of_observed(values[:, signature.classes == name], 1) for name in CLASSES}
+    return pd.DataFrame(means).add_prefix(prefix)

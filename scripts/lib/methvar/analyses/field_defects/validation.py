@@ -1,0 +1,159 @@
+"""Does the burden tell cases from controls among samples that had no part in the discovery?"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.field_defects.signature import Signature, burden, score, select
+from methvar.analyses.progression.candidates import Stage
+from methvar.analyses.progression.sharing import balanced_order, individuals
+from methvar.errors import InputError
+from methvar.stats.arrays import Array
+from methvar.stats.deviation import mean_of_observed
+from methvar.stats.means import rank_sum_p
+from methvar.stats.roc import curve, delong_auc
+
+CROSS_VALIDATION = "cross_validation"
+RANDOM_DRAWS = 40
+_ROC_STEPS = np.linspace(0, 1, 101)
+_Z95 = 1.959964
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """One set of new samples: an independent comparison, or a fold."""
+
+    samples: pd.DataFrame  # case, burden, burden_unadjusted
+    probes: int
+    frequencies: Array  # probes hit more often in the cases, as often, and less often
+    random_aucs: Array
+    random_higher: float
+
+
+def _auc(scores: Array, case: Array) -> tuple[float, float]:
+    """Value and variance. With nothing to score, a coin toss's."""
+    found = delong_auc(scores, case)
+    coin = (len(case) + 1) / (12 * case.sum() * (~case).sum())
+    return np.nan_to_num(found.value, nan=0.5), np.nan_to_num(found.variance, nan=coin)
+
+
+def _hold_out(
+    signature: Signature, stage: Stage, new: Array, settings: Settings, rng: np.random.Generator
+) -> HeldOut:
+    """Scores the `new` samples of `stage`, against its other controls if it has any."""
+    design = stage.design
+    signature = signature.where(signature.hypervariable).shared_with(stage.store)
+    case, control = design.codes[new] == 1, (design.codes == 0) & (~new | new.all())
+
+    def scored(probes: Signature, covariates: Array | None) -> tuple[Array, Array]:
+        found = score(probes.values(stage.store, design.columns), control, settings, covariates)
+        hits = found.hits[new]
+        step = mean_of_observed(hits[case], 0) - mean_of_observed(hits[~case], 0)
+        return burden(found, probes)[new], np.array([sum(step > 0), sum(step == 0), sum(step < 0)])
+
+    covariates = design.matrix[:, :-1]
+    burdens, frequencies = scored(signature, covariates)
+    samples = pd.DataFrame({"case": case, "burden": burdens}, design.samples.index[new])
+    samples["burden_unadjusted"] = burdens if design.is_plain else scored(signature, None)[0]
+    draws = [scored(signature.random(rng), covariates) for _ in range(RANDOM_DRAWS)]
+    aucs = np.array([_auc(burdens, case)[0] for burdens, _ in draws])
+    higher = float(np.mean([counts[0] for _, counts in draws]))
+    return HeldOut(samples, int(frequencies.sum()), frequencies, aucs, higher)
+
+
+def without_shared(discovery: Stage, other: Stage, shared_ids: bool) -> Stage:
+    """`other`, less every sample or patient that the discovery has."""
+    cohorts = ["" if shared_ids else stage.settings["cohort"] for stage in (discovery, other)]
+    earlier, people = individuals([discovery.design, other.design], cohorts)
+    return other.part(~np.isin(people, earlier))
+
+
+def independent(
+    signature: Signature, stage: Stage, settings: Settings, rng: np.random.Generator
+) -> list[HeldOut]:
+    return [_hold_out(signature, stage, np.ones(len(stage.design.codes), bool), settings, rng)]
+
+
+def cross_validated(
+    discovery: Stage, settings: Settings, rng: np.random.Generator, threads: int
+) -> list[HeldOut]:
+    """Discovery is redone without each fold. One that leaves a group short is passed over."""
+    design = discovery.design
+    (people,) = individuals([design], [""])
+    order = balanced_order(design, people, np.unique(people), rng)
+    folds, found = min(settings["folds"], np.bincount(design.codes).min()), []
+    for fold in range(folds):
+        new = np.isin(people, order[fold::folds])
+        if len(set(design.codes[new])) == 2:
+            with suppress(InputError):
+                signature = select(discovery.part(~new), threads)
+                found.append(_hold_out(signature, discovery, new, settings, rng))
+    return found
+
+
+def _roc(samples: pd.DataFrame) -> Array:
+    """Sensitivity at _ROC_STEPS, so that folds can be averaged."""
+    scored = samples.dropna(subset="burden")
+    if scored["case"].nunique() < 2:
+        return _ROC_STEPS
+    points = curve(scored["burden"].to_numpy(), scored["case"].to_numpy())
+    return np.interp(_ROC_STEPS, np.r_[0, points.false_positive_rate], np.r_[0, points.sensitivity])
+
+
+def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
+    """Folds have different probes, so their AUCs are averaged and their burdens never pooled."""
+    row: dict[str, object] = {"comparison": name}
+    if not sets or (name != CROSS_VALIDATION and not sets[0].probes):
+        return row | {"probes": 0}
+    samples = pd.concat([held.samples for held in sets])
+    by_score = {
+        score: np.array(
+            [_auc(h.samples[score].to_numpy(), h.samples["case"].to_numpy()) for h in sets]
+        )
+        for score in ("burden", "burden_unadjusted")
+    }
+    # Folds share training samples, which widens the variance (Nadeau and Bengio 2003).
+    overlap = 1 + len(sets) / (len(sets) - 1) if len(sets) > 1 else 1
+    auc, variance = by_score["burden"].mean(axis=0)
+    reach = _Z95 * np.sqrt(variance / len(sets) * overlap)
+    random = np.mean([held.random_aucs for held in sets], axis=0)
+    row |= {"auc": auc, "low": max(auc - reach, 0), "high": min(auc + reach, 1)}
+    row |= {"auc_unadjusted": by_score["burden_unadjusted"][:, 0].mean()}
+    row |= {"auc_random": random.mean(), "auc_random_95": np.quantile(random, 0.95)}
+    row |= {"controls": (~samples["case"]).sum(), "cases": samples["case"].sum()}
+    row |= {"probes": np.ceil(np.mean([held.probes for held in sets])), "sets": len(sets)}
+    row |= {"empty_sets": sum(not held.probes for held in sets)}
+    if name != CROSS_VALIDATION:
+        row |= dict(zip(("higher", "equal", "lower"), sets[0].frequencies, strict=True))
+        row |= {"higher_random": sets[0].random_higher}
+        row |= {"wilcoxon_p": rank_sum_p(samples["burden"].to_numpy(), samples["case"].to_numpy())}
+    return row
+
+
+def validation_tables(results: dict[str, list[HeldOut]]) -> dict[str, pd.DataFrame]:
+    columns = ["comparison", "auc", "low", "high", "auc_unadjusted", "auc_random", "auc_random_95"]
+    columns += ["wilcoxon_p", "controls", "cases", "probes", "higher", "equal", "lower"]
+    columns += ["higher_random", "sets", "empty_sets"]
+    curves = [pd.DataFrame(columns=["comparison", "false_positive_rate", "sensitivity"])]
+    burdens = [
+        pd.DataFrame(columns=["comparison", "sample", "case", "burden", "burden_unadjusted"])
+    ]
+    for name, sets in results.items():
+        if any(held.probes for held in sets):
+            sensitivity = np.mean([_roc(held.samples) for held in sets], axis=0)
+            points = {
+                "false_positive_rate": np.r_[0, _ROC_STEPS],
+                "sensitivity": np.r_[0, sensitivity],
+            }
+            curves.append(pd.DataFrame({"comparison": name, **points}))
+            table = pd.concat([held.samples for held in sets]).rename_axis("sample").reset_index()
+            burdens.append(table.assign(comparison=name)[burdens[0].columns])
+    summary = pd.DataFrame([summarise(*item) for item in results.items()], columns=columns)
+    return {
+        "validation": summary.astype(dict.fromkeys(columns[1:], float)),
+        "roc": pd.concat(curves[1:] or curves),
+        "held_out": pd.concat(burdens[1:] or burdens),
+    }

@@ -1,0 +1,86 @@
+"""The values that the figures of field defects draw, cut to a size that a figure can show."""
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.field_defects.later import pair_values
+from methvar.analyses.field_defects.scores import Scored
+from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
+from methvar.analyses.progression.candidates import Stage
+from methvar.stats.arrays import evenly
+
+_HEAT_PROBES, _HEAT_SAMPLES, _PAIR_POINTS = 300, 150, 20_000
+_LOCUS_REACH, _LOCUS_PROBES, _TOP_PROBES = 3000, 40, 8
+
+
+def heat_map(signature: Signature, staged: list[Scored]) -> pd.DataFrame:
+    """The top hypervariable probes' z-scores, with each group's samples in order of burden."""
+    columns = np.flatnonzero(signature.hypervariable)[:_HEAT_PROBES]
+    columns = columns[np.argsort(signature.classes[columns], kind="stable")]
+    names = [f"probe_{at + 1}" for at in range(len(columns))]
+    tables = []
+    for scored in staged:
+        for _, part in scored.table.groupby("role", sort=False):
+            rows = part.sort_values("burden", kind="stable").index[evenly(len(part), _HEAT_SAMPLES)]
+            z = pd.DataFrame(scored.found.z[rows][:, columns].round(1), rows, names)
+            tables.append(
+                part.loc[rows, ["comparison", "role", "group", "sample", "burden"]].join(z)
+            )
+    table = pd.concat(tables)
+    return table.iloc[np.argsort(table["role"] != "control", kind="stable")]
+
+
+def pair_points(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> pd.DataFrame:
+    earlier, later = pair_values(signature, pairs, stage)
+    tables = []
+    for kind in HYPERVARIABLE:
+        points = {
+            x: v[:, signature.classes == kind].ravel()
+            for x, v in [("earlier", earlier), ("later", later)]
+        }
+        table = pd.DataFrame({"class": kind, **points}).dropna()
+        tables.append(table.iloc[evenly(len(table), _PAIR_POINTS)])
+    return pd.concat(tables)
+
+
+def _locus_rows(signature: Signature) -> tuple[np.ndarray, pd.Series | None]:
+    """Around the probe with most selected neighbours; with no positions, the top probes."""
+    top, probes = signature.rows[signature.hypervariable], signature.store.annotation
+    placed = probes.iloc[top].dropna(subset="pos") if "pos" in probes else probes[:0]
+    if not len(placed):
+        return top[:_TOP_PROBES], None
+    bins = placed.groupby(["chrom", placed["pos"] // _LOCUS_REACH], sort=False)["pos"].transform(
+        "size"
+    )
+    centre = placed.loc[bins.idxmax()]
+    distance = (probes["pos"] - centre["pos"]).abs()[probes["chrom"] == centre["chrom"]].dropna()
+    near = distance[distance <= _LOCUS_REACH].nsmallest(_LOCUS_PROBES).index
+    if len(near) < 3:
+        return top[:_TOP_PROBES], None
+    return near.to_numpy(), probes.loc[near, "pos"]
+
+
+def locus(signature: Signature, discovery: Stage, laters: dict[str, Stage]) -> pd.DataFrame:
+    """Each group's mean and range at a few probes."""
+    rows, positions = _locus_rows(signature)
+    shown = Signature(signature.store, rows, np.full(len(rows), ""), signature.cells)
+    about = pd.DataFrame(
+        {"probe": signature.store.probes[rows], "selected": np.isin(rows, signature.rows)}
+    )
+    about["pos"] = np.nan if positions is None else positions.to_numpy(float)
+    about["chrom"] = None if positions is None else signature.store.annotation["chrom"][rows[0]]
+    groups, tables = (
+        [(discovery, 0), (discovery, 1), *((stage, 1) for stage in laters.values())],
+        [],
+    )
+    for order, (stage, code) in enumerate(groups):
+        values = pd.DataFrame(
+            shown.values(stage.store, stage.design.columns[stage.design.codes == code])
+        )
+        spread = {
+            "mean": values.mean(),
+            "low": values.quantile(0.05),
+            "high": values.quantile(0.95),
+        }
+        tables.append(about.assign(stage=order, group=stage.design.labels[code], **spread))
+    return pd.concat(tables)

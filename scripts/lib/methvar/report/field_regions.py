@@ -1,0 +1,21 @@
+"""Per-sample outlier regions in plain sentences."""
+
+from methvar.io.results import Results
+from methvar.report.words import count, number, p_value, series
+
+
+def region_findings(results: Results) -> list[str]:
+    rates = list(results.table("region_rates.tsv").itertuples())
+    if not rates:
+        return ["Outlier regions were not sought: that needs probes annotated as close neighbours."]
+    controls, *cases = rates
+    parts = series(
+        f"{count(row.with_a_region)} of {count(row.samples)} {row.group} samples (mean "
+        f"{number(row.mean_regions, 1)}; p = {p_value(row.wilcoxon_p)})"
+        for row in cases
+    )
+    return [
+        f"Outlier regions of several neighbouring probes occur in {parts}. The chance level, from "
+        f"left-out controls, is {count(controls.with_a_region)} of {count(controls.samples)} (mean "
+        f"{number(controls.mean_regions, 1)})."
+    ]

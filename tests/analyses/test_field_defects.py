@@ -1,0 +1,180 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats as sp
+
+from methvar.analyses.field_defects import validation
+from methvar.analyses.field_defects.regions import bed_text, outlier_regions
+from methvar.analyses.field_defects.run import field_defects
+from methvar.analyses.progression.candidates import open_stage, open_stages
+from methvar.config.progression import stage_settings
+from methvar.errors import InputError
+from methvar.io.store import Store
+from methvar.stats import m_to_beta
+from tests.builders import groups, make_store, settings
+from tests.prepare.studies import matrix_cohort, prepare
+from tests.prepare.test_matrix_cohorts import frame
+
+SIDES = {"cohort": "c", "group": "group", "reference": "a"}
+COMPARISONS = {"risk": SIDES | {"case": "b"}, "cancer": SIDES | {"case": "c"}}
+CARRIERS = np.arange(30, 42)
+
+
+def tissue(seed, tumours=30):
+    """Simulated: 30 controls, 30 at risk and their tumours. The first 60 probes are defects of
+    12 carriers, and larger in every tumour. Sample 50 has a region at probes 100 to 103."""
+    rng = np.random.default_rng(seed)
+    betas = rng.beta(10, 90, (600, 60 + tumours))
+    betas[:60, CARRIERS] += 0.3 * (rng.random((60, 12)) < 0.8)
+    betas[:60, 60:] += rng.uniform(0.3, 0.6, (60, tumours))
+    betas[100:104, 50] += 0.3
+    betas[200:202, 51] += 0.3
+    betas[rng.random(betas.shape) < 0.01 * (np.arange(600) >= 300)[:, None]] = np.nan
+    return frame(betas)
+
+
+def analyse(folder, cohort, others=None, comparisons=COMPARISONS, **keys):
+    entry = {"discovery": "risk", "runs": 50, **keys}
+    study = prepare(
+        folder, cohort, others, comparisons=comparisons, field_defects={"f": entry}
+    ).study
+    stores = {name: Store(folder / "results" / "cohorts" / name) for name in study["cohorts"]}
+    stages, own = (
+        open_stages(stores, stage_settings(study, list(comparisons))),
+        study["field_defects"]["f"],
+    )
+    tables, facts = field_defects(stages, stores, own, 1)
+    return tables | outlier_regions(stages, own), facts
+
+
+@pytest.fixture
+def cohort(tmp_path):
+    betas = tissue(0)
+    places = pd.DataFrame(
+        {"chrom": "chr1", "pos": 100 * np.arange(1, 601), "build": "hg19"}, betas.index
+    )
+    places.to_csv(tmp_path / "places.csv", index_label="probe")
+    block = matrix_cohort(
+        tmp_path, betas, group=groups(30, 30, 30), person=[*range(60), *range(30, 60)]
+    )
+    return block | {"patient": "person", "annotation": {"probes": str(tmp_path / "places.csv")}}
+
+
+def test_carriers_progression_and_regions_are_recovered(tmp_path, cohort):
+    tables, facts = analyse(tmp_path, cohort, later=["cancer"])
+    scores = tables["scores"].set_index("sample")
+    at_risk = scores.query("role == 'at_risk'")["burden"]
+    assert list(at_risk.index[at_risk > 0.2]) == [f"s{at}" for at in CARRIERS]
+    assert scores.query("role == 'control'")["burden"].max() < 0.1
+    assert set(tables["probes"]["probe"]) <= set(frame(np.zeros((60, 1))).index)
+    assert facts["classes"]["hypervariable_hypermethylated"] > 50
+
+    (row,) = tables["validation"].itertuples()
+    assert row.comparison == "cross_validation"
+    assert row.low > 0.5
+    assert row.auc > row.auc_random_95
+    later = tables["later"].set_index("probes")["progress"]
+    assert later["selected"] == 1
+    assert later["random"] < 0.3
+
+    betas, selected = tissue(0), tables["probes"]["probe"]
+    steps = betas.loc[selected].to_numpy()[:, 60:] - betas.loc[selected].to_numpy()[:, 30:60]
+    pairs = tables["pairs"].set_index("probes").loc["selected"]
+    assert pairs["gaining"] == pytest.approx((steps > 0.1).mean())
+    assert pairs["paired_p"] == pytest.approx(sp.wilcoxon(steps.mean(axis=0)).pvalue)
+    assert scores.loc["s60", "matched"] == "s30"
+    assert scores.loc["s60", "deviation_hypervariable_hypermethylated"] == pytest.approx(
+        steps[:, 0].mean(), abs=1e-6
+    )
+
+    lone = tables["regions"].query("start > 6000")
+    assert lone[["sample", "start", "end", "probes"]].to_numpy().tolist() == [
+        ["s50", 10_100, 10_400, 4]
+    ]
+    assert bed_text(lone).startswith("chr1\t10099\t10400\thyper:s50\t")
+    assert list(tables["region_rates"]["with_a_region"]) == [0, 13, 30]
+
+
+def test_validation_and_frozen_scores_in_other_cohorts(tmp_path, cohort):
+    def other(name, betas, labels):
+        return matrix_cohort(tmp_path, betas.add_prefix(name), name, group=labels)
+
+    labels = groups(30, 30)
+    others = {
+        "new": other("new", tissue(1, 0)[30:][::-1], labels),
+        "mixed": other("mixed", tissue(2, 0), np.tile(["a", "b"], 30)),
+        "alien": other("alien", tissue(3, 0)[300:], labels),
+    }
+    comparisons = COMPARISONS | {name: SIDES | {"cohort": name, "case": "b"} for name in others}
+    tables, _ = analyse(
+        tmp_path, cohort, others, comparisons, validate=list(others), outcome=["new"]
+    )
+    table = tables["validation"].set_index("comparison")
+    held = tables["held_out"].query("comparison == 'new'")
+    test = sp.mannwhitneyu(held["burden"][held["case"]], held["burden"][~held["case"]])
+    assert table.loc["new", "auc"] == pytest.approx(test.statistic / 900)
+    assert table.loc["new", "low"] > 0.5
+    assert 25 <= table.loc["new", "higher"] == table.loc["new", "probes"] <= 30
+    assert table.loc["mixed", "low"] < 0.5 < table.loc["mixed", "high"]
+    assert np.isnan(table.loc["alien", "auc"])
+    frozen = tables["scores"].query("role == 'outcome'")
+    assert list(np.flatnonzero(frozen["burden"] > 0.2)) == list(CARRIERS)
+
+
+def test_adjusting_for_fat_removes_the_burden_that_it_causes(tmp_path, cohort):
+    rng = np.random.default_rng(0)
+    fat = np.r_[rng.uniform(0, 0.3, 30), rng.uniform(0.3, 1, 30)]
+    betas = frame(rng.normal(0.1, 0.01, (600, 60)) + 0.5 * fat).add_prefix("x")
+    others = {"fatty": matrix_cohort(tmp_path, betas, "fatty", group=groups(30, 30), fat=fat)}
+    comparisons = COMPARISONS | {
+        "v": SIDES | {"cohort": "fatty", "case": "b", "covariates": ["fat"]}
+    }
+    (row,) = analyse(tmp_path, cohort, others, comparisons, validate=["v"])[0][
+        "validation"
+    ].itertuples()
+    assert row.auc_unadjusted > 0.8
+    assert row.low < 0.5 < row.high
+
+
+def test_nothing_selected_gives_empty_tables(tmp_path):
+    cohort = matrix_cohort(tmp_path, tissue(0)[300:], group=groups(30, 30, 30))
+    tables, facts = analyse(tmp_path, cohort, later=["cancer"])
+    assert sum(facts["classes"].values()) == 0
+    assert tables["scores"]["burden"].isna().all()
+    assert list(tables["validation"].loc[0, ["auc", "empty_sets"]]) == [0.5, 5]
+
+
+def test_without_defects_the_cross_validated_auc_is_a_half(tmp_path):
+    """Heavy tails, so that iEVORA selects probes although nothing differs."""
+    own, rows = {"folds": 5, "hit_p": 0.001, "hit_test": "t"}, []
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        store = make_store(
+            tmp_path, m_to_beta(rng.gamma(1, 0.7, (1000, 80)) - 5), group=groups(40, 40)
+        )
+        folds = validation.cross_validated(open_stage(store, settings()), own, rng, 1)
+        rows.append(validation.summarise(validation.CROSS_VALIDATION, folds))
+    table = pd.DataFrame(rows)
+    print(f"\nmean AUC {table['auc'].mean():.3f}, above 0.5 in {(table['low'] > 0.5).sum()}")
+    assert (table["low"] > 0.5).sum() <= 2
+    assert table["empty_sets"].sum() == 0
+    assert table["auc"].mean() == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"validate": ["cancer"]}, "shares 60 of its 60 samples"),
+        ({"later": ["risk"]}, "is the discovery"),
+        ({"outcome": ["c"]}, "own cohort"),
+    ],
+)
+def test_mistakes_are_refused(tmp_path, cohort, keys, message):
+    with pytest.raises(InputError, match=message):
+        analyse(tmp_path, cohort, **keys)
+
+
+def test_three_controls_are_too_few(tmp_path):
+    cohort = matrix_cohort(tmp_path, tissue(0), group=groups(3, 57, 30))
+    with pytest.raises(InputError, match="3 usable controls"):
+        analyse(tmp_path, cohort)
