@@ -37,7 +37,9 @@ rule store_cohort:
         "../envs/methvar.yaml"
     threads: lambda wildcards: 4 if wiring(wildcards).store_settings["impute"] else 1
     resources:
-        mem_mb=memory(800),
+        mem_mb=lambda wildcards, input, attempt: memory(
+            2000 if "bismark" in wiring(wildcards).store_settings else 800
+        )(wildcards, input, attempt),
         runtime=minutes(20),
     params:
         settings=lambda wildcards: wiring(wildcards).store_settings,

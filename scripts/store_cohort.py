@@ -13,12 +13,14 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     measured, purified = snakemake.input.get("measured"), snakemake.input.get("purified")
+    array = snakemake.input.get("array")
     tables = store_cohort(
         Origin(snakemake.params.settings),
         Path(snakemake.output.store[0]).parent,
         saved_parts(Path(measured)) if measured else None,
         Store(Path(purified[0]).parent) if purified else None,
         snakemake.threads,
+        Store(Path(array[0]).parent) if array else None,
     )
     for name, table in tables.items():
         write_table(table, snakemake.output.get(name))

@@ -30,8 +30,9 @@ def prepare(folder, cohort, others=None, **top):
                 part.save()
             measured = saved_parts(scratch)
         purified = wiring.purified and Store(out / "cohorts" / wiring.purified)
+        array = wiring.map_to and Store(out / "cohorts" / wiring.map_to)
         tables = store_cohort(
-            Origin(wiring.store_settings), out / "cohorts" / name, measured, purified
+            Origin(wiring.store_settings), out / "cohorts" / name, measured, purified, array=array
         )
     store, qc = Store(out / "cohorts" / "c"), out / "qc"
     qc.mkdir(exist_ok=True)

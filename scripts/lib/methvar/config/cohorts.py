@@ -18,6 +18,12 @@ from methvar.io.text import require_file
 from methvar.prepare import cell_types
 from methvar.prepare.command import command_files
 from methvar.prepare.origin import LOCAL_SOURCES, Origin
+from methvar.prepare.sequencing_checks import (
+    analysis_needs,
+    check_sequencing,
+    check_sequencing_keys,
+    fill_sequencing_defaults,
+)
 from methvar.sections import FIGURES
 from methvar.sources import fingerprint
 
@@ -43,6 +49,7 @@ class Wiring:
     is_raw: bool = False
     downloads: bool = False
     purified: str | None = None
+    map_to: str | None = None
 
     @property
     def measure_settings(self) -> Settings:
@@ -87,6 +94,7 @@ def _check_keys(cohort: Settings) -> None:
         raise InputError(f"give exactly one of {listing(SOURCES)}; it has {listing(sources)}.")
     if "geo" not in cohort and (stray := [k for k in ("geo_file", "geo_platform") if k in cohort]):
         raise InputError(f"{listing(stray)} goes with `geo`. Remove it.")
+    check_sequencing_keys(cohort)
     if cohort["filters"]["masks"] and "masks" not in cohort.get("annotation", {}):
         raise InputError(
             "filters.masks: list the files of probes under `annotation: {masks: ...}`."
@@ -123,21 +131,25 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
     _expand_paths(cohort)
     annotation = cohort.get("annotation", {})
     cohort["full_annotation"] = "annotation" in cohort and not own_files(annotation)
-    matrices = [Path(cohort[key]) for key in LOCAL_SOURCES if key in cohort and key != "idat"]
+    has_reads = "bismark" in cohort and Path(cohort["bismark"]).is_dir()
+    folders = ("idat", "cache", "bismark") if has_reads else ("idat", "cache")
+    matrices = [Path(cohort[key]) for key in LOCAL_SOURCES if key in cohort and key not in folders]
     sheets = [Path(cohort["samples"])] if "samples" in cohort else []
     references = [
         Path(v) for k, v in cohort.get("cell_types", {}).items() if k in ("reference", "sites")
     ]
     files = [*matrices, *sheets, *own_files(annotation), *references]
-    for file in [*files, *(Path(cohort[key]) for key in ("idat", "cache") if key in cohort)]:
+    for file in [*files, *(Path(cohort[key]) for key in folders if key in cohort)]:
         _keep_apart_from_results(file, Path(study["outdir"]))
     for file in files:
         require_file(file)
 
-    if any(entry["cohort"] == name for entry in study["promoters"].values()):
+    if "bismark" in cohort:
+        fill_sequencing_defaults(cohort, has_reads)
+    elif needs := analysis_needs(name, study):
         # Only what the user's files lack, so that a new analysis does not rebuild the store.
         with placed("annotation"):
-            if lacking := {"positions", "tss"} - open_own(annotation).gives:
+            if lacking := needs - open_own(annotation).gives:
                 cohort["analysis_needs"] = sorted(lacking)
     origin = Origin(_without(cohort, _NOT_FOR_THE_STORE))
     sheet = origin.sheet
@@ -151,6 +163,9 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
             scripts = command_files(cohort["command"])
     elif origin.series:
         check_samples(origin.series, list(sheet.table.index))
+    elif "bismark" in cohort:
+        check_sequencing(name, origin, study)
+        files += origin.coverage_files.values()
     elif matrices:
         read_layout(origin.path, origin.unedited, origin.source)
 
@@ -170,6 +185,7 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
         is_raw=origin.source == "idat" or "command" in cohort or any(steps),
         downloads="geo" in cohort or any(p and origin.needs(p) for p in origin.platforms),
         purified=_other_purified_cohort(name, cohort),
+        map_to=cohort.get("map_to"),
     )
 
 

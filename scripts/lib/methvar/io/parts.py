@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-Source = Literal["betas", "m_values", "signals", "idat"]
+Source = Literal["betas", "m_values", "signals", "idat", "bismark"]
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from methvar.prepare.imputation import impute_in_place
 from methvar.prepare.measure import Measured
 from methvar.prepare.normalise import measure_cohort
 from methvar.prepare.origin import Origin
+from methvar.prepare.sequencing import measure_sequencing
 from methvar.prepare.survey import survey
 from methvar.stats.arrays import Array
 from methvar.stats.scales import BETA_CLIP
@@ -110,13 +111,16 @@ def _all_and_kept_samples(origin: Origin, measured: pd.DataFrame) -> tuple[pd.Da
     return samples, replace(origin.sheet, table=table[samples["removed"].isna()[table.index]])
 
 
-def _removed_probes(matrix: CpgMatrix, reasons: pd.Categorical) -> tuple[pd.DataFrame, Facts]:
+def _removed_probes(
+    matrix: CpgMatrix, reasons: pd.Categorical, unreached: pd.DataFrame | None
+) -> tuple[pd.DataFrame, Facts]:
     """A filter that was asked for is counted even if it removed nothing."""
     unshared = pd.DataFrame({"probe": matrix.not_shared, "reason": "not on every platform"})
+    absent = pd.concat([unreached, unshared])
     filtered = pd.DataFrame({"probe": matrix.probes, "reason": reasons}).dropna()
-    counts = {"not on every platform": len(unshared)} | reasons.value_counts().to_dict()
+    counts = absent["reason"].value_counts().to_dict() | reasons.value_counts().to_dict()
     counts = {why: n for why, n in counts.items() if n or why in reasons.categories[1:]}
-    table = pd.concat([unshared, filtered.astype({"reason": "str"})])
+    table = pd.concat([absent, filtered.astype({"reason": "str"})])
     return table, {"replicates_merged": matrix.replicates, "probes_removed": counts}
 
 
@@ -126,16 +130,24 @@ def store_cohort(
     measured: list[Measured] | None = None,
     purified: Store | None = None,
     threads: int = 1,
+    array: Store | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Writes the store, and returns the tables that quality control needs of the unfiltered data.
 
-    Without `measured`, the source is read here. `purified` is the cohort that `cell_types` names.
+    Without `measured`, the source is read here. `purified` is the cohort that `cell_types` names,
+    and `array` the one that `map_to` names.
     """
     settings = origin.settings
     with staged(folder) as scratch:
-        measured = measured or measure_cohort(origin, scratch / "measured", threads)
+        sources: list[Annotation | None]
+        if origin.source == "bismark":
+            read = measure_sequencing(origin, array, scratch / "measured")
+            measured, sources, unreached = [read.measured], [read.annotation], read.unreached
+        else:
+            measured = measured or measure_cohort(origin, scratch / "measured", threads)
+            sources = [origin.annotation(platform) for platform in origin.platforms]
+            unreached = None
         matrix = CpgMatrix(measured)
-        sources = [origin.annotation(platform) for platform in origin.platforms]
         annotation, about_annotation = _annotate(sources, matrix.probes)
         found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)))
         reasons = removal_reasons(matrix.probes, annotation, found.missing, settings)
@@ -143,7 +155,7 @@ def store_cohort(
         values, facts = _write_kept(matrix, rows, scratch / "betas.npy")
 
         samples, sheet = _all_and_kept_samples(origin, found.samples)
-        removed, counts = _removed_probes(matrix, reasons)
+        removed, counts = _removed_probes(matrix, reasons, unreached)
         facts |= counts | {
             "provenance": _provenance(origin, measured),
             "annotation": about_annotation,

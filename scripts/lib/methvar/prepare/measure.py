@@ -141,7 +141,7 @@ def _with_samples_in_rows(measured: Measured, path: Path) -> Measured:
     return replace(measured, matrix=turned)
 
 
-def _with_probes_in_rows(measured: Measured, path: Path) -> Measured:
+def with_probes_in_rows(measured: Measured, path: Path) -> Measured:
     source = measured.matrix
     pieces = spans(source.width, max(1, 2**20 // source.height))
     blocks = (source.take(np.arange(source.height), piece).T for piece in pieces)
@@ -180,6 +180,6 @@ def measure(
         if bmiq_in_place(measured.matrix, measured.samples, table["design"], threads):
             done.append("bmiq")
     if measured.matrix.path == scratch:
-        measured = _with_probes_in_rows(measured, folder / "betas.npy")
+        measured = with_probes_in_rows(measured, folder / "betas.npy")
     facts = {"source": part.source, "platform": part.platform, "steps": done}
     return replace(measured, facts=measured.facts | facts)

@@ -10,13 +10,14 @@ from methvar.io import sheet_edits
 from methvar.io.annotation.load import Mirrors, load_annotation, own_files
 from methvar.io.annotation.model import Annotation, Need
 from methvar.io.annotation.own import open_own
+from methvar.io.bismark_files import find_coverage_files
 from methvar.io.download import Downloads
 from methvar.io.geo.series import Series, fetch_parts, plan_series
 from methvar.io.idat_files import check_chips, find_idats, sheet_of_folder
 from methvar.io.parts import Part, Source
 from methvar.io.sheet import Sheet, read_sheet
 
-LOCAL_SOURCES: tuple[Source, ...] = ("betas", "m_values", "signals", "idat")
+LOCAL_SOURCES: tuple[Source, ...] = ("betas", "m_values", "signals", "idat", "bismark")
 STEPS = ("noob", "swan", "bmiq")
 
 
@@ -81,6 +82,13 @@ class Origin:
         return find_idats(self.path, self.unedited) if "idat" in self.settings else {}
 
     @cached_property
+    def coverage_files(self) -> dict[str, Path]:
+        """Empty unless `bismark` is a folder."""
+        if "bismark" not in self.settings or not self.path.is_dir():
+            return {}
+        return find_coverage_files(self.path, self.listed, list(self.unedited.table.index))
+
+    @cached_property
     def platforms(self) -> list[str | None]:
         if self.series:
             return [*self.series.platforms] or [None]
@@ -105,6 +113,8 @@ class Origin:
         return ["noob", *bmiq] if self.source == "idat" else bmiq
 
     def needs(self, platform: str | None) -> set[Need]:
+        if self.source == "bismark":  # its files, or the cohort it is mapped to, give positions
+            return set()
         filters, everything = self.settings["filters"], self.settings.get("full_annotation")
         sites = self.settings.get("cell_types", {}).get("sites", "").lower()
         has_masks = everything and platform != "27k"  # none is published for it

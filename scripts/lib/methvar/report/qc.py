@@ -70,6 +70,32 @@ def checks_made(results: Results) -> str:
     return " ".join(sentences)
 
 
+def sequencing(results: Results) -> list[str]:
+    """What became of the values in a cohort's sequencing files."""
+    settings = results.facts["store"]["provenance"]["settings"]
+    if "bismark" not in settings:
+        return []
+    if "min_coverage" in settings:
+        samples = results.table("samples.tsv").dropna(subset="sites").set_index("sample")
+        read, low = (int(samples[name].sum()) for name in ("sites", "low_coverage"))
+        shares = samples["low_coverage"] / samples["sites"]
+        worst = f" {shares.idxmax()} lost the largest share, {percent(shares.max())}."
+        first = (
+            f"The coverage files hold {plural(read, 'value')}, of which {count(low)} "
+            f"({percent(low / read)}) had fewer than {plural(settings['min_coverage'], 'read')} "
+            f"and became missing.{worst if low else ''}"
+        )
+    else:
+        first = "The matrix has no read counts, so no value was tested for coverage."
+    if "map_to" in settings:
+        rows = (
+            f"The probes are those of cohort {settings['map_to']}, each the mean of nearby sites."
+        )
+    else:
+        rows = "Each probe here is a sequenced site that has a value in at least one sample."
+    return [first, rows]
+
+
 def leading_components(results: Results) -> list[str]:
     table, facts, sentences = results.table("associations.tsv"), results.facts, []
     for component, share in enumerate(facts["shares"][:_LEADING], 1):

@@ -1,0 +1,105 @@
+"""Bismark's coverage files: chromosome, start, end, percent, methylated and unmethylated reads."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from methvar.errors import InputError
+from methvar.io import text
+from methvar.io.annotation import cells
+from methvar.io.annotation.table import Table
+from methvar.io.bismark_sites import Axis, Sample, decimals, whole
+from methvar.io.matrix_head import read_head
+
+_COLUMNS = ("chrom", "start", "end", "percent", "methylated", "unmethylated")
+_LAYOUT = (
+    "A coverage file has six columns: chromosome, start, end, percent, methylated reads and "
+    "unmethylated reads."
+)
+_ROUNDING = 0.01
+
+
+@dataclass(frozen=True)
+class CoverageFile:
+    table: Table
+    span: int  # end minus start, the same in every row
+    merged: bool  # a row is a CpG's two strands, not one cytosine
+
+
+def open_coverage(path: Path) -> CoverageFile:
+    """Reads only the file's start."""
+    head = read_head(path)
+    for line, row in enumerate(head.rows, 1):
+        numbers = [text.as_number(cell) for cell in row[1:]]
+        if sum(number is not None for number in numbers) > 1 and not row[0].startswith("#"):
+            _require_six_columns(row, f"{path}, line {line}")
+            start, end = (whole(pd.Series([cell], [line]), path, "a position") for cell in row[1:3])
+            table = Table(path, head.separator, [""] * len(row), line, [row], False)
+            return _with_coordinates(table, int((end - start).iloc[0]))
+    raise InputError(
+        f"{path} holds no sites. {_LAYOUT} Make the file again, or list its sample under `exclude`."
+    )
+
+
+def _require_six_columns(row: text.Row, place: str) -> None:
+    width = max(at for at, cell in enumerate(row, 1) if cell)
+    if width != len(_COLUMNS):
+        likely = {4: ", as in a bedGraph, which has no read counts", 7: ", as in a cytosine report"}
+        raise InputError(
+            f"{place}: {width} columns{likely.get(width, '')}. {_LAYOUT} Give the .cov file that "
+            "bismark2bedGraph writes."
+        )
+
+
+def _with_coordinates(table: Table, span: int) -> CoverageFile:
+    """Zero-based files and merged CpGs look alike, so only Bismark's file names tell them apart."""
+    name = table.path.name.lower()
+    merged, from_zero = "merged_cpg" in name, ".zero.cov" in name
+    if span != 0 and (span != 1 or merged == from_zero):
+        raise InputError(
+            f"{table.path}, line {table.first_line}: the end is {span:,} past the start, where a "
+            "1-based coverage file has them equal. If the file is zero-based, end its name in "
+            ".zero.cov; if it is 1-based with merged strands, in .merged_CpG_evidence.cov "
+            "(before any .gz). Wider intervals are not read."
+        )
+    return CoverageFile(table, span, merged and span == 1)
+
+
+def check_coverage_files(paths: list[Path]) -> None:
+    kinds = {open_coverage(path).merged: path for path in paths}
+    if len(kinds) > 1:
+        raise InputError(
+            f"{kinds[True]} has the strands of each CpG merged and {kinds[False]} does not, so "
+            "their sites differ. Give every file in one form."
+        )
+
+
+def read_coverage(path: Path, min_coverage: int, axis: Axis) -> Sample:
+    file = open_coverage(path)
+
+    def convert(block: pd.DataFrame) -> pd.DataFrame:
+        start, end = (whole(block[name], path, "a position") for name in ("start", "end"))
+        complaint = f"is not {file.span} past its start, as the first row's end is. Correct it."
+        cells.refuse(block["end"], end - start != file.span, path, complaint)
+        sites = axis.read(block["chrom"], start if file.merged else end, path)
+        return pd.DataFrame({"site": sites, "fraction": _fractions(block, min_coverage, path)})
+
+    rows, _ = file.table.read({name: at for at, name in enumerate(_COLUMNS)}, convert)
+    order = axis.order(rows["site"].to_numpy(), path)
+    sites, fractions = (rows[name].to_numpy()[order] for name in ("site", "fraction"))
+    usable = ~np.isnan(fractions)
+    return Sample(sites[usable], fractions[usable], int((~usable).sum()))
+
+
+def _fractions(block: pd.DataFrame, min_coverage: int, path: Path) -> np.ndarray:
+    """From the counts. The stated share only checks that the columns are the right ones."""
+    high, low = (whole(block[name], path, "a count of reads") for name in _COLUMNS[4:])
+    fractions, stated = high / (high + low), decimals(block["percent"], path)
+    gap = np.minimum(abs(fractions - stated / 100), abs(fractions - stated))
+    complaint = (
+        f"is not the share of methylated reads in its row. {_LAYOUT} Put them in that order."
+    )
+    cells.refuse(block["percent"], gap > _ROUNDING, path, complaint)
+    return fractions.where(high + low >= min_coverage).to_numpy(dtype=np.float32)

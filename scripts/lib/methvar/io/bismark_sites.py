@@ -1,0 +1,87 @@
+"""Sequenced sites as sortable integers, and the cells that both kinds of file share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from methvar.errors import InputError
+from methvar.io import text
+from methvar.io.annotation import cells, genome
+from methvar.stats.arrays import Array
+
+_POSITION_BITS = 42  # as in `genome.on_one_axis`
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The usable values of one sample, in the order of `sites`, which is sorted."""
+
+    sites: Array
+    fractions: Array
+    low_coverage: int = 0
+
+
+class Axis:
+    """Numbers the sites of a cohort, learning the names of its chromosomes as they appear."""
+
+    def __init__(self, build: str | None) -> None:
+        self.build, self.names = build, pd.Index(genome.CHROMOSOMES)
+
+    def sites(self, chrom: pd.Series, pos: pd.Series) -> Array:
+        self.names = self.names.append(pd.Index(chrom.unique()).difference(self.names))
+        return genome.on_one_axis(chrom, pos, self.names)
+
+    def read(self, names: pd.Series, pos: pd.Series, path: Path) -> Array:
+        """From a block of a file, indexed by line."""
+        chrom = cells.chromosomes(names)
+        cells.refuse(names, chrom.isna(), path, "is not a chromosome. Correct the row.")
+        cells.refuse(pos, pos < 1, path, "is not a position. Count positions from 1.")
+        if self.build:
+            genome.require_within(chrom, pos, self.build, path)
+        return self.sites(chrom, pos)
+
+    def table(self, sites: Array) -> pd.DataFrame:
+        """chrom and pos, indexed by ids such as chr1:12345."""
+        chrom = pd.Series(self.names.take(sites >> _POSITION_BITS))
+        pos = sites & (2**_POSITION_BITS - 1)
+        digits = pd.Series(pa.array(pos).cast(pa.string()), dtype="str")
+        table = pd.DataFrame({"chrom": chrom, "pos": pd.array(pos, dtype="Int64")})
+        return table.set_axis(pd.Index(chrom + ":" + digits, name="probe"))
+
+    def order(self, sites: Array, path: Path) -> Array | slice:
+        """What sorts a file's sites, none of which may repeat."""
+        if (sites[1:] > sites[:-1]).all():
+            return slice(None)
+        order = np.argsort(sites, kind="stable")
+        ranked = sites[order]
+        if len(repeats := ranked[1:][ranked[1:] == ranked[:-1]]):
+            raise InputError(
+                f"{path} lists {self.table(repeats[:1]).index[0]} more than once "
+                f"({len(repeats):,} repeats in all). Keep one row per site, adding up its reads."
+            )
+        return order
+
+
+def whole(column: pd.Series, path: Path, what: str) -> pd.Series:
+    numbers = cells.whole_numbers(column, path, what)
+    cells.refuse(column, numbers.isna(), path, f"is not {what}. Complete or remove the row.")
+    return numbers.astype("int64")
+
+
+def decimals(column: pd.Series, path: Path) -> Array:
+    """NaN where missing."""
+    column = cells.present(column)
+    try:
+        return np.asarray(pa.array(column).cast(pa.float64()))
+    except pa.ArrowInvalid:
+        numbers = column.map(_decimal, na_action="ignore").astype(float)
+    cells.refuse(column, column.notna() & numbers.isna(), path, "is not a number. Correct it.")
+    return numbers.to_numpy()
+
+
+def _decimal(cell: str) -> float | None:
+    number = text.as_number(cell.removesuffix("%").strip())
+    return number / 100 if number and cell.endswith("%") else number
