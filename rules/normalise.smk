@@ -38,7 +38,7 @@ rule store_cohort:
     threads: lambda wildcards: 4 if wiring(wildcards).store_settings["impute"] else 1
     resources:
         mem_mb=lambda wildcards, input, attempt: memory(
-            2000 if "bismark" in wiring(wildcards).store_settings else 800
+            3000 if "bismark" in wiring(wildcards).store_settings else 800
         )(wildcards, input, attempt),
         runtime=minutes(20),
     params:

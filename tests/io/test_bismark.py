@@ -59,6 +59,7 @@ def test_forms_of_a_file_give_the_same_values(tmp_path, content, name):
         (CLEAN + "chr2\t5\t5\t25\t5\t20\n", "line 4.*not the share"),
         (CLEAN + "chr2\t5\t6\t25\t5\t15\n", "line 4.*past its start"),
         (CLEAN + "chr2\t5\t5\t25\t-5\t15\n", "line 4.*count of reads"),
+        (CLEAN + "<b>2\t5\t5\t25\t5\t15\n", "line 4.*not a chromosome"),
         (CLEAN + "chr2\t0\t0\t25\t5\t15\n", "line 4.*from 1"),
         (CLEAN + "chr2\t5\t5\t25", "line 4.*whole"),
         (CLEAN + "1\t100\t100\t25\t5\t15\n", "chr1:100 more than once"),

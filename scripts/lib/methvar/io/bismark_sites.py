@@ -1,5 +1,6 @@
 """Sequenced sites as sortable integers, and the cells that both kinds of file share."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from methvar.io import text
 from methvar.io.annotation import cells, genome
 from methvar.stats.arrays import Array
 
+_SEQUENCE_NAME = r"[A-Za-z0-9_.|:*+=-]{1,100}"
 _POSITION_BITS = 42  # as in `genome.on_one_axis`
 
 
@@ -37,7 +39,9 @@ class Axis:
     def read(self, names: pd.Series, pos: pd.Series, path: Path) -> Array:
         """From a block of a file, indexed by line."""
         chrom = cells.chromosomes(names)
-        cells.refuse(names, chrom.isna(), path, "is not a chromosome. Correct the row.")
+        odd = [name for name in names.unique() if not re.fullmatch(_SEQUENCE_NAME, name)]
+        wrong = chrom.isna() | names.isin(odd)
+        cells.refuse(names, wrong, path, "is not a chromosome. Correct the row.")
         cells.refuse(pos, pos < 1, path, "is not a position. Count positions from 1.")
         if self.build:
             genome.require_within(chrom, pos, self.build, path)

@@ -114,7 +114,7 @@ def _genome(origin: Origin, array: Store | None) -> Annotation:
     build = open_own(origin.settings.get("annotation", {})).build
     own = replace(origin.annotation(None) or Annotation(pd.DataFrame()), build=build)
     if array is None:
-        return replace(own, sources=[str(origin.path), *own.sources])
+        return own
     facts = array.facts["annotation"]
     require_same_build(build, facts["build"], origin.settings["map_to"])
     tss, sources = array.tss if own.tss is None else own.tss, facts["sources"] + own.sources
@@ -140,7 +140,12 @@ def measure_sequencing(origin: Origin, array: Store | None, scratch: Path) -> Se
     quality = _quality(origin, counts)
     by_sample = DiskMatrix.from_blocks(scratch / "by_sample.npy", _rows(every, files), len(every))
     table = probes.table.iloc[every] if probes else axis.table(every)
-    facts = {"source": "bismark", "platform": None, "steps": [], "columns_left_out": []}
+    facts: dict[str, object] = {
+        "source": "bismark",
+        "platform": None,
+        "steps": [],
+        "columns_left_out": [],
+    }
     measured = Measured(by_sample, table.index, quality, facts)
     lost = probes.table.index.delete(every) if probes else table.index[:0]
     return Sequenced(

@@ -24,7 +24,7 @@ def check_sequencing_keys(cohort: Settings) -> None:
             raise InputError(f"`{key}` goes with `{needed}`. Remove it.")
     if "bismark" not in cohort:
         return
-    stray = [key for key in ("platform", "normalise", "command") if key in cohort]
+    stray: list[str] = [key for key in ("platform", "normalise", "command") if key in cohort]
     stray += [f"filters.{k}" for k in ("snps", "cross_reactive", "masks") if cohort["filters"][k]]
     stray += [f"annotation.{k}" for k in cohort.get("annotation", {}) if k not in ("build", "tss")]
     if stray:
