@@ -1,0 +1,21 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from methvar.analyses.field_defects.outcome import outcome
+from methvar.analyses.field_defects.outcome_sets import sample_sets
+from methvar.io.results import Results
+from methvar.io.store import open_stores
+from methvar.io.tables import write_json, write_table
+from methvar.jobs import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake):
+    results, params = Results(Path(snakemake.input.scores).parent), snakemake.params
+    sheets = {name: store.sheet for name, store in open_stores(snakemake.input.stores).items()}
+    sets = sample_sets(results.table("scores.tsv"), sheets, params.patients)
+    tables, facts = outcome(sets, results.facts["classes"], params.clinical, params.survival)
+    for name, table in tables.items():
+        write_table(table, snakemake.output.get(name))
+    write_json(facts, snakemake.output.outcome)

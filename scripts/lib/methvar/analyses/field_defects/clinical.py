@@ -1,0 +1,73 @@
+"""Rank tests of each score against each clinical column."""
+
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+from scipy import special, stats
+
+from methvar.analyses.field_defects.outcome_columns import clinical_values, has_column
+from methvar.analyses.field_defects.outcome_sets import SampleSet
+from methvar.io.sheet import Level
+from methvar.stats.multiple import benjamini_hochberg
+
+FEWEST_PATIENTS, FEWEST_IN_LEVEL = 6, 3
+_KEYS = ["set", "role", "cohort", "column", "score"]
+_TESTS = [*_KEYS, "headline", "patients", "left_out", "test", "statistic", "p", "q", "reason"]
+
+
+def _usable(samples: SampleSet, score: str, values: pd.Series) -> pd.DataFrame:
+    points = samples.one_per_patient(pd.DataFrame({"y": samples.scores[score], "x": values}))
+    if is_numeric_dtype(values):
+        return points
+    return points[points.groupby("x")["y"].transform("size") >= FEWEST_IN_LEVEL]
+
+
+def _rank_test(x: pd.Series, y: pd.Series) -> dict[str, Any]:
+    if len(x) < FEWEST_PATIENTS:
+        where = "" if is_numeric_dtype(x) else f" shared by {FEWEST_IN_LEVEL} or more"
+        return {"reason": f"fewer than {FEWEST_PATIENTS} patients have a value{where}"}
+    if x.nunique() < 2:
+        return {"reason": f"it has one value, or the others have under {FEWEST_IN_LEVEL} patients"}
+    if y.nunique() < 2:
+        return {"reason": "the score is the same in all"}
+    if is_numeric_dtype(x):
+        rho, p = stats.spearmanr(x, y)
+        # The t approximation gives 0 for a perfect order, which chance gives 2 times in n!.
+        return {"test": "Spearman", "statistic": rho, "p": max(p, 2 / special.factorial(len(x)))}
+    groups = [group for _, group in y.groupby(x)]
+    if len(groups) == 2:
+        u, p = stats.mannwhitneyu(groups[1], groups[0])
+        return {"test": "Wilcoxon", "statistic": u / len(groups[0]) / len(groups[1]), "p": p}
+    h, p = stats.kruskal(*groups)
+    return {"test": "Kruskal-Wallis", "statistic": h, "p": p}
+
+
+def clinical_tables(
+    sets: list[SampleSet], columns: list[Level], headline: str | None
+) -> dict[str, pd.DataFrame]:
+    """The tests, and the points behind those of the headline score and behind any at q < 0.05."""
+    rows, points = [], []
+    for samples in sets:
+        main = "burden" if samples.role == "matched" else headline
+        for column in (name for name in columns if has_column(samples.sheet, name)):
+            values = samples.recorded(clinical_values(samples.sheet, column))
+            about = {"set": samples.label, "role": samples.role, "cohort": samples.cohort}
+            about["column"] = str(values.name)
+            if samples.scores.columns.empty:
+                rows.append(about | {"headline": True, "reason": "no sample has a score"})
+                points.append(pd.DataFrame())
+            for score in samples.scores:
+                used = _usable(samples, score, values)
+                sizes = {"patients": len(used), "left_out": len(values) - len(used)}
+                found = _rank_test(used["x"], used["y"])
+                rows.append(about | {"score": score, "headline": score == main} | sizes | found)
+                names = {"y": "score_value", "x": "value" if is_numeric_dtype(values) else "level"}
+                used = used.rename(columns=names).rename_axis("sample").reset_index()
+                points.append(used.assign(**about, score=score))
+    tests = pd.DataFrame(rows, columns=_TESTS)
+    tests["q"] = benjamini_hochberg(tests["p"])
+    shown = tests.index[tests["p"].notna() & (tests["headline"] | (tests["q"] < 0.05))]
+    drawn = pd.concat([points[at] for at in shown] or [pd.DataFrame()], ignore_index=True)
+    drawn = drawn.reindex(columns=[*_KEYS, "sample", "score_value", "value", "level"])
+    return {"clinical": tests, "clinical_points": drawn}

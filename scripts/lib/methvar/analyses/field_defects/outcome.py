@@ -1,0 +1,46 @@
+"""The scores against clinical columns and survival, from sample sets to tables."""
+
+from typing import Any
+
+import pandas as pd
+
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.field_defects.clinical import clinical_tables
+from methvar.analyses.field_defects.outcome_columns import event_cells, has_column
+from methvar.analyses.field_defects.outcome_sets import SampleSet, headline_score
+from methvar.analyses.field_defects.survival import survival_tables
+from methvar.io.sheet import Level, Sheet
+
+
+def _lacking(sets: list[SampleSet], columns: list[Level]) -> dict[str, list[str]]:
+    absent = {s.cohort: [str(x) for x in columns if not has_column(s.sheet, x)] for s in sets}
+    return {cohort: list(dict.fromkeys(names)) for cohort, names in absent.items() if names}
+
+
+def _coding(sheet: Sheet, survival: Settings) -> dict[str, list[str]]:
+    is_event = event_cells(sheet, survival)
+    cells = sheet.levels(survival["event"]).dropna()
+    return {"event": sorted(set(cells[is_event])), "censored": sorted(set(cells[~is_event]))}
+
+
+def outcome(
+    sets: list[SampleSet], classes: dict[str, int], clinical: list[Level], survival: Settings | None
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+    headline, survival = headline_score(classes), survival or {}
+    stage = "later" if any(samples.role == "later" for samples in sets) else "at_risk"
+    tumours = [samples for samples in sets if survival and samples.role in (stage, "outcome")]
+    needed = [survival[key] for key in ("time", "event") if survival]
+    followed = [s for s in tumours if all(has_column(s.sheet, name) for name in needed)]
+    tables = clinical_tables(sets, clinical, headline)
+    tables |= survival_tables(followed, survival, headline)
+    return tables, {
+        "headline": headline,
+        "clinical": [str(name) for name in clinical],
+        "survival": survival,
+        "codings": {samples.cohort: _coding(samples.sheet, survival) for samples in followed},
+        "lacking": {
+            "clinical": _lacking(sets, clinical),
+            "follow_up": _lacking(tumours, needed),
+            "covariates": _lacking(followed, survival.get("covariates", [])),
+        },
+    }

@@ -1,0 +1,120 @@
+"""Survival against each score: two groups by PAM, and Cox on the score itself."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.field_defects.outcome_columns import clinical_values, follow_up, has_column
+from methvar.analyses.field_defects.outcome_sets import SampleSet
+from methvar.stats.multiple import benjamini_hochberg
+from methvar.stats.pam import pam
+from methvar.stats.survival import cox, kaplan_meier, log_rank
+
+# Below these, the tests' large-sample p-values cannot be trusted.
+FEWEST_EVENTS, FEWEST_IN_GROUP, FEWEST_EVENTS_PER_TERM = 5, 5, 2
+_COLUMNS = {
+    "survival": [
+        *("set", "role", "cohort", "score", "headline", "model", "patients", "left_out", "events"),
+        *("column", "terms", "cut", "sd", "hr", "low", "high", "chi2", "p", "q", "reason"),
+    ],
+    "survival_groups": ["set", "sample", "score_value", "group", "time", "event"],
+    "kaplan_meier": [
+        *("set", "group", "time", "at_risk", "events", "censored", "survival", "se", "low", "high")
+    ],
+}
+
+
+def _with_groups(patients: pd.DataFrame) -> pd.DataFrame:
+    score = patients["score_value"].to_numpy()
+    medoids = score[pam(np.abs(score[:, None] - score), 2)]
+    return patients.assign(group=np.where(medoids > medoids.min(), "high", "low"))
+
+
+def _obstacle(patients: pd.DataFrame) -> str | None:
+    events = int(patients["event"].sum())
+    if patients.empty:
+        return "no patient has a score, a time and an event status"
+    if events < FEWEST_EVENTS:
+        return f"it needs {FEWEST_EVENTS} events, and there are {events or 'none'}"
+    return "the score is the same in all" if patients["score_value"].nunique() < 2 else None
+
+
+def _sizes(patients: pd.DataFrame, samples: SampleSet) -> dict[str, int]:
+    left_out = len(samples.scores) - len(patients)
+    return {"patients": len(patients), "left_out": left_out, "events": int(patients["event"].sum())}
+
+
+def _two_groups(patients: pd.DataFrame) -> dict[str, Any]:
+    scores = patients.groupby("group")["score_value"]
+    found = {"cut": (scores.max()["low"] + scores.min()["high"]) / 2}
+    if (smaller := scores.size().min()) < FEWEST_IN_GROUP:
+        return found | {"reason": f"PAM sets only {smaller} apart; a group needs {FEWEST_IN_GROUP}"}
+    chi2, p = log_rank(*(patients[name].to_numpy() for name in ("time", "event", "group")))
+    reason = "the groups are never at risk together at an event" if np.isnan(p) else None
+    return found | {"chi2": chi2, "p": p, "reason": reason}
+
+
+def _hazard(patients: pd.DataFrame, sd: float, covariates: pd.DataFrame) -> dict[str, Any]:
+    if reason := _obstacle(patients):
+        return {"reason": reason}
+    terms = (patients[["score_value"]] / sd).to_numpy()
+    if len(covariates.columns):
+        coded = pd.get_dummies(covariates.loc[patients.index], drop_first=True, dtype=float)
+        terms = np.hstack([terms, coded.loc[:, coded.nunique() > 1].to_numpy(float)])
+    found = {"terms": terms.shape[1], "sd": sd}
+    if patients["event"].sum() < FEWEST_EVENTS_PER_TERM * terms.shape[1]:
+        return found | {"reason": f"the events are too few for {terms.shape[1]} terms"}
+    fit = cox(patients["time"].to_numpy(), patients["event"].to_numpy(), terms).iloc[0]
+    if np.isnan(fit["p"]):
+        return found | {"reason": "its terms are collinear, or order the events perfectly"}
+    return found | fit[["hr", "low", "high", "p"]].to_dict()
+
+
+def _models(samples: SampleSet, patients: pd.DataFrame, covariates: pd.DataFrame) -> list[dict]:
+    sd, reason = patients["score_value"].std(), _obstacle(patients)
+    split = {"reason": reason} if reason else _two_groups(_with_groups(patients))
+    rows = [
+        {"model": "log-rank"} | _sizes(patients, samples) | split,
+        {"model": "Cox"} | _sizes(patients, samples) | _hazard(patients, sd, covariates[[]]),
+    ]
+    if len(covariates.columns):
+        complete = patients[covariates.loc[patients.index].notna().all(axis=1)]
+        found = _hazard(complete, sd, covariates)
+        if complete.empty and not reason:
+            found = {"reason": "no patient has every covariate"}
+        about = {"model": "adjusted Cox", "column": ", ".join(covariates.columns)}
+        rows.append(about | _sizes(complete, samples) | found)
+    return rows
+
+
+def survival_tables(
+    sets: list[SampleSet], survival: Settings, headline: str | None
+) -> dict[str, pd.DataFrame]:
+    """Every score's tests; and the headline score's groups, with their curves."""
+    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in _COLUMNS}
+    for samples in sets:
+        sheet, rows = samples.sheet, []
+        known = follow_up(sheet, survival).loc[samples.scores.index]
+        listed = [name for name in survival["covariates"] if has_column(sheet, name)]
+        covariates = pd.DataFrame({str(x): clinical_values(sheet, x) for x in listed}, known.index)
+        for score in dict.fromkeys(filter(None, [headline, *samples.scores])):
+            patients = samples.one_per_patient(known.assign(score_value=samples.scores.get(score)))
+            about = {"score": score, "headline": score == headline}
+            rows += [about | row for row in _models(samples, patients, covariates)]
+            if score == headline and not _obstacle(patients):
+                groups = _with_groups(patients).rename_axis("sample").reset_index()
+                parts["survival_groups"].append(groups.assign(set=samples.label))
+                for group, members in groups.groupby("group"):
+                    curve = kaplan_meier(members["time"].to_numpy(), members["event"].to_numpy())
+                    parts["kaplan_meier"].append(curve.assign(set=samples.label, group=group))
+        tests = pd.DataFrame(rows, columns=_COLUMNS["survival"])
+        tests["q"] = tests.groupby("model")["p"].transform(benjamini_hochberg)
+        parts["survival"].append(
+            tests.assign(set=samples.label, role=samples.role, cohort=samples.cohort)
+        )
+    return {
+        name: pd.concat(parts[name] or [pd.DataFrame()], ignore_index=True).reindex(columns=columns)
+        for name, columns in _COLUMNS.items()
+    }

@@ -1,0 +1,103 @@
+"""Clinical association and survival in plain sentences."""
+
+from typing import Any
+
+import pandas as pd
+
+from methvar.io.results import Results
+from methvar.io.tables import read_json
+from methvar.report.words import count, number, p_value, plural, series
+
+ALPHA, _MOST_NAMED, _EVENTS_PER_TERM = 0.05, 4, 10
+NO_HEADLINE = "No hypervariable probe was selected, so there is no headline score"
+_LACKING = {
+    "clinical": "which is not tested there",
+    "follow_up": "so survival is not tested there",
+    "covariates": "which its Cox model leaves out",
+}
+
+
+def outcome_facts(results: Results) -> dict[str, Any]:
+    return read_json(results.folder / "outcome.json")
+
+
+def score_name(score: str) -> str:
+    kind, _, probes = score.partition("_")
+    if kind == "burden":
+        return "adjusted burden" if probes else kind
+    return f"{'z-score' if kind == 'z' else kind} ({probes.replace('_', ', ')})"
+
+
+def hazard_ratio(row: Any) -> str:
+    return f"{number(row.hr)} ({number(row.low)} to {number(row.high)}, p = {p_value(row.p)})"
+
+
+def outcome_findings(results: Results) -> list[str]:
+    facts, sentences = outcome_facts(results), []
+    if facts["clinical"]:
+        sentences += _clinical(results.table("clinical.tsv"))
+    if facts["survival"] and not facts["headline"]:
+        sentences.append(f"{NO_HEADLINE} to test against survival.")
+    for label, rows in results.table("survival.tsv").groupby("set", sort=False):
+        sentences += _headline(str(label), rows[rows["headline"]])
+        others = rows[~rows["headline"] & (rows["q"] < ALPHA)]["score"].unique()
+        if len(others):
+            names = series(map(score_name, others))
+            sentences.append(f"Linked with survival in {label} at q < {ALPHA}: {names}.")
+    for cohort, coding in facts["codings"].items():
+        if "event_levels" in facts["survival"]:
+            event, censored = (series(coding[key] or ["nothing"], "or") for key in coding)
+            sentences.append(f"In {cohort}, {event} counts as an event and {censored} as censored.")
+    for kind, effect in _LACKING.items():
+        for cohort, names in facts["lacking"][kind].items():
+            sentences.append(f"Cohort {cohort} has no column {series(names, 'or')}, {effect}.")
+    return sentences
+
+
+def _clinical(tests: pd.DataFrame) -> list[str]:
+    made, sentences = tests.dropna(subset="p"), []
+    passing = made[made["q"] < ALPHA].sort_values("p", kind="stable")
+    if len(made):
+        columns, verb = series(made["column"].unique()), "pass" if len(passing) > 1 else "passes"
+        sentence = (
+            f"Of {plural(len(made), 'test')} of the scores against {columns}, "
+            f"{len(passing) or 'none'} {verb} q < {ALPHA}"
+        )
+        named = [
+            f"{row.column} with {score_name(row.score)} in {row.set} (q = {p_value(row.q)})"
+            for row in passing.drop_duplicates(["set", "column"]).head(_MOST_NAMED).itertuples()
+        ]
+        sentences.append(sentence + (f", led by {series(named)}." if named else "."))
+    untested = tests[tests.groupby(["set", "column"])["p"].transform("count") == 0]
+    for (label, reason), rows in untested.groupby(["set", "reason"], sort=False):
+        sentences.append(
+            f"No test of {series(rows['column'].unique(), 'or')} in {label}: {reason}."
+        )
+    return sentences
+
+
+def _headline(label: str, rows: pd.DataFrame) -> list[str]:
+    if rows.empty:
+        return []
+    split, alone, *adjusted = rows.itertuples()
+    start = f"In {label} ({plural(alone.patients, 'patient')}, {plural(alone.events, 'event')})"
+    if pd.isna(alone.p):
+        return [f"{start}, no hazard ratio can be given: {alone.reason}."]
+    link = f"goes with {'shorter' if alone.hr > 1 else 'longer'} survival"
+    text = (
+        f"{start}, a higher {score_name(alone.score)} "
+        f"{link if alone.p < ALPHA else 'shows no clear link with survival'}: "
+        f"hazard ratio per SD {hazard_ratio(alone)}."
+    )
+    for row in adjusted:
+        if pd.isna(row.p):
+            text += f" There is no fit with covariates: {row.reason}."
+            continue
+        text += f" With covariates, in {plural(row.patients, 'patient')}, it is {hazard_ratio(row)}"
+        thin = row.events < _EVENTS_PER_TERM * row.terms
+        text += (
+            f"; {count(row.events)} events are few for {count(row.terms)} terms." if thin else "."
+        )
+    if pd.isna(split.p):
+        return [f"{text} There is no log-rank test: {split.reason}."]
+    return [f"{text} Between its two PAM groups, log-rank p = {p_value(split.p)}."]
