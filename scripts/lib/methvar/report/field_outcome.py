@@ -10,11 +10,6 @@ from methvar.report.words import count, number, p_value, plural, series
 
 ALPHA, _MOST_NAMED, _EVENTS_PER_TERM = 0.05, 4, 10
 NO_HEADLINE = "No hypervariable probe was selected, so there is no headline score"
-_LACKING = {
-    "clinical": "which is not tested there",
-    "follow_up": "so survival is not tested there",
-    "covariates": "which its Cox model leaves out",
-}
 
 
 def outcome_facts(results: Results) -> dict[str, Any]:
@@ -48,9 +43,11 @@ def outcome_findings(results: Results) -> list[str]:
         if "event_levels" in facts["survival"]:
             event, censored = (series(coding[key] or ["nothing"], "or") for key in coding)
             sentences.append(f"In {cohort}, {event} counts as an event and {censored} as censored.")
-    for kind, effect in _LACKING.items():
-        for cohort, names in facts["lacking"][kind].items():
-            sentences.append(f"Cohort {cohort} has no column {series(names, 'or')}, {effect}.")
+    for cohort, names in facts["lacking"].items():
+        missing = series(names, "or")
+        sentences.append(f"Cohort {cohort} has no column {missing}, so its tests do without.")
+    for cohort in facts["without_follow_up"]:
+        sentences.append(f"Survival is not tested in {cohort}, for want of a time or event column.")
     return sentences
 
 

@@ -31,6 +31,7 @@ def outcome(
     tumours = [samples for samples in sets if survival and samples.role in (stage, "outcome")]
     needed = [survival[key] for key in ("time", "event") if survival]
     followed = [s for s in tumours if all(has_column(s.sheet, name) for name in needed)]
+    covariates = survival.get("covariates", [])
     tables = clinical_tables(sets, clinical, headline)
     tables |= survival_tables(followed, survival, headline)
     return tables, {
@@ -38,9 +39,6 @@ def outcome(
         "clinical": [str(name) for name in clinical],
         "survival": survival,
         "codings": {samples.cohort: _coding(samples.sheet, survival) for samples in followed},
-        "lacking": {
-            "clinical": _lacking(sets, clinical),
-            "follow_up": _lacking(tumours, needed),
-            "covariates": _lacking(followed, survival.get("covariates", [])),
-        },
+        "lacking": _lacking(sets, clinical) | _lacking(followed, clinical + covariates),
+        "without_follow_up": _lacking(tumours, needed),
     }
