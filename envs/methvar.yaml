@@ -13,7 +13,7 @@ dependencies:
   - py-xgboost-cpu
   - pyyaml >=6.0
   - requests >=2.32
-  - scikit-learn >=1.8
+  - scikit-learn >=1.8,<1.10
   - scipy >=1.13
   - statsmodels >=0.14.4
   - threadpoolctl >=3.5

@@ -233,3 +233,36 @@ def test_mistakes_are_named_before_any_job(checked, block, message):
 
 def test_a_level_of_four_and_coinciding_ids_are_accepted(checked):
     assert checked(**TWO | {"levels": ["a", "c"], "test": "same_samples", "shared_ids": False})
+
+
+def test_a_cpg_that_one_level_or_the_test_cohort_lacks_is_never_chosen(tmp_path):
+    labels = groups(15, 15, 6)
+    betas, theirs = planted(labels), planted(labels, 1)
+    betas[:2, labels == "c"], theirs[3:5] = np.nan, np.nan
+    other = make_store(tmp_path / "new", theirs, [f"n{at:02}" for at in range(36)], group=labels)
+    tables = trained(tmp_path, betas, labels, [other], test=["new"]).tables()
+    assert not {"cg0", "cg1", "cg3", "cg4"} & set(tables["cpgs"]["probe"])
+    assert (tables["predictions"]["coverage"] == 1).all()
+
+
+def test_copies_among_the_training_samples_are_refused(tmp_path):
+    betas = planted(LABELS)
+    betas[:, 1] = betas[:, 0]
+    with pytest.raises(InputError, match="'s0001' is 's0000'"):
+        trained(tmp_path, betas)
+
+
+@pytest.mark.parametrize(
+    ("own", "theirs", "message"),
+    [({}, {"patient": "donor"}, "share a sample or patient"), ({}, {"impute": True}, "is imputed")],
+)
+def test_hidden_leaks_are_refused(tmp_path, own, theirs, message):
+    betas, donors = pd.DataFrame(planted(LABELS)).rename(index="cg{}".format), range(36)
+    cohorts = {
+        name: matrix_cohort(tmp_path, betas.add_prefix(name), name, group=LABELS, donor=donors)
+        | keys
+        for name, keys in [("train", own), ("new", theirs)]
+    }
+    block = {"cohort": "train", "group": "group", "test": ["new"]}
+    with pytest.raises(InputError, match=message):
+        load_study({"cohorts": cohorts, "classifiers": {"c": block}})

@@ -85,7 +85,8 @@ def test_planted_promoters_are_called_and_a_level_in_between_only_as_published(t
 
 
 def test_two_levels_use_brunner_munzel(tmp_path, cohort):
-    tables, _ = analyse(tmp_path, cohort, levels=["a", "b"])
+    tables, facts = analyse(tmp_path, cohort, levels=["a", "b"])
+    assert facts["calls"]["call"] == 2
     assert {gene for gene, _ in called(tables)} == {"G0", "G2"}
     betas = planted(groups(20, 20, 20), 0).iloc[100]
     expected = sp.brunnermunzel(betas[:20].dropna(), betas[20:40].dropna()).pvalue

@@ -9,6 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from methvar import __version__
 from methvar.errors import InputError, explain
 from methvar.progress import logger
@@ -26,7 +28,8 @@ def job(snakemake: Any) -> Iterator[None]:
         logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        yield
+        with threadpool_limits(1):  # work is spread over blocks; BLAS threads would only compete
+            yield
     except InputError as error:
         print(explain(error), file=log.stream, flush=True)
         sys.exit(1)

@@ -1,5 +1,6 @@
 """Checks a classifier against its cohorts, and gives it the samples and rule of its promoters."""
 
+from contextlib import suppress
 from dataclasses import fields
 
 from methvar.analyses.classifier import samples
@@ -32,7 +33,11 @@ def _check_test(name: str, settings: Settings, design: Design, context: Context)
     if name in context.sheets:
         test = samples.external_design(name, context.sheets[name], settings, design.labels)
         if settings["shared_ids"]:
-            samples.refuse_shared_ids(design, test, name)
+            also: list[str] = []
+            with suppress(InputError):  # the training sheet may have that column without naming it
+                column = context.sheets[settings["cohort"]].column(cohort.get("patient", ""))
+                also += list(column[design.samples.index].dropna())
+            samples.refuse_shared_ids(design, test, name, also)
 
 
 def check(name: str, settings: Settings, context: Context) -> None:
@@ -57,6 +62,12 @@ def check(name: str, settings: Settings, context: Context) -> None:
     for other in settings["predict"]:
         with placed("predict"):
             context.entry("cohorts", other)
+    for other in (settings["cohort"], *settings["test"], *settings["predict"]):
+        if context.study["cohorts"].get(other, {}).get("impute"):
+            raise InputError(
+                f"'{other}' is imputed, which mixes held-out samples into training and hides "
+                "missing CpGs. Remove its `impute`: the classifier handles gaps itself."
+            )
     for other in settings["test"]:
         with placed("test"):
             _check_test(other, settings, design, context)

@@ -163,7 +163,7 @@ def pairs(results: Results) -> Figure:
     shares = results.table("pairs.tsv").query("probes == 'selected'").set_index("class")
     figure, all_axes = panels(classes.ngroups, 2, 2.8)
     for axes, (kind, rows) in zip(all_axes, classes, strict=True):
-        step = (rows["later"] - rows["earlier"]).round(6) * (
+        step = (rows["after"] - rows["before"]).round(6) * (
             1 if str(kind).endswith("hypermethylated") else -1
         )
         layers = {
@@ -174,8 +174,8 @@ def pairs(results: Results) -> Figure:
         for name, (kept, colour) in layers.items():
             label, size = f"{name} {shares.loc[kind, name]:.0%}", 2 if len(rows) > 2000 else 8
             axes.scatter(
-                rows["earlier"][kept],
-                rows["later"][kept],
+                rows["before"][kept],
+                rows["after"][kept],
                 size,
                 colour,
                 lw=0,

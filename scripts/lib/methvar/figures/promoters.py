@@ -33,7 +33,7 @@ def _level_legend(figure: Figure, results: Results) -> None:
 def calls(results: Results) -> Figure:
     table, chance = results.table("promoters.tsv"), results.table("chance.tsv")
     counts = table.groupby("level")[["call", "call_published"]].sum().loc[list(_colours(results))]
-    counts.loc["All levels"] = counts.sum()
+    counts.loc["Any level"] = pd.Series(results.facts["calls"])
     figure, (axes,) = panels(1, 1, 0.34 * len(counts) + 0.7)
     places = np.arange(len(counts))
     rules = {

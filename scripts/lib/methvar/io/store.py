@@ -42,7 +42,7 @@ class Store:
     def probes(self) -> pd.Index:
         return read_probes(self.folder)
 
-    @property
+    @cached_property
     def annotation(self) -> pd.DataFrame:
         """A row per probe, and no column if the cohort is not annotated."""
         table = read_table(

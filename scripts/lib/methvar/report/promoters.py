@@ -27,7 +27,7 @@ def findings(results: Results) -> list[str]:
         results.table("chance.tsv"),
     )
     strict, published = facts["calls"]["call"], facts["calls"]["call_published"]
-    first = f"The strict rule calls {plural(strict, 'promoter')} specific to one level"
+    first = f"The strict rule calls {plural(strict, 'promoter')} specific to a level"
     first += f" (global p = {p_value(facts['global_p']['call'])})" if len(chance) else ""
     first += f", and the published rule {count(published)}. "
     if len(chance):
@@ -64,10 +64,10 @@ def replication(results: Results) -> list[str]:
                 f"Nothing can be replicated in {name}: it has no passing probe of its levels."
             )
             continue
-        by_chance = 1 / len(results.facts["groups"])
+        by_chance, probes = 1 / len(results.facts["groups"]), rows["probe"].nunique()
         distance = (rows["trimean_there"] - rows["trimean"]).abs().median()
         sentence = (
-            f"In {name}, the trimeans of {plural(len(rows), 'passing probe')} differ from this "
+            f"In {name}, the trimeans of {plural(probes, 'passing probe')} differ from this "
             f"cohort's by a median of {number(distance)}, and {percent(rows['nearest'].mean())} "
             f"lie nearest their own level's (by chance {percent(by_chance)})"
         )

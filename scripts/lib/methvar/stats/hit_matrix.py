@@ -44,6 +44,11 @@ def heterogeneity(
 ) -> tuple[MonteCarlo, MonteCarlo]:
     """Are samples more alike (overlap, then distance) than if each one's hits fell anywhere?"""
     marks = zero_filled(hits).astype(np.float32)
-    null = np.array([_likeness(rng.permuted(marks, axis=1)) for _ in range(runs)])
+    null, counts = np.empty((runs, 2)), np.count_nonzero(marks, axis=1)
+    for run in range(runs):
+        dealt = np.zeros_like(marks)
+        for row, count in zip(dealt, counts, strict=True):
+            row[rng.choice(len(row), count, replace=False, shuffle=False)] = 1
+        null[run] = _likeness(dealt)
     overlap, distance = _likeness(marks)
     return _against(overlap, null[:, 0]), _against(distance, null[:, 1], -1)

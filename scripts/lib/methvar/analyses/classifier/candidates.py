@@ -13,7 +13,7 @@ from methvar.io.store import Store
 from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
 from methvar.stats.ranks import Ranked
 
-_LEAST_OBSERVED = 0.8
+_LEAST_OBSERVED, _LEAST_IN_LEVEL = 0.8, 0.6
 _YARDSTICK_CPGS = 50
 _VALUES_PER_BLOCK = 2**18
 
@@ -46,6 +46,8 @@ def _contrasts(values: Array, codes: Array) -> Array:
     ranks = _least_gap(ranked.centred @ members / inside) / total
     steps = _least_gap(zero_filled(values) @ members / inside)
     usable = (total >= _LEAST_OBSERVED * len(codes)) & varies(values.T)[:, None]
+    # A level that mostly lacks a CpG would be known by the value that fills its gaps.
+    usable &= (inside >= _LEAST_IN_LEVEL * members.sum(axis=0)).all(axis=1, keepdims=True)
     # Rounded, so that equal gaps in rank tie and the betas decide.
     return np.where(usable, [ranks.round(9), steps], np.nan)
 

@@ -17,10 +17,13 @@ _COPY_DISTANCE = 0.005
 
 
 def eligible_rows(store: Store, others: list[Store]) -> Array:
-    """Only which probes the others have counts here, never their values."""
+    """Only which probes the others measure counts here, never their values."""
     eligible = ~np.asarray(is_genotype(store.probes))
     for other in others:
-        eligible &= places(store.probes, other.probes) >= 0
+        blocks = (other.read(span) for span in other.matrix.blocks())
+        measured = np.concatenate([~np.isnan(block).all(axis=1) for block in blocks])
+        at = places(store.probes, other.probes)
+        eligible &= (at >= 0) & measured[at]
         if not eligible.any():
             raise InputError(
                 f"'{other.folder.name}' has none of the CpGs that '{store.folder.name}' could "
@@ -35,15 +38,34 @@ def read_as(store: Store, other: Store, rows: Array) -> Array:
     return other.matrix.take(places(store.probes[rows], other.probes)).T
 
 
-def copies(store: Store, design: Design, other: Store, eligible: Array) -> pd.Series:
-    """For the other cohort's samples that repeat a training sample's values, that sample's id."""
+def _same_values(store: Store, design: Design, other: Store, eligible: Array) -> Array:
+    """The other cohort's samples x the training samples."""
     rows = np.flatnonzero(eligible)
     rows = rows[:: -(-len(rows) // _MOST_COMPARED)]
     own = store.matrix.take(rows)[:, design.columns].T.astype(float)
     theirs = read_as(store, other, rows).astype(float)
     compared = np.isfinite(theirs).astype(float) @ np.isfinite(own).T
     distances = nan_euclidean_distances(theirs, own) / np.sqrt(len(rows))
-    same = (distances < _COPY_DISTANCE) & (compared >= _FEWEST_COMPARED)
+    return (distances < _COPY_DISTANCE) & (compared >= _FEWEST_COMPARED)
+
+
+def refuse_training_copies(store: Store, design: Design, eligible: Array) -> None:
+    """Under two ids, a sample would be in the training folds while it is held out."""
+    patients = design.samples["patient"].to_numpy(str)
+    same = _same_values(store, design, store, eligible)[design.columns]
+    first, second = np.nonzero(np.triu(same & (patients[:, None] != patients)))
+    if len(first):
+        ids = design.samples.index
+        raise InputError(
+            f"in '{store.folder.name}', {listing(ids[second].unique())} repeat the values of other "
+            f"samples ('{ids[second[0]]}' is '{ids[first[0]]}'). List them under the cohort's "
+            "`exclude`, or give the copies one `patient`."
+        )
+
+
+def copies(store: Store, design: Design, other: Store, eligible: Array) -> pd.Series:
+    """For the other cohort's samples that repeat a training sample's values, that sample's id."""
+    same = _same_values(store, design, other, eligible)
     twins = pd.Series(design.samples.index[same.argmax(axis=1)], other.sheet.table.index)
     return twins[same.any(axis=1)]
 

@@ -178,6 +178,7 @@ def train(stores: dict[str, Store], settings: Settings, seed: int, threads: int 
     folds = outer_folds(design, settings, seed)
     others = {name: stores[name] for name in (*settings["test"], *settings["predict"])}
     eligible = external.eligible_rows(store, list(others.values()))
+    external.refuse_training_copies(store, design, eligible)
     twins = {name: external.copies(store, design, others[name], eligible) for name in others}
     tests = {}
     for name in settings["test"]:

@@ -1,5 +1,6 @@
 """Which samples train and test a classifier, and how the training samples are folded."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import combinations
 
@@ -60,9 +61,13 @@ def external_design(name: str, sheet: Sheet, settings: Settings, labels: list[st
     return Design(samples.loc[codes.index].assign(code=codes), labels)
 
 
-def refuse_shared_ids(training: Design, test: Design, name: str) -> None:
-    trained, tested = individuals([training, test], ["", ""])
-    if shared := list(test.samples.index[np.isin(tested, trained)]):
+def refuse_shared_ids(training: Design, test: Design, name: str, also: Iterable[str] = ()) -> None:
+    """One cohort's sample ids may be the other's patient ids. `also` are more training ids."""
+    known = {*map(str.casefold, [*training.samples.index, *training.samples["patient"], *also])}
+    own = test.samples["patient"].items()
+    if shared := [
+        sample for sample, patient in own if known & {sample.casefold(), patient.casefold()}
+    ]:
         raise InputError(
             f"{len(shared):,} samples of '{name}' share a sample or patient id with the training "
             f"samples, so they are no test: {listing(shared)}. List them under that cohort's "

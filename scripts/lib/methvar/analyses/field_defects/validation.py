@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
-from methvar.analyses.field_defects.signature import Signature, burden, score, select
+from methvar.analyses.field_defects.signature import Signature, score, select
 from methvar.analyses.progression.candidates import Stage
 from methvar.analyses.progression.sharing import balanced_order, individuals
 from methvar.errors import InputError
@@ -17,7 +17,7 @@ from methvar.stats.means import rank_sum_p
 from methvar.stats.roc import curve, delong_auc
 
 CROSS_VALIDATION = "cross_validation"
-RANDOM_DRAWS = 40
+RANDOM_DRAWS, _RANDOM_PROBES = 40, 20_000
 _ROC_STEPS = np.linspace(0, 1, 101)
 _Z95 = 1.959964
 
@@ -48,20 +48,29 @@ def _hold_out(
     signature = signature.where(signature.hypervariable).shared_with(stage.store)
     case, control = design.codes[new] == 1, (design.codes == 0) & (~new | new.all())
 
-    def scored(probes: Signature, covariates: Array | None) -> tuple[Array, Array]:
-        found = score(probes.values(stage.store, design.columns), control, settings, covariates)
-        hits = found.hits[new]
-        step = mean_of_observed(hits[case], 0) - mean_of_observed(hits[~case], 0)
-        return burden(found, probes)[new], np.array([sum(step > 0), sum(step == 0), sum(step < 0)])
+    def hits(probes: Signature, covariates: Array | None) -> Array:
+        values = probes.values(stage.store, design.columns)
+        return score(values, control, settings, covariates).hits[new].astype(np.float32)
 
-    covariates = design.matrix[:, :-1]
-    burdens, frequencies = scored(signature, covariates)
-    samples = pd.DataFrame({"case": case, "burden": burdens}, design.samples.index[new])
-    samples["burden_unadjusted"] = burdens if design.is_plain else scored(signature, None)[0]
-    draws = [scored(signature.random(rng), covariates) for _ in range(RANDOM_DRAWS)]
-    aucs = np.array([_auc(burdens, case)[0] for burdens, _ in draws])
-    higher = float(np.mean([counts[0] for _, counts in draws]))
-    return HeldOut(samples, int(frequencies.sum()), frequencies, aucs, higher)
+    def frequencies(found: Array) -> Array:
+        step = mean_of_observed(found[case], 0) - mean_of_observed(found[~case], 0)
+        return np.array([np.count_nonzero(test) for test in (step > 0, step == 0, step < 0)])
+
+    covariates, size = design.matrix[:, :-1], len(signature.rows)
+    own = hits(signature, covariates)
+    unadjusted = own if design.is_plain else hits(signature, None)
+    samples = pd.DataFrame({"case": case}, design.samples.index[new])
+    samples["burden"], samples["burden_unadjusted"] = (
+        mean_of_observed(x, 1) for x in (own, unadjusted)
+    )
+
+    # Each draw takes one of a few scored stand-ins for every probe.
+    depth = int(np.clip(_RANDOM_PROBES // max(size, 1), 4, RANDOM_DRAWS))
+    pool = np.stack([hits(signature.random(rng), covariates) for _ in range(depth)], axis=1)
+    draws = (pool[:, rng.integers(depth, size=size), np.arange(size)] for _ in range(RANDOM_DRAWS))
+    random = np.array([[_auc(mean_of_observed(x, 1), case)[0], frequencies(x)[0]] for x in draws])
+    counts = frequencies(own)
+    return HeldOut(samples, int(counts.sum()), counts, random[:, 0], random[:, 1].mean())
 
 
 def without_shared(discovery: Stage, other: Stage, shared_ids: bool) -> Stage:

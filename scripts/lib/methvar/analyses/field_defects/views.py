@@ -36,7 +36,7 @@ def pair_points(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> pd.D
     for kind in HYPERVARIABLE:
         points = {
             x: v[:, signature.classes == kind].ravel()
-            for x, v in [("earlier", earlier), ("later", later)]
+            for x, v in [("before", earlier), ("after", later)]
         }
         table = pd.DataFrame({"class": kind, **points}).dropna()
         tables.append(table.iloc[evenly(len(table), _PAIR_POINTS)])

@@ -24,7 +24,9 @@ _COMPARED_VALUES = 500_000
 
 
 def _count_calls(calls: Calls) -> dict[str, int]:
-    return {"call": calls.call.sum(), "call_published": calls.call_published.sum()}
+    """A promoter counts once, although with two levels each call holds for both."""
+    rules = {"call": calls.call, "call_published": calls.call_published}
+    return {name: int(called.max(axis=0).sum()) for name, called in rules.items()}
 
 
 def _calls_by_chance(
