@@ -177,3 +177,9 @@ def test_the_check_reports_every_mistake():
         check_outcome(settings | {"survival": SURVIVAL | {"event": "sex"}}, context)
     assert "Did you mean 'stage'" in error.value.args[0]
     assert "event_levels" in error.value.args[1]
+
+
+def test_a_point_that_may_mark_thousands_is_refused():
+    with pytest.raises(InputError, match="thousands"):
+        times(as_sheet({"time": ["962", "2.680"]}), "time")
+    assert list(times(as_sheet({"time": ["120", "2.680", "0.125"]}), "time")) == [120, 2.68, 0.125]

@@ -42,7 +42,11 @@ def clinical_values(sheet: Sheet, name: Level) -> pd.Series:
 def times(sheet: Sheet, name: Level) -> pd.Series:
     cells = sheet.column(name).dropna()
     _refuse(cells[~(parsed(cells) >= 0)], sheet, "follow-up times, as numbers from 0 up")
-    return numbers(sheet, name)
+    values, dotted = numbers(sheet, name), cells[cells.str.contains(".", regex=False)]
+    # Among days such as 962, a 2.680 is likely to be 2680.
+    if dotted.str.fullmatch(r"[1-9]\d?\.\d{3}").all() and values.max() >= 100:
+        _refuse(dotted, sheet, "times without a thousands mark")
+    return values
 
 
 def event_cells(sheet: Sheet, survival: Settings) -> pd.Series:
