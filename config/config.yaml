@@ -21,22 +21,17 @@ comparisons:
     reference: normal
     case: tumour
     permutations: 500
-  within_patient:
-    cohort: demo
-    group: tissue
-    reference: adjacent
-    case: tumour
-    permutations: 500
-    paired: true
 progression:
   field_to_cancer:
     discovery: field
     later: [cancer]
     top: [100, 500]
 field_defects:
-  adjacent:
+  burden:
     discovery: field
     later: [cancer]
+    clinical: [age, sex, subtype]
+    survival: {time: years, event: died, covariates: [age]}
 promoters:
   subtypes:
     cohort: demo

@@ -3,7 +3,9 @@
 
 rule simulate_cohort:
     output:
-        **in_folder("simulated", "betas.tsv.gz", "samples.tsv", "annotation.tsv", "tss.tsv", "truth.tsv"),
+        **in_folder(
+            "simulated", "betas.tsv.gz", "samples.tsv", "annotation.tsv", "tss.tsv", "truth.tsv"
+        ),
     log:
         OUT / "logs" / "simulate_cohort" / "{name}.log",
     conda:

@@ -50,6 +50,14 @@ class SimulatedCohort:
         self.sheet["subtype"] = np.r_[[None] * (controls + patients), subtypes]
         self._cell_mixture = rng.normal(size=len(tissue))
         self._defect_load = rng.beta(2, 9, patients)
+        # Patients with more defects die sooner; follow-up ends after 3 to 10 years.
+        lived, followed = (
+            rng.exponential(30 * np.exp(-10 * self._defect_load)),
+            rng.uniform(3, 10, patients),
+        )
+        no_tumour = np.full(controls + patients, np.nan)
+        self.sheet["years"] = np.r_[no_tumour, np.minimum(lived, followed).round(2) + 0.01].round(2)
+        self.sheet["died"] = np.r_[no_tumour, lived < followed]
 
     @property
     def truth(self) -> pd.DataFrame:

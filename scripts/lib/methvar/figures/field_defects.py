@@ -110,9 +110,9 @@ def validation(results: Results) -> Figure:
 
 
 def later(results: Results) -> Figure:
-    table = results.table("later.tsv").query("probes != 'published'")
-    if table.empty:
-        return notice("There is no later comparison, or no probe was selected without its samples.")
+    table = results.table("later.tsv").query("probes != 'published' and n >= 5")
+    if not (table["probes"] == "selected").any():
+        return notice("There is no later comparison, or under five probes of a class remain.")
     stages, colours = (
         table.groupby("later", sort=False),
         {"selected": SIGNIFICANT, "random": CHANCE},

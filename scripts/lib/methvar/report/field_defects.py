@@ -84,14 +84,17 @@ def _main_classes(table: pd.DataFrame) -> pd.DataFrame:
 def _later(results: Results) -> list[str]:
     table, sentences = _main_classes(results.table("later.tsv")), []
     for name, rows in table.groupby("later", sort=False):
-        shares = rows.pivot(index="class", columns="probes", values="progress")
+        few = rows.query("probes == 'selected'").query(f"n < {_FEW_PROBES}")["class"]
+        shares = rows[~rows["class"].isin(few)].pivot(
+            index="class", columns="probes", values="progress"
+        )
         shares = shares.reindex(columns=["selected", "random", "published"]).dropna(
             subset="selected"
         )
         if shares.empty:
             sentences.append(
-                f"With the individuals shared with {name} split, nothing is selected or too few "
-                "remain, so progression cannot be judged without bias."
+                f"With any individuals shared with {name} split, too few probes or samples "
+                "remain to judge progression without bias."
             )
             continue
         parts = series(

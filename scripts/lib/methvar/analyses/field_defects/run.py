@@ -87,6 +87,18 @@ def _score_table(
     )
 
 
+def _distinctly_labelled(discovery: Stage, laters: dict[str, Stage]) -> dict[str, Stage]:
+    """Where two stages call their cases the same, the comparison's name tells them apart."""
+    cases = [stage.design.labels[1] for stage in (discovery, *laters.values())]
+
+    def labelled(name: str, stage: Stage) -> Stage:
+        reference, case = stage.design.labels
+        labels = [reference, f"{case} ({name})" if cases.count(case) > 1 else case]
+        return replace(stage, design=replace(stage.design, labels=labels))
+
+    return {name: labelled(name, stage) for name, stage in laters.items()}
+
+
 def field_defects(
     stages: dict[str, Stage],
     stores: dict[str, Store],
@@ -96,7 +108,8 @@ def field_defects(
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     # A stream each, so that a change to one part leaves the others' results as they were.
     for_runs, for_validation, for_later, for_pairs = np.random.default_rng(seed).spawn(4)
-    discovery, laters = stages[settings["discovery"]], {x: stages[x] for x in settings["later"]}
+    discovery = stages[settings["discovery"]]
+    laters = _distinctly_labelled(discovery, {name: stages[name] for name in settings["later"]})
     signature = select(discovery, threads)
     logger.info(f"{len(signature.rows):,} probes selected")
 
