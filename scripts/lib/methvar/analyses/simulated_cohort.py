@@ -110,6 +110,8 @@ class SimulatedCohort:
         """M-values of unmethylated, half-methylated and methylated probes."""
         probes, age = planted.shape, self.sheet["age"].to_numpy()
         centre = rng.choice([-4, 0, 2.8], probes, p=[0.42, 0.16, 0.42]) + rng.normal(0, 0.7, probes)
+        in_island = np.isin(planted, ["field_region", *SUBTYPES])
+        centre = np.where(in_island, rng.normal(-3.5, 0.4, probes), centre)
         sd = 0.28 * np.sqrt(10 / rng.chisquare(10, probes))
         own = rng.normal(size=(len(planted), self._person.max() + 1))[:, self._person]
         noise = 0.5 * own + 0.85 * rng.standard_t(15, own.shape)
@@ -141,7 +143,10 @@ class SimulatedCohort:
         switched[:, adjacent] += carriers * rng.uniform(0.08, 0.35, shape)
         switched[:, tumour] += (carriers | acquired) * rng.uniform(0.25, 0.6, shape)
         of_subtype = planted == self.sheet["subtype"].fillna("").to_numpy(str)
-        switched += of_subtype * rng.beta(6, 8, betas.shape)
+        gene = np.arange(len(planted)) // _PROBES_PER_GENE
+        silenced = rng.random(betas.shape)[gene] < np.where(of_subtype, 0.85, 0.05)
+        marks_a_subtype = np.isin(planted, SUBTYPES) & tumour
+        switched += marks_a_subtype * silenced * rng.beta(6, 8, betas.shape)
         opposite = betas.mean(axis=1, keepdims=True) < 0.5
         betas += np.minimum(switched, 1) * (opposite - betas)
         failed = rng.random(planted.shape) < _FAILED_PROBE_RATE
