@@ -79,7 +79,10 @@ def test_carriers_progression_and_regions_are_recovered(tmp_path, cohort):
 
     betas, selected = tissue(0), tables["probes"]["probe"]
     steps = betas.loc[selected].to_numpy()[:, 60:] - betas.loc[selected].to_numpy()[:, 30:60]
-    pairs = tables["pairs"].set_index("probes").loc["selected"]
+    held_out, pairs = (
+        tables["pairs"].set_index("probes").loc[x] for x in ("selected", "published")
+    )
+    assert held_out["gaining"] == pytest.approx(pairs["gaining"], abs=0.05)
     assert pairs["gaining"] == pytest.approx((steps > 0.1).mean())
     assert pairs["paired_p"] == pytest.approx(sp.wilcoxon(steps.mean(axis=0)).pvalue)
     assert scores.loc["s60", "matched"] == "s30"
@@ -178,3 +181,34 @@ def test_three_controls_are_too_few(tmp_path):
     cohort = matrix_cohort(tmp_path, tissue(0), group=groups(3, 57, 30))
     with pytest.raises(InputError, match="3 usable controls"):
         analyse(tmp_path, cohort)
+
+
+def test_repeated_samples_and_targeted_panels_do_not_fake_a_validation(tmp_path, cohort):
+    rng = np.random.default_rng(0)
+    noise = np.repeat(rng.beta(10, 90, (600, 20)), 3, axis=1) + rng.normal(0, 0.001, (600, 60))
+    sheet = {"group": groups(30, 30), "person": np.arange(60) // 3 + 100}
+    others = {
+        "thrice": matrix_cohort(tmp_path, frame(noise).add_prefix("x"), "thrice", **sheet),
+        "panel": matrix_cohort(tmp_path, tissue(1, 0)[:3].add_prefix("y"), "panel", **sheet),
+    }
+    others["thrice"]["patient"] = "person"
+    comparisons = COMPARISONS | {name: SIDES | {"cohort": name, "case": "b"} for name in others}
+    table = analyse(tmp_path, cohort, others, comparisons, validate=list(others))[0]["validation"]
+    thrice, panel = table.itertuples()
+    assert (thrice.controls, thrice.cases) == (10, 10)
+    assert thrice.low <= 0.5 <= thrice.high
+    assert panel.probes == 3
+    assert np.isnan(panel.auc_random)
+
+
+def test_pairs_of_pure_noise_regress_only_on_the_published_probes(tmp_path):
+    changes = []
+    for seed in range(6):
+        betas = frame(m_to_beta(np.random.default_rng(seed).gamma(1, 0.7, (1500, 120)) - 5))
+        sheet = {"group": groups(40, 40, 40), "person": [*range(80), *range(40, 80)]}
+        cohort = matrix_cohort(tmp_path, betas, **sheet) | {"patient": "person"}
+        pairs = analyse(tmp_path, cohort, later=["cancer"], runs=20, splits=2)[0]["pairs"]
+        changes.append(pairs.query("`class` == 'hypervariable_hypermethylated'"))
+    found = (pd.concat(changes).set_index("probes")["paired_p"] < 0.01).groupby("probes").sum()
+    assert found["published"] >= 5
+    assert found["selected"] <= 1

@@ -42,10 +42,13 @@ def test_a_constant_reference_gives_no_score():
     assert_array_equal(np.isnan(z).T, [[1, 1, 1, 1, 1], [0, 0, 0, 1, 0]])
 
 
-def test_monte_carlo_p_values_are_calibrated_on_independent_hits():
+@pytest.mark.parametrize("missing", [0, 0.6])
+def test_monte_carlo_p_values_are_calibrated_on_independent_hits(missing):
     rng, p = np.random.default_rng(0), []
     for _ in range(200):
         hits = 1.0 * (rng.random((12, 60)) < 0.15)
+        if missing:
+            hits[rng.random(hits.shape) < rng.uniform(0, missing, 60)] = np.nan
         p.append(
             [test.p for test in (stochasticity(hits, 99, rng)[0], *heterogeneity(hits, 99, rng))]
         )
@@ -70,3 +73,10 @@ def test_wilcoxon_matches_r():
     r, case = reference("wilcoxon"), (reference("samples")["group"] == "case").to_numpy()
     ours = [rank_sum_p(row, case) for row in reference("betas").loc[r.index].to_numpy()]
     assert_allclose(ours, r["p"], rtol=1e-8)
+
+
+def test_a_batch_without_controls_gets_no_adjusted_score():
+    batch = np.arange(12) >= 9
+    values = np.random.default_rng(0).normal(0.3, 0.02, (12, 5)) + 0.4 * batch[:, None]
+    z = deviations(values, np.arange(12) < 6, np.column_stack([np.ones(12), batch])).z
+    assert_array_equal(np.isnan(z).all(axis=1), batch)

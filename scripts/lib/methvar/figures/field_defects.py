@@ -160,7 +160,7 @@ def pairs(results: Results) -> Figure:
     )
     if not classes.ngroups:
         return notice("No patient has two stages with a hypervariable probe.")
-    shares = results.table("pairs.tsv").query("probes == 'selected'").set_index("class")
+    shares = results.table("pairs.tsv").query("probes == 'published'").set_index("class")
     figure, all_axes = panels(classes.ngroups, 2, 2.8)
     for axes, (kind, rows) in zip(all_axes, classes, strict=True):
         step = (rows["after"] - rows["before"]).round(6) * (

@@ -46,7 +46,7 @@ def _validation(results: Results) -> list[str]:
         about = results.facts["validate"].get(row.comparison)
         where = f"In {row.comparison}" if about else "In cross-validation"
         if pd.isna(row.auc):
-            why = "it measures none of the probes" if about else "the samples are too few to split"
+            why = "no probe can be scored there" if about else "the samples are too few to split"
             sentences.append(f"{where}, no AUC can be given: {why}.")
             continue
         verdict = "tells" if row.low > 0.5 else "does not clearly tell"
@@ -55,6 +55,13 @@ def _validation(results: Results) -> list[str]:
             f"({number(row.low)} to {number(row.high)}), against {number(row.auc_random)} for "
             f"matched random probes (95th percentile {number(row.auc_random_95)})."
         )
+        if pd.isna(row.auc_random):
+            sentence = (
+                sentence.partition(", against")[0] + ". It has no other probes to compare with."
+            )
+        if row.unscored:
+            sentence += " Not scored, for lack of values or of controls with their covariates: "
+            sentence += f"{plural(row.unscored, 'sample')}."
         if row.low > 0.5 and row.auc <= row.auc_random_95:
             sentence += " Random probes do as well, so the deviations are not special to these."
         if abs(row.auc - row.auc_unadjusted) > 1e-6:
@@ -65,11 +72,9 @@ def _validation(results: Results) -> list[str]:
                 f"in the cases (random probes: {count(row.higher_random)}) and "
                 f"{count(row.lower)} less often."
             )
-            if about["shared_samples"]:
-                shared = plural(about["shared_samples"], "sample")
-                sentence += (
-                    f" Left out for sharing a sample or patient with the discovery: {shared}."
-                )
+            if about["left_out"]:
+                shared = plural(about["left_out"], "sample")
+                sentence += f" Left out, as in the discovery or repeating a patient: {shared}."
         elif row.empty_sets:
             empty = f"{count(row.empty_sets)} of {count(row.sets)}"
             sentence += f" Folds that selected nothing, and count as 0.5: {empty}."
@@ -83,7 +88,8 @@ def _main_classes(table: pd.DataFrame) -> pd.DataFrame:
 
 def _later(results: Results) -> list[str]:
     table, sentences = _main_classes(results.table("later.tsv")), []
-    for name, rows in table.groupby("later", sort=False):
+    for name in results.facts["later"]:
+        rows = table[table["later"] == name]
         few = rows.query("probes == 'selected'").query(f"n < {_FEW_PROBES}")["class"]
         shares = rows[~rows["class"].isin(few)].pivot(
             index="class", columns="probes", values="progress"
@@ -93,8 +99,8 @@ def _later(results: Results) -> list[str]:
         )
         if shares.empty:
             sentences.append(
-                f"With any individuals shared with {name} split, too few probes or samples "
-                "remain to judge progression without bias."
+                f"Progression in {name} cannot be judged: under {_FEW_PROBES} hypervariable probes "
+                "of a class are measured there and selected without its individuals."
             )
             continue
         parts = series(
@@ -111,8 +117,10 @@ def _pairs(results: Results) -> list[str]:
         _main_classes(results.table("pairs.tsv")).set_index("class"),
         results.facts["pairs"],
     )
-    if table.empty:
+    if not about["count"]:
         return []
+    if not (table["probes"] == "selected").any():
+        return ["The pairs cannot be tested: no hypervariable probe is selected without them."]
     random = table.loc[table["probes"] == "random", "gaining"]
     parts = series(
         f"{percent(row.gaining)} of the {row.Index.partition('_')[2]} values move on and "
@@ -120,10 +128,9 @@ def _pairs(results: Results) -> list[str]:
         f"in {percent(random.get(row.Index))})"
         for row in table[table["probes"] == "selected"].itertuples()
     )
-    caveat = " These later samples helped to choose the probes." * about["from_discovery"]
     return [
         f"From {about['earlier']} to {about['later']} in {plural(about['count'], 'patient')}, "
-        f"{parts}.{caveat}"
+        f"{parts}."
     ]
 
 

@@ -48,6 +48,9 @@ def deviations(
     df = model.df - fitted_on
     sd = np.sqrt((rss - fitted_on * errors**2 / kept) / df)
     usable = (df >= FEWEST_CONTROLS - 1) & (sd > _SMALLEST_SD) & (kept > 1e-6)
+    # A sample in a batch that has no control cannot be adjusted.
+    within_span = design @ np.linalg.pinv(design[control]) @ design[control]
+    usable &= np.isclose(within_span, design, atol=1e-6).all(axis=1, keepdims=True)
     z = np.where(usable, errors / kept / sd, np.nan)
     if as_normal:
         reach = special.ndtri(1 - p / 2)

@@ -45,10 +45,11 @@ def heterogeneity(
     """Are samples more alike (overlap, then distance) than if each one's hits fell anywhere?"""
     marks = zero_filled(hits).astype(np.float32)
     null, counts = np.empty((runs, 2)), np.count_nonzero(marks, axis=1)
+    measured = [np.flatnonzero(~np.isnan(row)) for row in hits]
     for run in range(runs):
         dealt = np.zeros_like(marks)
-        for row, count in zip(dealt, counts, strict=True):
-            row[rng.choice(len(row), count, replace=False, shuffle=False)] = 1
+        for row, cells, count in zip(dealt, measured, counts, strict=True):
+            row[rng.choice(cells, count, replace=False, shuffle=False)] = 1
         null[run] = _likeness(dealt)
     overlap, distance = _likeness(marks)
     return _against(overlap, null[:, 0]), _against(distance, null[:, 1], -1)

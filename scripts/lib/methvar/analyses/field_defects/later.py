@@ -1,5 +1,7 @@
 """Do the defects grow in later disease: across the groups, and within patients?"""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -14,7 +16,6 @@ from methvar.analyses.progression.candidates import Stage
 from methvar.analyses.progression.sharing import halvings, individuals
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
-from methvar.stats.deviation import mean_of_observed
 from methvar.stats.means import rank_sum_p, signed_rank_p
 
 PROGRESSES_AT = 1.96
@@ -107,7 +108,8 @@ def matched_pairs(discovery: Stage, laters: dict[str, Stage]) -> tuple[pd.DataFr
     """Rows of `patient`, with `sample` and `column` of an earlier and a later sample.
 
     At-risk tissue with its tumour where the cohort has both; else the control and case of one
-    patient, in a later comparison or in the discovery. Patients with several are left out.
+    patient, in a later comparison or in the discovery. The comparison with most pairs is taken,
+    less patients with several samples on a side.
     Also returns the later samples' comparison, and the earlier ones' label.
     """
 
@@ -118,15 +120,18 @@ def matched_pairs(discovery: Stage, laters: dict[str, Stage]) -> tuple[pd.DataFr
         )
 
     own = [stage for stage in laters.values() if stage.store.folder == discovery.store.folder]
-    options = [(side(discovery, 1), stage, discovery.design.labels[1]) for stage in own]
-    options += [
+    at_risk = [(side(discovery, 1), stage, discovery.design.labels[1]) for stage in own]
+    controls = [
         (side(stage, 0), stage, stage.design.labels[0]) for stage in (*laters.values(), discovery)
     ]
-    for earlier, stage, label in options:
-        pairs = earlier.merge(side(stage, 1), on="patient", suffixes=("_earlier", "_later"))
-        if len(pairs := pairs[pairs["sample_earlier"] != pairs["sample_later"]]):
-            return pairs, stage, label
-    return pairs, discovery, ""
+    for options in (at_risk, controls):
+        found = []
+        for earlier, stage, label in options:
+            pairs = earlier.merge(side(stage, 1), on="patient", suffixes=("_earlier", "_later"))
+            found.append((pairs[pairs["sample_earlier"] != pairs["sample_later"]], stage, label))
+        if any(len(pairs) for pairs, _, _ in found):
+            return max(found, key=lambda option: len(option[0]))
+    return found[-1]
 
 
 def pair_values(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> tuple[Array, Array]:
@@ -136,26 +141,64 @@ def pair_values(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> tupl
     return earlier, later
 
 
-def pair_table(
-    signature: Signature, pairs: pd.DataFrame, stage: Stage, least: float, rng: np.random.Generator
-) -> pd.DataFrame:
-    """Shares of probe-patient points that move on by over `least`, stay, or move back."""
-    shared, rows = signature.shared_with(stage.store), []
-    for label, probes in (
-        [("selected", shared), ("random", shared.random(rng))] if len(pairs) else []
-    ):
-        earlier, later = pair_values(probes, pairs, stage)
+def _held_out_pairs(
+    signature: Signature,
+    discovery: Stage,
+    pairs: pd.DataFrame,
+    folds: int,
+    rng: np.random.Generator,
+    threads: int,
+) -> Iterator[tuple[Signature, pd.DataFrame]]:
+    """Pairs with probes chosen without their patients, whose outliers would regress to the mean."""
+    patients = discovery.design.samples["patient"].str.casefold()
+    if not pairs["patient"].str.casefold().isin(patients).any():
+        yield signature, pairs
+        return
+    order = rng.permutation(len(pairs))
+    for fold in range(min(folds, len(pairs))):
+        tested = pairs.iloc[order[fold::folds]]
+        with suppress(InputError):
+            rest = discovery.part(~patients.isin(tested["patient"].str.casefold()).to_numpy())
+            yield select(rest, threads), tested
+
+
+def _pair_rows(
+    label: str, sets: list[tuple[Signature, pd.DataFrame]], stage: Stage, least: float
+) -> Iterator[list[object]]:
+    steps: dict[str, list[Array]] = defaultdict(list)
+    for signature, pairs in sets:
+        earlier, later = pair_values(signature, pairs, stage)
         for kind in CLASSES:
-            steps = SIGNS[kind] * (later - earlier)[:, probes.classes == kind]
-            if len(points := steps[~np.isnan(steps)].round(6)):
-                shares = [
-                    (points > least).mean(),
-                    (abs(points) <= least).mean(),
-                    (points < -least).mean(),
-                ]
-                # One value per patient: a patient's probes are far from independent.
-                means = mean_of_observed(steps, axis=1)
-                rows.append(
-                    [kind, label, len(pairs), *shares, np.nanmean(means), signed_rank_p(means)]
-                )
+            steps[kind] += list(SIGNS[kind] * (later - earlier)[:, signature.classes == kind])
+    for kind, by_patient in steps.items():
+        if by_patient := [row[~np.isnan(row)] for row in by_patient if not np.isnan(row).all()]:
+            points = np.concatenate(by_patient).round(6)
+            shares = [
+                (points > least).mean(),
+                (abs(points) <= least).mean(),
+                (points < -least).mean(),
+            ]
+            # One value per patient: a patient's probes are far from independent.
+            means = np.array([row.mean() for row in by_patient])
+            yield [kind, label, len(means), *shares, means.mean(), signed_rank_p(means)]
+
+
+def pair_table(
+    signature: Signature,
+    discovery: Stage,
+    pairs: pd.DataFrame,
+    stage: Stage,
+    settings: Settings,
+    rng: np.random.Generator,
+    threads: int,
+) -> pd.DataFrame:
+    """Shares of probe-patient points that move on by over `pair_change`, stay, or move back."""
+    held_out = _held_out_pairs(signature, discovery, pairs, settings["folds"], rng, threads)
+    selected = [(probes.shared_with(stage.store), tested) for probes, tested in held_out]
+    sets = {
+        "selected": selected,
+        "random": [(probes.random(rng), tested) for probes, tested in selected],
+        "published": [(signature, pairs)],
+    }
+    rows = [row for x in sets for row in _pair_rows(x, sets[x], stage, settings["pair_change"])]
     return pd.DataFrame(rows, columns=PAIR_COLUMNS)

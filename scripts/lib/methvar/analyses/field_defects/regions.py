@@ -25,8 +25,10 @@ def _samples(discovery: Stage, laters: list[Stage]) -> pd.DataFrame:
         design = stage.design
         table = design.samples[["column"]].assign(group=np.array(design.labels)[design.codes])
         table["control"] = design.codes == 0
+        table["repeat"] = design.samples.duplicated(["patient", "code"])
+        table = table[~(table["control"] & table["repeat"])]  # it would be in its twin's reference
         parts.append(
-            table.iloc[np.argsort(design.codes, kind="stable")]
+            table.iloc[np.argsort(~table["control"], kind="stable")]
             if stage is discovery
             else table[~table["control"]]
         )
@@ -95,7 +97,9 @@ def outlier_regions(
 
     rates = []
     for group, rows in counts.groupby("group", sort=False) if len(probes) else []:
-        both = pd.concat([counts[control], rows])["regions"].to_numpy()
+        both = pd.concat([counts[control], rows[~samples["repeat"][rows.index]]])[
+            "regions"
+        ].to_numpy()
         p = (
             np.nan
             if control[rows.index].any()

@@ -124,7 +124,9 @@ def field_defects(
     pairs, paired_in, earlier = later.matched_pairs(discovery, laters)
 
     fresh = {
-        name: validation.without_shared(discovery, stages[name], settings["shared_ids"])
+        name: validation.one_per_patient(
+            validation.without_shared(discovery, stages[name], settings["shared_ids"])
+        )
         for name in settings["validate"]
     }
     held_out = {
@@ -144,7 +146,9 @@ def field_defects(
         ),
         **validation.validation_tables(held_out),
         "later": later.later_table(signature, discovery, laters, settings, for_later, threads),
-        "pairs": later.pair_table(signature, pairs, paired_in, settings["pair_change"], for_pairs),
+        "pairs": later.pair_table(
+            signature, discovery, pairs, paired_in, settings, for_pairs, threads
+        ),
         "heat_map": views.heat_map(signature, staged),
         "pair_points": views.pair_points(signature, pairs, paired_in),
         "locus": views.locus(signature, discovery, laters),
@@ -169,7 +173,7 @@ def field_defects(
         "validate": {
             name: {
                 "groups": stage.design.labels,
-                "shared_samples": len(stages[name].design.codes) - len(stage.design.codes),
+                "left_out": len(stages[name].design.codes) - len(stage.design.codes),
             }
             for name, stage in fresh.items()
         },
@@ -177,9 +181,5 @@ def field_defects(
             "count": len(pairs),
             "earlier": earlier,
             "later": paired_in.design.labels[1],
-            "from_discovery": bool(
-                pairs["sample_later"].isin(design.samples.index).any()
-                and paired_in.store is discovery.store
-            ),
         },
     }

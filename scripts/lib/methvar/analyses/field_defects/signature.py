@@ -52,12 +52,17 @@ class Signature:
         return replace(self.where(has[self.rows]), cells=np.where(has, self.cells, -1))
 
     def random(self, rng: np.random.Generator) -> "Signature":
-        """For each probe, an unselected one of its cell, or any if all are selected."""
-        selected = np.isin(np.arange(len(self.cells)), self.rows)
-        keys = (2 * self.cells + selected).astype(np.int16)
-        order = np.argsort(keys, kind="stable")
-        first, taken, end = (np.searchsorted(keys[order], keys[self.rows] + x) for x in (-1, 0, 1))
-        return replace(self, rows=order[rng.integers(first, np.where(taken > first, taken, end))])
+        """For each probe, an unselected one of its cell or the next; none if there is none."""
+        others = np.setdiff1d(np.flatnonzero(self.cells >= 0), self.rows, assume_unique=True)
+        if not len(others):
+            return self.where(np.zeros(len(self.rows), dtype=bool))
+        others = others[np.argsort(self.cells[others].astype(np.int16), kind="stable")]
+        cells, wanted = self.cells[others], self.cells[self.rows]
+        wanted = cells[np.minimum(np.searchsorted(cells, wanted), len(cells) - 1)]
+        drawn = rng.integers(
+            np.searchsorted(cells, wanted), np.searchsorted(cells, wanted, "right")
+        )
+        return replace(self, rows=others[drawn])
 
     def values(self, store: Store, columns: Array) -> Array:
         """Samples x probes; NaN for a probe that the store lacks."""

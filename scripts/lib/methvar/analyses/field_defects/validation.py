@@ -67,10 +67,17 @@ def _hold_out(
     # Each draw takes one of a few scored stand-ins for every probe.
     depth = int(np.clip(_RANDOM_PROBES // max(size, 1), 4, RANDOM_DRAWS))
     pool = np.stack([hits(signature.random(rng), covariates) for _ in range(depth)], axis=1)
-    draws = (pool[:, rng.integers(depth, size=size), np.arange(size)] for _ in range(RANDOM_DRAWS))
-    random = np.array([[_auc(mean_of_observed(x, 1), case)[0], frequencies(x)[0]] for x in draws])
+    random = np.full((RANDOM_DRAWS, 2), np.nan)
+    for draw in range(RANDOM_DRAWS if pool.shape[2] == size else 0):
+        drawn = pool[:, rng.integers(depth, size=size), np.arange(size)]
+        random[draw] = _auc(mean_of_observed(drawn, 1), case)[0], frequencies(drawn)[0]
     counts = frequencies(own)
     return HeldOut(samples, int(counts.sum()), counts, random[:, 0], random[:, 1].mean())
+
+
+def one_per_patient(stage: Stage) -> Stage:
+    """A second sample of a patient would sit in the first one's reference, and count twice."""
+    return stage.part(~stage.design.samples.duplicated(["patient", "code"]).to_numpy())
 
 
 def without_shared(discovery: Stage, other: Stage, shared_ids: bool) -> Stage:
@@ -90,6 +97,7 @@ def cross_validated(
     discovery: Stage, settings: Settings, rng: np.random.Generator, threads: int
 ) -> list[HeldOut]:
     """Discovery is redone without each fold. One that leaves a group short is passed over."""
+    discovery = one_per_patient(discovery)
     design = discovery.design
     (people,) = individuals([design], [""])
     order = balanced_order(design, people, np.unique(people), rng)
@@ -132,7 +140,12 @@ def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
     row |= {"auc": auc, "low": max(auc - reach, 0), "high": min(auc + reach, 1)}
     row |= {"auc_unadjusted": by_score["burden_unadjusted"][:, 0].mean()}
     row |= {"auc_random": random.mean(), "auc_random_95": np.quantile(random, 0.95)}
-    row |= {"controls": (~samples["case"]).sum(), "cases": samples["case"].sum()}
+    scored = samples["case"][samples["burden"].notna() | (name == CROSS_VALIDATION)]
+    row |= {
+        "controls": (~scored).sum(),
+        "cases": scored.sum(),
+        "unscored": len(samples) - len(scored),
+    }
     row |= {"probes": np.ceil(np.mean([held.probes for held in sets])), "sets": len(sets)}
     row |= {"empty_sets": sum(not held.probes for held in sets)}
     if name != CROSS_VALIDATION:
@@ -145,7 +158,7 @@ def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
 def validation_tables(results: dict[str, list[HeldOut]]) -> dict[str, pd.DataFrame]:
     columns = ["comparison", "auc", "low", "high", "auc_unadjusted", "auc_random", "auc_random_95"]
     columns += ["wilcoxon_p", "controls", "cases", "probes", "higher", "equal", "lower"]
-    columns += ["higher_random", "sets", "empty_sets"]
+    columns += ["higher_random", "unscored", "sets", "empty_sets"]
     curves = [pd.DataFrame(columns=["comparison", "false_positive_rate", "sensitivity"])]
     burdens = [
         pd.DataFrame(columns=["comparison", "sample", "case", "burden", "burden_unadjusted"])
