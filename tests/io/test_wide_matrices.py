@@ -82,6 +82,15 @@ def test_a_genomestudio_report_gives_betas_or_signals(load, content):
     assert planes["methylated"].tolist() == [[800], [100]]
 
 
+@pytest.mark.parametrize("name", ["Total", "SUM", "Grand total:", "mean"])
+def test_a_summary_row_is_no_probe(load, name):
+    probes, planes, _ = load(f"id|A\ncg1|0.75\nSUMO1|0.5\n{name}|1.25\n", ["A"])
+    assert (probes, planes["betas"].tolist()) == (["cg1", "SUMO1"], [[0.75], [0.5]])
+    signals = f"id|A.Signal_A|A.Signal_B\ncg1|100|200\n{name}|100|200\n"
+    probes, planes, _ = load(signals, ["A"], "signals")
+    assert (probes, planes["methylated"].tolist()) == (["cg1"], [[200]])
+
+
 def test_samples_named_like_measures_stay_samples(load):
     names = ["fully methylated", "fully unmethylated", "islet_beta"]
     assert_allclose(load(f"id|{'|'.join(names)}\ncg1|1|0|0.5\n", names)[1]["betas"], [[1, 0, 0.5]])

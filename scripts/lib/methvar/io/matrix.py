@@ -19,6 +19,7 @@ _LARGEST_LOG_SIGNAL = 20
 _SIGNAL = (-1e9, 1e9, "a signal")  # subtracting a background leaves some below 0
 _FRACTION = (0, 1, "a detection p-value or score, which lies within 0 to 1")
 _COUNT = (0, 1e9, "a bead count")
+_SUMMARY_ROW = r"^(grand )?(totals?|sums?|means?|averages?|medians?):?$"
 _LIMITS = {
     "methylated": _SIGNAL,
     "unmethylated": _SIGNAL,
@@ -33,7 +34,7 @@ def matrix_blocks(layout: MatrixLayout) -> Iterator[tuple[pa.StringArray, dict[s
     """Probe ids, and probes x samples for each plane. Some checks only fail after the last."""
     ids = []
     low, high = np.inf, -np.inf
-    for probes, measures in parsed_blocks(layout):
+    for probes, measures in _probe_rows(layout):
         values = measures["methylated" if layout.source == "signals" else "values"]
         low = np.fmin.reduce(values, axis=None, initial=low)
         high = np.fmax.reduce(values, axis=None, initial=high)
@@ -50,6 +51,17 @@ def matrix_blocks(layout: MatrixLayout) -> Iterator[tuple[pa.StringArray, dict[s
         raise InputError(
             f"{layout.path} repeats the probes {listing(repeated)}. Keep one row of each."
         )
+
+
+def _probe_rows(layout: MatrixLayout) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
+    """The parsed blocks without a spreadsheet's summary rows, which would pass for probes."""
+    for probes, measures in parsed_blocks(layout):
+        summary = pc.match_substring_regex(probes, _SUMMARY_ROW, ignore_case=True)
+        kept = ~summary.to_numpy(zero_copy_only=False)
+        if kept.all():
+            yield probes, measures
+        elif kept.any():
+            yield probes.filter(kept), {name: values[kept] for name, values in measures.items()}
 
 
 def _planes(measures: dict[str, Array], source: Source) -> dict[str, Array]:
