@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from benchmarks.genome_scale import measure
+from benchmarks.genome_scale import measure, run_command
 from methvar.io.tables import write_chunks, write_table
 from methvar.sections import figure_files
 from methvar.stats import m_to_beta
@@ -60,8 +60,7 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / "study.yaml").exists():
         write_study(folder)
-    methvar = shutil.which("methvar", path=Path(sys.executable).parent) or "methvar"
-    run = [methvar, "run", "--configfile", "study.yaml", "--cores", "2"]
+    run = run_command("2")
     subprocess.run(
         [*run, "results/cohorts/big/store.json"], cwd=folder, check=True, capture_output=True
     )

@@ -45,6 +45,11 @@ def peak_megabytes(process: psutil.Process) -> float:
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
+def run_command(cores: str) -> list[str]:
+    methvar = shutil.which("methvar", path=Path(sys.executable).parent) or "methvar"
+    return [methvar, "run", "--configfile", "study.yaml", "--cores", cores]
+
+
 def measure(command: list[str], folder: Path) -> None:
     start, peaks, ends = time.monotonic(), defaultdict(float), {}
     with (folder / "run.log").open("w") as log:
@@ -73,9 +78,7 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     write_study(arguments.folder, arguments.probes, arguments.progression)
-    methvar = shutil.which("methvar", path=Path(sys.executable).parent) or "methvar"
-    options = ["--configfile", "study.yaml", "--cores", arguments.cores, "--forceall"]
-    measure([methvar, "run", *options], arguments.folder)
+    measure([*run_command(arguments.cores), "--forceall"], arguments.folder)
 
 
 if __name__ == "__main__":

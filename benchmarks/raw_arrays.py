@@ -4,9 +4,7 @@ Usage, from the checkout: python -m benchmarks.raw_arrays FOLDER [--probes N] [-
 """
 
 import argparse
-import shutil
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +13,7 @@ from pathlib import Path
 import yaml
 from threadpoolctl import threadpool_limits
 
-from benchmarks.genome_scale import measure
+from benchmarks.genome_scale import measure, run_command
 from methvar.io.idat import read_idat
 from methvar.prepare.arrays import ArrayLayout, measure_array
 from methvar.stats.bmiq import bmiq
@@ -80,13 +78,11 @@ def write_study(folder: Path, size: int, pairs: list[Pair], annotation: Pair) ->
 
 def run_workflows(chip: SimulatedChip, pairs: list[Pair], folder: Path, cores: str) -> None:
     annotation = chip.write_annotation(folder)
-    methvar = shutil.which("methvar", path=Path(sys.executable).parent) or "methvar"
     for size in COHORT_SIZES:
         print(f"\n{size} samples")
         study = folder / f"samples_{size}"
         write_study(study, size, pairs, annotation)
-        options = ["--configfile", "study.yaml", "--cores", cores, "--forceall"]
-        measure([methvar, "run", *options], study)
+        measure([*run_command(cores), "--forceall"], study)
 
 
 def main() -> None:
