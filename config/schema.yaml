@@ -35,6 +35,8 @@ properties:
   cache: {<<: *text, default: resources/downloads, description: The folder that keeps downloads.}
   geo_url: {<<: *url, default: "https://ftp.ncbi.nlm.nih.gov/geo"}
   annotation_url: {<<: *url, default: "https://github.com/zhou-lab"}
+  reactome_url: {<<: *url, default: "https://reactome.org/download/current"}
+  string_url: {<<: *url, default: "https://stringdb-downloads.org/download"}
 
   cohorts:
     <<: *section
@@ -142,7 +144,7 @@ properties:
           default: {}
           additionalProperties: *cells
         strata: {<<: *cell, description: Shuffles stay within the levels of this column.}
-        methods:
+        methods: &methods
           type: array
           minItems: 1
           items:
@@ -151,6 +153,13 @@ properties:
         permutations: {type: integer, minimum: 20, maximum: 10000}
         fdr: {<<: *share, default: 0.05, description: The permutation FDR of significant probes.}
         overlap_top: {type: integer, minimum: 1}
+        regions:
+          type: object
+          additionalProperties: false
+          properties:
+            promoters: {type: boolean, default: false}
+            islands: {type: boolean, default: false}
+            bed: {type: object, default: {}, additionalProperties: *text}
         bartlett:
           <<: *method
           properties: {q: *q, adjust: *storey, scale: *beta}
@@ -198,6 +207,32 @@ properties:
         brunner_munzel:
           <<: *method
           properties: {q: *q, adjust: *bh, scale: *beta}
+
+  enrichment:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [comparison]
+      properties:
+        comparison: {<<: *text, description: The comparison whose hits are interpreted.}
+        methods: *methods
+        hits: {enum: [significant, selected], default: significant}
+        top: {type: integer, minimum: 1, description: "Keeps each method's best hits only."}
+        sites: {type: object, default: {}, additionalProperties: *text}
+        gene_sets: {type: array, items: *text, default: [], uniqueItems: true}
+        min_genes: {type: integer, minimum: 1, default: 5}
+        max_genes: {type: integer, minimum: 1, default: 500}
+        explained_by: {type: array, items: *cell, default: [], uniqueItems: true}
+        permutations: {type: integer, minimum: 20, maximum: 10000, default: 1000}
+        network: {<<: *text, description: "An edge list, or string."}
+        modules:
+          type: object
+          additionalProperties: false
+          default: {}
+          properties:
+            seeds: {type: integer, minimum: 1, maximum: 1000, default: 100}
+            later: {type: array, items: *text, default: [], uniqueItems: true}
 
   progression:
     <<: *section

@@ -7,7 +7,7 @@ from methvar.config.study import load_study
 from methvar.errors import InputError, explain
 from methvar.io.store import FILES as STORE_FILES
 from methvar.jobs import failures
-from methvar.sections import FIGURES, config_key, figure_files
+from methvar.sections import FIGURES, entries, figure_files
 from methvar.sources import code_hash
 
 STARTED = time.time()
@@ -106,7 +106,7 @@ def get_report_parts(wildcards):
         for section in FIGURES
         for file in expand(
             [*TABLES[section], *figure_files(OUT / section / "{name}", section)],
-            name=study[config_key(section)],
+            name=entries(study, section),
         )
     ]
 

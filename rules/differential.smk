@@ -27,7 +27,7 @@ rule compare:
         mem_mb=memory(800),
         runtime=minutes(20),
     params:
-        settings=lambda wildcards: study["comparisons"][wildcards.name],
+        settings=lambda wildcards: without(study["comparisons"][wildcards.name], "regions"),
         seed=study["seed"],
         code=code_hash("compare.py"),
     script:

@@ -35,7 +35,7 @@ rule report:
         mem_mb=500,
         runtime=10,
     params:
-        names={section: list(study[config_key(section)]) for section in FIGURES},
+        names={section: list(entries(study, section)) for section in FIGURES},
         seed=study["seed"],
         code=code_hash("report.py", *(f"report/{section}.py" for section in FIGURES)),
     script:

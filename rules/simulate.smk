@@ -6,6 +6,7 @@ rule simulate_cohort:
         **in_folder(
             "simulated", "betas.tsv.gz", "samples.tsv", "annotation.tsv", "tss.tsv", "truth.tsv"
         ),
+        **in_folder("simulated", "gene_sets.gmt", "sites.bed", "network.tsv"),
     log:
         OUT / "logs" / "simulate_cohort" / "{name}.log",
     conda:

@@ -96,7 +96,11 @@ class SimulatedCohort:
         table["pos"] = table.pop("tss") + np.where(table.pop("strand") == "+", 1, -1) * (
             150 - 120 * places
         )
-        table.loc[(truth["planted"] == "x_linked").to_numpy(), ["gene", "chrom"]] = None, "chrX"
+        table["region"] = np.array(["Body", "1stExon", "TSS200", "TSS1500"])[np.minimum(places, 3)]
+        relation = np.array(["island", "shore", "shelf"])[np.digitize(places, [5, 8])]
+        table["island"] = np.where(genes % 4 == 3, "open_sea", relation)
+        x_linked = (truth["planted"] == "x_linked").to_numpy()
+        table.loc[x_linked, ["gene", "region", "chrom"]] = None, None, "chrX"
         return table.reset_index()
 
     def beta_chunks(self) -> Iterator[pd.DataFrame]:

@@ -8,6 +8,12 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.config.needs import analysis_needs, enrichments_of
+from methvar.config.sequencing import (
+    check_sequencing,
+    check_sequencing_keys,
+    fill_sequencing_defaults,
+)
 from methvar.errors import InputError, Problems, choices, listing, placed
 from methvar.io.annotation.load import check_annotation, own_files
 from methvar.io.annotation.own import open_own
@@ -18,12 +24,6 @@ from methvar.io.text import require_file
 from methvar.prepare import cell_types
 from methvar.prepare.command import command_files
 from methvar.prepare.origin import LOCAL_SOURCES, Origin
-from methvar.prepare.sequencing_checks import (
-    analysis_needs,
-    check_sequencing,
-    check_sequencing_keys,
-    fill_sequencing_defaults,
-)
 from methvar.sections import FIGURES
 from methvar.sources import fingerprint
 
@@ -130,7 +130,9 @@ def _expand_paths(cohort: Settings) -> None:
 def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wiring]:
     _expand_paths(cohort)
     annotation = cohort.get("annotation", {})
-    cohort["full_annotation"] = "annotation" in cohort and not own_files(annotation)
+    interpreted = enrichments_of(name, study) and {"platform", "geo", "idat"} & set(cohort)
+    wants_all = "annotation" in cohort or bool(interpreted)
+    cohort["full_annotation"] = wants_all and not own_files(annotation)
     has_reads = "bismark" in cohort and Path(cohort["bismark"]).is_dir()
     folders = ("idat", "cache", "bismark") if has_reads else ("idat", "cache")
     matrices = [Path(cohort[key]) for key in LOCAL_SOURCES if key in cohort and key not in folders]

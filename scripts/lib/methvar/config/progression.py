@@ -4,7 +4,7 @@ from methvar.analyses.comparison.design import Settings
 from methvar.config.context import Context
 from methvar.errors import InputError
 
-_OF_NO_EFFECT = ("permutations", "fdr", "overlap_top", "batches")
+_OF_NO_EFFECT = ("permutations", "fdr", "overlap_top", "batches", "regions")
 
 
 def require_two_groups(comparison: str, context: Context) -> None:

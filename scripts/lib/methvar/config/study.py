@@ -12,7 +12,7 @@ from methvar.config.context import Context
 from methvar.config.files import check_yaml
 from methvar.config.schema import with_defaults
 from methvar.errors import InputError, Problems
-from methvar.sections import FIGURES
+from methvar.sections import FIGURES, PARTS, config_key, entries
 from methvar.sources import WORKFLOW
 
 _ANALYSES = [section for section in FIGURES if section != "qc"]
@@ -44,15 +44,16 @@ def _check(study: Study) -> None:
     if not study["cohorts"]:
         problems.messages.append("cohorts: add at least one, with its `betas` and `samples`.")
     for section in ("cohorts", *_ANALYSES):
-        if len({name.casefold() for name in study[section]}) < len(study[section]):
+        names = () if section in PARTS else study[section]
+        if len({name.casefold() for name in names}) < len(names):
             problems.messages.append(
                 f"{section}: two names differ only by letter case. Rename one."
             )
     context = Context(study, check_cohorts(study, problems))
     for section in _ANALYSES:
         check = import_module(f"methvar.config.{section}").check
-        for name, settings in study[section].items():
-            with problems.at(f"{section}.{name}"):
+        for name, settings in entries(study, section).items():
+            with problems.at(f"{config_key(section)}.{name}"):
                 check(name, settings, context)
     problems.raise_any()
 

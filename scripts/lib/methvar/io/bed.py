@@ -37,15 +37,19 @@ def _first_interval(head: list[str], path: Path) -> tuple[int, str] | None:
     return None
 
 
-def _intervals(lines: pd.Series, separator: str, path: Path) -> pd.DataFrame:
+def _intervals(lines: pd.Series, separator: str, path: Path, named: bool) -> pd.DataFrame:
     lines = lines[~lines.str.match(_REMARK)].str.strip()
     gap = r"[ \t]+" if separator in " \t" else f" *[{separator}] *"
     cell = r'"[^"]*"|' + (r"[^ \t]+" if separator in " \t" else f"[^{separator}]+")
     pattern = "^" + gap.join(f"(?P<{name}>{cell})" for name in ("chrom", "start", "end"))
+    # Between tabs, a name may hold spaces.
+    word = {" ": r"[^ \t]+", "\t": r"[^\t]*"}.get(separator, f"[^{separator}]*")
+    before = r" *\t" if separator == "\t" else gap
+    pattern += f'(?:{before}(?P<name>"[^"]*"|{word}))?'
     fields = pc.extract_regex(pa.array(lines, pa.string()), pattern)
     row = {
         name: pd.Series(pc.struct_field(fields, name), lines.index, dtype="str").str.strip('" ')
-        for name in ("chrom", "start", "end")
+        for name in ("chrom", "start", "end", "name")
     }
     bed = pd.DataFrame({"chrom": cells.chromosomes(row["chrom"])})
     for name in ("start", "end"):
@@ -53,11 +57,16 @@ def _intervals(lines: pd.Series, separator: str, path: Path) -> pd.DataFrame:
     complaint = "is not an interval. A BED row begins with a chromosome, a start and an end."
     cells.refuse(lines, bed.isna().any(axis=1), path, complaint)
     cells.refuse(lines, bed["end"] < bed["start"], path, "ends before it starts. Correct the row.")
+    if named:
+        bed["name"] = cells.present(row["name"])
     return bed.astype({"start": "int64", "end": "int64"})
 
 
-def read_bed(path: Path, build: str | None) -> pd.DataFrame:
-    """chrom (`chr1`), start (zero-based) and end, checked against `build` if one is given."""
+def read_bed(path: Path, build: str | None, named: bool = False) -> pd.DataFrame:
+    """chrom (`chr1`), start (zero-based) and end, checked against `build` if one is given.
+
+    With `named`, also the fourth column as `name`, missing where a row has none.
+    """
     head = _head(path)
     found = _first_interval(head, path)
     if found is None:
@@ -78,7 +87,7 @@ def read_bed(path: Path, build: str | None) -> pd.DataFrame:
         line = lines.index[-1]
         if line > MAX_ROWS:
             raise InputError(f"{path} has over {MAX_ROWS:,} rows. Merge or filter its intervals.")
-        parts.append(_intervals(lines.loc[first:], separator, path))
+        parts.append(_intervals(lines.loc[first:], separator, path, named))
     bed = pd.concat(parts, ignore_index=True)
     if build:
         genome.require_within(bed["chrom"], bed["end"], build, path)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from methvar.config.needs import has_promoters
 from methvar.errors import InputError, choices, listing, placed
 from methvar.io.annotation.own import open_own
 from methvar.io.bismark import check_coverage_files
@@ -53,7 +54,7 @@ def check_sequencing(name: str, origin: Origin, study: Settings) -> None:
     if "map_to" in origin.settings:
         with placed("map_to"):
             _check_array(name, origin.settings["map_to"], own.build, study["cohorts"])
-    elif _has_promoters(name, study) and not own.tss:
+    elif has_promoters(name, study) and not own.tss:
         raise InputError("promoters need transcription start sites. Give `annotation: tss`.")
 
 
@@ -65,17 +66,3 @@ def _check_array(name: str, other: str, build: str | None, cohorts: Settings) ->
     if cohorts[other].get("cell_types", {}).get("cohort") == name:
         raise InputError(f"'{other}' takes its cell types from this cohort. Remove one of the two.")
     require_same_build(build, cohorts[other].get("annotation", {}).get("build"), other)
-
-
-def _has_promoters(name: str, study: Settings) -> bool:
-    return any(entry["cohort"] == name for entry in study["promoters"].values())
-
-
-def analysis_needs(name: str, study: Settings) -> set[str]:
-    """What promoters, and the cohorts mapped to it, ask of an array cohort's annotation."""
-    cohorts = study["cohorts"]
-    mapped = [other for other in cohorts if cohorts[other].get("map_to") == name]
-    borrowers = [other for other in mapped if "tss" not in cohorts[other].get("annotation", {})]
-    if any(_has_promoters(cohort, study) for cohort in [name, *borrowers]):
-        return {"positions", "tss"}
-    return {"positions"} if mapped else set()
