@@ -6,6 +6,8 @@ dependencies:
   - jinja2 >=3.1
   - jsonschema >=4.20
   - matplotlib-base >=3.9
+  - networkx >=3.3
+  - numba >=0.61
   - numpy >=2.0
   - openpyxl >=3.1
   - pandas >=3.0

@@ -6,7 +6,7 @@ import pandas as pd
 from methvar.analyses.simulated_cohort import SimulatedCohort
 
 _RANDOM_SETS, _PLANTED_SET, _PLANTED_MODULE = 60, 30, 20
-_EDGES_PER_GENE, _MODULE_DENSITY = 3, 0.4
+_PATHWAY_DENSITY, _CROSS_EDGES_PER_GENE = 0.3, 0.5
 
 
 def _probes(cohort: SimulatedCohort) -> pd.DataFrame:
@@ -44,12 +44,14 @@ def module_genes(cohort: SimulatedCohort) -> list[str]:
 
 
 def network(cohort: SimulatedCohort, seed: int) -> pd.DataFrame:
-    """Random edges, and many more among the `module_genes`."""
+    """Pathways of random genes, joined by random edges. The `module_genes` are one of them, and
+    stand out only by their methylation.
+    """
     rng, genes = np.random.default_rng([seed, 5]), cohort.start_sites["gene"].to_numpy(str)
     module = np.array(module_genes(cohort), dtype=str)
-    pairs = np.transpose(np.triu_indices(len(module), 1))
-    edges = [
-        rng.choice(genes, (_EDGES_PER_GENE * len(genes), 2)),
-        module[pairs[rng.random(len(pairs)) < _MODULE_DENSITY]],
-    ]
+    others = rng.permutation(np.setdiff1d(genes, module))
+    edges = [rng.choice(genes, (int(_CROSS_EDGES_PER_GENE * len(genes)), 2))]
+    for pathway in [module, *np.array_split(others, 1 + len(others) // _PLANTED_MODULE)]:
+        pairs = np.transpose(np.triu_indices(len(pathway), 1))
+        edges.append(pathway[pairs[rng.random(len(pairs)) < _PATHWAY_DENSITY]])
     return pd.DataFrame(np.vstack(edges), columns=["gene_a", "gene_b"])

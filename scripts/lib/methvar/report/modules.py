@@ -1,0 +1,122 @@
+"""A search for modules in plain sentences."""
+
+from typing import Any
+
+import pandas as pd
+
+from methvar.io.results import Results
+from methvar.report.words import count, file_name, p_value, percent, plural, series
+
+MOST_SHOWN, _SHOWN_ANYWAY = 8, 2
+_TAIL = 0.025  # two one-sided tests
+_SPARSE = 0.25
+
+
+def shown_modules(results: Results) -> pd.DataFrame:
+    """The significant ones; if there is none, the best."""
+    modules = results.table("modules.tsv")
+    significant = modules[modules["significant"].astype(bool)]
+    return significant[:MOST_SHOWN] if len(significant) else modules[:_SHOWN_ANYWAY]
+
+
+def network_name(results: Results) -> str:
+    source = results.facts["settings"]["network"]["source"]
+    named = {"string": "the STRING network", "simulated": "the simulated network"}
+    return named.get(source.casefold(), file_name(source))
+
+
+def why_no_module(results: Results) -> str:
+    facts = results.facts
+    network, settings = facts["network"], facts["settings"]
+    if not facts["seeds"]:
+        return (
+            f"Too little is left to search: {count(network['matched_genes'])} of the network's "
+            f"{count(network['genes'])} genes have a promoter value in this cohort, and at most "
+            f"{count(network['searched_genes'])} of them are connected, where "
+            f"{facts['fewest_genes']} are needed. Use more of the array, or a denser network."
+        )
+    return (
+        f"None of the {facts['seeds']} seeds grew into a module of {settings['min_genes']} to "
+        f"{settings['max_genes']} genes."
+    )
+
+
+def pattern(module: Any) -> str:
+    if pd.isna(module.distance):
+        return "too few deviating genes"
+    if module.p_coordinated <= _TAIL:
+        return f"coordinated (p = {p_value(module.p_coordinated)})"
+    if module.p_exclusive <= _TAIL:
+        return f"mutually exclusive (p = {p_value(module.p_exclusive)})"
+    return "neither"
+
+
+def findings(results: Results) -> list[str]:
+    modules = results.table("modules.tsv")
+    if modules.empty:
+        return [why_no_module(results)]
+    significant = modules[modules["significant"]]
+    if significant.empty:
+        best = modules.iloc[0]
+        sentences = [
+            f"No module is stronger than the search finds by chance (best of {len(modules)}: "
+            f"{best['gene']}, {best['size']} genes, family-wise p = {p_value(best['p'])})."
+        ]
+    else:
+        named = series(
+            f"{m.gene} ({m.size} genes, p = {p_value(m.p)})"
+            for m in significant[:MOST_SHOWN].itertuples()
+        )
+        coordinated, exclusive = (significant[["p_coordinated", "p_exclusive"]] <= _TAIL).sum()
+        sentences = [
+            f"{plural(len(significant), 'significant module')} of {len(modules)}"
+            f"{', led by' if len(significant) > MOST_SHOWN else ':'} {named}.",
+            f"Across the cases, changes are coordinated in {coordinated} and mutually exclusive "
+            f"in {exclusive} of the significant modules.",
+        ]
+    largest = results.facts["settings"]["max_genes"]
+    if large := (results.table("searches.tsv")["size"] > largest).sum():
+        sentences.append(
+            f"{plural(large, 'seed')} grew beyond {largest} genes (`max_genes`) and went untested."
+        )
+    published = modules["selected_published"].sum()
+    return [
+        *sentences,
+        f"The published test would report {published} of {len(modules)}. It is descriptive only, "
+        "since it ignores that the genes were chosen for their statistics.",
+    ]
+
+
+def cautions(results: Results) -> list[str]:
+    facts, network = results.facts, results.facts["network"]
+    sentences = []
+    if "unlabelled" in facts["regions"]:
+        sentences.append(
+            "The annotation has no region labels, so all of a gene's probes were taken as promoter "
+            "probes. That suits the 27K array; on a larger one it mixes in gene bodies."
+        )
+    if facts["seeds"] and network["searched_edges"] < _SPARSE * network["edges"]:
+        sentences.append(
+            f"Only {count(network['searched_edges'])} of the network's {count(network['edges'])} "
+            f"edges ({percent(network['searched_edges'] / network['edges'])}) could be searched, "
+            "so most pathways are in fragments, and finding no module says little."
+        )
+    if facts["seeds"] and network["second_component"] >= facts["fewest_genes"]:
+        sentences.append(
+            f"The network is disconnected: a part of {count(network['second_component'])} genes "
+            "was not searched. To search it, give it as a network of its own."
+        )
+    return sentences
+
+
+def fates(results: Results) -> str:
+    """What became of the seeds."""
+    searches, settings = results.table("searches.tsv"), results.facts["settings"]
+    small = (searches["size"] < settings["min_genes"]).sum()
+    large = (searches["size"] > settings["max_genes"]).sum()
+    return (
+        f"Of {plural(len(searches), 'seed')}, {small} ended with under {settings['min_genes']} "
+        f"genes and {large} with over {settings['max_genes']}; the other "
+        f"{len(searches) - small - large} gave {plural(searches['module'].nunique(), 'module')} "
+        "after duplicates were merged."
+    )

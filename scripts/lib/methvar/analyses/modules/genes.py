@@ -1,0 +1,69 @@
+"""Each gene's statistic, and the part of the network that can be searched."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csgraph
+
+from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.design import Design
+from methvar.analyses.modules.promoters import promoter_values
+from methvar.analyses.progression.candidates import Stage
+from methvar.io.network import Network
+from methvar.stats.arrays import Array, varies
+from methvar.stats.hotspots import Graph, adjacency, graph_of
+from methvar.stats.moderated import moderate, only
+
+
+class Searchable(NamedTuple):
+    """`keys` are the graph's genes, in its order."""
+
+    keys: pd.Index
+    graph: Graph
+    facts: dict[str, Any]
+
+
+def limma_on_betas(values: Array, design: Design) -> dict[str, Array]:
+    """On beta values and with plain moderation, as EpiMod has it."""
+    if not len(values):
+        return dict.fromkeys(("delta_beta", "t", "p"), np.empty(0))
+    beta = Block(values, design).beta
+    fit = only(beta.mean_fit, varies(beta.raw))
+    if np.isnan(fit.s2).all():
+        return dict.fromkeys(("delta_beta", "t", "p"), fit.s2)
+    test = moderate(fit, 1, None, robust=False)
+    return {"delta_beta": test.coef, "t": test.stat, "p": test.p}
+
+
+def gene_table(probes: pd.DataFrame, stage: Stage) -> pd.DataFrame:
+    """The genes that could be tested, by key."""
+    genes = probes.groupby("key").agg(
+        gene=("gene", "first"), region=("region", "first"), n_probes=("probe", "size")
+    )
+    values = promoter_values(probes, genes.index, stage)
+    genes = genes.assign(**limma_on_betas(values, stage.design))
+    return genes[np.isfinite(genes["t"])]
+
+
+def largest_component(network: Network, tested: pd.Index) -> Searchable:
+    matched = np.flatnonzero(network.genes.isin(tested))
+    matrix = adjacency(network.edges, len(network.genes))[matched][:, matched]
+    _, component = csgraph.connected_components(matrix, directed=False)
+    sizes = np.bincount(component, minlength=1)
+    kept = np.flatnonzero((component == sizes.argmax()) & (sizes.max() > 1))
+    searched = matrix[kept][:, kept].sorted_indices()
+    facts = {
+        "genes": len(network.genes),
+        "edges": len(network.edges),
+        "loops": network.loops,
+        "duplicates": network.duplicates,
+        "lone": network.lone,
+        "matched_genes": len(matched),
+        "matched_edges": matrix.nnz // 2,
+        "components": np.count_nonzero(sizes),
+        "second_component": np.sort(sizes)[-2] if len(sizes) > 1 else 0,
+        "searched_genes": len(kept),
+        "searched_edges": searched.nnz // 2,
+    }
+    return Searchable(network.genes[matched[kept]], graph_of(searched), facts)

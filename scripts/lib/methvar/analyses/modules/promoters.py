@@ -1,0 +1,89 @@
+"""One promoter value for each gene and sample."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from methvar.analyses.progression.candidates import Stage
+from methvar.errors import InputError, listing
+from methvar.io.annotation.genes import items
+from methvar.io.annotation.spellings import key
+from methvar.io.gene_ids import gene_keys
+from methvar.io.store import Store
+from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.deviation import mean_of_observed
+
+# A gene takes the first of these in which it has a probe.
+REGIONS = ("TSS200", "1stExon", "TSS1500", "promoter")
+UNLABELLED = "unlabelled"
+_SPELLINGS = {key(region): region for region in REGIONS} | dict.fromkeys(
+    ("firstexon", "exon1"), "1stExon"
+)
+_CELLS_PER_BLOCK = 2**21
+
+
+def _spans(store: Store) -> list[slice]:
+    return store.spans(max(1, _CELLS_PER_BLOCK // store.n_samples))
+
+
+def _listed(lists: pd.Series) -> pd.Series:
+    """Indexed by probe and place in its list."""
+    each = items(lists.dropna())
+    return each.set_axis([each.index, each.groupby(level=0).cumcount()])
+
+
+def gene_links(store: Store) -> pd.DataFrame:
+    """A row per probe (`row` of the store) and gene, with its promoter `region` or none."""
+    annotation = store.annotation
+    if "gene" not in annotation or annotation["gene"].isna().all():
+        raise InputError(
+            f"the annotation of cohort '{store.folder.name}' gives none of its probes a gene. "
+            "Set its `platform`, or give an annotation with a `gene` column."
+        )
+    genes = _listed(annotation["gene"])
+    links = pd.DataFrame({"gene": genes, "key": gene_keys(genes), "region": UNLABELLED})
+    if "region" in annotation and annotation["region"].notna().any():
+        labels = _listed(annotation["region"])
+        links["region"] = labels.map({one: _SPELLINGS.get(key(one)) for one in labels.unique()})
+        if links["region"].isna().all() and not {"body", "3utr"} & set(map(key, labels.unique())):
+            raise InputError(
+                f"the annotation of cohort '{store.folder.name}' has the regions "
+                f"{listing(labels.unique())}, and none marks a promoter. Use {listing(REGIONS)}."
+            )
+    return links.assign(row=links.index.get_level_values(0)).reset_index(drop=True)
+
+
+def promoter_probes(links: pd.DataFrame, stage: Stage) -> pd.DataFrame:
+    """The links that make each gene's value. A probe missing in most samples makes none."""
+    store, columns = stage.store, stage.design.columns
+    missing = np.concatenate([np.isnan(store.read(s)[:, columns]).mean(1) for s in _spans(store)])
+    links = links[links["region"].notna() & (missing[links["row"]] <= 0.5)]
+    order = links["region"].map({region: at for at, region in enumerate([*REGIONS, UNLABELLED])})
+    best = links[order == order.groupby(links["key"]).transform("min")]
+    best = best.drop_duplicates(["key", "row"])
+    return best.assign(probe=store.probes[best["row"]]).drop(columns="row")
+
+
+@quietly
+def promoter_values(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> Array:
+    """`genes` (keys) x the stage's samples: the mean beta of those `probes` that it has.
+
+    Probes are centred first, or a sample that lacks a gene's highest probe would seem to have
+    lost methylation. With nothing missing, that changes nothing.
+    """
+    store = stage.store
+    places = np.array([genes.get_indexer(probes["key"]), store.probes.get_indexer(probes["probe"])])
+    places = places[:, (places >= 0).all(axis=0)]
+    owners = sparse.csc_array((np.ones(places.shape[1]), places), (len(genes), store.n_probes))
+    # The last column is for the probes' own means.
+    sums, counts = np.zeros((2, len(genes), len(stage.design.columns) + 1))
+    for span in _spans(store):
+        used = np.flatnonzero(np.diff(owners[:, span].indptr))
+        if len(used):
+            betas = store.read(span)[np.ix_(used, stage.design.columns)].astype(np.float64)
+            level = mean_of_observed(betas, 1)[:, None]
+            parts, owner = np.hstack([betas - level, level]), owners[:, span.start + used]
+            sums += owner @ zero_filled(parts)
+            counts += owner @ ~np.isnan(parts)
+    means = sums / counts
+    return means[:, :-1] + means[:, -1:]

@@ -1,0 +1,138 @@
+"""EpiMod for one comparison: from a store and a network to the tables."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.modules.genes import gene_table, largest_component
+from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
+from methvar.analyses.modules.samples import COORDINATION_COLUMNS, coordination_of, stage_values
+from methvar.analyses.modules.search import LEVEL, Found, find_modules
+from methvar.analyses.progression.candidates import Stage
+from methvar.errors import InputError, listing
+from methvar.io.gene_ids import require_same_kind
+from methvar.io.network import Network, read_network
+from methvar.stats.hotspots import Graph, Procedure
+
+# With fewer genes than this many smallest modules, a module is much of the network, not a spot.
+_SMALLEST_NETWORK = 5
+
+
+def epimod(
+    stages: dict[str, Stage], settings: Settings, seed: int, threads: int
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+    """The tables by name, and the facts. `settings` are those of `config.modules.job_settings`."""
+    stage = stages[settings["comparison"]]
+    links = gene_links(stage.store)
+    network = _matching_network(Path(settings["network"]["file"]), links)
+    probes = promoter_probes(links, stage)
+    genes = gene_table(probes, stage)
+    keys, graph, network_facts = largest_component(network, genes.index)
+    fewest = _SMALLEST_NETWORK * settings["min_genes"]
+    seeds = min(settings["seeds"], len(keys)) if len(keys) >= fewest else 0
+    procedure = Procedure(graph, seeds, settings["min_genes"], settings["max_genes"])
+    searched = genes.loc[keys]
+    strengths = searched["t"].abs().to_numpy()
+    found = find_modules(procedure, strengths, settings["permutations"], seed, threads)
+
+    searches = _with_symbols(found.searches, searched["gene"].to_numpy())
+    members = _member_table(found, searched)
+    symbols = members["gene"].drop_duplicates()
+    values = pd.DataFrame(promoter_values(probes, symbols.index, stage), symbols.index)
+    tests = [
+        coordination_of(
+            values.loc[own.index].to_numpy(), stage.design, np.random.default_rng([seed, 2])
+        )
+        for _, own in members.groupby("module")
+    ]
+    modules = _module_table(searches, found, members, tests)
+    tables = {
+        "modules": modules,
+        "members": members,
+        "edges": _edge_table(found, graph, searched["gene"].to_numpy()),
+        "searches": searches,
+        "genes": genes.assign(searched=genes.index.isin(keys)),
+        "stages": stage_values(probes, symbols, stages),
+        "chance": pd.DataFrame({"best_score": found.best_by_chance}).replace(-np.inf, np.nan),
+    }
+    design = stage.design
+    facts = {
+        "kind": design.kind,
+        "groups": dict(zip(design.labels, np.bincount(design.codes), strict=True)),
+        "simulated": any(one.store.simulated for one in stages.values()),
+        "settings": settings,
+        "network": network_facts,
+        "tested_genes": len(genes),
+        "regions": genes["region"].value_counts().to_dict(),
+        "fewest_genes": fewest,
+        "seeds": seeds,
+        "level": LEVEL,
+        "threshold": _threshold(found.best_by_chance),
+    }
+    return tables, facts
+
+
+def _matching_network(path: Path, links: pd.DataFrame) -> Network:
+    network = read_network(path)
+    known = links["key"].drop_duplicates()
+    require_same_kind(network.genes, known, path)
+    if not network.genes.isin(known).any():
+        raise InputError(
+            f"no gene of {path} ({listing(network.genes[:3])}) is among the cohort's "
+            f"({listing(known[:3])}). Check the species and the kind of ids."
+        )
+    return network
+
+
+def _threshold(best_by_chance: np.ndarray) -> float | None:
+    """The score that a module must exceed; None if any will do, or nothing was permuted."""
+    allowed = int(LEVEL * (1 + len(best_by_chance)) + 1e-9)
+    score = np.sort(best_by_chance)[-allowed] if allowed else -np.inf
+    return float(score) if np.isfinite(score) else None
+
+
+def _with_symbols(searches: pd.DataFrame, symbols: np.ndarray) -> pd.DataFrame:
+    lists = [";".join(symbols[members]) for members in searches["members"]]
+    table = searches.drop(columns="members")
+    return table.assign(seed=symbols[searches["seed"]], members=pd.array(lists, "str"))
+
+
+def _member_table(found: Found, searched: pd.DataFrame) -> pd.DataFrame:
+    parts = [
+        searched.iloc[module.members].assign(module=number, share=module.shares)
+        for number, module in enumerate(found.modules.values(), 1)
+    ]
+    table = pd.concat(parts) if parts else searched[:0].assign(module=0, share=0.0)
+    return table[["module", *searched, "share"]]
+
+
+def _edge_table(found: Found, graph: Graph, symbols: np.ndarray) -> pd.DataFrame:
+    rows = [
+        (number, symbols[gene], symbols[other])
+        for number, (members, _) in enumerate(found.modules.values(), 1)
+        for gene in members
+        for other in np.intersect1d(graph.neighbours_of(gene), members)
+        if other > gene
+    ]
+    return pd.DataFrame(rows, columns=["module", "gene_a", "gene_b"])
+
+
+def _module_table(
+    searches: pd.DataFrame, found: Found, members: pd.DataFrame, tests: list[list[float]]
+) -> pd.DataFrame:
+    table = searches.loc[list(found.modules)].set_index("module")
+    # A seed can drop out of its own module, so the gene that adds most to the weight names it.
+    weighted = members.assign(part=members["share"] * members["t"].abs())
+    by_module = weighted.sort_values("part", ascending=False, kind="stable").groupby("module")
+    table.insert(0, "gene", by_module["gene"].first())
+    changed = members[members["p"] < LEVEL]
+    for name, sign in {"hyper": 1, "hypo": -1}.items():
+        counts = changed.loc[sign * changed["t"] > 0, "module"].value_counts()
+        table[name] = counts.reindex(table.index, fill_value=0)
+    table[COORDINATION_COLUMNS] = pd.DataFrame(tests, table.index, COORDINATION_COLUMNS)
+    table["seeds"] = searches.groupby("module")["seed"].agg(";".join)
+    table["members"] = table.pop("members")
+    return table.drop(columns="seed").reset_index()

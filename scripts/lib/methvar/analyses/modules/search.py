@@ -1,0 +1,98 @@
+"""The observed search, its repeats under permutation, and the merging of duplicates."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from methvar.progress import in_parallel
+from methvar.stats import hotspots
+from methvar.stats.arrays import Array
+from methvar.stats.hotspots import Module, Procedure
+
+LEVEL = 0.05
+PUBLISHED_RUNS = 1000
+_PUBLISHED_SIZES = range(2, 100)
+
+
+class Found(NamedTuple):
+    """`searches` has a row per seed. `modules` are the distinct ones of tested size, best first,
+    each under the row of the search that stands for it.
+    """
+
+    searches: pd.DataFrame
+    modules: dict[int, Module]
+    best_by_chance: Array
+
+
+def chance_scores(
+    procedure: Procedure, values: Array, permutations: int, seed: int, threads: int
+) -> Array:
+    """Each permutation has a generator of its own, so threads cannot change the result."""
+
+    def best(number: int) -> float:
+        return procedure.best_score(np.random.default_rng([seed, 0, number]).permutation(values))
+
+    return np.array(in_parallel(best, range(permutations), threads, "repeating the search"))
+
+
+def merged(best_first: dict[int, Module]) -> dict[int, int]:
+    """Each module's stand-in: the best one with which it shares over half of the smaller's genes.
+
+    The stand-in keeps its own members, since only they were put to the test.
+    """
+    kept: dict[int, set[int]] = {}
+    stand_ins = {}
+    for at, module in best_first.items():
+        own = set(module.members.tolist())
+        alike = (k for k, other in kept.items() if 2 * len(own & other) > min(len(own), len(other)))
+        stand_ins[at] = next(alike, at)
+        if stand_ins[at] == at:
+            kept[at] = own
+    return stand_ins
+
+
+def find_modules(
+    procedure: Procedure, values: Array, permutations: int, seed: int, threads: int
+) -> Found:
+    """`values` are the absolute statistics of the graph's genes."""
+    graph, seeds = procedure.graph, hotspots.top_seeds(values, procedure.seeds)
+    grown = hotspots.search(graph, values, seeds) if len(seeds) else []
+    modules = [hotspots.module_of(graph, members) for members in grown]
+    ranks = hotspots.standard_ranks(values)
+
+    def published_p(module: Module) -> float:
+        if len(module.members) not in _PUBLISHED_SIZES:
+            return np.nan
+        # Seeded by the members, so that duplicates agree.
+        rng = np.random.default_rng([seed, 1, *module.members])
+        return hotspots.fixed_membership_p(module, values, PUBLISHED_RUNS, rng)
+
+    def score(module: Module) -> float:
+        if not procedure.is_tested(module.members):
+            return np.nan
+        return hotspots.standard_score(module, ranks)
+
+    scores = np.array([score(module) for module in modules])
+    tested = np.flatnonzero(~np.isnan(scores))
+    chance = chance_scores(procedure, values, permutations * bool(len(tested)), seed, threads)
+    stand_ins = merged({at: modules[at] for at in sorted(tested, key=lambda at: -scores[at])})
+    distinct = {at: modules[at] for at in dict.fromkeys(stand_ins.values())}
+    numbers = {at: number for number, at in enumerate(distinct, 1)}
+    searches = pd.DataFrame(
+        {
+            "seed": seeds,
+            "module": pd.array(
+                [numbers.get(stand_ins.get(at, -1)) for at in range(len(seeds))], "Int64"
+            ),
+            "size": np.array([len(members) for members in grown], dtype=int),
+            "mean_weight": np.array([hotspots.mean_weight(module, values) for module in modules]),
+            "score": scores,
+            "p": np.where(np.isnan(scores), np.nan, hotspots.family_wise_p(scores, chance)),
+            "p_published": np.array([published_p(module) for module in modules]),
+            "members": pd.Series(grown, dtype=object),
+        }
+    )
+    searches["significant"] = searches["p"] <= LEVEL
+    searches["selected_published"] = (searches["p_published"] < LEVEL) & (searches["size"] >= 10)
+    return Found(searches, distinct, chance)

@@ -1,0 +1,18 @@
+from typing import TYPE_CHECKING
+
+from methvar.analyses.modules.run import epimod
+from methvar.analyses.progression.candidates import open_stages
+from methvar.io.store import open_stores
+from methvar.io.tables import write_json, write_table
+from methvar.jobs import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake):
+    settings = snakemake.params.settings
+    stages = open_stages(open_stores(snakemake.input.stores), settings["stages"])
+    tables, facts = epimod(stages, settings, snakemake.params.seed, snakemake.threads)
+    for name, table in tables.items():
+        write_table(table, snakemake.output[name])
+    write_json(facts, snakemake.output.facts)

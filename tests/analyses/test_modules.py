@@ -1,0 +1,165 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from methvar.analyses import simulated_resources
+from methvar.analyses.modules.genes import gene_table, largest_component
+from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
+from methvar.analyses.modules.run import epimod
+from methvar.analyses.modules.samples import stage_values
+from methvar.analyses.progression.candidates import open_stage
+from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.config.study import load_study
+from methvar.errors import InputError
+from methvar.figures import modules as figures
+from methvar.io.network import read_network
+from methvar.io.results import Results
+from methvar.io.tables import write_json, write_table
+from methvar.report import modules as say
+from methvar.sections import FIGURES
+from methvar.stats import limma
+from tests.builders import all_values, groups, make_store, null_betas, settings
+
+SEARCH = {"seeds": 100, "permutations": 99, "min_genes": 10, "max_genes": 99, "later": []}
+
+
+def stage_of(folder, betas, annotation, covariates=(), **columns):
+    store = make_store(folder, betas, group=groups(*[betas.shape[1] // 2] * 2), **columns)
+    store.annotation = pd.DataFrame(annotation, dtype="str")
+    return open_stage(store, settings(covariates=list(covariates)))
+
+
+def probes_of(stage):
+    return promoter_probes(gene_links(stage.store), stage)
+
+
+def searched(folder, stages, edges):
+    write_table(pd.DataFrame(edges, columns=["gene_a", "gene_b"]), folder / "network.tsv")
+    network = {"file": str(folder / "network.tsv"), "source": "network.tsv"}
+    own = SEARCH | {"comparison": next(iter(stages)), "network": network}
+    tables, facts = epimod(stages, own, 1, 2)
+    for name, table in tables.items():
+        write_table(table, folder / f"{name}.tsv{'.gz' * (name in ('genes', 'stages'))}")
+    write_json(facts, folder / "facts.json")
+    return Results(folder)
+
+
+def test_a_gene_takes_its_best_region_that_was_measured(tmp_path):
+    betas = null_betas(np.random.default_rng(1), 7, 8)
+    betas[5] = np.nan
+    annotation = {
+        "gene": ["A;A;B", "A", "A;C", "B", "D", "C", None],
+        "region": [
+            "TSS200;TSS200;TSS1500",
+            "tss200",
+            "1stExon;TSS1500",
+            "1stExon",
+            "Body",
+            "TSS200",
+            None,
+        ],
+    }
+    stage = stage_of(tmp_path, betas, annotation)
+    values = promoter_values(probes_of(stage), pd.Index(list("ABCD")), stage)
+    expected = [betas[:2].mean(axis=0), betas[3], betas[2], np.full(8, np.nan)]
+    np.testing.assert_allclose(values, expected, atol=1e-6)
+
+
+def test_a_missing_probe_does_not_move_the_promoter(tmp_path):
+    betas = np.repeat([[0.1], [0.9]], 8, axis=1)
+    betas[1, 0] = np.nan
+    stage = stage_of(tmp_path, betas, {"gene": ["A", "A"]})
+    np.testing.assert_allclose(promoter_values(probes_of(stage), pd.Index(["A"]), stage), 0.5)
+
+
+def test_t_is_limmas_on_betas_with_the_covariates(tmp_path):
+    rng = np.random.default_rng(2)
+    age, genes = rng.uniform(30, 80, 16).round(1), [f"G{at:03}" for at in range(200)]
+    stage = stage_of(tmp_path, null_betas(rng, 200, 16), {"gene": genes}, ["age"], age=age)
+    design = np.column_stack([np.ones(16), age, np.arange(16) >= 8])
+    expected = limma(all_values(stage.store), design).stat
+    np.testing.assert_allclose(gene_table(probes_of(stage), stage)["t"], expected, rtol=1e-6)
+
+
+def test_another_array_is_read_on_the_same_probes_or_else_on_its_own(tmp_path):
+    betas = null_betas(np.random.default_rng(5), 3, 8)
+    first = stage_of(tmp_path / "x", betas, {"gene": ["A", "B", "C"]})
+    store = make_store(tmp_path / "y", betas, probes=["cg0", "cg8", "cg9"], group=groups(4, 4))
+    store.annotation = pd.DataFrame({"gene": ["A", "A", "B"]}, dtype="str")
+    stages = {"first": first, "later": open_stage(store, settings(cohort="y"))}
+    table = stage_values(probes_of(first), pd.Series(list("ABC"), list("ABC")), stages)
+    later = table.query("cohort == 'y'").pivot(index="gene", columns="sample", values="beta")
+    np.testing.assert_allclose(later, [betas[0], betas[2], np.full(8, np.nan)], atol=1e-6)
+
+
+def test_only_the_largest_part_among_measured_genes_is_kept(tmp_path):
+    (tmp_path / "n").write_text("A1 B1\nB1 C1\nC1 GAP\nGAP D1\nD1 E1\n")
+    part = largest_component(read_network(tmp_path / "n"), pd.Index(["A1", "B1", "C1", "D1", "E1"]))
+    assert list(part.keys) == ["A1", "B1", "C1"]
+    assert (part.facts["components"], part.facts["second_component"]) == (2, 2)
+
+
+def test_the_simulated_module_is_found_and_drawn(tmp_path):
+    cohort = SimulatedCohort(5000, 50, 42, seed=1)
+    betas = pd.concat(cohort.beta_chunks()).set_index("probe")
+    store = make_store(tmp_path / "demo", betas.to_numpy(), group=cohort.sheet["tissue"].to_numpy())
+    store.annotation = cohort.annotation.set_index("probe").reindex(betas.index).reset_index()
+    stages = {
+        case: open_stage(store, settings(reference="normal", case=case))
+        for case in ("tumour", "adjacent")
+    }
+    results = searched(tmp_path, stages, simulated_resources.network(cohort, 1))
+    best = results.table("modules.tsv").iloc[0]
+    assert best["significant"]
+    assert (
+        np.isin(simulated_resources.module_genes(cohort), best["members"].split(";")).mean() >= 0.9
+    )
+    assert list(results.table("stages.tsv.gz")["group"].unique()) == [
+        "normal",
+        "tumour",
+        "adjacent",
+    ]
+    assert "significant module" in say.findings(results)[0]
+    assert all(getattr(figures, name)(results).axes for name in FIGURES["modules"])
+
+
+@pytest.mark.parametrize("region", [{}, {"region": ["Body"] * 3}])
+def test_too_little_to_search_is_said_plainly(tmp_path, region):
+    betas = null_betas(np.random.default_rng(3), 3, 8)
+    stage = stage_of(tmp_path / "x", betas, {"gene": ["A1", "B1", "C1"]} | region)
+    results = searched(tmp_path, {"c": stage}, [("a1", "b1"), ("b1", "Z1")])
+    assert say.findings(results)[0].startswith("Too little is left to search")
+    assert any("no region labels" in line for line in say.cautions(results)) == (not region)
+    assert not any(getattr(figures, name)(results).axes for name in FIGURES["modules"])
+
+
+@pytest.mark.parametrize(
+    ("edges", "cause"), [([("7157", "472")], "has Entrez ids"), ([("CDC28", "CLN2")], "species")]
+)
+def test_a_network_of_other_genes_is_refused(tmp_path, edges, cause):
+    betas = null_betas(np.random.default_rng(4), 2, 8)
+    stage = stage_of(tmp_path / "x", betas, {"gene": ["TP53", "ATM"]})
+    with pytest.raises(InputError, match=cause):
+        searched(tmp_path, {"c": stage}, edges)
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ({"modules": {"later": ["cancr"]}}, "modules.later: 'cancr' is not among"),
+        ({"modules": {"later": ["cancer"]}}, "that is searched"),
+        ({"modules": {"min_genes": 100}}, "above `max_genes`"),
+        ({"network": "genes.txt"}, "network: .*genes.txt does not have two columns"),
+    ],
+)
+def test_mistakes_are_found_before_any_job(tmp_path, monkeypatch, entry, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "genes.txt").write_text("TP53\nATM\n")
+    cancer = {"cohort": "demo", "group": "tissue", "reference": "normal", "case": "tumour"}
+    config = {
+        "cohorts": {"demo": {"simulated": {"probes": 500, "controls": 10, "patients": 10}}},
+        "comparisons": {"cancer": cancer},
+        "enrichment": {"e": {"comparison": "cancer", "network": "simulated"} | entry},
+    }
+    with pytest.raises(InputError, match=cause):
+        load_study(config)
