@@ -39,6 +39,7 @@ def pairs(found):
         lines("{a}\tpp\t{b}"),
         lines("{a} pp {b} 0.{n}"),
         lines("{a}\t{b}").lower(),
+        lines("{a}\t{b}.\tseen in study {n}"),
         "TP53 pp MDM2 ATM CHEK2\nATM pd CHEK2\nWNT1 pp FZD1\nEGFR\n",
     ],
 )

@@ -151,7 +151,12 @@ def heat_maps(results: Results) -> Figure:
         labels = [shortened(gene, 14) for gene in genes]
         all_axes[0].set_yticks(range(len(genes)), labels, fontsize=6, fontstyle="italic")
         cut = f"; the {len(genes)} with the largest |t|" if len(genes) < module["size"] else ""
-        all_axes[0].set_title(_title(module) + cut, loc="left", fontsize=8)
+        # A blank title makes the room; the real one would widen the first column to fit it.
+        first = all_axes[0]
+        first.set_title(" ")
+        first.text(
+            0, 1, _title(module) + cut, transform=first.title.get_transform(), in_layout=False
+        )
     figure.colorbar(
         ScalarMappable(scale, _COLOURS),
         ax=grid,

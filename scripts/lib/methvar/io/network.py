@@ -54,7 +54,8 @@ def read_network(path: Path) -> Network:
     names = names.mask(names.map(text.is_missing).astype(bool))
     if names.notna().any():
         refuse_dates(names, path)
-    places, genes = pd.factorize(gene_keys(names), sort=True)
+    plain = names.str.normalize("NFKC").str.removesuffix(".")
+    places, genes = pd.factorize(gene_keys(plain), sort=True)
     ends = np.sort(places[codes].reshape(-1, 2), axis=1)
     whole = ends[ends[:, 0] >= 0]
     joining = whole[whole[:, 0] != whole[:, 1]]
@@ -187,7 +188,7 @@ def _could_be_ids(column: pd.Series) -> bool:
     if column.notna().mean() <= 0.5:
         return False
     if not _numbers(column):
-        return True
+        return column.dropna().str.contains(" ").mean() < 0.5  # else they are notes
     values = column.dropna().map(text.as_number).dropna()
     steps = values.diff().dropna()
     counts_rows = (

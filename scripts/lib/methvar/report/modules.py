@@ -71,14 +71,12 @@ def findings(results: Results) -> list[str]:
         sentences = [
             f"{plural(len(significant), 'significant module')} of {len(modules)}"
             f"{', led by' if len(significant) > MOST_SHOWN else ':'} {named}.",
-            f"Across the cases, changes are coordinated in {coordinated} and mutually exclusive "
-            f"in {exclusive} of the significant modules.",
+            f"Across the cases, changes are coordinated in {coordinated or 'none'} of the "
+            f"significant modules, and mutually exclusive in {exclusive or 'none'}.",
         ]
     largest = results.facts["settings"]["max_genes"]
     if large := (results.table("searches.tsv")["size"] > largest).sum():
-        sentences.append(
-            f"{plural(large, 'seed')} grew beyond {largest} genes (`max_genes`) and went untested."
-        )
+        sentences.append(f"{plural(large, 'seed')} grew beyond {largest} genes and went untested.")
     published = modules["selected_published"].sum()
     return [
         *sentences,
