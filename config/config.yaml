@@ -21,6 +21,12 @@ comparisons:
     reference: normal
     case: tumour
     permutations: 500
+enrichment:
+  field:
+    comparison: field
+    sites: {sites: simulated}
+    gene_sets: [simulated]
+    explained_by: [age]
 progression:
   field_to_cancer:
     discovery: field

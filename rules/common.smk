@@ -75,6 +75,16 @@ def get_comparison_store(wildcards):
     return store_files(study["comparisons"][wildcards.name]["cohort"])
 
 
+def get_enrichment_inputs(wildcards):
+    settings = study["enrichment"][wildcards.name]
+    return {
+        "comparison": expand(rules.compare.output, name=settings["comparison"]),
+        "store": store_files(study["comparisons"][settings["comparison"]]["cohort"]),
+        "gene_sets": [own["file"] for own in settings["gene_sets"]],
+        "sites": [file for own in settings["sites"].values() for file in own["files"]],
+    }
+
+
 def get_stages(wildcards):
     settings = study["progression"][wildcards.name]
     return stage_settings(study, [settings["discovery"], *settings["later"]])

@@ -18,3 +18,25 @@ rule download:
         code=code_hash("download.py"),
     script:
         "../scripts/download.py"
+
+
+rule download_resource:
+    output:
+        OUT / "downloads" / "{resource}.{extension}",
+    log:
+        OUT / "logs" / "download_resource" / "{resource}.{extension}.log",
+    wildcard_constraints:
+        resource="reactome|string",
+        extension="gmt|tsv",
+    localrule: True
+    conda:
+        "../envs/methvar.yaml"
+    resources:
+        mem_mb=800,
+        runtime=120,
+    params:
+        url=lambda wildcards: study[f"{wildcards.resource}_url"],
+        cache=str(Path(study["cache"]).expanduser()),
+        code=code_hash("download_resource.py"),
+    script:
+        "../scripts/download_resource.py"

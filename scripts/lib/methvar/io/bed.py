@@ -13,7 +13,7 @@ from methvar.io import text
 from methvar.io.annotation import cells, genome, lists, spellings
 from methvar.io.annotation.align import listed
 from methvar.io.annotation.table import MAX_ROWS
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, runs
 
 _REMARK = r'[\s,;"]*$|"?(#|track\b|browser\b)'
 _CHROMOSOME = r"(?i)chr(?!om)\w+|\d+|[XYM]|MT"
@@ -94,33 +94,45 @@ def read_bed(path: Path, build: str | None, named: bool = False) -> pd.DataFrame
     return bed
 
 
-def _overlapping(bed: pd.DataFrame, table: pd.DataFrame, path: Path) -> Array:
-    names = pd.Index(bed["chrom"].unique())
-    is_placed = (table["chrom"].isin(names) & table["pos"].notna()).to_numpy()
-    if not names.isin(genome.CHROMOSOMES).any() and not is_placed.any():
-        raise InputError(
-            f"{path} names the chromosomes {listing(names, most=3)}, and no probe is on them. "
-            "Write them as chr1 or 1."
-        )
-    places = genome.on_one_axis(table["chrom"][is_placed], table["pos"][is_placed], names)
-    starts, ends = (
-        np.sort(genome.on_one_axis(bed["chrom"], bed[side], names)) for side in ("start", "end")
-    )
-    inside = np.zeros(len(table), dtype=bool)
-    # More intervals have started than ended before the probe, however they overlap.
-    inside[is_placed] = np.searchsorted(starts, places) > np.searchsorted(ends, places)
-    return inside
+def holds_intervals(path: Path) -> bool:
+    return _first_interval(_head(path), path) is not None
 
 
-def probes_in_sites(path: Path, table: pd.DataFrame, build: str | None) -> Array:
-    """For each row of an `aligned` table, whether a BED file or a list of probes has its C."""
-    if _first_interval(_head(path), path) is None:
-        ids = lists.read_list(path)
-        lists.require_match(ids, table.index, path)
-        return listed(table.index, ids)
-    if "pos" not in table:
+def intervals_for(path: Path, probes: pd.DataFrame, build: str | None) -> pd.DataFrame:
+    """A BED file with names, refused if these probes could not lie in it."""
+    if "pos" not in probes:
         raise InputError(
             f"{path} holds intervals, but the probes have no positions. Set `platform`, or give "
             "them as `annotation: probes`."
         )
-    return _overlapping(read_bed(path, build), table, path)
+    bed = read_bed(path, build, named=True)
+    names = pd.Index(bed["chrom"].unique())
+    if not names.isin([*genome.CHROMOSOMES, *probes["chrom"].unique()]).any():
+        raise InputError(
+            f"{path} names the chromosomes {listing(names, most=3)}, and no probe is on them. "
+            "Write them as chr1 or 1."
+        )
+    return bed
+
+
+def probes_by_interval(bed: pd.DataFrame, probes: pd.DataFrame) -> tuple[Array, Array]:
+    """How many probes each interval holds, and their rows: interval by interval, by position."""
+    names = pd.Index(bed["chrom"].unique())
+    rows = np.flatnonzero(probes["chrom"].isin(names) & probes["pos"].notna())
+    places = genome.on_one_axis(probes["chrom"].iloc[rows], probes["pos"].iloc[rows], names)
+    order = np.argsort(places, kind="stable")
+    first, last = (
+        np.searchsorted(places[order], genome.on_one_axis(bed["chrom"], bed[side], names), "right")
+        for side in ("start", "end")
+    )
+    return last - first, rows[order][runs(first, last - first)]
+
+
+def probes_in_sites(path: Path, table: pd.DataFrame, build: str | None) -> Array:
+    """For each row of an `aligned` table, whether a BED file or a list of probes has its C."""
+    if not holds_intervals(path):
+        ids = lists.read_list(path)
+        lists.require_match(ids, table.index, path)
+        return listed(table.index, ids)
+    _, inside = probes_by_interval(intervals_for(path, table, build), table)
+    return np.bincount(inside, minlength=len(table)) > 0

@@ -27,6 +27,12 @@ _TEXT_COLUMNS = (
     "first",
     "second",
     "patient",
+    "set",
+    "collection",
+    "description",
+    "resource",
+    "file",
+    "hit_genes",
 )
 
 

@@ -54,7 +54,8 @@ def text_blocks(path: Path) -> Iterator[str]:
     try:
         with xopen(path, "rb", threads=0) as raw:
             head = raw.read(_BLOCK)
-        match = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        matches = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+        match = min(matches, key=lambda m: m.encoding != "utf_8", default=None)
         if match is None or "\0" in str(match):
             raise UnicodeError("it is not text")
         with xopen(path, "rt", encoding=match.encoding, threads=0) as stream:

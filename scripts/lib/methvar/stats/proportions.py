@@ -1,6 +1,6 @@
 """Intervals and chance levels for counts of probes."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,6 +10,8 @@ _Z95 = 1.959963984540054
 _PROBES_PER_CELL = 40
 _MOST_CUTS = 30
 
+Share = TypeVar("Share", float, Array)
+
 
 class Overlap(NamedTuple):
     expected: float
@@ -18,12 +20,12 @@ class Overlap(NamedTuple):
     p: float
 
 
-def wilson_interval(share: float, n: float) -> tuple[float, float]:
+def wilson_interval(share: Share, n: Share) -> tuple[Share, Share]:
     """95% score interval of a proportion."""
     centre = share + _Z95**2 / (2 * n)
     half = _Z95 * np.sqrt(share * (1 - share) / n + _Z95**2 / (4 * n**2))
-    low, high = (np.array([centre - half, centre + half]) / (1 + _Z95**2 / n)).tolist()
-    return min(max(low, 0), share), max(min(high, 1), share)
+    low, high = np.array([centre - half, centre + half]) / (1 + _Z95**2 / n)
+    return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
 def chance_overlap(shared: int, first: int, second: int, total: int) -> Overlap:

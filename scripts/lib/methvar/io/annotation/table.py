@@ -60,7 +60,7 @@ class Table:
 
         `convert` turns each block of text cells into something smaller, which bounds the memory.
         """
-        parts, blocks, rest = [], _blocks(self.path), None
+        parts, blocks, rest = [], any_blocks(self.path), None
         for line, block in blocks:
             if (before := self.first_line - line) > 0:
                 line, block = self.first_line, "".join(block.split("\n", before)[before:])
@@ -133,7 +133,7 @@ class Table:
 
 def open_table(path: Path) -> Table:
     """Reads only the file's start, so it is quick enough to run before any job."""
-    line, block = next(_blocks(path), (1, ""))
+    line, block = next(any_blocks(path), (1, ""))
     lines = _TABLE_END.split(block, 1)[0].split("\n", text.HEAD_LINES)[: text.HEAD_LINES]
     marks = [at for at, content in enumerate(lines) if content.lstrip('"').startswith("[Assay]")]
     start = marks[0] + 1 if marks else 0
@@ -167,7 +167,7 @@ def _find_header(rows: dict[int, text.Row]) -> tuple[text.Row, int]:
     return [], with_ids[0] if with_ids else next(iter(rows), 0)
 
 
-def _blocks(path: Path) -> Iterator[tuple[int, str]]:
+def any_blocks(path: Path) -> Iterator[tuple[int, str]]:
     """Blocks with their first line's number. A GEO record starts at its platform table."""
     line, is_soft, has_begun = 1, False, False
     for block in _zip_blocks(path) if path.suffix.lower() == ".zip" else text.text_blocks(path):
@@ -190,7 +190,7 @@ def _zip_blocks(path: Path) -> Iterator[str]:
             tables = [
                 member
                 for member in archive.infolist()
-                if member.filename.lower().endswith((".csv", ".tsv", ".txt"))
+                if member.filename.lower().endswith((".csv", ".tsv", ".txt", ".gmt"))
             ]
             if not tables:
                 raise ValueError("it holds no .csv, .tsv or .txt file")

@@ -1,0 +1,95 @@
+"""A comparison's hits, as lists by method, class and direction."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.comparison.effects import CLASSES, class_codes, ratio_column
+from methvar.io.annotation.genome import CHROMOSOMES
+from methvar.io.results import Results
+from methvar.stats.arrays import Array
+
+DIRECTIONS = ("hypermethylated", "hypomethylated")
+# The figures show the first of these that has enough hits, whatever its enrichment.
+_PREFERRED, _ENOUGH = ("ievora", "diffvar", "bartlett"), 20
+
+
+@dataclass(frozen=True)
+class Hits:
+    """One method's. `rows` are store rows, best first, and `classes` index `CLASSES`."""
+
+    tested: Array
+    rows: Array
+    classes: Array | None  # several groups have no direction
+    p: Array
+
+    @cached_property
+    def lists(self) -> dict[str, Array]:
+        found = {"all": self.rows}
+        if self.classes is not None:
+            known = self.classes >= 0
+            found |= {
+                d: self.rows[known & (self.classes % 2 == i)] for i, d in enumerate(DIRECTIONS)
+            }
+            found |= {name: self.rows[self.classes == code] for code, name in enumerate(CLASSES)}
+        return found
+
+    def flags(self, rows: Array) -> Array:
+        is_hit = np.zeros(len(self.tested), dtype=bool)
+        is_hit[rows] = True
+        return is_hit
+
+
+def kind_of_hit(comparison: Results, settings: Settings) -> str:
+    """Without shuffles nothing can be significant."""
+    return settings["hits"] if comparison.facts["shuffles"] else "selected"
+
+
+def read_hits(comparison: Results, settings: Settings) -> tuple[pd.DataFrame, dict[str, Hits]]:
+    """The probes' effects, and each method's hits."""
+    about, kind = comparison.facts["methods"], kind_of_hit(comparison, settings)
+    methods = list(dict.fromkeys(settings.get("methods", about)))
+    effects = ["mean_reference", "delta_beta", "log2_var_ratio", "log2_var_ratio_m"]
+    own = [f"{method}_{column}" for method in methods for column in ("p", "q", "rank", kind)]
+    table, hits = comparison.table("probes.tsv.gz", effects + own), {}
+    for method in methods:
+        rows = np.flatnonzero(table[f"{method}_{kind}"])
+        rows = rows[np.argsort(table[f"{method}_rank"].to_numpy()[rows])][: settings.get("top")]
+        ratio, shift = (
+            table[[ratio_column(about[method]["scale"]), "delta_beta"]].to_numpy()[rows].T
+        )
+        classes = (
+            None if comparison.facts["kind"] == "several groups" else class_codes(ratio, shift)
+        )
+        tested = table[f"{method}_q"].notna().to_numpy()
+        hits[method] = Hits(tested, rows, classes, table[f"{method}_p"].to_numpy())
+    return table[effects], hits
+
+
+def lead_method(hits: dict[str, Hits], settings: Settings) -> str:
+    order = settings.get("methods") or [m for m in (*_PREFERRED, *hits) if m in hits]
+    enough = 1 if "methods" in settings else _ENOUGH
+    most = max(order, key=lambda method: len(hits[method].rows))
+    return next((method for method in order if len(hits[method].rows) >= enough), most)
+
+
+def list_table(hits: dict[str, Hits]) -> pd.DataFrame:
+    rows = [
+        (method, name, own.tested.sum(), len(rows))
+        for method, own in hits.items()
+        for name, rows in own.lists.items()
+    ]
+    return pd.DataFrame(rows, columns=["method", "class", "tested", "hits"])
+
+
+def genome_order(annotation: pd.DataFrame) -> Array:
+    """Probes without a position come last, in the store's order."""
+    if "pos" not in annotation:
+        return np.arange(len(annotation))
+    others = sorted(set(annotation["chrom"].dropna()) - set(CHROMOSOMES))
+    names = pd.Index([*CHROMOSOMES, *others])
+    chrom = names.get_indexer(annotation["chrom"]) % (len(names) + 1)
+    return np.lexsort((annotation["pos"].to_numpy(float, na_value=np.inf), chrom))

@@ -1,0 +1,69 @@
+"""Gene-set tests for probes (Phipson et al. 2016; Maksimovic et al. 2021).
+
+A gene with more probes is hit more often, and a probe in several genes is one observation.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import signal, sparse, stats
+
+from methvar.stats.arrays import Array, quietly
+from methvar.stats.wallenius import wallenius_tail
+
+
+class GeneSetTests(NamedTuple):
+    """One value per set. `hits` counts genes; `credit` shares each probe among its genes."""
+
+    hits: Array
+    credit: Array
+    expected: Array
+    p: Array
+    p_fisher: Array
+
+
+def tricube_average(values: Array) -> Array:
+    """A moving average over half the values, renormalised at the ends."""
+    half = len(values) // 4
+    reach = (2 * half + 1) / (2 * half + 2)
+    weights = (1 - np.abs(np.linspace(-reach, reach, 2 * half + 1)) ** 3) ** 3
+    sums, totals = (signal.fftconvolve(x, weights, "same") for x in (values, np.ones(len(values))))
+    return np.maximum(sums / totals, 0)
+
+
+class GeneUniverse:
+    """From distinct pairs of a probe and a gene. Genes are numbered from 0, in order of id."""
+
+    def __init__(self, probes: Array, genes: Array) -> None:
+        self._probes, self._genes = probes, genes
+        self._shares = 1 / np.bincount(probes)[probes]
+        self.sizes = np.bincount(genes, self._shares)
+        self._by_size = np.argsort(self.sizes.round(9), kind="stable")
+
+    def credit(self, is_hit: Array) -> Array:
+        """For each gene, from whether each probe is a hit."""
+        return np.minimum(np.bincount(self._genes, self._shares * is_hit[self._probes]), 1)
+
+    def hit_chance(self, has_hit: Array) -> Array:
+        """For each gene, how often genes of about its size have a hit."""
+        chance = np.empty(len(has_hit))
+        chance[self._by_size] = tricube_average(has_hit[self._by_size].astype(np.float64))
+        return chance
+
+    @quietly
+    def test(self, is_hit: Array, sets: sparse.csr_array) -> GeneSetTests:
+        """`sets` is sets x genes, with 1 for a member."""
+        credit = self.credit(is_hit)
+        has_hit = credit > 0
+        chance, sizes, drawn = self.hit_chance(has_hit), sets.sum(axis=1), has_hit.sum()
+        hits, expected = sets @ has_hit.astype(np.int64), sets @ chance
+        whole = np.floor(sets @ credit + 1e-9)
+        others = len(credit) - sizes
+        odds = (expected / sizes) / ((chance.sum() - expected) / others)
+        odds = np.where(np.isfinite(odds) & (odds > 1e-9), odds, 1)
+        # Many sets have the same size and count.
+        tables, back = np.unique(hits * (len(credit) + 1) + sizes, return_inverse=True)
+        count, size = np.divmod(tables, len(credit) + 1)
+        fisher = stats.hypergeom.sf(count - 1, len(credit), size, drawn)[back]
+        p = wallenius_tail(whole, sizes, others, drawn, odds)
+        return GeneSetTests(hits, whole, expected, p, fisher)

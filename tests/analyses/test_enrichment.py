@@ -1,0 +1,209 @@
+"""Enrichment on a simulated cohort with planted sets, and on real annotation and tissue."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from methvar.analyses import simulated_resources
+from methvar.analyses.comparison import tables
+from methvar.analyses.enrichment.explained import adjusted_r2
+from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
+from methvar.analyses.enrichment.hits import Hits
+from methvar.analyses.enrichment.probe_sets import probe_genes
+from methvar.analyses.enrichment.run import enrich
+from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.config.schema import with_defaults
+from methvar.config.study import load_study
+from methvar.errors import InputError
+from methvar.figures import enrichment as figures
+from methvar.io.results import Results
+from methvar.io.store import Store
+from methvar.io.tables import write_json, write_table
+from methvar.report.enrichment import findings
+from methvar.sections import FIGURES
+from tests.builders import all_values, groups, make_store, null_betas, real_store, run
+from tests.shared import SHARED, needs_shared
+
+RESOURCES = SHARED / "data" / "resources"
+
+
+def annotated(store, annotation):
+    table = annotation.set_index("probe").reindex(store.probes).rename_axis("probe").reset_index()
+    write_table(table, store.folder / "probes.tsv")
+    return Store(store.folder)
+
+
+def own_settings(sites=None, gene_sets=(), **given):
+    own = with_defaults({"enrichment": {"e": {"comparison": "c", **given}}})["enrichment"]["e"]
+    own["sites"] = {name: {"path": str(path)} for name, path in (sites or {}).items()}
+    return own | {"gene_sets": [{"file": str(file)} for file in gene_sets]}
+
+
+def saved(folder, named, facts):
+    folder.mkdir(exist_ok=True)
+    for name, table in named.items():
+        zipped = name in ("probes", "gene_sets", "manhattan")
+        write_table(table, folder / f"{name}.tsv{'.gz' * zipped}")
+    write_json(facts, folder / "facts.json")
+    return Results(folder)
+
+
+def enriched(store, comparison, threads=1, **given):
+    result = run(store, **comparison)
+    compared = saved(
+        store.folder / "c", {"probes": tables.probe_table(result)}, tables.facts(result)
+    )
+    return saved(store.folder / "e", *enrich(store, compared, own_settings(**given), 1, threads))
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    folder, cohort = tmp_path_factory.mktemp("planted"), SimulatedCohort(5000, 50, 42, seed=1)
+    betas = pd.concat(cohort.beta_chunks()).set_index("probe")
+    purity = np.random.default_rng(0).random(len(cohort.sheet))
+    columns = {"group": cohort.sheet["tissue"].to_numpy(), "purity": purity}
+    store = make_store(folder / "store", betas.to_numpy(), probes=list(betas.index), **columns)
+    (folder / "sets.gmt").write_text(simulated_resources.gene_sets(cohort, 1))
+    (folder / "sites.bed").write_text(simulated_resources.sites(cohort, 1))
+    given = {"sites": {"s": folder / "sites.bed"}, "gene_sets": [folder / "sets.gmt"]}
+    comparison = {"reference": "normal", "case": "adjacent", "methods": ["bartlett", "limma"]}
+    store = annotated(store, cohort.annotation)
+    return store, comparison, given, enriched(store, comparison, explained_by=["purity"], **given)
+
+
+def test_planted_sets_are_found_and_random_ones_are_not(planted):
+    results = planted[-1]
+    overlaps = results.table("probe_sets.tsv").query("method == 'bartlett' and collection == 's'")
+    assert set(overlaps.query("q < 0.05 and q_matched < 0.05")["set"]) == {"Planted sites"}
+    found = results.table("gene_sets.tsv.gz").query("q < 0.05")
+    assert set(found["set"]) == {"Planted set"}
+    assert "body" not in set(found["scope"])
+    assert (found["hit_genes"].str.count("SIM") == found["inside"]).all()
+    shifted = results.table("shifts.tsv").query("collection == 's' and p_adjusted <= 0.05")
+    assert set(shifted["set"]) == {"Planted sites"}
+    assert (results.table("explained.tsv")["p"] > 0.01).all()
+    assert "Planted set (" in " ".join(findings(results))
+
+
+def test_counts_and_rank_sums_match_scipy(planted):
+    store, results = planted[0], planted[-1]
+    probes = Results(store.folder / "c").table("probes.tsv.gz").dropna(subset="bartlett_q")
+    inside = (probes["island"] == "shore").to_numpy()
+    counts = pd.crosstab(probes["bartlett_significant"].to_numpy(), inside).to_numpy()
+    row = results.table("probe_sets.tsv").query("set == 'shore'").iloc[0]
+    assert (row["inside"], row["hits"]) == (counts[1, 1], counts[1].sum())
+    assert row["odds_ratio"] == pytest.approx(stats.fisher_exact(counts).statistic, rel=1e-6)
+    ratio = probes["log2_var_ratio_m"]
+    oracle = stats.mannwhitneyu(ratio[inside], ratio[~inside])
+    row = results.table("shifts.tsv").query("set == 'shore' and statistic == 'variability'").iloc[0]
+    assert row["p_published"] == pytest.approx(oracle.pvalue, rel=1e-4)
+    assert row["shift"] == pytest.approx(
+        (ratio[inside].mean() - ratio[~inside].mean()) / ratio.std(ddof=0), rel=1e-4
+    )
+
+
+def test_the_tables_do_not_depend_on_the_cores(planted):
+    store, comparison, given, results = planted
+    before = (results.folder / "shifts.tsv").read_bytes()
+    enriched(store, comparison, threads=2, explained_by=["purity"], **given)
+    assert (results.folder / "shifts.tsv").read_bytes() == before
+
+
+def test_adjusted_r2_matches_statsmodels_with_missing_values():
+    rng = np.random.default_rng(0)
+    matrix = sm.add_constant(rng.normal(size=(30, 2)))
+    values = rng.normal(size=(30, 6)) + matrix[:, 1:2]
+    values[rng.random(values.shape) < 0.1] = np.nan
+    oracle = [sm.OLS(y, matrix, missing="drop").fit().rsquared_adj for y in values.T]
+    assert_allclose(adjusted_r2(values, matrix), oracle)
+
+
+def test_hits_that_follow_purity_are_counted(tmp_path):
+    rng = np.random.default_rng(0)
+    betas, purity = 0.5 * null_betas(rng, 300, 80), rng.random(80)
+    betas[:20, 40:] += 0.5 * purity[40:]
+    betas[20:60, 40:] += 0.5 * rng.random((40, 40))
+    store = make_store(tmp_path, betas, group=groups(40, 40), purity=purity)
+    results = enriched(store, {"methods": ["limma"]}, explained_by=["purity"])
+    row = results.table("explained.tsv").iloc[0]
+    assert row["hits"] == 60
+    assert 20 <= row["explained"] <= 24
+    assert row["p"] < 0.01
+
+
+@pytest.mark.parametrize(
+    "comparison", [{}, {"levels": list("abc"), "group": "group"}, {"exposure": "age"}]
+)
+@pytest.mark.parametrize("kind", ["significant", "selected"])
+def test_every_design_is_drawn_and_told_with_or_without_hits(tmp_path, comparison, kind):
+    rng = np.random.default_rng(0)
+    betas = null_betas(rng, 200, 30)
+    betas[:8, 10] = 1 - betas[:8, 10]
+    store = make_store(tmp_path, betas, group=groups(10, 10, 10), age=rng.random(30))
+    store = annotated(
+        store, pd.DataFrame({"probe": store.probes, "island": ["island", "shore"] * 100})
+    )
+    results = enriched(store, comparison, hits=kind)
+    has_hits = results.table("hit_lists.tsv")["hits"].any()
+    assert has_hits != findings(results)[0].startswith(f"No method has a {kind} probe")
+    assert has_hits == bool(len(results.table("probe_sets.tsv")))
+    assert all(getattr(figures, name)(results) for name in FIGURES["enrichment"])
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"comparison": "d"}, "not among the comparisons"),
+        ({"methods": ["welch"]}, "does not run 'welch'"),
+        ({"explained_by": ["tissue"]}, "too little to fit"),
+        ({"gene_sets": ["absent.gmt"]}, "absent.gmt is not a file"),
+        ({"sites": {"island": "simulated"}}, "built-in collection"),
+    ],
+)
+def test_mistakes_are_named_before_any_job(given, message):
+    comparison = {"cohort": "x", "group": "tissue", "reference": "normal", "case": "tumour"}
+    study = {"cohorts": {"x": {"simulated": {}}}, "comparisons": {"c": comparison}}
+    with pytest.raises(InputError, match=message):
+        load_study(study | {"enrichment": {"e": {"comparison": "c"} | given}})
+
+
+@pytest.fixture(scope="module")
+def array():
+    table = pd.read_csv(SHARED / "data" / "annotation" / "hm450_hg19.tsv.gz", sep="\t")
+    return table[["probe", "chrom", "pos", "gene"]]
+
+
+@needs_shared
+def test_random_450k_probes_keep_the_level_where_fishers_test_does_not(array):
+    sets = GeneSets([RESOURCES / "ReactomePathways.gmt.gz"], probe_genes(array))
+    rng, tested = np.random.default_rng(0), np.ones(len(array), dtype=bool)
+    draws = {
+        draw: Hits(tested, rng.choice(len(array), 5000, False), None, tested) for draw in range(20)
+    }
+    table = gene_set_table(draws, sets, own_settings())
+    corrected, plain = (
+        (table[["p", "p_published"]] < 0.05).sum() / 20 / sets.matches[0]["sets_tested"]
+    )
+    assert corrected <= 0.05 < plain
+    assert table.query("q < 0.05")["method"].nunique() <= 2
+
+
+@needs_shared
+def test_random_halves_of_real_normals_shift_only_by_the_rank_test(tmp_path, array):
+    lung = real_store(tmp_path / "lung", "lung_tcga_paired")
+    betas = all_values(lung)[:, lung.sheet.table["group"] == "normal"]
+    rng, claims = np.random.default_rng(0), []
+    states = pd.read_csv(RESOURCES / "chromhmm_hm450_probe_states.tsv.gz", sep="\t")
+    write_table(states[states["probe"].isin(lung.probes)], tmp_path / "states.tsv")
+    for split in range(20):
+        halves = rng.permutation(np.resize(["a", "b"], betas.shape[1]))
+        store = make_store(tmp_path / str(split), betas, probes=list(lung.probes), group=halves)
+        sites = {"states": tmp_path / "states.tsv"}
+        shifts = enriched(store, {"methods": ["limma"]}, sites=sites).table("shifts.tsv")
+        claims.append([shifts["p_adjusted"].min(), shifts["p_published"].min() * len(shifts)])
+    shuffled, rank_test = (np.array(claims) <= 0.05).sum(axis=0)
+    assert shuffled <= 3  # the binomial's 98th percentile
+    assert rank_test >= 10
