@@ -9,7 +9,7 @@ from typing import Any
 
 FIGURES = {
     "comparisons": ("chance", "p_values", "variability_mean", "profiles", "types"),
-    "regions": ("regions",),
+    "regions": ("chance", "effects", "loci"),
     "enrichment": ("locations", "sites", "shifts", "gene_sets", "manhattan", "explained"),
     "modules": ("networks", "heat_maps", "chance"),
     "progression": ("ppv",),

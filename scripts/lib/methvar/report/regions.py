@@ -1,0 +1,70 @@
+"""A comparison's regions in plain sentences."""
+
+from typing import Any
+
+import pandas as pd
+
+from methvar.io.region_results import APPROACHES, region_table
+from methvar.io.results import Results
+from methvar.report.words import count, p_value, series
+
+table = region_table
+approaches = APPROACHES
+
+_WAYS = {"average": "by their averages", "brown": "by their probes combined"}
+_GLOBAL_P = 0.05
+# A set that is made of CpG-rich sites beats its moved copy by far more than this.
+_BETTER_THAN_MOVED = 1.5
+_TOP_REGIONS = 15
+
+
+def _counts(row: Any, results: Results) -> str:
+    return (
+        f"{results.title(row.method)} ({count(row.significant)} significant; {count(row.selected)} "
+        f"selected against {count(row.chance_median)} by chance, "
+        f"global p = {p_value(row.global_p)})"
+    )
+
+
+def _verdict(rows: pd.DataFrame, results: Results) -> str:
+    notable = rows[(rows["significant"] > 0) | (rows["global_p"] <= _GLOBAL_P)]
+    if notable.empty:
+        return "no method finds a significant region, or selects more than shuffled labels do."
+    return series(_counts(row, results) for row in notable.itertuples()) + "."
+
+
+def findings(results: Results) -> list[str]:
+    if not results.facts["shuffles"]:
+        return [
+            "There are too few distinct labellings to shuffle, so the regions have no chance "
+            "level and none is called significant."
+        ]
+    summary = region_table(results, "summary.tsv")
+    return [
+        f"In {name} ({count(rows['tested'].max())} tested), {_WAYS[approach]}: "
+        + _verdict(rows, results)
+        for (name, approach), rows in summary.groupby(["set", "approach"], sort=False)
+    ]
+
+
+def unspecific_sets(results: Results) -> list[str]:
+    """The users' sets that meet probes hardly more often than they would anywhere else."""
+    rows = region_table(results, "matched.tsv")
+    own = rows["set"].isin(results.facts["settings"]["regions"]["bed"])
+    weak = rows["with_probes"] < _BETTER_THAN_MOVED * rows["with_probes_if_moved"]
+    return list(rows.loc[own & weak & (rows["with_probes"] < rows["regions"] / 2), "set"])
+
+
+def top_regions(results: Results) -> list[tuple[Any, str]]:
+    """Each leading region once, with the lists that it leads."""
+    top = region_table(results, "top.tsv").sort_values("rank", kind="stable")
+    regions = top.groupby(["set", "name", "chrom", "start", "end"], sort=False)
+    leading = sorted((rows for _, rows in regions), key=len, reverse=True)[:_TOP_REGIONS]
+
+    def lists(rows: pd.DataFrame) -> str:
+        return "; ".join(
+            f"{APPROACHES[approach]}: {', '.join(map(results.title, methods))}"
+            for approach, methods in rows.groupby("approach")["method"]
+        )
+
+    return [(next(rows.itertuples()), lists(rows)) for rows in leading]

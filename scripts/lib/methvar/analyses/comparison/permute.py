@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from methvar.analyses.comparison.block import Block
-from methvar.analyses.comparison.design import Design
+from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.comparison.methods.base import Method, Outcome
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
 from methvar.io.store import Store
@@ -30,12 +30,30 @@ class Chance:
     half_fdrs: list[Array]
     counts: Array
 
+    @classmethod
+    def gathered(cls, null: PooledNull, scaled: Array, counts: ChanceCounts) -> "Chance":
+        halves = [null.fdr(scaled, half).astype(np.float32) for half in (0, 1)]
+        return cls(null.fdr(scaled), halves, counts.selected())
+
 
 def default_shuffles(probes: int, samples: int) -> int:
     return int(np.clip(_CHEAP / (probes * samples) // 100 * 100, FEWEST_SHUFFLES, MOST_SHUFFLES))
 
 
-def _pieces(betas: Array, usable: Array, shuffles: int) -> Iterator[Array]:
+def draw_orders(store: Store, design: Design, settings: Settings, seed: int) -> Array:
+    """Shuffles x samples, with no rows where the design allows too few labellings."""
+    if not design.can_shuffle:
+        return np.empty((0, len(design.codes)), dtype=np.intp)
+    shuffles = settings.get("permutations", default_shuffles(store.n_probes, len(design.codes)))
+    return design.exchange.draw(shuffles, np.random.default_rng(seed))
+
+
+def rows_per_block(design: Design, shuffles: int) -> int:
+    samples, width = design.matrix.shape
+    return max(1, min(_VALUES // samples, _STATISTICS // (max(shuffles, 1) * max(width, 4))))
+
+
+def pieces(betas: Array, usable: Array, shuffles: int) -> Iterator[Array]:
     """The usable rows, in runs with a bounded number of missing values."""
     rows = np.flatnonzero(usable)
     piece = np.cumsum(np.isnan(betas[rows]).sum(axis=1)) * shuffles // _MOVES
@@ -63,8 +81,7 @@ class _Tally:
         self.counts.add([s[:, keep] for s in scores], None if passes is None else passes[:, keep])
 
     def finish(self) -> Chance:
-        halves = [self.null.fdr(self.scaled, half).astype(np.float32) for half in (0, 1)]
-        return Chance(self.null.fdr(self.scaled), halves, self.counts.selected())
+        return Chance.gathered(self.null, self.scaled, self.counts)
 
 
 def permute(
@@ -80,12 +97,11 @@ def permute(
 
     def shuffle(span: slice) -> None:
         betas = store.read(span)[:, design.columns]
-        for rows in _pieces(betas, usable[span], len(orders)):
+        for rows in pieces(betas, usable[span], len(orders)):
             block = ShuffledBlock(Block(betas[rows], design), orders, span.start + rows)
             for tally in tallies:
                 tally.add(block)
 
-    samples, width = design.matrix.shape
-    rows = min(_VALUES // samples, _STATISTICS // (len(orders) * max(width, 4)))
-    in_parallel(shuffle, store.spans(max(rows, 1)), threads, f"{len(orders):,} shuffles")
+    spans = store.spans(rows_per_block(design, len(orders)))
+    in_parallel(shuffle, spans, threads, f"{len(orders):,} shuffles")
     return {tally.method.name: tally.finish() for tally in tallies}

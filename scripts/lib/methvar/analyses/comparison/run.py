@@ -10,7 +10,7 @@ from methvar.analyses.comparison.effects import describe, effect_table
 from methvar.analyses.comparison.methods.base import Method, Outcome
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import observe
-from methvar.analyses.comparison.permute import Chance, default_shuffles, permute
+from methvar.analyses.comparison.permute import Chance, draw_orders, permute
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 
@@ -42,10 +42,9 @@ def compare(store: Store, settings: Settings, seed: int, threads: int = 1) -> Co
     design = build_design(settings, store.sheet)
     methods = chosen_methods(settings, design)
     observed = observe(store, design, methods, describe, threads)
-    chances, shuffles, retained = {}, 0, 0.0
-    if design.can_shuffle:
-        shuffles = settings.get("permutations", default_shuffles(store.n_probes, len(design.codes)))
-        orders = design.exchange.draw(shuffles, np.random.default_rng(seed))
+    orders = draw_orders(store, design, settings, seed)
+    chances, shuffles, retained = {}, len(orders), 0.0
+    if shuffles:
         effect = design.adjusted_effect
         retained = float((effect[orders].mean(axis=0) * effect).sum() / (effect**2).sum())
         chances = permute(store, design, methods, observed.outcomes, orders, threads)

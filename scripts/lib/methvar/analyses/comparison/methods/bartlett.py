@@ -66,7 +66,9 @@ class Ievora(Bartlett):
         bartlett, t, df = measured
         screen, t_p = super().conclude(bartlett), two_sided_t(t, df)
         rank = ievora_rank(screen.q, t_p, self.options["q"], self.options["t_p"])
-        return replace(screen, stat=t, p=t_p, rank=rank, selected=rank > 0)
+        outcome = replace(screen, stat=t, p=t_p, rank=rank, selected=rank > 0)
+        outcome.passes, outcome.screen_p = t_p < self.options["t_p"], screen.p
+        return outcome
 
     def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
         t, df = mean_t(self.design, block.beta)

@@ -32,6 +32,8 @@ class Outcome:
     columns: dict[str, Array] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
     prior: Prior | None = None
+    passes: Array | None = None  # the rule's condition besides `q`, if it has one
+    screen_p: Array | None = None  # the p-value behind `q`, if that is not `p`
 
     @property
     def tested(self) -> Array:

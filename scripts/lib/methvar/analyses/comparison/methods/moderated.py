@@ -41,7 +41,8 @@ class ModeratedMethod(Method):
         threshold = self.options.get("treat", 0)
         test = moderate(fit, self.design.tested, trend, self.options["robust"], threshold)
         outcome = self.by_q(test.stat, test.p, moderated_f(fit, test.prior))
-        outcome.selected &= self.large_enough(effect)
+        outcome.passes = self.large_enough(effect)
+        outcome.selected &= outcome.passes
         outcome.prior = test.prior
         if self.design.tested == 1:
             outcome.columns["coef"] = fit.coef

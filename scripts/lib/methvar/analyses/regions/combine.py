@@ -1,0 +1,188 @@
+"""Combining each region's probes by Brown's method, under the real labels and every shuffle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.design import Design
+from methvar.analyses.comparison.methods.base import Method, Outcome
+from methvar.analyses.comparison.methods.mean_and_variance import Joint
+from methvar.analyses.comparison.permute import Chance, pieces, rows_per_block
+from methvar.analyses.comparison.shuffled_block import ShuffledBlock
+from methvar.analyses.regions.membership import Regions
+from methvar.io.store import Store
+from methvar.progress import in_parallel
+from methvar.stats import brown
+from methvar.stats import region_evidence as evidence
+from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.chance import ChanceCounts
+from methvar.stats.permutation_fdr import PooledNull
+from methvar.stats.ranks import Ranked
+from methvar.stats.tails import chi2_of_p
+
+# The share of a region's probes that must meet a method's condition besides its q-value.
+PASSING_SHARE = 0.25
+
+
+def _changes(method: Method, block: Block | ShuffledBlock) -> dict[str, Array]:
+    """The signed effects that the method answers to, by the ending of their direction's name."""
+    if method.design.kind == "several groups":
+        return {}
+    if method.finds == "mean":
+        return {"methylated": block.beta.mean_moments.difference}
+    if isinstance(method, Joint):  # it shuffles as a test of the mean does
+        ratio = block.m.mean_moments.log2_var_ratio
+        return {"variable": ratio, "methylated": block.beta.mean_moments.difference}
+    return {"variable": block.scale(method.scale).spread_moments.log2_var_ratio}
+
+
+class _Sums:
+    """One method's sums over the probes of a few regions, as labellings x regions.
+
+    The real labelling is row 0, so that it passes through the same formulas as the shuffles.
+    """
+
+    def __init__(self, method: Method, probes: Outcome, labellings: int, regions: int) -> None:
+        self._method, self._outcome = method, probes
+        self.probes = np.zeros(regions)
+        self.fisher, self.calibrated, self.passing = np.zeros((3, labellings, regions))
+        self.signed: dict[str, Array] = {}
+
+    def add(self, block: Block, shuffled: ShuffledBlock | None, rows: Array, owners: Array) -> None:
+        method, outcome, df = self._method, self._outcome, self._method.score_df
+        p = (outcome.p if outcome.screen_p is None else outcome.screen_p)[rows]
+        scores, changes = evidence.score_of(p, df)[None], _changes(method, block)
+        passes = None if outcome.passes is None else outcome.passes[rows]
+        if shuffled is not None:
+            null = method.shuffle(shuffled, outcome)
+            scores = np.vstack([scores, null.scores[0]])
+            changes = {k: np.vstack([changes[k], x]) for k, x in _changes(method, shuffled).items()}
+            if passes is not None and null.passes is not None:
+                passes = np.vstack([passes, null.passes])
+        tested = ~np.isnan(p)
+        scores = np.where(tested, np.fmax(scores, 0), 0)
+        terms = evidence.fisher_terms(scores, df)
+        regions, starts = np.unique(owners, return_index=True)
+
+        def accumulate(total: Array, values: Array) -> None:
+            total[..., regions] += np.add.reduceat(values, starts, axis=-1, dtype=np.float64)
+
+        accumulate(self.probes, tested)
+        accumulate(self.fisher, terms)
+        accumulate(self.calibrated, evidence.fisher_terms(evidence.calibrated(scores, df), df))
+        accumulate(self.passing, tested if passes is None else tested & passes)
+        for subject, change in changes.items():
+            total = self.signed.setdefault(subject, np.zeros_like(self.fisher))
+            accumulate(total, terms * zero_filled(np.sign(change)))
+
+    def agreement(self) -> Array:
+        """NaN where changes have no direction."""
+        if not self.signed:
+            return np.full(self.fisher.shape, np.nan)
+        return evidence.agreement(self.fisher, np.abs(list(self.signed.values())).max(axis=0))
+
+    def direction(self) -> Array:
+        """Under the real labels."""
+        names = np.array([[f"hypo{subject}", f"hyper{subject}"] for subject in self.signed])
+        signed = np.array([total[0] for total in self.signed.values()])
+        leading = np.abs(signed).argmax(axis=0)
+        return names[leading, 1 * (np.choose(leading, signed) > 0)]
+
+
+class _Tally:
+    """One method's results for a whole set."""
+
+    def __init__(self, method: Method, regions: int, shuffles: int, agreement: float) -> None:
+        self.method, self._shuffles, self._least_agreement = method, shuffles, agreement
+        self._fisher, self._probes, self._agreement, self._scaled = np.full((4, regions), np.nan)
+        self._passes, self._direction = np.zeros(regions, bool), np.full(regions, None)
+        self._null, options = PooledNull(shuffles), method.options
+        self._counts = ChanceCounts(shuffles, 1, options["q"], options["adjust"] == "storey")
+
+    def add(self, span: slice, sums: _Sums, scale: Array) -> None:
+        agreement, tested = sums.agreement(), sums.probes > 0
+        passes = (sums.passing >= PASSING_SHARE * sums.probes) & ~(
+            agreement < self._least_agreement
+        )
+        self._fisher[span], self._probes[span] = sums.fisher[0], sums.probes
+        self._agreement[span], self._passes[span] = agreement[0], passes[0]
+        if sums.signed:
+            self._direction[span] = np.where(tested, sums.direction(), np.array(None))
+        if self._shuffles and tested.any():
+            probes, scale = sums.probes[tested], scale[tested]
+            strength = evidence.excess(sums.calibrated[:, tested], probes, scale)
+            self._scaled[span][tested] = self._null.add(strength[0], strength[1:])
+            p = evidence.brown_p(sums.fisher[1:, tested], probes, scale)
+            self._counts.add([chi2_of_p(p)], passes[1:, tested])
+
+    @quietly
+    def outcome(self, scale: Array, empirical_scale: Array) -> Outcome:
+        stat = np.where(self._probes > 0, self._fisher, np.nan)
+        outcome = self.method.by_q(stat, evidence.brown_p(stat, self._probes, scale), stat / scale)
+        outcome.selected &= self._passes
+        outcome.columns = {
+            "p_published": evidence.brown_p(stat, self._probes, empirical_scale),
+            "agreement": self._agreement,
+            "direction": self._direction,
+        }
+        return outcome
+
+    def chance(self) -> Chance:
+        return Chance.gathered(self._null, self._scaled, self._counts)
+
+
+@dataclass(frozen=True)
+class Combined:
+    """`scales` has the variance inflation of Fisher's statistic by each of the two estimates."""
+
+    outcomes: dict[str, Outcome]
+    chances: dict[str, Chance]
+    scales: pd.DataFrame
+
+
+def _scales(betas: Array, design: Design, sizes: Array) -> Array:
+    """From the values as they are tested, so that a covariate's part is no correlation."""
+    ranked = Ranked(Block(betas, design).m.adjusted.T)
+    probes, samples = (np.ones(length, dtype=bool) for length in betas.shape)
+    empirical = brown.empirical_scale(ranked, samples, probes, sizes)
+    return np.column_stack([empirical, brown.rank_scale(ranked, sizes)])
+
+
+def combine(
+    store: Store,
+    regions: Regions,
+    methods: Sequence[Method],
+    probe_outcomes: dict[str, Outcome],
+    orders: Array,
+    agreement: float,
+    threads: int,
+) -> Combined:
+    design, count, shuffles = methods[0].design, len(regions.table), len(orders)
+    tallies = [_Tally(method, count, shuffles, agreement) for method in methods]
+    scales, step = np.empty((count, 2)), rows_per_block(design, shuffles)
+
+    def work(span: slice) -> None:
+        part = regions.part(span)
+        betas, owners = store.matrix.take(part.rows)[:, design.columns], part.owners
+        scales[span] = _scales(betas, design, part.sizes)
+        sums = [_Sums(m, probe_outcomes[m.name], shuffles + 1, len(part.table)) for m in methods]
+        # A region may be larger than a block, so its sums are gathered over several.
+        for chunk in np.array_split(np.arange(len(betas)), max(1, round(len(betas) / step))):
+            for piece in pieces(betas[chunk], np.ones(len(chunk), dtype=bool), shuffles):
+                at = chunk[piece]
+                block = Block(betas[at], design)
+                shuffled = ShuffledBlock(block, orders, part.rows[at]) if shuffles else None
+                for own in sums:
+                    own.add(block, shuffled, part.rows[at], owners[at])
+        for tally, own in zip(tallies, sums, strict=True):
+            tally.add(span, own, scales[span].max(axis=1))
+
+    in_parallel(work, regions.spans(step), threads, "combining probes")
+    return Combined(
+        {tally.method.name: tally.outcome(scales.max(axis=1), scales[:, 0]) for tally in tallies},
+        {tally.method.name: tally.chance() for tally in tallies if shuffles},
+        pd.DataFrame(scales, columns=["scale_empirical", "scale_rank"]),
+    )

@@ -1,0 +1,70 @@
+"""The regions of one comparison, from its settings to its results."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.comparison.methods.base import Method
+from methvar.analyses.comparison.methods.registry import chosen_methods
+from methvar.analyses.comparison.observe import observe
+from methvar.analyses.comparison.permute import draw_orders
+from methvar.analyses.comparison.run import Comparison, compare
+from methvar.analyses.regions.average import average_store
+from methvar.analyses.regions.combine import combine
+from methvar.analyses.regions.membership import ProbeMap, Regions
+from methvar.analyses.regions.sets import match, read_sets, testable
+from methvar.errors import placed
+from methvar.io.store import Store
+from methvar.progress import logger
+
+
+@dataclass(frozen=True)
+class TestedSet:
+    """`approaches` holds `average` and `brown`, each as a comparison with a row per region."""
+
+    regions: Regions
+    match: dict[str, Any]
+    approaches: dict[str, Comparison]
+    scales: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class RegionResults:
+    settings: Settings
+    store: Store
+    design: Design
+    methods: list[Method]
+    shuffles: int
+    sets: dict[str, TestedSet]
+
+
+def compare_regions(
+    store: Store, settings: Settings, seed: int, threads: int = 1, scratch: Path | None = None
+) -> RegionResults:
+    """The averages wait in a temporary folder inside `scratch`."""
+    own = settings["regions"]
+    intervals = read_sets(store, own)
+    design = build_design(settings, store.sheet)
+    methods, orders = chosen_methods(settings, design), draw_orders(store, design, settings, seed)
+    # On all probes, so that the moderated tests give the comparison's own p-values.
+    outcomes = observe(store, design, methods, lambda block: {}, threads).outcomes
+    tested = np.any([outcome.tested for outcome in outcomes.values()], axis=0)
+    every, usable = ProbeMap(store.annotation), ProbeMap(store.annotation[tested])
+    sets = {}
+    for name, table in intervals.items():
+        with placed(f"regions, {name}"):
+            regions = testable(table, usable, own["min_probes"])
+        logger.info(f"{name}: testing {len(regions.table):,} regions")
+        with TemporaryDirectory(dir=scratch, prefix=".averages-") as folder:
+            averages = average_store(store, design, regions, Path(folder))
+            average = compare(averages, settings | {"permutations": len(orders)}, seed, threads)
+        combined = combine(store, regions, methods, outcomes, orders, own["agreement"], threads)
+        brown = replace(average, outcomes=combined.outcomes, chances=combined.chances)
+        approaches = {"average": average, "brown": brown}
+        sets[name] = TestedSet(regions, match(table, every, regions), approaches, combined.scales)
+    return RegionResults(settings, store, design, methods, len(orders), sets)
