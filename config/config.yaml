@@ -15,6 +15,7 @@ comparisons:
     case: adjacent
     covariates: [age]
     permutations: 500
+    regions: {promoters: true, islands: true}
   cancer:
     cohort: demo
     group: tissue
@@ -27,6 +28,10 @@ enrichment:
     sites: {sites: simulated}
     gene_sets: [simulated]
     explained_by: [age]
+  cancer:
+    comparison: cancer
+    network: simulated
+    modules: {permutations: 200, later: [field]}
 progression:
   field_to_cancer:
     discovery: field

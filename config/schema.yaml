@@ -160,6 +160,10 @@ properties:
             promoters: {type: boolean, default: false}
             islands: {type: boolean, default: false}
             bed: {type: object, default: {}, additionalProperties: *text}
+            min_probes: {type: integer, minimum: 1, maximum: 100, default: 2}
+            agreement: {type: number, minimum: 0.5, maximum: 1, default: 0.8}
+            upstream: {type: integer, minimum: 0, maximum: 50000, default: 2000}
+            downstream: {type: integer, minimum: 0, maximum: 50000, default: 200}
         bartlett:
           <<: *method
           properties: {q: *q, adjust: *storey, scale: *beta}
@@ -224,7 +228,6 @@ properties:
         min_genes: {type: integer, minimum: 1, default: 5}
         max_genes: {type: integer, minimum: 1, default: 500}
         explained_by: {type: array, items: *cell, default: [], uniqueItems: true}
-        permutations: {type: integer, minimum: 20, maximum: 10000, default: 1000}
         network: {<<: *text, description: "An edge list, or string."}
         modules:
           type: object
@@ -232,6 +235,9 @@ properties:
           default: {}
           properties:
             seeds: {type: integer, minimum: 1, maximum: 1000, default: 100}
+            permutations: {type: integer, minimum: 20, maximum: 10000, default: 1000}
+            min_genes: {type: integer, minimum: 3, default: 10}
+            max_genes: {type: integer, minimum: 3, maximum: 500, default: 99}
             later: {type: array, items: *text, default: [], uniqueItems: true}
 
   progression:

@@ -28,7 +28,7 @@ def sites(cohort: SimulatedCohort, seed: int) -> str:
     """As BED. The planted sites hold half the field defects and a tenth of the other probes."""
     rng, probes = np.random.default_rng([seed, 4]), _probes(cohort)
     defects = probes["planted"].str.startswith("field")
-    shares = {"Planted sites": np.where(defects, 0.5, 0.1), "Random sites": 0.12}
+    shares = {"Planted sites": np.where(defects, 0.5, 0.1), "Random sites": np.array(0.12)}
     return "".join(
         f"{probe.chrom}\t{probe.pos - 20}\t{probe.pos + 20}\t{name}\n"
         for name, share in shares.items()

@@ -44,13 +44,16 @@ def site_files(path: Path) -> list[Path]:
 def _set_names(names: pd.Series, whole: str) -> pd.Series:
     """Names that recur, as chromatin states do, make sets; `peak:17` or a score does not."""
     distinct = pd.Series(names.dropna().unique(), dtype="str")
+    if len(distinct) > 2 * MAX_SETS:
+        return pd.Series(whole, names.index)
+    spelled = distinct.map(tidy).groupby(distinct.map(folded)).transform("first")
+    names, distinct = names.map(spelled.set_axis(distinct)), spelled.drop_duplicates().astype("str")
     numbered = distinct.str.replace(r"[-+]?[\d.,]+(e[-+]?\d+)?", "", regex=True).nunique() == 1
     are_ids = len(distinct) * _ROWS_PER_SET > len(names) or len(distinct) > MAX_SETS
     are_ids |= numbered and len(distinct) > _MOST_NUMBERED_SETS
     if are_ids or len(distinct) < 2 or distinct.isin(["+", "-", "*"]).all():
         return pd.Series(whole, names.index)
-    spelled = distinct.map(tidy).groupby(distinct.map(folded)).transform("first")
-    return names.map(spelled.set_axis(distinct))
+    return names
 
 
 def _by_name(names: pd.Series, sizes: Array, rows: Array, unit: str) -> Sites:
