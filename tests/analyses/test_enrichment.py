@@ -12,13 +12,14 @@ from methvar.analyses.comparison import tables
 from methvar.analyses.enrichment.explained import adjusted_r2
 from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
 from methvar.analyses.enrichment.hits import Hits
-from methvar.analyses.enrichment.probe_sets import probe_genes
 from methvar.analyses.enrichment.run import enrich
 from methvar.analyses.simulated_cohort import SimulatedCohort
 from methvar.config.schema import with_defaults
 from methvar.config.study import load_study
 from methvar.errors import InputError
 from methvar.figures import enrichment as figures
+from methvar.io.enrichment_results import enrichment_table
+from methvar.io.probe_genes import probe_genes
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
@@ -207,3 +208,63 @@ def test_random_halves_of_real_normals_shift_only_by_the_rank_test(tmp_path, arr
     shuffled, rank_test = (np.array(claims) <= 0.05).sum(axis=0)
     assert shuffled <= 3  # the binomial's 98th percentile
     assert rank_test >= 10
+
+
+@pytest.fixture
+def spread_hits(tmp_path):
+    """Every tenth probe is a hit; each probe has a gene of its own."""
+    betas = 0.5 * null_betas(np.random.default_rng(0), 400, 30)
+    betas[::10, 15:] += 0.4
+    probes = [f"cg{at:08}" for at in range(400)]
+    store = make_store(tmp_path / "store", betas, probes=probes, group=groups(15, 15))
+    genes = {"gene": [f"G{at}" for at in range(400)], "region": "Promoter"}
+    return annotated(store, pd.DataFrame({"probe": probes, **genes}))
+
+
+def gmt(path, sets):
+    path.write_text("".join("\t".join([name, "", *own]) + "\n" for name, own in sets.items()))
+    return path
+
+
+def test_sets_called_na_or_alike_are_drawn_and_told_apart(spread_hits, tmp_path):
+    probes = spread_hits.probes
+    file = gmt(tmp_path / "p.gmt", {"NA": probes[::10], "7": probes[1::10]})
+    genes = gmt(tmp_path / "g.gmt", {"NA": [f"G{at}" for at in range(0, 400, 10)]})
+    given = {"sites": {"liver": file, "lung": file}, "gene_sets": [genes]}
+    results = enriched(spread_hits, {"methods": ["limma"]}, **given)
+    drawn = {name: getattr(figures, name)(results) for name in FIGURES["enrichment"]}
+    labels = {label.get_text() for label in drawn["sites"].axes[0].get_yticklabels()}
+    assert labels == {"liver: NA", "lung: NA", "liver: 7", "lung: 7"}
+    told = " ".join(findings(results))
+    assert "lung: NA (" in told
+    assert "Enriched gene sets: NA (40 genes with hits" in told
+    assert "promoter" in set(enrichment_table(results, "gene_sets.tsv.gz")["scope"])
+
+
+def test_the_report_says_when_no_gene_set_could_be_tested(spread_hits, tmp_path):
+    genes = gmt(tmp_path / "g.gmt", {"small": ["G0", "G10"]})
+    results = enriched(spread_hits, {"methods": ["limma"]}, gene_sets=[genes])
+    assert "No gene set was tested" in " ".join(findings(results))
+
+
+def test_an_enrichment_of_all_hits_alone_is_told_and_drawn_at_its_fold(spread_hits, tmp_path):
+    file = gmt(tmp_path / "p.gmt", {"bound": spread_hits.probes[::10]})
+    results = enriched(spread_hits, {"methods": ["limma"]}, sites={"s": file})
+    table = results.table("probe_sets.tsv")
+    table.loc[table["class"] != "all", "q"] = 0.2
+    write_table(table.assign(fold=100), results.folder / "probe_sets.tsv")
+    assert findings(results)[0].startswith("The 40 hits are enriched in 1 set")
+    assert figures.sites(results).axes[0].collections[1].get_offsets()[0, 0] == 100
+
+
+@pytest.mark.parametrize("given", [{"gene_sets": ["reactome"]}, {"network": "string"}])
+def test_genes_of_sequenced_sites_are_refused_before_any_job(tmp_path, given):
+    sheet = pd.DataFrame({"sample": [f"s{at}" for at in range(12)], "group": groups(6, 6)})
+    sites = pd.DataFrame(null_betas(np.random.default_rng(0), 5, 12), columns=sheet["sample"])
+    write_table(sheet, tmp_path / "samples.tsv")
+    write_table(sites.assign(chrom="chr1", pos=range(100, 600, 100)), tmp_path / "sites.tsv")
+    cohort = {"bismark": str(tmp_path / "sites.tsv"), "samples": str(tmp_path / "samples.tsv")}
+    comparison = {"cohort": "x", "group": "group", "reference": "a", "case": "b"}
+    study = {"cohorts": {"x": cohort}, "comparisons": {"c": comparison}}
+    with pytest.raises(InputError, match="have no genes"):
+        load_study(study | {"enrichment": {"e": {"comparison": "c"} | given}})

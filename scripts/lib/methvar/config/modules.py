@@ -5,7 +5,7 @@ from pathlib import Path
 from methvar.analyses.comparison.design import Settings
 from methvar.config.context import Context
 from methvar.config.progression import require_two_groups, stage_settings
-from methvar.config.resources import resource
+from methvar.config.resources import require_genes, resource
 from methvar.errors import InputError, placed
 from methvar.io.network import read_network
 
@@ -24,6 +24,7 @@ def check(name: str, settings: Settings, context: Context) -> None:
         raise InputError("modules: `min_genes` is above `max_genes`. Lower it.")
     if cohort in context.study["cohorts"]:
         with placed("network"):
+            require_genes(cohort, context.study)
             network = resource("network", settings["network"], cohort, context.study)
             if "digest" in network:
                 read_network(Path(network["file"]))

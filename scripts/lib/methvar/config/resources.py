@@ -11,6 +11,16 @@ PUBLIC = {("gene_sets", "reactome"): "reactome.gmt", ("network", "string"): "str
 SIMULATED = {"gene_sets": "gene_sets.gmt", "sites": "sites.bed", "network": "network.tsv"}
 
 
+def require_genes(cohort: str, study: Settings) -> None:
+    """Sequenced sites take no annotation of genes, so that cannot be the advice."""
+    own = study["cohorts"][cohort]
+    if "bismark" in own and "map_to" not in own:
+        raise InputError(
+            f"the sequenced sites of cohort '{cohort}' have no genes. Map them to an array with "
+            "`map_to`, or remove this key and test promoters under the comparison's `regions`."
+        )
+
+
 def resource(kind: str, source: str, cohort: str, study: Settings) -> dict[str, str]:
     """Its `file`, which a rule may have yet to make; only the user's own has a `digest`."""
     outdir, word = Path(study["outdir"]), source.casefold()

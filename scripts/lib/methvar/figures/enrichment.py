@@ -20,6 +20,7 @@ from methvar.figures.style import (
     panels,
     shortened,
 )
+from methvar.io.enrichment_results import enrichment_table, of_lead
 from methvar.io.results import Results
 
 _BUILT_IN = ("gene region", "island", "artefact")
@@ -27,11 +28,6 @@ _MOST_SETS, _MOST_PATHWAYS, _MOST_DENSITIES, _FOLD_RANGE = 24, 15, 3, 32
 _FEWEST_HITS, _FEW_PROBES = 10, 500
 _STATISTICS = {"mean": "t of the difference in mean", "variability": "log2 variance ratio"}
 _SCOPES = {"all": "all probes", "promoter": "promoter probes", "body": "gene-body probes"}
-
-
-def _of_lead(results: Results, file: str) -> pd.DataFrame:
-    table = results.table(file)
-    return table[table["method"] == results.facts["lead"]]
 
 
 def _nothing(results: Results, absent: str) -> Figure:
@@ -43,9 +39,9 @@ def _mark(colour: str, label: str, marker: str = "o", fill: str | None = None) -
     return Line2D([], [], ls="", marker=marker, ms=4, mec=colour, mfc=fill or colour, label=label)
 
 
-def _dots(axes: Axes, rows: pd.DataFrame, y: pd.Series) -> None:
-    """Folds on a log axis; one beyond the axis, such as 0, is drawn at its edge."""
-    folds = rows[["fold", "low", "high"]].clip(1 / _FOLD_RANGE, _FOLD_RANGE)
+def _dots(axes: Axes, rows: pd.DataFrame, y: pd.Series, top: float) -> None:
+    """Folds on a log axis; one below the axis, such as 0, is drawn at its edge."""
+    folds = rows[["fold", "low", "high"]].clip(1 / _FOLD_RANGE, top)
     colours = np.where(rows["q"] < 0.05, SIGNIFICANT, "#777777")
     axes.axvline(1, color=INK, lw=0.5)
     axes.hlines(y, folds["low"], folds["high"], colors=list(colours), lw=0.9)
@@ -61,7 +57,9 @@ def _fold_ticks(axes: Axes) -> None:
     low, high = np.log2(axes.get_xlim())
     low, high = min(low, -1.1), max(high, 1.1)
     step = int(np.ceil((high - low) / 4))
-    powers = [power for power in range(-5, 6) if power % step == 0 and low <= power <= high]
+    powers = [
+        power for power in range(-5, int(high) + 1) if power % step == 0 and low <= power <= high
+    ]
     axes.set_xticks(np.exp2(powers), [f"1/{2**-x}" if x < 0 else f"{2**x}" for x in powers])
     axes.set_xlim(2**low, 2**high)
 
@@ -73,9 +71,10 @@ def _dot_grid(results: Results, columns: dict[str, pd.DataFrame], labels: pd.Ser
     place = pd.Series(range(len(labels)), labels.index, name="y")
     handles = [_mark(SIGNIFICANT, "q < 0.05"), _mark("#777777", "q ≥ 0.05", fill="white")]
     collections = labels.index.get_level_values("collection")
-    for axes, (title, table) in zip(grid, columns.items(), strict=True):
-        rows = table.join(place, on=["collection", "set"], how="inner")
-        _dots(axes, rows, rows["y"])
+    parts = [table.join(place, on=["collection", "set"], how="inner") for table in columns.values()]
+    top = max(_FOLD_RANGE, 2 * pd.concat(parts)["fold"].replace(np.inf, np.nan).max())
+    for axes, title, rows in zip(grid, columns, parts, strict=True):
+        _dots(axes, rows, rows["y"], top)
         if matched := "expected_matched" in rows:
             folds = (rows["expected_matched"] / rows["expected"]).clip(1 / _FOLD_RANGE)
             axes.scatter(folds, rows["y"], 40, SELECTED, marker="|", lw=1.3, zorder=2)
@@ -93,6 +92,11 @@ def _dot_grid(results: Results, columns: dict[str, pd.DataFrame], labels: pd.Ser
     return figure
 
 
+def _labels(table: pd.DataFrame, shown: pd.Index, most: int) -> pd.Series:
+    labels = table.groupby(["collection", "set"])["label"].first().loc[shown]
+    return labels.map(lambda label: shortened(label, most))
+
+
 def _by_class(results: Results, table: pd.DataFrame) -> Figure:
     best = table.groupby(["collection", "set"], sort=False)["p"].min()
     shown = best[best.rank(method="first") <= _MOST_SETS].index
@@ -101,25 +105,25 @@ def _by_class(results: Results, table: pd.DataFrame) -> Figure:
         for name, rows in table.groupby("class", sort=False)
         if name == "all" or ("_" in str(name) and rows["hits"].iloc[0] >= _FEWEST_HITS)
     }
-    return _dot_grid(results, columns, pd.Series([shortened(s, 26) for _, s in shown], shown))
+    return _dot_grid(results, columns, _labels(table, shown, 26))
 
 
 def locations(results: Results) -> Figure:
-    table = _of_lead(results, "probe_sets.tsv")
+    table = of_lead(results, "probe_sets.tsv")
     if (table := table[table["collection"].isin(_BUILT_IN)]).empty:
         return _nothing(results, "The annotation gives no gene regions, islands or flags.")
     return _by_class(results, table)
 
 
 def sites(results: Results) -> Figure:
-    table = _of_lead(results, "probe_sets.tsv")
+    table = of_lead(results, "probe_sets.tsv")
     if (table := table[~table["collection"].isin(_BUILT_IN)]).empty:
         return _nothing(results, "No set of sites holds a tested probe.")
     return _by_class(results, table)
 
 
 def gene_sets(results: Results) -> Figure:
-    if (table := _of_lead(results, "gene_sets.tsv.gz")).empty:
+    if (table := of_lead(results, "gene_sets.tsv.gz")).empty:
         return _nothing(results, "No gene set holds the gene of a hit.")
     best = table.drop_duplicates(["collection", "set"]).head(_MOST_PATHWAYS)
     kind = best["class"].iloc[0]
@@ -132,7 +136,7 @@ def gene_sets(results: Results) -> Figure:
         for scope, title in _SCOPES.items()
         if (rows["scope"] == scope).any()
     }
-    figure = _dot_grid(results, columns, pd.Series([shortened(s, 44) for _, s in shown], shown))
+    figure = _dot_grid(results, columns, _labels(table, shown, 44))
     for axes in figure.axes:
         axes.set_title(axes.get_title().replace(", h", ",\nh"), fontsize=7.5)
     return figure
@@ -147,7 +151,7 @@ def _density(axes: Axes, bins: pd.DataFrame, row: pd.Series) -> None:
     axes.step(bins["value"], inside, where="mid", color=SIGNIFICANT, lw=1, label="in the set")
     verdict = "" if pd.isna(row["p_adjusted"]) else f", adjusted p = {row['p_adjusted']:.2g}"
     axes.set_title(
-        f"{shortened(row['set'], 22)} ({row['probes']:,} probes)\n"
+        f"{shortened(row['label'], 22)} ({row['probes']:,} probes)\n"
         f"shift {row['shift']:+.2f} SD{verdict}".replace(" -", " −"),
         fontsize=7.5,
     )
@@ -155,7 +159,7 @@ def _density(axes: Axes, bins: pd.DataFrame, row: pd.Series) -> None:
 
 
 def shifts(results: Results) -> Figure:
-    table, densities = results.table("shifts.tsv"), results.table("densities.tsv")
+    table, densities = (enrichment_table(results, f"{x}.tsv") for x in ("shifts", "densities"))
     if table.empty:
         return notice("No shift was measured: that needs a set of sites and one signed statistic.")
     own = table[~table["collection"].isin(_BUILT_IN)]
@@ -189,15 +193,16 @@ def manhattan(results: Results) -> Figure:
     roomy = lengths > lengths.sum() * 0.028
     named = roomy | (np.arange(len(spans)) % 2 == 0) & (len(spans) < 30)
     axes.set_xticks((starts + lengths / 2)[named], names[named], fontsize=6.5)
-    label = f"−log10 p of {method}" + ("\n(above 0: methylation gained)" if signed else "")
+    label = f"−log10 p of {method}" + ("\n(up: methylation gained; down: lost)" if signed else "")
     axes.set(xlabel="Chromosome", ylabel=label, xlim=(-0.005 * lengths.sum(), lengths.sum()))
+    axes.yaxis.set_major_formatter(lambda height, _: f"{abs(height):g}")
     handles = [_mark(SIGNIFICANT, results.facts["hits"]), _mark("#9A9A9A", "other probes")]
     figure.legend(handles=handles, loc="outside lower center", ncols=2)
     return figure
 
 
 def explained(results: Results) -> Figure:
-    if (table := results.table("explained.tsv")).empty:
+    if (table := enrichment_table(results, "explained.tsv")).empty:
         return _nothing(results, "No column is named under explained_by.")
     columns = table.groupby("column", sort=False)
     figure, all_axes = panels(columns.ngroups, 2, 0.7 + 0.22 * table["method"].nunique())

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -26,7 +27,10 @@ _EFFECT_METHODS = 2
 
 
 def _legend(figure: Figure, axes: Axes) -> None:
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    legend = figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    for handle in legend.legend_handles:
+        if isinstance(handle, PathCollection):
+            handle.set_sizes([16])
 
 
 def chance(results: Results) -> Figure:
@@ -74,8 +78,11 @@ def _effects(axes: Axes, rows: pd.DataFrame, method: str, ratio: str, call: str)
         (average & ~brown, SELECTED, "on the average only"),
         (average & brown, SIGNIFICANT, "by both"),
     ]
-    size = np.clip(3000 / len(rows), 2, 12)
     for kept, colour, label in kinds:
+        # A few calls among thousands of regions must still be seen.
+        size = np.clip(
+            3000 / (len(rows) if colour == CHANCE else max((average | brown).sum(), 1)), 2, 12
+        )
         x, y = rows.loc[kept, "delta_beta"], rows.loc[kept, ratio]
         axes.scatter(x, y, size, colour, lw=0, rasterized=True, label=label)
     axes.axhline(0, color=INK, lw=0.4, zorder=0)

@@ -13,7 +13,8 @@ from methvar.io import text
 from methvar.io.annotation import cells, genome, lists, spellings
 from methvar.io.annotation.align import listed
 from methvar.io.annotation.table import MAX_ROWS
-from methvar.stats.arrays import Array, runs
+from methvar.io.probe_places import ProbePlaces
+from methvar.stats.arrays import Array
 
 _REMARK = r'[\s,;"]*$|"?(#|track\b|browser\b)'
 _CHROMOSOME = r"(?i)chr(?!om)\w+|\d+|[XYM]|MT"
@@ -117,15 +118,8 @@ def intervals_for(path: Path, probes: pd.DataFrame, build: str | None) -> pd.Dat
 
 def probes_by_interval(bed: pd.DataFrame, probes: pd.DataFrame) -> tuple[Array, Array]:
     """How many probes each interval holds, and their rows: interval by interval, by position."""
-    names = pd.Index(bed["chrom"].unique())
-    rows = np.flatnonzero(probes["chrom"].isin(names) & probes["pos"].notna())
-    places = genome.on_one_axis(probes["chrom"].iloc[rows], probes["pos"].iloc[rows], names)
-    order = np.argsort(places, kind="stable")
-    first, last = (
-        np.searchsorted(places[order], genome.on_one_axis(bed["chrom"], bed[side], names), "right")
-        for side in ("start", "end")
-    )
-    return last - first, rows[order][runs(first, last - first)]
+    places = ProbePlaces(probes[["chrom", "pos"]].reset_index(drop=True))
+    return places.inside(bed.assign(start=bed["start"] + 1))
 
 
 def probes_in_sites(path: Path, table: pd.DataFrame, build: str | None) -> Array:

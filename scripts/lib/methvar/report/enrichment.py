@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from methvar.io.enrichment_results import enrichment_table, of_lead
 from methvar.io.results import Results
 from methvar.report.words import count, number, p_value, percent, plural, series
 
@@ -14,9 +15,8 @@ def class_words(name: str) -> str:
     return name.replace("_", ", ")
 
 
-def _of_lead(results: Results, file: str) -> pd.DataFrame:
-    table = results.table(file)
-    return table[table["method"] == results.facts["lead"]]
+def _kind(name: str) -> str:
+    return "" if name == "all" else f"{class_words(name)} "
 
 
 def _some(parts: list[str]) -> str:
@@ -24,16 +24,21 @@ def _some(parts: list[str]) -> str:
     return series([*parts[:_NAMED], *rest])
 
 
-def _overlaps(rows: pd.DataFrame, subject: str) -> str:
-    if (over := rows[(rows["q"] < ALPHA) & (rows["fold"] > 1)].sort_values("p")).empty:
-        return f"{subject} are enriched in no set of probes."
+def _expected(amount: float) -> str:
+    return "under 0.1" if 0 < amount < 0.05 else number(amount, 1)
+
+
+def _overlaps(over: pd.DataFrame, further: bool) -> str:
+    """Of the enriched sets of one list of hits; `further` if some were told before."""
+    name, hits = over[["class", "hits"]].iloc[0]
+    subject = f"The {plural(hits, f'{_kind(name)}hit')} {'is' if hits == 1 else 'are'}"
     beyond = (over["q_matched"] < ALPHA) & (over["inside"] > over["expected_matched"])
 
     def named(part: pd.DataFrame) -> str:
         return _some(
             [
-                f"{row.set} ({count(row.inside)} hits; {number(row.expected, 1)} expected, "
-                f"{number(row.expected_matched, 1)} matched)"
+                f"{row.label} ({plural(row.inside, 'hit')}; {_expected(row.expected)} expected, "
+                f"{_expected(row.expected_matched)} matched)"
                 for row in part.itertuples()
             ]
         )
@@ -43,17 +48,27 @@ def _overlaps(rows: pd.DataFrame, subject: str) -> str:
         "Not clearly more than matched probes": over[~beyond],
     }
     parts = [f"{verdict}: {named(part)}." for verdict, part in verdicts.items() if len(part)]
-    return f"{subject} are enriched in {plural(len(over), 'set')} of probes. {' '.join(parts)}"
+    sets = plural(len(over), "further set" if further else "set")
+    return f"{subject} enriched in {sets} of probes. {' '.join(parts)}"
 
 
 def _probe_sets(results: Results) -> list[str]:
-    table, sentences = _of_lead(results, "probe_sets.tsv"), []
+    table = of_lead(results, "probe_sets.tsv")
     biological = table[table["collection"] != "artefact"]
-    classes = biological[biological["class"].str.contains("_")]
-    for name, rows in (classes if len(classes) else biological).groupby("class", sort=False):
-        kind = "" if name == "all" else f" {class_words(str(name))}"
-        if (rows["q"] < ALPHA).any():
-            sentences.append(_overlaps(rows, f"The {count(rows['hits'].iloc[0])}{kind} hits"))
+    over = biological[(biological["q"] < ALPHA) & (biological["fold"] > 1)]
+    # A wider list has more power, so it is told for the sets that no narrower one finds.
+    depth = over["class"].str.count("_") + (over["class"] != "all")
+    over = over.assign(
+        new=depth == depth.groupby([over["collection"], over["set"]]).transform("max")
+    )
+    lists = over.loc[depth.sort_values(ascending=False, kind="stable").index].groupby(
+        "class", sort=False
+    )
+    sentences = [
+        _overlaps(rows[rows["new"]].sort_values("p"), not rows["new"].all())
+        for _, rows in lists
+        if rows["new"].any()
+    ]
     if len(biological) and not sentences:
         sentences.append("No class of hits is enriched in a set of probes.")
     if len(flagged := table[(table["collection"] == "artefact") & (table["class"] == "all")]):
@@ -68,7 +83,13 @@ def _probe_sets(results: Results) -> list[str]:
 
 
 def _gene_sets(results: Results) -> str:
-    table = _of_lead(results, "gene_sets.tsv.gz")
+    if not results.table("resources.tsv").query("kind == 'gene sets'")["sets_tested"].any():
+        settings = results.facts["settings"]
+        return (
+            f"No gene set was tested: none has {settings['min_genes']} to {settings['max_genes']} "
+            "genes with a tested probe. Change `min_genes` or `max_genes`."
+        )
+    table = of_lead(results, "gene_sets.tsv.gz")
     found = table[table["q"] < ALPHA].drop_duplicates(["collection", "set"])
     plain = table[table["q_published"] < ALPHA].drop_duplicates(["collection", "set"])
     published = (
@@ -77,20 +98,20 @@ def _gene_sets(results: Results) -> str:
     if found.empty:
         return f"No gene set is enriched once the probes per gene are allowed for. {published}"
     parts = [
-        f"{row['set']} ({count(row['inside'])} genes against {number(row['expected'], 1)}, in "
-        f"{SCOPES[row['scope']]}; q = {p_value(row['q'])})"
+        f"{row['label']} ({plural(row['inside'], 'gene')} with {_kind(row['class'])}hits against "
+        f"{_expected(row['expected'])}, in {SCOPES[row['scope']]}; q = {p_value(row['q'])})"
         for _, row in found.iterrows()
     ]
     return f"Enriched gene sets: {_some(parts)}. {published}"
 
 
 def _shifts(results: Results) -> list[str]:
-    table = results.table("shifts.tsv").dropna(subset="p_adjusted")
+    table = enrichment_table(results, "shifts.tsv").dropna(subset="p_adjusted")
     if table.empty:
         return []
     found = table[table["p_adjusted"] <= ALPHA].sort_values("shift", key=abs, ascending=False)
     parts = [
-        f"{row.set} ({row.statistic} {'up' if row.shift > 0 else 'down'} by "
+        f"{row.label} ({row.statistic} {'up' if row.shift > 0 else 'down'} by "
         f"{number(abs(row.shift))} SD)"
         for row in found.itertuples()
     ]
@@ -100,7 +121,7 @@ def _shifts(results: Results) -> list[str]:
 
 
 def findings(results: Results) -> list[str]:
-    facts, lead = results.facts, _of_lead(results, "hit_lists.tsv").iloc[0]
+    facts, lead = results.facts, of_lead(results, "hit_lists.tsv").iloc[0]
     if not lead["hits"]:
         advice = " `hits: selected` would use each published rule's." * (
             facts["hits"] != "selected"
@@ -112,19 +133,23 @@ def findings(results: Results) -> list[str]:
         f"In {count(row.samples)} samples, {row.column} explains {percent(row.share)} of the hits, "
         f"against {percent(row.share_of_all_probes)} of all probes and "
         f"{percent(row.chance_median)} when it is shuffled (p = {p_value(row.p)})."
-        for row in _of_lead(results, "explained.tsv").itertuples()
+        for row in of_lead(results, "explained.tsv").itertuples()
     ]
     nothing = ["There is nothing to compare the hits with: annotate the cohort, or give `sites`."]
     return sentences + _shifts(results) or nothing
 
 
+def resources(results: Results) -> pd.DataFrame:
+    return enrichment_table(results, "resources.tsv")
+
+
 def lead_hits(results: Results) -> int:
-    return _of_lead(results, "hit_lists.tsv")["hits"].iloc[0]
+    return of_lead(results, "hit_lists.tsv")["hits"].iloc[0]
 
 
 def top_rows(results: Results, file: str) -> list[dict[str, object]]:
     """Each method's best sets, each set once."""
-    table = results.table(file).sort_values("p", kind="stable")
+    table = enrichment_table(results, file).sort_values("p", kind="stable")
     best = table.drop_duplicates(["method", "collection", "set"]).groupby("method").head(_ROWS)
     order = {method: at for at, method in enumerate(results.facts["methods"])}
     return best.sort_values("method", key=lambda x: x.map(order), kind="stable").to_dict("records")

@@ -12,11 +12,12 @@ from methvar.analyses.enrichment.overlaps import fold_columns
 from methvar.errors import InputError, placed
 from methvar.io.gene_ids import gene_keys, require_same_kind
 from methvar.io.gmt import read_gene_sets
+from methvar.io.probe_genes import PROMOTER
 from methvar.stats.arrays import Array
 from methvar.stats.gene_sets import GeneUniverse
 from methvar.stats.multiple import benjamini_hochberg
 
-SCOPES = {"all": None, "promoter": ("TSS1500", "TSS200", "1stExon"), "body": ("Body",)}
+SCOPES = {"all": None, "promoter": PROMOTER, "body": ("Body",)}
 COLUMNS = ["method", "class", "scope", "collection", "set", "description", "genes", "inside"]
 COLUMNS += ["credit", "expected", "fold", "low", "high", "p", "q", "p_published", "q_published"]
 _NAMED_BELOW_Q, _MOST_NAMED = 0.05, 200

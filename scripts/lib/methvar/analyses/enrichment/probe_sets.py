@@ -10,12 +10,11 @@ from scipy import sparse
 
 from methvar.analyses.comparison.design import Settings
 from methvar.errors import placed
-from methvar.io.annotation import genes, spellings
+from methvar.io.probe_genes import REGIONS
 from methvar.io.site_sets import read_sites
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 
-REGIONS = ("TSS1500", "TSS200", "5'UTR", "1stExon", "Body", "ExonBnd", "3'UTR")
 _ISLANDS = {"island": "island", "shore": "shore", "shelf": "shelf", "open_sea": "open sea"}
 _FLAGS = {"cross_reactive": "cross-reactive", "snp": "SNP", "masked": "masked"}
 
@@ -33,18 +32,6 @@ class ProbeSets:
 
     def flags(self, at: int) -> Array:
         return self.members[[at]].toarray()[0]
-
-
-def probe_genes(annotation: pd.DataFrame) -> pd.DataFrame:
-    """`gene` and `region` for each pair of a probe and a gene, indexed by the probe's row."""
-    lists = annotation.reindex(columns=["gene", "region"]).astype("str").dropna(subset="gene")
-    pairs = genes.items(lists["gene"]).to_frame("gene")
-    pairs["region"] = pd.Series(index=pairs.index, dtype="str")
-    if len(labelled := lists["region"].dropna()):
-        labels, usual = genes.items(labelled), {spellings.key(name): name for name in REGIONS}
-        spelled = {x: usual.get(spellings.key(x), x) for x in labels.unique() if x}
-        pairs.loc[pairs.index.isin(labelled.index), "region"] = labels.map(spelled).to_numpy()
-    return pairs[pairs["gene"] != ""]
 
 
 def _annotated_sets(annotation: pd.DataFrame, pairs: pd.DataFrame) -> dict[str, dict[str, Array]]:
@@ -89,8 +76,9 @@ def collect_sets(
     }
     for match in matches:
         match["sets_tested"] = sum(collection == match["resource"] for collection, _ in kept)
-    rows, ends = np.concatenate([[], *kept.values()]), np.cumsum([0, *map(len, kept.values())])
+    rows = np.concatenate([np.empty(0, np.int32), *kept.values()])
+    ends = np.cumsum([0, *map(len, kept.values())])
     members = sparse.csr_array(
-        (np.ones(len(rows), np.float32), rows.astype(np.int32), ends), (len(kept), store.n_probes)
+        (np.ones(len(rows), np.float32), rows, ends), (len(kept), store.n_probes)
     )
     return ProbeSets(pd.DataFrame(list(kept), columns=["collection", "set"]), members), matches

@@ -17,7 +17,8 @@ from methvar.analyses.enrichment.hits import (
     read_hits,
 )
 from methvar.analyses.enrichment.overlaps import overlap_table
-from methvar.analyses.enrichment.probe_sets import ProbeSets, collect_sets, probe_genes
+from methvar.analyses.enrichment.probe_sets import ProbeSets, collect_sets
+from methvar.io.probe_genes import probe_genes
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, evenly

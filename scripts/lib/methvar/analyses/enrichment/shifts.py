@@ -57,9 +57,10 @@ def _shuffled_sums(
 ) -> Array:
     """Added up in a fixed number of parts, so that the cores do not change the rounding."""
     spans = store.spans(rows_per_block(design, len(orders)))
+    shape = len(STATISTICS), len(orders), len(sets.names) + 1
 
     def add_up(part: int) -> Array:
-        total = np.zeros((len(STATISTICS), len(orders), len(sets.names) + 1))
+        total = np.zeros(shape)
         for span in spans[part::_PARTS]:
             betas = store.read(span)[:, design.columns]
             for rows in pieces(betas, usable[span], len(orders)):
@@ -67,7 +68,13 @@ def _shuffled_sums(
                 total += _sums(_statistics(block), sets, block.rows)
         return total
 
-    return np.sum(in_parallel(add_up, range(_PARTS), threads, "shuffling"), axis=0)
+    # A part is as large as the whole, so only as many are held as there are threads.
+    whole = np.zeros(shape)
+    for first in range(0, _PARTS, threads):
+        parts = range(_PARTS)[first : first + threads]
+        for sums in in_parallel(add_up, parts, threads, f"shuffling part {first + 1} of {_PARTS}"):
+            whole += sums
+    return whole
 
 
 @quietly

@@ -6,30 +6,18 @@ from scipy import sparse
 
 from methvar.analyses.progression.candidates import Stage
 from methvar.errors import InputError, listing
-from methvar.io.annotation.genes import items
-from methvar.io.annotation.spellings import key
 from methvar.io.gene_ids import gene_keys
+from methvar.io.probe_genes import PROMOTER, probe_genes
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, quietly, zero_filled
 from methvar.stats.deviation import mean_of_observed
 
-# A gene takes the first of these in which it has a probe.
-REGIONS = ("TSS200", "1stExon", "TSS1500", "promoter")
 UNLABELLED = "unlabelled"
-_SPELLINGS = {key(region): region for region in REGIONS} | dict.fromkeys(
-    ("firstexon", "exon1"), "1stExon"
-)
 _CELLS_PER_BLOCK = 2**21
 
 
 def _spans(store: Store) -> list[slice]:
     return store.spans(max(1, _CELLS_PER_BLOCK // store.n_samples))
-
-
-def _listed(lists: pd.Series) -> pd.Series:
-    """Indexed by probe and place in its list."""
-    each = items(lists.dropna())
-    return each.set_axis([each.index, each.groupby(level=0).cumcount()])
 
 
 def gene_links(store: Store) -> pd.DataFrame:
@@ -40,17 +28,16 @@ def gene_links(store: Store) -> pd.DataFrame:
             f"the annotation of cohort '{store.folder.name}' gives none of its probes a gene. "
             "Set its `platform`, or give an annotation with a `gene` column."
         )
-    genes = _listed(annotation["gene"])
-    links = pd.DataFrame({"gene": genes, "key": gene_keys(genes), "region": UNLABELLED})
-    if "region" in annotation and annotation["region"].notna().any():
-        labels = _listed(annotation["region"])
-        links["region"] = labels.map({one: _SPELLINGS.get(key(one)) for one in labels.unique()})
-        if links["region"].isna().all() and not {"body", "3utr"} & set(map(key, labels.unique())):
-            raise InputError(
-                f"the annotation of cohort '{store.folder.name}' has the regions "
-                f"{listing(labels.unique())}, and none marks a promoter. Use {listing(REGIONS)}."
-            )
-    return links.assign(row=links.index.get_level_values(0)).reset_index(drop=True)
+    links = probe_genes(annotation).reset_index(names="row")
+    links["key"], labels = gene_keys(links["gene"]), links["region"].dropna()
+    if labels.empty:
+        return links.assign(region=UNLABELLED)
+    if not labels.isin([*PROMOTER, "Body", "3'UTR"]).any():
+        raise InputError(
+            f"the annotation of cohort '{store.folder.name}' has the regions "
+            f"{listing(labels.unique())}, and none marks a promoter. Use {listing(PROMOTER)}."
+        )
+    return links.assign(region=links["region"].where(links["region"].isin(PROMOTER)))
 
 
 def promoter_probes(links: pd.DataFrame, stage: Stage) -> pd.DataFrame:
@@ -58,7 +45,7 @@ def promoter_probes(links: pd.DataFrame, stage: Stage) -> pd.DataFrame:
     store, columns = stage.store, stage.design.columns
     missing = np.concatenate([np.isnan(store.read(s)[:, columns]).mean(1) for s in _spans(store)])
     links = links[links["region"].notna() & (missing[links["row"]] <= 0.5)]
-    order = links["region"].map({region: at for at, region in enumerate([*REGIONS, UNLABELLED])})
+    order = links["region"].map({region: at for at, region in enumerate([*PROMOTER, UNLABELLED])})
     best = links[order == order.groupby(links["key"]).transform("min")]
     best = best.drop_duplicates(["key", "row"])
     return best.assign(probe=store.probes[best["row"]]).drop(columns="row")

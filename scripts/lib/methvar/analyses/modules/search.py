@@ -74,7 +74,7 @@ def find_modules(
         return hotspots.standard_score(module, ranks)
 
     scores = np.array([score(module) for module in modules])
-    tested = np.flatnonzero(~np.isnan(scores))
+    tested = np.flatnonzero(~np.isnan(scores)).tolist()
     chance = chance_scores(procedure, values, permutations * bool(len(tested)), seed, threads)
     stand_ins = merged({at: modules[at] for at in sorted(tested, key=lambda at: -scores[at])})
     distinct = {at: modules[at] for at in dict.fromkeys(stand_ins.values())}

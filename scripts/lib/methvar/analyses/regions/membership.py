@@ -1,4 +1,4 @@
-"""Which probes lie in which interval. Coordinates are one-based and include both ends."""
+"""Regions with their probes. Coordinates are one-based and include both ends."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from methvar.io.annotation.genome import on_one_axis
-from methvar.stats.arrays import Array, runs
+from methvar.io.probe_places import ProbePlaces
+from methvar.stats.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -47,29 +47,7 @@ class Regions:
         return map(self.part, self.spans(probes))
 
 
-class ProbeMap:
-    """The probes that have a position, in genome order. `probes` is indexed by store row."""
-
-    def __init__(self, probes: pd.DataFrame) -> None:
-        placed = probes.dropna(subset=["chrom", "pos"])
-        self._chromosomes = pd.Index(placed["chrom"].unique())
-        places = on_one_axis(placed["chrom"], placed["pos"], self._chromosomes)
-        order = np.argsort(places, kind="stable")
-        self.places, self.rows = places[order], placed.index.to_numpy()[order]
-
-    def _bounds(self, intervals: pd.DataFrame, shift: int = 0) -> tuple[Array, Array]:
-        starts, ends = (
-            on_one_axis(intervals["chrom"], intervals[side], self._chromosomes) + shift
-            for side in ("start", "end")
-        )
-        return np.searchsorted(self.places, starts), np.searchsorted(self.places, ends, "right")
-
-    def counts(self, intervals: pd.DataFrame, shift: int = 0) -> Array:
-        """How many probes each interval holds once it is moved by `shift` bases."""
-        first, stop = self._bounds(intervals, shift)
-        return stop - first
-
+class ProbeMap(ProbePlaces):
     def regions(self, intervals: pd.DataFrame) -> Regions:
-        first, stop = self._bounds(intervals)
-        table = intervals.assign(n_probes=stop - first).reset_index(drop=True)
-        return Regions(table, self.rows[runs(first, stop - first)])
+        sizes, rows = self.inside(intervals)
+        return Regions(intervals.assign(n_probes=sizes).reset_index(drop=True), rows)
