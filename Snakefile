@@ -19,6 +19,7 @@ include: "rules/field_outcome.smk"
 include: "rules/field_regions.smk"
 include: "rules/promoters.smk"
 include: "rules/classify.smk"
+include: "rules/methylight.smk"
 include: "rules/figures.smk"
 
 

@@ -31,7 +31,7 @@ enrichment:
   cancer:
     comparison: cancer
     network: simulated
-    modules: {permutations: 200, later: [field]}
+    modules: {permutations: 200}
 progression:
   field_to_cancer:
     discovery: field
@@ -47,6 +47,12 @@ promoters:
   subtypes:
     cohort: demo
     group: subtype
+simulations:  # small runs of each study
+  variability: {study: variability, runs: 5}
+  diffvar:
+    {study: diffvar, runs: 5, probes: 1000, samples: [10, 20, 50], cohort: demo, where: {tissue: normal}}
+  methylight: {study: methylight, runs: 200}
+  plan: {study: planner, cohort: demo, where: {tissue: normal}, runs: 4, probes: 1000, samples: [10, 25, 50]}
 classifiers:
   subtypes:  # a small search, to keep the demo quick
     promoters: subtypes

@@ -345,3 +345,88 @@ properties:
         rounds: {type: integer, minimum: 1, maximum: 1000, default: 100}
         min_probability: {<<: *fraction, default: 0.7}
         min_coverage: {<<: *fraction, default: 0.8}
+
+  methylight:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [table]
+      properties:
+        table: {<<: *text, description: "PMR values, quantities or Ct values; or `simulated`."}
+        sample_id: {<<: *cell, description: The table's column of sample ids.}
+        samples: {<<: *text, description: "A sample sheet, with the ids in its first column."}
+        patient: {<<: *cell, description: The column that names the individual.}
+        markers: {<<: *cells, description: The columns or targets to test.}
+        exclude: {type: array, items: *cell, default: [], description: These are no markers.}
+        dna: {<<: *cell, description: A column that rises with the amount of DNA.}
+        dna_ct: {<<: *cell, description: A column of the control reaction's Ct.}
+        wells:
+          description: The table has a row per well, from which PMR is computed.
+          type: object
+          additionalProperties: false
+          required: [target, control, methylated_reference]
+          properties:
+            target: {<<: *cell, description: The column that names the reaction.}
+            ct: *cell
+            quantity: *cell
+            control: {<<: *cell, description: The reaction that measures input DNA.}
+            methylated_reference: {<<: *cells, description: The fully methylated sample.}
+            plate: *cell
+            task: {<<: *cell, description: The column that marks wells as Standard or NTC.}
+            standard_quantity: {<<: *cell, description: The column of the standards' amounts.}
+            blanks: {type: array, items: *cell, default: [NTC]}
+            max_ct: {type: number, exclusiveMinimum: 0}
+            slope: &curve_slope {type: number, minimum: -10, maximum: -1}
+            curves:
+              type: object
+              default: {}
+              additionalProperties:
+                type: object
+                additionalProperties: false
+                required: [slope]
+                properties: {slope: *curve_slope, intercept: {type: number}}
+        group: *cell
+        reference: *cells
+        case: *cells
+        exposure: *cell
+        covariates: {type: array, items: *cell, default: []}
+        covariate_types:
+          type: object
+          default: {}
+          additionalProperties: {enum: [factor, number]}
+        paired: *switch
+        where: {type: object, default: {}, additionalProperties: *cells}
+        strata: *cell
+        scale: {enum: [raw, log], default: raw, description: The scale of the headline.}
+        bins: {type: integer, minimum: 2, maximum: 100, default: 5}
+        window: {type: integer, minimum: 3}
+        thresholds: {type: array, items: {type: number, minimum: 0}, maxItems: 4}
+        permutations: {type: integer, minimum: 20, maximum: 100000}
+        fdr: {<<: *share, default: 0.05}
+
+  simulations:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [study]
+      properties:
+        study: {enum: [variability, diffvar, methylight, planner]}
+        runs: {type: integer, minimum: 2, maximum: 100000}
+        probes: {type: integer, minimum: 100, maximum: 100000}
+        samples:
+          description: Sizes of each group.
+          type: array
+          items: {type: integer, minimum: 5, maximum: 2000}
+          minItems: 1
+          maxItems: 20
+          uniqueItems: true
+        methods: *methods
+        permutations: {type: integer, minimum: 20, maximum: 2000}
+        cohort: {<<: *text, description: The cohort whose samples are the noise.}
+        where: {type: object, additionalProperties: *cells}
+        effect: {type: number, exclusiveMinimum: 0, maximum: 0.9}
+        carriers: *share
+        affected: {type: number, exclusiveMinimum: 0, maximum: 0.5}
+        power: *share

@@ -85,6 +85,11 @@ def get_enrichment_inputs(wildcards):
     }
 
 
+def get_noise_store(wildcards):
+    settings = study["simulations"][wildcards.name]
+    return store_files(settings["cohort"]) if "cohort" in settings else []
+
+
 def get_stages(wildcards):
     settings = study["progression"][wildcards.name]
     return stage_settings(study, [settings["discovery"], *settings["later"]])

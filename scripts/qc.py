@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 from methvar.analyses.qc.run import quality_control
 from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job, versions
+from methvar.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -15,4 +15,4 @@ with job(snakemake):
     tables, facts = quality_control(store, folder, params.patient, params.sex, params.seed)
     for name, table in tables.items():
         write_table(table, snakemake.output.get(name))
-    write_json(facts | {"versions": versions()}, snakemake.output.facts)
+    write_json(facts, snakemake.output.facts)

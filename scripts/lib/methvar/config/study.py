@@ -41,7 +41,7 @@ def _check(study: Study) -> None:
     problems = Problems()
     with problems.at("outdir"):
         study["outdir"] = _checked_outdir(study["outdir"])
-    if not study["cohorts"]:
+    if not any(study[section] for section in ("cohorts", "methylight", "simulations")):
         problems.messages.append("cohorts: add at least one, with its `betas` and `samples`.")
     for section in ("cohorts", *_ANALYSES):
         names = () if section in PARTS else study[section]

@@ -27,6 +27,8 @@ _TEXT_COLUMNS = (
     "first",
     "second",
     "patient",
+    "scenario",
+    "marker",
     "set",
     "collection",
     "description",
@@ -50,7 +52,7 @@ class Results:
     @property
     def contrast(self) -> str:
         """What is compared, in words."""
-        if self.facts["kind"] == "quality control":
+        if "groups" not in self.facts or self.facts["kind"] == "quality control":
             return self.facts["kind"]
         groups = list(self.facts["groups"])
         if self.facts["kind"] == "an exposure":

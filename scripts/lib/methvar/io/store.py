@@ -68,6 +68,20 @@ class Store:
         return self.matrix.read(span)
 
 
+class InMemory:
+    """Probes x samples that are read like a store's."""
+
+    def __init__(self, betas: Array) -> None:
+        self._betas = betas
+        self.n_probes, self.n_samples = betas.shape
+
+    def spans(self, rows: int) -> list[slice]:
+        return spans(self.n_probes, rows)
+
+    def read(self, span: slice) -> Array:
+        return self._betas[span]
+
+
 def open_stores(files: Iterable[str]) -> dict[str, Store]:
     """By cohort name, from the stores' files as a rule lists them."""
     folders = dict.fromkeys(Path(file).parent for file in files)

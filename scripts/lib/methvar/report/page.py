@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from methvar.io.results import Results
+from methvar.jobs import versions
 from methvar.report import words
 from methvar.sections import figure_file
 
@@ -36,9 +37,11 @@ def render(outdir: Path, names: dict[str, list[str]], seed: int) -> str:
     environment.filters |= {function.__name__: function for function in filters}
     environment.globals["embedded"] = _embedded
     sections = {key: [Results(outdir / key / name) for name in names[key]] for key in names}
+    sources = [*sections["qc"], *sections["methylight"]]
     return environment.get_template("report.html").render(
         seed=seed,
         sections=sections,
         sentences={key: import_module(f"methvar.report.{key}") for key in names},
-        simulated=[results.name for results in sections["qc"] if results.facts["simulated"]],
+        versions=versions(),
+        simulated=[results.name for results in sources if results.facts["simulated"]],
     )

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.design import Design
 from methvar.analyses.comparison.methods.base import Method, Outcome
-from methvar.io.store import Store
+from methvar.io.store import InMemory, Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
 
@@ -27,7 +27,7 @@ class Observed:
 
 
 def observe(
-    store: Store,
+    store: Store | InMemory,
     design: Design,
     methods: Sequence[Method],
     describe: Describe,

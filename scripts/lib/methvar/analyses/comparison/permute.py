@@ -9,7 +9,7 @@ from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.comparison.methods.base import Method, Outcome
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
-from methvar.io.store import Store
+from methvar.io.store import InMemory, Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
 from methvar.stats.chance import ChanceCounts
@@ -85,7 +85,7 @@ class _Tally:
 
 
 def permute(
-    store: Store,
+    store: Store | InMemory,
     design: Design,
     methods: Sequence[Method],
     outcomes: dict[str, Outcome],

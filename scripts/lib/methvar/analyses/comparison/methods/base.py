@@ -56,7 +56,7 @@ class Evidence(NamedTuple):
 class Method(ABC):
     """Subclass this, list the class in `registry.py`, and give it a block in the config schema."""
 
-    name: ClassVar[str]
+    name: str
     title: ClassVar[str]
     finds: ClassVar[str] = "variability"
     designs: ClassVar[tuple[Kind, ...]] = TWO_GROUPS
@@ -64,8 +64,9 @@ class Method(ABC):
     citation: ClassVar[str]
     default_scale: ClassVar[str] = "m"
 
-    def __init__(self, options: Settings, design: Design) -> None:
-        self.options, self.design = options, design
+    def __init__(self, options: Settings, design: Design, label: str | None = None) -> None:
+        """A `label` lets one method run twice, with other options."""
+        self.name, self.options, self.design = label or self.name, options, design
         self.scale = options.get("scale", self.default_scale)
 
     @abstractmethod

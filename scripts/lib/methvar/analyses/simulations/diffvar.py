@@ -1,0 +1,107 @@
+"""DiffVar against the F and Bartlett tests (Phipson and Oshlack 2014)."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.simulations.noise import Noise
+from methvar.analyses.simulations.rates import summarise
+from methvar.analyses.simulations.trial import Row, Run, Trial, discoveries, example_table, run_all
+from methvar.stats.arrays import Array
+from methvar.stats.scales import m_to_beta
+
+SIZE, LEVELS = 50, (0.001, 0.01, 0.05, 0.1)
+RATIOS = {"twofold": 1.5 / 0.64, "fivefold": 5, "tenfold": 10}
+_PRIOR_DF, _PRIOR_VARIANCE = 20, 0.64
+_PROBES_PER_OUTLIER, _PROBES_PER_VARIABLE = 50, 10
+# The grid of sizes has five times the probes, as in the paper, and so needs fewer runs.
+GRID_PROBES, RUNS_PER_GRID = 5, 10
+_FALSE_POSITIVE_RATES = np.r_[np.arange(1, 10) * 0.0025, np.arange(1, 21) * 0.025].round(4)
+_TESTS: dict[str, tuple[str, Settings]] = {
+    "Bartlett": ("bartlett", {"scale": "m", "adjust": "bh"}),
+    "F test": ("f_test", {}),
+    "DiffVar (absolute)": ("diffvar", {"var_ratio": 1}),
+    "DiffVar (squared)": ("diffvar", {"var_ratio": 1, "deviation": "squared"}),
+}
+
+
+def draw(
+    probes: int, size: int, outliers: int, ratio: float | None, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Beta values, and which probes vary more in the cases. The last probes have the outliers."""
+    variable = np.arange(probes) < (probes // _PROBES_PER_VARIABLE if ratio else 0)
+    own, other = _PRIOR_DF * _PRIOR_VARIANCE / rng.chisquare(_PRIOR_DF, (2, probes))
+    sd = np.sqrt([own, np.where(variable, other * (ratio or 1), own)]).T
+    m = rng.normal(size=(probes, 2 * size)) * np.repeat(sd, size, axis=1)
+    m += np.resize([-2, 2], (probes, 1))
+    m[np.arange(probes - outliers, probes), rng.integers(0, 2 * size, outliers)] = m.max()
+    return m_to_beta(m), variable
+
+
+def _rows(trial: Trial, experiment: str, scenario: str, values: dict[tuple, float]) -> list[Row]:
+    return [
+        {"experiment": experiment, "scenario": scenario, "samples": trial.size}
+        | {"method": method, "measure": measure, "at": at, "value": value}
+        for (method, measure, at), value in values.items()
+    ]
+
+
+def _null(trial: Trial, scenario: str, betas: Array, outliers: int = 0) -> list[Row]:
+    errors: dict[tuple, float] = {}
+    ranked = {}
+    for method, outcome in trial.test(betas).items():
+        p = outcome.p[outcome.tested]
+        errors |= {(method, "false_positive_rate", level): (p < level).mean() for level in LEVELS}
+        for top in np.unique(np.linspace(0, 2.5 * outliers, 21).astype(int))[1:]:
+            ranked[method, "outliers_found", top] = (outcome.rank[-outliers:] <= top).mean()
+    return _rows(trial, "unchanged", scenario, errors) + _rows(trial, "ranks", scenario, ranked)
+
+
+def _models(trial: Trial, probes: int, rng: np.random.Generator) -> list[Row]:
+    outliers, curves = probes // _PROBES_PER_OUTLIER, {}
+    rows = _null(trial, "no outliers", draw(probes, SIZE, 0, None, rng)[0])
+    rows += _null(trial, "outliers", draw(probes, SIZE, outliers, None, rng)[0], outliers)
+    betas, variable = draw(probes, SIZE, outliers, RATIOS["twofold"], rng)
+    for method, outcome in trial.test(betas).items():
+        cuts = np.quantile(outcome.rank[~variable], _FALSE_POSITIVE_RATES)
+        for rate, cut in zip(_FALSE_POSITIVE_RATES, cuts, strict=True):
+            curves[method, "power", rate] = (outcome.rank[variable] < cut).mean()
+    return rows + _rows(trial, "roc", "twofold", curves)
+
+
+def _resampled(trial: Trial, noise: Noise, rng: np.random.Generator) -> list[Row]:
+    return _null(trial, "resampled", noise.draw(trial.size, rng))
+
+
+def _power(trial: Trial, probes: int, scenario: str, rng: np.random.Generator) -> list[Row]:
+    outliers = probes // _PROBES_PER_OUTLIER
+    betas, variable = draw(GRID_PROBES * probes, trial.size, outliers, RATIOS[scenario], rng)
+    values = {
+        (method, measure, np.nan): value
+        for method, outcome in trial.test(betas).items()
+        for measure, value in discoveries(outcome.selected, variable).items()
+    }
+    return _rows(trial, "sizes", scenario, values)
+
+
+def _runs(settings: Settings, noise: Noise | None) -> Iterator[Run]:
+    probes, runs = settings["probes"], settings["runs"]
+    yield from [partial(_models, Trial(SIZE, _TESTS), probes)] * runs
+    for size in settings["samples"]:
+        trial = Trial(size, _TESTS)
+        for scenario in RATIOS:
+            yield from [partial(_power, trial, probes, scenario)] * max(2, runs // RUNS_PER_GRID)
+    if noise:
+        yield from [partial(_resampled, Trial(min(SIZE, noise.samples // 2), _TESTS), noise)] * runs
+
+
+def simulate(
+    settings: Settings, seed: int, threads: int, noise: Noise | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    outcomes = run_all(list(_runs(settings, noise)), seed, threads)
+    betas, _ = draw(settings["probes"], SIZE, 2, RATIOS["fivefold"], np.random.default_rng(seed))
+    shown = {"no change": len(betas) // 4 * 2, "one outlier": -2, "fivefold variance": 0}
+    return summarise(outcomes, shares=True), example_table(betas, shown)

@@ -1,0 +1,56 @@
+"""A cohort's own samples as the noise of a simulation."""
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Settings
+from methvar.errors import InputError, placed
+from methvar.io.sheet import Sheet
+from methvar.io.store import Store
+from methvar.stats.arrays import Array
+
+FEWEST_SAMPLES, FEWEST_PROBES = 10, 100
+_MOST_MISSING, _POOL_VALUES = 0.2, 2**25
+
+
+def noise_columns(sheet: Sheet, settings: Settings) -> Array:
+    """The samples that pass `where`; of an individual's several, the first."""
+    kept = pd.Series(True, sheet.table.index)
+    with placed("where"):
+        for name, levels in settings["where"].items():
+            kept &= sheet.has_level(name, levels).notna()
+    if "patient" in settings:
+        patients = sheet.levels(settings["patient"]).where(kept)
+        kept &= patients.isna() | ~patients.duplicated()
+    if kept.sum() < FEWEST_SAMPLES:
+        raise InputError(
+            f"the noise needs samples of {FEWEST_SAMPLES} individuals, but has {kept.sum()}. "
+            "Widen `where`, or name another cohort."
+        )
+    return np.flatnonzero(kept)
+
+
+class Noise:
+    """Holds a random part of a large store, from which each run draws."""
+
+    def __init__(self, store: Store, settings: Settings, seed: int) -> None:
+        columns = noise_columns(store.sheet, settings)
+        most = max(settings["probes"], _POOL_VALUES // len(columns))
+        chosen = np.random.default_rng(seed).permutation(store.n_probes) < most
+        parts = []
+        for span in store.matrix.blocks():
+            betas = store.read(span)[chosen[span]][:, columns]
+            parts.append(betas[np.isnan(betas).mean(axis=1) <= _MOST_MISSING])
+        self._betas, self.samples = np.concatenate(parts), len(columns)
+        self.probes = min(settings["probes"], len(self._betas))
+        if self.probes < FEWEST_PROBES:
+            raise InputError(
+                f"cohort '{store.folder.name}' has {self.probes} probes with values in most of "
+                f"these samples, and a simulation needs {FEWEST_PROBES}. Name another cohort."
+            )
+
+    def draw(self, size: int, rng: np.random.Generator) -> Array:
+        """Two groups. Samples repeat only if the cohort has too few."""
+        rows = rng.choice(len(self._betas), self.probes, replace=False)
+        columns = rng.choice(self.samples, 2 * size, replace=2 * size > self.samples)
+        return self._betas[rows][:, columns].astype(np.float64)
