@@ -19,6 +19,8 @@ FIGURES = {
     ),
     "promoters": ("calls", "loci", "heat_map", "replication", "coverage", "shapes"),
     "classifiers": ("curves", "confusion", "calibration", "selection", "stability", "cpgs"),
+    "methylight": ("markers", "forest", "histograms", "quantity", "spread"),
+    "simulations": ("model", "errors", "power"),
     "qc": ("densities", "arrays", "sex", "identity", "components"),
 }
 FORMATS = ("png", "pdf")

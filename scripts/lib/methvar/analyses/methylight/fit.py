@@ -1,0 +1,70 @@
+"""One regression of one marker, and the same under shuffled labels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from statsmodels.regression.linear_model import WLS
+
+from methvar.analyses.comparison.design import Design
+from methvar.stats.arrays import Array, group_codes
+from methvar.stats.weighted_t import t_of_effects, two_sided_p
+
+_VALUES_PER_CHUNK = 200_000
+
+
+@dataclass(frozen=True)
+class Model:
+    """Samples of one patient are a cluster: standard errors and shuffles take them together."""
+
+    design: Design
+
+    @cached_property
+    def individuals(self) -> int:
+        return self.design.samples["patient"].nunique()
+
+    @cached_property
+    def smaller_group(self) -> int:
+        return int(self.design.samples.groupby("code")["patient"].nunique().min())
+
+    @cached_property
+    def clusters(self) -> Array | None:
+        patients = self.design.samples["patient"].to_numpy(str)
+        return None if self.individuals == len(patients) else group_codes(patients)
+
+    @property
+    def df(self) -> int:
+        samples, columns = self.design.matrix.shape
+        return samples - columns if self.clusters is None else self.individuals - 1
+
+    def fit(self, values: Array, weights: Array) -> dict[str, float]:
+        model = WLS(values, self.design.matrix, weights)
+        if self.clusters is None:
+            result = model.fit()
+        else:
+            result = model.fit(cov_type="cluster", cov_kwds={"groups": self.clusters}, use_t=True)
+        low, high = result.conf_int()[-1]
+        return {
+            "estimate": result.params[-1],
+            "low": low,
+            "high": high,
+            "se": result.bse[-1],
+            "t": result.tvalues[-1],
+            "df": self.df,
+            "p": result.pvalues[-1],
+        }
+
+    def shuffled_p_values(self, values: Array, weights: Array, shuffles: int, seed: int) -> Array:
+        """Shuffles the part of the labels that the covariates do not explain.
+
+        Each sample keeps its PMR, DNA and weight, none of which depends on its label. Markers
+        measured on the same samples get the same shuffles, which keeps their correlation.
+        """
+        rng, effect = np.random.default_rng(seed), self.design.adjusted_effect[:, 0]
+        nuisance, step = self.design.matrix[:, :-1], max(_VALUES_PER_CHUNK // len(values), 1)
+        t = []
+        for start in range(0, shuffles, step):
+            orders = self.design.exchange.draw(min(step, shuffles - start), rng)
+            t.append(t_of_effects(values, weights, nuisance, effect[orders], self.clusters))
+        # A shuffle that the covariates explain in full has nothing to test.
+        return np.nan_to_num(two_sided_p(np.concatenate(t), self.df), nan=1)

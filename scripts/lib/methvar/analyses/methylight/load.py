@@ -1,0 +1,71 @@
+"""From the settings to measurements and a model. The config check calls this too."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.methylight.assay import Assay, Dna, dna_columns
+from methvar.analyses.methylight.simulated import SIMULATED, simulated_rows
+from methvar.analyses.methylight.wells import read_wells
+from methvar.analyses.methylight.wide import read_pmr
+from methvar.errors import InputError, listing, placed
+from methvar.io.qpcr import Rows, read_rows
+from methvar.io.sheet import Sheet, read_sheet
+
+
+def _with_sheet(assay: Assay, path: Path) -> Assay:
+    """The sheet says which samples take part, and its columns come before the table's."""
+    sheet = read_sheet(path)
+    ids, measured = sheet.table.index, assay.pmr.index
+    if ids.str.casefold().is_unique and measured.str.casefold().is_unique:
+        spelling = dict(zip(measured.str.casefold(), measured, strict=True))
+        ids = ids.map(lambda name: spelling.get(name.casefold(), name))
+    if len(absent := ids.difference(measured)):
+        raise InputError(
+            f"{path} lists {listing(absent)}, but {assay.sheet.path} has only {listing(measured)}. "
+            "Correct the ids, remove those rows, or name the table's column with `sample_id`."
+        )
+    own = assay.sheet.table.drop(columns=[*sheet.table.columns, ids.name], errors="ignore")
+    table = sheet.table.set_axis(ids).join(own).sort_index()
+    unlisted = measured.difference(ids)
+    notes = (
+        [f"Not in the sample sheet, and left out: {listing(unlisted)}."] if len(unlisted) else []
+    )
+    return replace(assay, sheet=Sheet(table, sheet.path), notes=assay.notes + notes)
+
+
+def _dna_in_sheet(sheet: Sheet, settings: Settings) -> Dna:
+    is_ct = "dna_ct" in settings
+    cells = sheet.column(*dna_columns(settings)).fillna("")
+    rows = Rows(cells.to_frame(), sheet.path, "sample")
+    return Dna(rows.amounts(str(cells.name), np.nan if is_ct else 0), str(cells.name), is_ct)
+
+
+def load(settings: Settings, seed: int) -> tuple[Assay, Design]:
+    table = settings["table"]
+    rows = simulated_rows(seed) if table == SIMULATED else read_rows(Path(table))
+    assay = (read_wells if "wells" in settings else read_pmr)(rows, settings)
+    if "samples" in settings:
+        with placed("samples"):
+            assay = _with_sheet(assay, Path(settings["samples"]))
+    if assay.dna is None and dna_columns(settings):
+        assay = replace(assay, dna=_dna_in_sheet(assay.sheet, settings))
+    design = build_design(settings, assay.sheet)
+    if assay.dna is None:
+        return assay, design
+    # Every method gets the same samples, so that their results can be compared.
+    unknown = assay.dna.values.reindex(design.samples.index).isna()
+    if unknown.any():
+        why = {f"no value for {assay.dna.label}": list(unknown.index[unknown])}
+        design = with_samples(replace(design, left_out=design.left_out | why), ~unknown)
+    return assay, design
+
+
+def with_samples(design: Design, keep: pd.Series) -> Design:
+    """In a paired design, a sample that is dropped takes its partner along."""
+    if design.paired:
+        keep = keep.groupby(design.samples["patient"]).transform("all")
+    return design.subset(keep.to_numpy())

@@ -1,0 +1,124 @@
+"""A MethyLight analysis, from its settings to its tables."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.methylight import headline
+from methvar.analyses.methylight.assay import Dna
+from methvar.analyses.methylight.load import load
+from methvar.analyses.methylight.marker import TIE, Marker, Regressions
+from methvar.analyses.methylight.methods import (
+    CT_THRESHOLDS,
+    GENOME_THRESHOLDS,
+    UNWEIGHTED,
+    Method,
+    all_methods,
+)
+from methvar.analyses.methylight.simulated import SIMULATED
+from methvar.stats.multiple import benjamini_hochberg
+
+_FIT = ["marker", "method", "scale", "n", "estimate", "low", "high", "se", "t", "df", "p", "q"]
+_MARKER = [
+    *_FIT,
+    *("shuffled_p", "shuffled_q", "chance_rate", "significant", "individuals"),
+    *("mean_reference", "mean_case", "zeros", "above_100", "no_variance", "not_tested"),
+]
+
+
+def _methods(dna: Dna | None, settings: Settings) -> list[Method]:
+    if dna is None:
+        return list(UNWEIGHTED)
+    thresholds = settings.get("thresholds", CT_THRESHOLDS if dna.is_ct else GENOME_THRESHOLDS)
+    return all_methods(thresholds, dna.is_ct, settings["bins"], settings.get("window"))
+
+
+def _default_shuffles(markers: int) -> int:
+    """Enough for a lone marker to pass the correction for all the others."""
+    return int(np.clip(50 * markers, 2_000, 25_000))
+
+
+def _marker_table(markers: list[Marker], fdr: float) -> pd.DataFrame:
+    table = pd.DataFrame([marker.summary for marker in markers], columns=_MARKER)
+    table["q"] = benjamini_hochberg(table["p"])
+    table["shuffled_q"] = benjamini_hochberg(table["shuffled_p"])
+    table["significant"] = (table["q"] <= fdr) & (table["shuffled_q"] <= fdr)
+    return table.sort_values("p", kind="stable", ignore_index=True)
+
+
+def _fit_table(markers: list[Marker]) -> pd.DataFrame:
+    table = pd.DataFrame([fit for marker in markers for fit in marker.fits], columns=_FIT)
+    table["q"] = table.groupby("method")["p"].transform(benjamini_hochberg)
+    return table
+
+
+def _sample_table(markers: list[Marker], design: Design, dna: Dna | None) -> pd.DataFrame:
+    parts = [marker.samples for marker in markers if marker.samples is not None]
+    table = pd.concat(parts) if parts else pd.DataFrame(columns=["marker", "pmr"])
+    table["group"] = design.samples["code"].map(dict(enumerate(design.labels)))
+    table["dna"] = dna.values if dna else np.nan
+    table = table.rename_axis("sample").reset_index()
+    first = ["marker", "sample", "group", "pmr", "dna"]
+    return table[[*first, *table.columns.drop(first)]]
+
+
+def _chance(markers: list[Marker], fdr: float) -> Settings | None:
+    """How many markers reach q ≤ fdr with the real labels, and with shuffled ones."""
+    rows = [np.r_[own.summary["p"], own.shuffled] for own in markers if own.shuffled is not None]
+    if not rows:
+        return None
+    q = np.array([benjamini_hochberg(p) for p in np.transpose(rows)])
+    counts, smallest = (q <= fdr).sum(axis=1), q.min(axis=1)
+    return {
+        "selected": counts[0],
+        "chance_median": np.median(counts[1:]),
+        "chance_95": np.quantile(counts[1:], 0.95, method="higher"),
+        # By the smallest q: by count, one marker could never do better than p = fdr.
+        "global_p": np.mean(smallest <= smallest[0] * TIE),
+    }
+
+
+def _dna_facts(dna: Dna, design: Design) -> Settings:
+    """Scant DNA reads as PMR 0 more often, so a group with less of it differs on the log scale."""
+    values = dna.values[design.samples.index]
+    groups = [values[design.codes == code] for code in (0, 1)]
+    return {
+        "label": dna.label,
+        "is_ct": dna.is_ct,
+        "medians": [group.median() for group in groups],
+        "imbalance_p": stats.mannwhitneyu(*groups).pvalue if values.nunique() > 1 else 1.0,
+    }
+
+
+def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Settings]:
+    assay, design = load(settings, seed)
+    dna, methods = assay.dna, _methods(assay.dna, settings)
+    regressions = Regressions(design, dna.amount if dna else None, methods, settings)
+    shuffles = settings.get("permutations", _default_shuffles(assay.pmr.shape[1]))
+    markers = [regressions.of(pmr, shuffles, seed) for _, pmr in assay.pmr.items()]
+    tables = {
+        "markers": _marker_table(markers, settings["fdr"]),
+        "fits": _fit_table(markers),
+        "pmr": _sample_table(markers, design, dna),
+        "curves": assay.curves,
+    }
+    facts = {
+        "settings": settings,
+        "kind": design.kind,
+        "simulated": settings["table"] == SIMULATED,
+        "groups": dict(zip(design.labels, np.bincount(design.codes), strict=True)),
+        "samples": len(design.samples),
+        "individuals": design.samples["patient"].nunique(),
+        "left_out": design.left_out,
+        "notes": assay.notes + design.notes,
+        "dna": _dna_facts(dna, design) if dna else None,
+        "methods": {method.name: {"title": method.title} for method in methods},
+        "weights_need": {
+            "individuals": headline.fewest_individuals(settings),
+            "per_group": headline.FEWEST_PER_GROUP,
+        },
+        "shuffles": shuffles,
+        "chance": _chance(markers, settings["fdr"]),
+    }
+    return tables, facts

@@ -1,0 +1,100 @@
+"""A MethyLight analysis in plain sentences."""
+
+from typing import Any
+
+import pandas as pd
+
+from methvar.errors import listing
+from methvar.io.results import Results
+from methvar.report.words import count, p_value, plural
+
+_MOST_NAMED = 5
+_IMBALANCE_P = 0.01
+_INFLATED_RATE = 0.075
+
+
+def amount(value: float) -> str:
+    if pd.isna(value):
+        return "NA"
+    return (f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}").replace("-", "−")
+
+
+def _effect(row: Any, results: Results) -> str:
+    scale = "ln(PMR + 1)" if row.scale == "log" else "PMR"
+    exposure = results.facts["settings"].get("exposure")
+    change = "differs by" if exposure is None else f"changes, per unit of {exposure}, by"
+    return (
+        f"{row.marker}: {scale} {change} {amount(row.estimate)} (95% interval {amount(row.low)} to "
+        f"{amount(row.high)}; q {p_value(row.q)}, shuffled q {p_value(row.shuffled_q)}), "
+        f"{'significant' if row.significant else 'not significant'}."
+    )
+
+
+def _why_this_method(tested: pd.DataFrame, results: Results) -> str:
+    if not results.facts["dna"]:
+        return (
+            "The table gives no DNA quantity, so only the unweighted methods apply, and the "
+            "headline is ordinary least squares."
+        )
+    unweighted, need = tested[tested["method"].str.startswith("ols")], results.facts["weights_need"]
+    if unweighted.empty:
+        return "The headline is WLS-Q, which gives less weight where PMR is noisy for lack of DNA."
+    which = "" if len(unweighted) == len(tested) else f" for {listing(unweighted['marker'])}"
+    return (
+        f"The headline is ordinary least squares{which}: with under {need['individuals']} "
+        f"individuals, or under {need['per_group']} in a group, estimated weights can give too "
+        "many false positives." + (" For the other markers it is WLS-Q." if which else "")
+    )
+
+
+def findings(results: Results) -> list[str]:
+    tested, facts = results.table("markers.tsv").dropna(subset="p"), results.facts
+    if tested.empty:
+        return ["No marker could be tested."]
+    lead = f"Significant: {count(tested['significant'].sum())} of {plural(len(tested), 'marker')}."
+    if chance := facts["chance"]:
+        lead += (
+            f" With the real labels, q ≤ {facts['settings']['fdr']:g} holds for "
+            f"{count(chance['selected'])}; with shuffled labels, for "
+            f"{count(chance['chance_median'])} at the median and {count(chance['chance_95'])} at "
+            f"the 95th percentile. Shuffles match the smallest q with p "
+            f"{p_value(chance['global_p'])}."
+        )
+    significant = tested[tested["significant"]]
+    named = significant.head(_MOST_NAMED) if len(significant) else tested.head(1)
+    return [
+        lead,
+        _why_this_method(tested, results),
+        *(_effect(row, results) for row in named.itertuples()),
+    ]
+
+
+def cautions(results: Results) -> list[str]:
+    table, dna = results.table("markers.tsv"), results.facts["dna"]
+    affected = {
+        "Too few labellings to shuffle (under 100), so these cannot be called significant": table[
+            "p"
+        ].notna()
+        & table["shuffled_p"].isna(),
+        f"Over {_INFLATED_RATE:.1%} of shuffles reach p < 0.05, so go by the shuffled p and not "
+        "the interval": table["chance_rate"] > _INFLATED_RATE,
+        "PMR is constant in a bin or window, as when nothing is detected; its samples got the "
+        "smallest weight": table["no_variance"] > 0,
+    }
+    affected |= {
+        f"Not tested, for {why}": table["not_tested"] == why
+        for why in table["not_tested"].dropna().unique()
+    }
+    sentences = [
+        f"{what}: {listing(table.loc[rows, 'marker'])}."
+        for what, rows in affected.items()
+        if rows.any()
+    ]
+    if dna and dna["imbalance_p"] < _IMBALANCE_P:
+        sentences.append(
+            f"The groups differ in {dna['label']} (medians {amount(dna['medians'][0])} and "
+            f"{amount(dna['medians'][1])}; Mann-Whitney p {p_value(dna['imbalance_p'])}). Scant "
+            "DNA reads as PMR 0 more often, which alone can separate them, above all on the log "
+            "scale."
+        )
+    return sentences

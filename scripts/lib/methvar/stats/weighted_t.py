@@ -1,0 +1,48 @@
+"""The t statistic of weighted least squares in closed form, for thousands of fits at once."""
+
+import numpy as np
+from scipy import sparse, special
+
+from methvar.stats.arrays import Array, quietly
+
+
+def two_sided_p(t: Array, df: Array | float) -> Array:
+    return 2 * special.stdtr(df, -np.abs(t))
+
+
+@quietly
+def two_group_p(values: Array, weights: Array, is_case: Array) -> Array:
+    """A p-value for each row. Samples of weight 0 are left out; NaN if that empties a group."""
+    total, cases = weights.sum(axis=-1), np.vecdot(weights, is_case)
+    centred = values - (np.vecdot(weights, values) / total)[..., None]
+    weighted = weights * centred
+    explained = np.vecdot(weighted, is_case) ** 2 / (cases * (total - cases) / total)
+    used = weights > 0
+    samples, n_case = used.sum(axis=-1), (used & (is_case > 0)).sum(axis=-1)
+    residual = np.maximum(np.vecdot(weighted, centred) - explained, 0)
+    p = two_sided_p(np.sqrt(explained / residual * (samples - 2)), samples - 2)
+    return np.where((n_case > 0) & (n_case < samples), p, np.nan)
+
+
+@quietly
+def t_of_effects(
+    values: Array, weights: Array, nuisance: Array, effects: Array, clusters: Array | None = None
+) -> Array:
+    """The t of each row of `effects`, added in turn to the model of the `nuisance` columns.
+
+    With `clusters`, numbered from 0, the standard error is the cluster-robust one (CR1).
+    """
+    root = np.sqrt(weights)
+    basis = np.linalg.qr(nuisance * root[:, None])[0]
+    y, x = values * root, effects * root
+    y, x = y - basis @ (basis.T @ y), x - (x @ basis) @ basis.T
+    spread = np.vecdot(x, x)
+    slopes = x @ y / spread
+    samples, df = len(values), len(values) - nuisance.shape[1] - 1
+    if clusters is None:
+        return slopes / np.sqrt(np.maximum(y @ y - slopes**2 * spread, 0) / df / spread)
+    members = sparse.csr_array((np.ones(samples), (np.arange(samples), clusters)))
+    scores = (x * (y - slopes[:, None] * x)) @ members
+    count = members.shape[1]
+    correction = count / (count - 1) * (samples - 1) / df
+    return slopes * spread / np.sqrt(correction * np.vecdot(scores, scores))
