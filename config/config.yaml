@@ -47,6 +47,8 @@ promoters:
   subtypes:
     cohort: demo
     group: subtype
+methylight:
+  markers: {table: simulated}
 simulations:  # small runs of each study
   variability: {study: variability, runs: 5}
   diffvar:
