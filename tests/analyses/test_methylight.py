@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from methvar.analyses.methylight.fit import Model
 from methvar.analyses.methylight.load import load
 from methvar.analyses.methylight.run import analyse
 from methvar.analyses.simulations.methylight import simulate
@@ -282,3 +283,47 @@ def test_the_simulation_is_the_same_on_any_number_of_threads():
     for first, second in zip(one, three, strict=True):
         pd.testing.assert_frame_equal(first, second)
     assert one[0].query("samples == 5 and method == 'wls_q'")["value"].isna().all()
+
+
+def test_three_patients_against_twenty_keep_the_error_rate(settings_for):
+    patient, rng = np.repeat(np.arange(23), 3), np.random.default_rng(0)
+    table = wide(69).assign(donor=patient, status=np.where(patient < 3, "tumour", "normal"))
+    model, ones = Model(load(settings_for(table, patient="donor"), 1)[1]), np.ones(69)
+    nulls = rng.gamma(2, 10, (400, 23))[:, patient] * rng.lognormal(0, 0.3, (400, 69))
+    fits = pd.DataFrame([model.fit(values, ones) for values in nulls])
+    assert (fits["p"] < 0.05).mean() < 0.075
+    means = nulls.reshape(400, 23, 3).mean(axis=2)
+    pooled = stats.ttest_ind(means[:, :3], means[:, 3:], axis=1).statistic
+    assert (fits["t"] / pooled).max() == pytest.approx(1)
+    # Shuffles that repeat the labels must give the observed p.
+    weights = rng.uniform(0.5, 2, 69)
+    shuffled = model.shuffled_p_values(nulls[0], weights, 20_000, 1)
+    assert np.isclose(shuffled, model.fit(nulls[0], weights)["p"], rtol=1e-9, atol=0).any()
+
+
+@pytest.mark.parametrize("mark", ["NaN", "N/A", ""])
+def test_readings_as_empty_as_the_blanks_are_no_signal(settings_for, mark):
+    table = export().replace("Undetermined", mark)
+    assay, _ = load(settings_for(table, wells=WELLS), 1)
+    assert assay.pmr["MLH1"].to_dict() == pytest.approx(TRUE_PMR)
+    assay, _ = load(settings_for(table.query("Task != 'NTC'"), wells=WELLS), 1)
+    assert np.isnan(assay.pmr.loc["A1", "MLH1"])
+    assert "write Undetermined" in " ".join(assay.notes)
+
+
+@pytest.mark.parametrize("name", ["run.txt", "run.xlsx"])
+def test_the_results_are_found_among_the_parts_of_an_export(tmp_path, name):
+    parts, path = (
+        {"Sample Setup": export().drop(columns="CT"), "Results": export()},
+        tmp_path / name,
+    )
+    parts["Melt Curve Raw Data"] = pd.DataFrame({"Well": [1, 2], "Reading": [1, 1]})
+    if path.suffix == ".xlsx":
+        with pd.ExcelWriter(path) as book:
+            for title, part in parts.items():
+                part.to_excel(book, sheet_name=title, index=False, startrow=3)
+    else:
+        texts = [f"[{key}]\n" + part.to_csv(sep="\t", index=False) for key, part in parts.items()]
+        path.write_text("\n".join(["* Block Type = 96-Well\n", *texts]))
+    assay, _ = load(checked(table=str(path), wells=WELLS, **GROUPS), 1)
+    assert assay.pmr["MLH1"].to_dict() == pytest.approx(TRUE_PMR)

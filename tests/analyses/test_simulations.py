@@ -1,5 +1,7 @@
 """The array papers' simulations and the planner, at sizes that take seconds."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,6 +16,7 @@ from methvar.analyses.simulations.trial import Trial
 from methvar.config.simulations import DEFAULTS
 from methvar.config.study import load_study
 from methvar.errors import InputError
+from methvar.report.simulations import findings
 from methvar.stats import beta_to_m
 from tests.builders import make_store, null_betas, real_store, run
 from tests.shared import needs_shared
@@ -114,3 +117,16 @@ def test_on_real_noise_only_significant_keeps_its_fdr(tmp_path):
 def test_mistakes_are_named_before_any_job(given, message):
     with pytest.raises(InputError, match=message):
         load_study({"cohorts": {"x": {"simulated": {}}}, "simulations": {"s": given}})
+
+
+@pytest.mark.parametrize(
+    ("effect", "words"), [(0.4, "No smaller size was tried"), (1e-6, "no method calls even 1%")]
+)
+def test_a_plan_of_one_size_claims_only_what_was_tried(tmp_path, effect, words):
+    rng = np.random.default_rng(0)
+    betas = null_betas(rng, 400, 40)
+    betas[rng.random(betas.shape) < 0.05] = np.nan
+    given = {"runs": 2, "samples": [20], "methods": ["limma"], "permutations": 50, "carriers": 1}
+    store = make_store(tmp_path, betas, group=["a"] * 40)
+    _, facts = simulated("planner", store, effect=effect, **given)
+    assert words in findings(SimpleNamespace(facts=facts))[0]

@@ -8,6 +8,15 @@ from methvar.errors import InputError, choices, listing
 _WAYS_TO_COMPARE = ({"group", "reference", "case"}, {"group", "levels"}, {"exposure"})
 
 
+def check_covariate_types(settings: Settings) -> None:
+    covariates = [str(column) for column in settings["covariates"]]
+    for column in settings["covariate_types"]:
+        if column not in covariates:
+            raise InputError(
+                f"covariate_types: '{column}' is no covariate. {choices(column, covariates)}"
+            )
+
+
 def check(name: str, settings: Settings, context: Context) -> None:
     cohort = context.entry("cohorts", settings["cohort"])
     given = set(settings) & set().union(*_WAYS_TO_COMPARE)
@@ -18,12 +27,7 @@ def check(name: str, settings: Settings, context: Context) -> None:
         )
     if settings["paired"] and ("exposure" in given or len(settings.get("levels", "")) > 2):
         raise InputError("`paired` needs two groups: give `reference` and `case`.")
-    covariates = [str(column) for column in settings["covariates"]]
-    for column in settings["covariate_types"]:
-        if column not in covariates:
-            raise InputError(
-                f"covariate_types: '{column}' is no covariate. {choices(column, covariates)}"
-            )
+    check_covariate_types(settings)
     settings |= {key: cohort[key] for key in ("patient", "batches") if key in cohort}
     if sheet := context.sheets.get(settings["cohort"]):
         design = context.designs["comparisons", name] = build_design(settings, sheet)

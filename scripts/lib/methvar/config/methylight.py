@@ -5,8 +5,9 @@ from pathlib import Path
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.methylight import simulated
 from methvar.analyses.methylight.load import load
+from methvar.config.comparisons import check_covariate_types
 from methvar.config.context import Context
-from methvar.errors import InputError, choices, listing
+from methvar.errors import InputError, listing
 
 _WAYS_TO_COMPARE = ({"group", "reference", "case"}, {"exposure"})
 
@@ -25,12 +26,7 @@ def _check_model(settings: Settings) -> None:
         )
     if settings["paired"] and not {"group", "patient"} <= set(settings):
         raise InputError("`paired` needs two groups, and the column of individuals as `patient`.")
-    covariates = [str(column) for column in settings["covariates"]]
-    for column in settings["covariate_types"]:
-        if column not in covariates:
-            raise InputError(
-                f"covariate_types: '{column}' is no covariate. {choices(column, covariates)}"
-            )
+    check_covariate_types(settings)
     if settings.get("window", 1) % 2 == 0:
         raise InputError("`window` must be odd, so that a sample lies at its centre.")
 

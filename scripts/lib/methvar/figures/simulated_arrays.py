@@ -16,6 +16,7 @@ _COLOURS = {
     **{"Bartlett": "#0072B2", "iEVORA": "#E69F00", "iEVORA's screen": "#56B4E9"},
     **{"DiffVar": "#009E73", "DiffVar (absolute)": "#009E73", "DiffVar (squared)": "#D55E00"},
     **{"Joint test": "#D55E00", "GAMLSS": "#CC79A7", "limma": "#000000", "F test": "#56B4E9"},
+    **{"Brown-Forsythe": "#882255", "t test": "#999933", "Brunner-Munzel": "#888888"},
 }
 _MARKERS = "os^vDP<>Xh"
 _PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.3g}%")

@@ -9,15 +9,8 @@ import pandas as pd
 
 from methvar.errors import InputError, choices, listing
 from methvar.io import text
-from methvar.io.sheet import (
-    Level,
-    Sheet,
-    _body,
-    _matching,
-    _text_rows,
-    _workbook_rows,
-    without_missing_marks,
-)
+from methvar.io.cells import Level, matching, read_cells
+from methvar.io.sheet import Sheet, without_missing_marks
 
 _NO_SIGNAL = re.compile(r"undet(ermined|ected)?|not detected|no (ct|cq|amp|amplification)")
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
@@ -26,7 +19,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
 def find(wanted: Level, present: Iterable[str], what: str) -> str:
     """`what` completes the complaint: "plate.csv has no column"."""
     names = list(present)
-    found = _matching(wanted, names)
+    found = matching(wanted, names)
     if len(found) != 1:
         raise InputError(f"{what} '{wanted}'. {choices(wanted, names)}")
     return found[0]
@@ -49,7 +42,7 @@ class Rows:
     indexed_by: str = "line"
 
     def has(self, name: Level) -> bool:
-        return bool(_matching(name, self.table.columns))
+        return bool(matching(name, self.table.columns))
 
     def column(self, name: Level) -> pd.Series:
         return self.table[find(name, self.table.columns, f"{self.path} has no column")]
@@ -101,7 +94,7 @@ class Rows:
         cells = self.table.loc[ids.index].drop(columns=ids.name).apply(without_missing_marks)
         by_sample = cells.groupby(ids)
         varies = by_sample.nunique() > 1
-        for name in (found for wanted in needed for found in _matching(wanted, cells.columns)):
+        for name in (found for wanted in needed for found in matching(wanted, cells.columns)):
             if varies[name].any():
                 sample = varies[name].idxmax()
                 own = cells.loc[ids == sample, name].dropna().drop_duplicates()
@@ -115,5 +108,4 @@ class Rows:
 
 def read_rows(path: Path) -> Rows:
     """TSV, CSV or xlsx, with whatever titles an instrument writes above the header."""
-    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    return Rows(_body(_workbook_rows(path) if is_workbook else _text_rows(path), path), str(path))
+    return Rows(read_cells(path, "results"), str(path))

@@ -90,6 +90,12 @@ def cautions(results: Results) -> list[str]:
         for what, rows in affected.items()
         if rows.any()
     ]
+    unshuffled = table["p"].notna() & table["shuffled_p"].isna()
+    if unshuffled.any() and results.facts["individuals"] < results.facts["samples"]:
+        sentences.append(
+            "A patient trades labels only with those who have as many samples. If the groups "
+            "differ in that number, give a patient's samples one id, so that they are averaged."
+        )
     if dna and dna["imbalance_p"] < _IMBALANCE_P:
         sentences.append(
             f"The groups differ in {dna['label']} (medians {amount(dna['medians'][0])} and "

@@ -6,6 +6,8 @@ from methvar.io.results import Results
 from methvar.report import simulated_methylight
 from methvar.report.words import count, percent, series
 
+_NO_POWER = 0.01
+
 
 def rate(value: float) -> str:
     return "NA" if pd.isna(value) else f"{value:.2%}" if 0 < value < 0.01 else f"{value:.1%}"
@@ -57,13 +59,21 @@ def _planner(results: Results) -> list[str]:
             f"power {percent(row['power'])}, 95% interval {interval}; true FDR {rate(row['fdr'])}"
         )
 
-    aim = (
-        f"{percent(settings['power'])} of the CpGs at which {percent(settings['carriers'])} of "
-        f"cases change by {settings['effect']:g} in β"
+    planted = (
+        f"the CpGs at which {percent(settings['carriers'])} of cases change by "
+        f"{settings['effect']:g} in β"
     )
+    aim = f"{percent(settings['power'])} of {planted}"
     if best["enough"]:
         first = f"To call {aim} significant, use {best['method']} with {count(best['samples'])}"
-        first += f" samples a group ({outcome(best)}). No smaller size that was tried will do."
+        first += f" samples a group ({outcome(best)}). "
+        if best["samples"] == settings["samples"][0]:
+            first += "No smaller size was tried, and one may do."
+        else:
+            first += "No smaller size that was tried will do."
+    elif best["power"] < _NO_POWER:
+        first = f"With {count(best['samples'])} samples a group, no method calls even 1% of"
+        return [f"{first} {planted} significant. Try larger sizes."]
     else:
         first = f"No size up to {count(best['samples'])} a group calls {aim} significant within the"
         first += f" FDR. The most powerful is {best['method']} ({outcome(best)}). Try larger sizes."

@@ -24,6 +24,16 @@ def two_group_p(values: Array, weights: Array, is_case: Array) -> Array:
     return np.where((n_case > 0) & (n_case < samples), p, np.nan)
 
 
+def _adjusted(values: Array, root: Array, nuisance: Array, effects: Array) -> tuple[Array, Array]:
+    basis = np.linalg.qr(nuisance * root[:, None])[0]
+    y, x = values * root, effects * root
+    return y - basis @ (basis.T @ y), x - (x @ basis) @ basis.T
+
+
+def _members(clusters: Array) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)))
+
+
 @quietly
 def t_of_effects(
     values: Array, weights: Array, nuisance: Array, effects: Array, clusters: Array | None = None
@@ -32,17 +42,33 @@ def t_of_effects(
 
     With `clusters`, numbered from 0, the standard error is the cluster-robust one (CR1).
     """
-    root = np.sqrt(weights)
-    basis = np.linalg.qr(nuisance * root[:, None])[0]
-    y, x = values * root, effects * root
-    y, x = y - basis @ (basis.T @ y), x - (x @ basis) @ basis.T
+    y, x = _adjusted(values, np.sqrt(weights), nuisance, effects)
     spread = np.vecdot(x, x)
     slopes = x @ y / spread
     samples, df = len(values), len(values) - nuisance.shape[1] - 1
     if clusters is None:
         return slopes / np.sqrt(np.maximum(y @ y - slopes**2 * spread, 0) / df / spread)
-    members = sparse.csr_array((np.ones(samples), (np.arange(samples), clusters)))
+    members = _members(clusters)
     scores = (x * (y - slopes[:, None] * x)) @ members
     count = members.shape[1]
     correction = count / (count - 1) * (samples - 1) / df
     return slopes * spread / np.sqrt(correction * np.vecdot(scores, scores))
+
+
+@quietly
+def between_clusters(
+    values: Array, weights: Array, nuisance: Array, effects: Array, clusters: Array
+) -> tuple[Array, Array]:
+    """Each effect's slope, and the standard error that the pooled variance of cluster means gives.
+
+    For groups of equal clusters that is the t test of their means; within pairs it is 0.
+    """
+    root, members = np.sqrt(weights), _members(clusters)
+    y, x = _adjusted(values, root, nuisance, effects)
+    spread = np.vecdot(x, x)
+    slopes = x @ y / spread
+    totals = weights @ members
+    precision = totals / np.bincount(clusters)
+    means = (root * (y - slopes[:, None] * x)) @ members / totals
+    pooled = means**2 @ precision / max(len(totals) - 2, 1)
+    return slopes, np.sqrt(pooled * (((root * x) @ members) ** 2 @ (1 / precision))) / spread

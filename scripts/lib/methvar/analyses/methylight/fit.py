@@ -4,18 +4,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 from statsmodels.regression.linear_model import WLS
 
 from methvar.analyses.comparison.design import Design
-from methvar.stats.arrays import Array, group_codes
-from methvar.stats.weighted_t import t_of_effects, two_sided_p
+from methvar.stats.arrays import Array, group_codes, quietly
+from methvar.stats.weighted_t import between_clusters, t_of_effects, two_sided_p
 
 _VALUES_PER_CHUNK = 200_000
 
 
 @dataclass(frozen=True)
 class Model:
-    """Samples of one patient are a cluster: standard errors and shuffles take them together."""
+    """Samples of one patient are a cluster: standard errors and shuffles take them together.
+
+    A cluster-robust error trusts each group's own scatter, which a few patients often understate,
+    so it is raised to the one that pools all patients.
+    """
 
     design: Design
 
@@ -37,22 +42,36 @@ class Model:
         samples, columns = self.design.matrix.shape
         return samples - columns if self.clusters is None else self.individuals - 1
 
+    @quietly
     def fit(self, values: Array, weights: Array) -> dict[str, float]:
         model = WLS(values, self.design.matrix, weights)
         if self.clusters is None:
             result = model.fit()
         else:
-            result = model.fit(cov_type="cluster", cov_kwds={"groups": self.clusters}, use_t=True)
-        low, high = result.conf_int()[-1]
+            result = model.fit(cov_type="cluster", cov_kwds={"groups": self.clusters})
+        estimate, se = result.params[-1], result.bse[-1]
+        if self.clusters is not None:
+            nuisance, effect = self.design.matrix[:, :-1], self.design.matrix[None, :, -1]
+            se = max(se, between_clusters(values, weights, nuisance, effect, self.clusters)[1][0])
+        half, t = special.stdtrit(self.df, 0.975) * se, estimate / se
         return {
-            "estimate": result.params[-1],
-            "low": low,
-            "high": high,
-            "se": result.bse[-1],
-            "t": result.tvalues[-1],
+            "estimate": estimate,
+            "low": estimate - half,
+            "high": estimate + half,
+            "se": se,
+            "t": t,
             "df": self.df,
-            "p": result.pvalues[-1],
+            "p": float(two_sided_p(t, self.df)),
         }
+
+    @quietly
+    def _absolute_t(self, values: Array, weights: Array, effects: Array) -> Array:
+        model = values, weights, self.design.matrix[:, :-1], effects
+        t = np.abs(t_of_effects(*model, self.clusters))
+        if self.clusters is None:
+            return t
+        slopes, least = between_clusters(*model, self.clusters)
+        return np.minimum(t, np.abs(slopes) / least)
 
     def shuffled_p_values(self, values: Array, weights: Array, shuffles: int, seed: int) -> Array:
         """Shuffles the part of the labels that the covariates do not explain.
@@ -61,10 +80,10 @@ class Model:
         measured on the same samples get the same shuffles, which keeps their correlation.
         """
         rng, effect = np.random.default_rng(seed), self.design.adjusted_effect[:, 0]
-        nuisance, step = self.design.matrix[:, :-1], max(_VALUES_PER_CHUNK // len(values), 1)
+        step = max(_VALUES_PER_CHUNK // len(values), 1)
         t = []
         for start in range(0, shuffles, step):
             orders = self.design.exchange.draw(min(step, shuffles - start), rng)
-            t.append(t_of_effects(values, weights, nuisance, effect[orders], self.clusters))
+            t.append(self._absolute_t(values, weights, effect[orders]))
         # A shuffle that the covariates explain in full has nothing to test.
         return np.nan_to_num(two_sided_p(np.concatenate(t), self.df), nan=1)

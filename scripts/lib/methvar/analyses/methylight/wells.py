@@ -14,7 +14,7 @@ from methvar.analyses.methylight.assay import (
 )
 from methvar.analyses.methylight.curves import doubtful, quantities, standard_curves
 from methvar.errors import InputError, listing
-from methvar.io.qpcr import Rows, find
+from methvar.io.qpcr import Rows, find, has_no_signal
 from methvar.io.text import folded
 
 _ID_HEADINGS = ("sample", "sample name", "sample id")
@@ -57,6 +57,12 @@ def _wells(rows: Rows, ids: pd.Series, own: Settings) -> pd.DataFrame:
         wells["standard"] = task.str.startswith(("standard", "std"))
         wells["known"] = wells["known"].where(wells["standard"])
     measured = wells[["ct", "quantity"]].notna().any(axis=1)
+    # Some instruments write no signal as NaN, N/A or nothing. Their blank wells give this away.
+    empty = ~measured & (wells["marker"] != "")
+    readings = (rows.column(own[key]) for key in ("ct", "quantity") if key in own)
+    says_so = any(has_no_signal(cells).any() for cells in readings)
+    wells["empty_is_silent"] = empty & (not says_so and (empty & wells["blank"]).any())
+    wells.loc[wells["empty_is_silent"], ["ct", "quantity"]] = np.inf, 0
     unlabelled = (wells["marker"] == "") & (ids != "") & measured
     rows.refuse(
         rows.column(own["target"]), unlabelled, "is no target. Fill it in or remove the row."
@@ -85,7 +91,11 @@ def _notes(wells: pd.DataFrame, unknown: pd.DataFrame, curves: pd.DataFrame) -> 
             "quantity"
         ]
         == 0,
-        "Wells with an empty reading were left out": unknown["quantity"].isna(),
+        "Empty readings count as no signal, because blank wells read the same": unknown[
+            "empty_is_silent"
+        ],
+        "Wells with an empty reading were left out (if they gave no signal, write Undetermined, "
+        "or PMR will be too high)": unknown["quantity"].isna(),
         "Wells that name no sample were left out": (wells["sample"] == "")
         & ~wells["standard"]
         & ~wells["blank"],
