@@ -2,13 +2,26 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: demo test lint pins
+.PHONY: demo test test-slurm test-faults test-install test-conda lint pins
 
 demo: .venv/.test
 	$(BIN)/methvar run --cores all
 
 test: .venv/.test
 	$(BIN)/pytest
+
+# On request only: each takes minutes. docs/cluster.md says what they need.
+test-slurm:
+	tests/on_request/slurm.sh
+
+test-faults: .venv/.test
+	$(BIN)/python -m tests.on_request.faults
+
+test-install:
+	tests/on_request/install.sh
+
+test-conda:
+	tests/on_request/conda.sh
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

@@ -29,9 +29,14 @@ rule all:
         rules.report.output,
 
 
+onstart:
+    limit_numba_threads()
+    RUN.start(study, scheduled_outputs())
+
+
 onsuccess:
-    print(f"\nThe report is {rules.report.output[0]}", file=sys.stderr)
+    print(RUN.succeed(Path(rules.report.output[0])), file=sys.stderr)
 
 
 onerror:
-    print(failures(OUT / "logs", since=STARTED), file=sys.stderr)
+    print(RUN.fail(), file=sys.stderr)

@@ -37,6 +37,13 @@ properties:
   annotation_url: {<<: *url, default: "https://github.com/zhou-lab"}
   reactome_url: {<<: *url, default: "https://reactome.org/download/current"}
   string_url: {<<: *url, default: "https://stringdb-downloads.org/download"}
+  scatter:
+    type: object
+    additionalProperties: false
+    default: {}
+    description: How large a step may be before it is split into jobs. Results do not depend on it.
+    properties:
+      samples_per_job: {type: integer, minimum: 1, default: 200, description: For normalisation.}
 
   cohorts:
     <<: *section

@@ -1,23 +1,24 @@
 # Checks the config against the users' files, and defines what the other rule files share.
 
-import time
+from types import SimpleNamespace
 
-from methvar.config.progression import stage_settings
-from methvar.config.study import load_study
+# Only modules that need no more than the standard library: the host may have nothing else.
 from methvar.errors import InputError, explain
-from methvar.io.store import FILES as STORE_FILES
-from methvar.jobs import failures
+from methvar.faults.run import Run
+from methvar.launch import checked_study, limit_numba_threads
 from methvar.sections import FIGURES, entries, figure_files
 from methvar.sources import code_hash
 
-STARTED = time.time()
-
 try:
-    study = load_study(config, workflow.configfiles)
+    study = checked_study(config, workflow)
 except InputError as error:
     sys.exit(explain(error))
 
+config["outdir"] = study["outdir"]  # for the jobs
 OUT = Path(study["outdir"])
+RUN = Run(OUT)
+if workflow.is_main_process:
+    RUN.recover()
 # Each rule file enters the tables of its section here.
 TABLES = {}
 
@@ -26,12 +27,16 @@ wildcard_constraints:
     name=r"[\w.-]+",
 
 
+def scheduled_outputs():
+    return [str(file) for job in workflow.dag.needrun_jobs() for file in job.output]
+
+
 def in_folder(section, *files):
     return {file.split(".")[0]: OUT / section / "{name}" / file for file in files}
 
 
 def store_files(cohort):
-    return [OUT / "cohorts" / cohort / file for file in STORE_FILES]
+    return [OUT / "cohorts" / cohort / file for file in study["store_files"]]
 
 
 def cohort_stores(settings, *keys):
@@ -41,7 +46,7 @@ def cohort_stores(settings, *keys):
 
 
 def wiring(wildcards):
-    return study["wiring"][wildcards.name]
+    return SimpleNamespace(**study["wiring"][wildcards.name])
 
 
 def downloads_for(step, wildcards):
@@ -51,6 +56,22 @@ def downloads_for(step, wildcards):
 
 def get_normalise_downloads(wildcards):
     return downloads_for("normalise", wildcards)
+
+
+def sample_batches(wildcards):
+    """A user's command sees the whole cohort, since it may normalise across samples."""
+    cohort = wiring(wildcards)
+    if "command" in cohort.store_settings:
+        return 1
+    return max(1, -(-cohort.samples // study["scatter"]["samples_per_job"]))
+
+
+def get_normalise_inputs(wildcards):
+    count = sample_batches(wildcards)
+    if count == 1:
+        return {"downloads": get_normalise_downloads(wildcards)}
+    places = {"name": wildcards.name, "batch": range(1, count + 1), "batches": count}
+    return {"batches": expand(rules.normalise_batch.output, **places)}
 
 
 def get_download_settings(wildcards):
@@ -85,14 +106,31 @@ def get_enrichment_inputs(wildcards):
     }
 
 
+def module_settings(wildcards):
+    return study["module_settings"][wildcards.name]
+
+
+def get_module_stores(wildcards):
+    stages = module_settings(wildcards)["stages"].values()
+    return [file for stage in stages for file in store_files(stage["cohort"])]
+
+
+def get_network(wildcards):
+    return module_settings(wildcards)["network"]["file"]
+
+
 def get_noise_store(wildcards):
     settings = study["simulations"][wildcards.name]
     return store_files(settings["cohort"]) if "cohort" in settings else []
 
 
+def stage_settings(comparisons):
+    return {name: study["stages"][name] for name in comparisons}
+
+
 def get_stages(wildcards):
     settings = study["progression"][wildcards.name]
-    return stage_settings(study, [settings["discovery"], *settings["later"]])
+    return stage_settings([settings["discovery"], *settings["later"]])
 
 
 def get_stage_stores(wildcards):
@@ -102,7 +140,7 @@ def get_stage_stores(wildcards):
 
 def get_field_stages(wildcards):
     settings = study["field_defects"][wildcards.name]
-    return stage_settings(study, [settings["discovery"], *settings["later"], *settings["validate"]])
+    return stage_settings([settings["discovery"], *settings["later"], *settings["validate"]])
 
 
 def get_field_stores(wildcards):
@@ -131,6 +169,25 @@ def memory(base_mb):
     return lambda wildcards, input, attempt: attempt * int(
         base_mb + min(input.size_mb, 2 * base_mb)
     )
+
+
+def memory_by_threads(base_mb, mb_per_thread):
+    return lambda wildcards, threads, attempt: attempt * (base_mb + mb_per_thread * threads)
+
+
+def minutes_by_samples(base, samples_per_minute):
+    """For inputs whose size Snakemake cannot see: folders, and files in the download cache."""
+
+    def runtime(wildcards, attempt):
+        samples = wiring(wildcards).samples // int(wildcards.get("batches", 1))
+        return attempt * (base + samples // samples_per_minute)
+
+    return runtime
+
+
+def simulated_values(wildcards):
+    size = study["cohorts"][wildcards.name]["simulated"]
+    return size["probes"] * (size["controls"] + 2 * size["patients"])
 
 
 def minutes(base):

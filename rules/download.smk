@@ -9,9 +9,10 @@ rule download:
     localrule: True
     conda:
         "../envs/methvar.yaml"
+    threads: 1
     resources:
-        mem_mb=1500,
-        runtime=600,
+        mem_mb=memory(1500),
+        runtime=minutes_by_samples(600, 2),
     params:
         settings=get_download_settings,
         samples=lambda wildcards: wiring(wildcards).samples_digest,
@@ -31,9 +32,10 @@ rule download_resource:
     localrule: True
     conda:
         "../envs/methvar.yaml"
+    threads: 1
     resources:
-        mem_mb=800,
-        runtime=120,
+        mem_mb=memory(800),
+        runtime=minutes(120),
     params:
         url=lambda wildcards: study[f"{wildcards.resource}_url"],
         cache=str(Path(study["cache"]).expanduser()),

@@ -19,8 +19,10 @@ rule field_outcome:
         ),
     log:
         OUT / "logs" / "field_outcome" / "{name}.log",
+    localrule: True
     conda:
         "../envs/methvar.yaml"
+    threads: 1
     resources:
         mem_mb=memory(600),
         runtime=minutes(10),

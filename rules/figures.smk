@@ -1,4 +1,5 @@
 # Needs each section's tables. Makes every figure as PNG and PDF, and the report.
+# These take seconds, less than a cluster's queue would, so they are local.
 
 for section in FIGURES:
 
@@ -11,8 +12,10 @@ for section in FIGURES:
             figure_files(OUT / section / "{name}", section),
         log:
             OUT / "logs" / f"{section}_figures" / "{name}.log",
+        localrule: True
         conda:
             "../envs/methvar.yaml"
+        threads: 1
         resources:
             mem_mb=memory(500),
             runtime=minutes(10),
@@ -29,11 +32,13 @@ rule report:
         OUT / "report.html",
     log:
         OUT / "logs" / "report.log",
+    localrule: True
     conda:
         "../envs/methvar.yaml"
+    threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=memory(500),
+        runtime=minutes(10),
     params:
         names={section: list(entries(study, section)) for section in FIGURES},
         seed=study["seed"],

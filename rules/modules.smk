@@ -1,16 +1,5 @@
 # Needs a network, and the stores of a comparison and its later ones. Makes EpiMod's tables.
 
-from methvar.config.modules import job_settings as module_settings
-
-
-def get_module_stores(wildcards):
-    stages = module_settings(study, wildcards.name)["stages"].values()
-    return [file for stage in stages for file in store_files(stage["cohort"])]
-
-
-def get_network(wildcards):
-    return module_settings(study, wildcards.name)["network"]["file"]
-
 
 rule modules:
     input:
@@ -28,7 +17,7 @@ rule modules:
         mem_mb=memory(1000),
         runtime=minutes(30),
     params:
-        settings=lambda wildcards: module_settings(study, wildcards.name),
+        settings=module_settings,
         seed=study["seed"],
         code=code_hash("modules.py"),
     script:

@@ -1,20 +1,42 @@
 # Needs a cohort's files. Makes its store, which every analysis reads, and its quality control.
 
 
-# Only for cohorts that are normalised, so that a change of label or filter does not repeat that.
-rule normalise:
+rule normalise_batch:
     input:
         get_normalise_downloads,
+    output:
+        temp(directory(OUT / "measured" / ".batches" / "{name}" / "{batch}_of_{batches}")),
+    log:
+        OUT / "logs" / "normalise_batch" / "{name}" / "{batch}_of_{batches}.log",
+    conda:
+        "../envs/methvar.yaml"
+    threads: 8
+    resources:
+        mem_mb=memory_by_threads(1000, 250),
+        runtime=minutes_by_samples(20, 10),
+    params:
+        settings=lambda wildcards: wiring(wildcards).measure_settings,
+        files=lambda wildcards: wiring(wildcards).measure_digest,
+        code=code_hash("normalise_batch.py"),
+    script:
+        "../scripts/normalise_batch.py"
+
+
+# Only for cohorts that are normalised, so that a change of label or filter does not repeat that.
+# A large cohort comes in batches, which this joins.
+rule normalise:
+    input:
+        unpack(get_normalise_inputs),
     output:
         directory(OUT / "measured" / "{name}"),
     log:
         OUT / "logs" / "normalise" / "{name}.log",
     conda:
         "../envs/methvar.yaml"
-    threads: 8
+    threads: lambda wildcards: 8 if sample_batches(wildcards) == 1 else 1
     resources:
-        mem_mb=lambda wildcards, threads, attempt: attempt * (1000 + 250 * threads),
-        runtime=lambda wildcards, attempt: attempt * (20 + wiring(wildcards).samples // 10),
+        mem_mb=memory_by_threads(1000, 250),
+        runtime=minutes_by_samples(20, 10),
     params:
         settings=lambda wildcards: wiring(wildcards).measure_settings,
         files=lambda wildcards: wiring(wildcards).measure_digest,
@@ -40,7 +62,9 @@ rule store_cohort:
         mem_mb=lambda wildcards, input, attempt: memory(
             3000 if "bismark" in wiring(wildcards).store_settings else 800
         )(wildcards, input, attempt),
-        runtime=minutes(20),
+        runtime=lambda wildcards, input, attempt: minutes(20 + wiring(wildcards).samples // 10)(
+            wildcards, input, attempt
+        ),
     params:
         settings=lambda wildcards: wiring(wildcards).store_settings,
         files=lambda wildcards: wiring(wildcards).files_digest,
@@ -61,6 +85,7 @@ rule qc:
         OUT / "logs" / "qc" / "{name}.log",
     conda:
         "../envs/methvar.yaml"
+    threads: 1
     resources:
         mem_mb=memory(500),
         runtime=minutes(10),

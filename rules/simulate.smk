@@ -11,9 +11,11 @@ rule simulate_cohort:
         OUT / "logs" / "simulate_cohort" / "{name}.log",
     conda:
         "../envs/methvar.yaml"
+    threads: 1
     resources:
-        mem_mb=memory(500),
-        runtime=minutes(30),
+        mem_mb=lambda wildcards, attempt: attempt
+        * (600 + study["cohorts"][wildcards.name]["simulated"]["probes"] // 700),
+        runtime=lambda wildcards, attempt: attempt * (30 + simulated_values(wildcards) // 10**7),
     params:
         size=lambda wildcards: study["cohorts"][wildcards.name]["simulated"],
         seed=study["seed"],
@@ -34,7 +36,7 @@ rule simulation:
         "../envs/methvar.yaml"
     threads: 8
     resources:
-        mem_mb=lambda wildcards, threads, attempt: attempt * (500 + 400 * threads),
+        mem_mb=memory_by_threads(500, 400),
         runtime=lambda wildcards, attempt: attempt
         * (30 + study["simulations"][wildcards.name]["runs"] // 4),
     params:

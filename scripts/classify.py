@@ -1,8 +1,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from threadpoolctl import threadpool_limits
-
 from methvar.analyses.classifier.run import train
 from methvar.io.model import save_model
 from methvar.io.store import open_stores
@@ -12,7 +10,7 @@ from methvar.jobs import job
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake), threadpool_limits(1):
+with job(snakemake):
     stores, params = open_stores(snakemake.input), snakemake.params
     classifier = train(stores, params.settings, params.seed, snakemake.threads)
     for name, table in classifier.tables().items():

@@ -1,6 +1,6 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from methvar.io.tables import write_text
 from methvar.jobs import job
 from methvar.prepare.origin import Origin
 
@@ -19,4 +19,4 @@ with job(snakemake):
             else [file for pair in part.idats.values() for file in pair]
         )
         lines += map(str, files)
-    Path(snakemake.output[0]).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    write_text("".join(f"{line}\n" for line in lines), snakemake.output[0])

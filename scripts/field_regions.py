@@ -1,10 +1,9 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from methvar.analyses.field_defects.regions import bed_text, outlier_regions
 from methvar.analyses.progression.candidates import open_stages
 from methvar.io.store import open_stores
-from methvar.io.tables import write_table
+from methvar.io.tables import write_table, write_text
 from methvar.jobs import job
 
 if TYPE_CHECKING:
@@ -15,4 +14,4 @@ with job(snakemake):
     tables = outlier_regions(stages, snakemake.params.settings, snakemake.threads)
     for name, table in tables.items():
         write_table(table, snakemake.output.get(name))
-    Path(snakemake.output.bed).write_text(bed_text(tables["regions"]), encoding="utf-8")
+    write_text(bed_text(tables["regions"]), snakemake.output.bed)

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from methvar.io.tables import write_text
 from methvar.jobs import job
 from methvar.report.page import render
 
@@ -10,4 +11,4 @@ if TYPE_CHECKING:
 with job(snakemake):
     report = Path(snakemake.output[0])
     page = render(report.parent, snakemake.params.names, snakemake.params.seed)
-    report.write_text(page, encoding="utf-8")
+    write_text(page, report)

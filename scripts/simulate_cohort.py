@@ -1,9 +1,8 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from methvar.analyses import simulated_resources
 from methvar.analyses.simulated_cohort import SimulatedCohort
-from methvar.io.tables import write_chunks, write_table
+from methvar.io.tables import write_chunks, write_table, write_text
 from methvar.jobs import job
 
 if TYPE_CHECKING:
@@ -17,6 +16,6 @@ with job(snakemake):
     write_table(cohort.start_sites, snakemake.output.tss)
     seed, output = snakemake.params.seed, snakemake.output
     write_table(simulated_resources.network(cohort, seed), output.network)
-    Path(output.gene_sets).write_text(simulated_resources.gene_sets(cohort, seed), encoding="utf-8")
-    Path(output.sites).write_text(simulated_resources.sites(cohort, seed), encoding="utf-8")
+    write_text(simulated_resources.gene_sets(cohort, seed), output.gene_sets)
+    write_text(simulated_resources.sites(cohort, seed), output.sites)
     write_chunks(cohort.beta_chunks(), snakemake.output.betas)

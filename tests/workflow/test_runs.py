@@ -76,7 +76,7 @@ def test_the_demo_runs_in_any_folder(tmp_path):
 def finished(tmp_path_factory):
     """A null study, run from a copy of the checkout that tests may edit."""
     folder, checkout = tmp_path_factory.mktemp("my study"), tmp_path_factory.mktemp("checkout")
-    for part in ("rules", "scripts", "config", "envs"):
+    for part in ("rules", "scripts", "config", "envs", "profiles"):
         shutil.copytree(ROOT / part, checkout / part, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "Snakefile", checkout)
     write_null_study(folder)

@@ -4,12 +4,14 @@ import argparse
 import logging
 import os
 import sys
+from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
 
 from methvar import __version__
 from methvar.config.files import check_yaml
 from methvar.errors import InputError, explain
+from methvar.faults.disk import full_disk, has_room
 from methvar.sources import WORKFLOW
 
 _SETS_CORES = ("-c", "--cores", "-j", "--jobs", "--profile", "--workflow-profile")
@@ -25,17 +27,45 @@ def _config_files(arguments: list[str]) -> list[Path]:
     return [Path(file) for file in files]
 
 
+def _profile(name: str) -> str:
+    """`slurm` is methvar's own, unless the working folder has one of that name."""
+    if name != "slurm" or any(Path(name).glob("*.yaml")):
+        return name
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError(
+            "--profile slurm needs Snakemake's Slurm plugin. Install it beside methvar with "
+            "`pip install snakemake-executor-plugin-slurm`."
+        )
+    return str(WORKFLOW / "config" / "profiles" / name)
+
+
+def _with_profile_paths(arguments: list[str]) -> list[str]:
+    words = [
+        word
+        for argument in arguments
+        for word in (argument.split("=", 1) if argument.startswith("--profile=") else [argument])
+    ]
+    return [
+        _profile(word) if before == "--profile" else word
+        for before, word in zip(["", *words], words, strict=False)
+    ]
+
+
 def _run(arguments: list[str]) -> None:
     """Becomes Snakemake, so that its signals and exit status are the command's own."""
     if arguments and arguments[0].endswith((".yaml", ".yml")):
         arguments = ["--configfile", *arguments]
     for file in _config_files(arguments):
         check_yaml(file)  # Snakemake would reject it without naming the line
+    if os.access(Path(), os.W_OK) and not has_room(
+        Path()
+    ):  # Snakemake could not even start its log
+        raise full_disk(Path())
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
     sized = any(argument.startswith(_SETS_CORES) for argument in arguments)
     if not sized and "SNAKEMAKE_PROFILE" not in os.environ:
         command += ["--cores", "all"]
-    os.execv(sys.executable, [*command, *arguments])
+    os.execv(sys.executable, [*command, *_with_profile_paths(arguments)])
 
 
 def _geo(arguments: argparse.Namespace) -> None:

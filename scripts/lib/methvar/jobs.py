@@ -1,49 +1,76 @@
-"""What every rule's script does around its work: logging, and errors that users can read."""
+"""What every rule's script does around its work: logging, threads, faults and readable errors."""
 
 import logging
+import os
 import platform
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 from methvar import __version__
 from methvar.errors import InputError, explain
+from methvar.faults import disk
+from methvar.faults.unfinished import writing
 from methvar.progress import logger
 
-_ERROR_MARK = "methvar: "
+_THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+_INTERRUPTED = 130
+
+
+def limit_threads(granted: int) -> None:
+    """Work is spread over blocks, so the threads of BLAS and OpenMP would only compete."""
+    threadpool_limits(1)
+    os.environ |= dict.fromkeys(_THREAD_VARIABLES, "1")  # for libraries that are loaded later
+    pa.set_cpu_count(granted)
+    pa.set_io_thread_count(granted)
 
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[None]:
-    """Progress goes to the log and the terminal; a user's mistake to the log, for `failures`."""
-    label = " ".join([snakemake.rule, *snakemake.wildcards])
+    """Progress goes to the log and the terminal; a user's mistake to the log, for the run's end."""
+    label, outdir = (
+        " ".join([snakemake.rule, *snakemake.wildcards]),
+        Path(snakemake.config["outdir"]),
+    )
     log = logging.FileHandler(snakemake.log[0], mode="w", encoding="utf-8")
     for handler in (log, logging.StreamHandler()):
         handler.setFormatter(logging.Formatter(f"[%(asctime)s] {label}: %(message)s", "%H:%M:%S"))
         logger.addHandler(handler)
     logger.setLevel(logging.INFO)
+    logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
+    limit_threads(snakemake.threads)
     try:
-        with threadpool_limits(1):  # work is spread over blocks; BLAS threads would only compete
+        if not disk.has_room(outdir):
+            raise disk.full_disk(outdir)
+        with writing(outdir, label, snakemake.output):
             yield
-    except InputError as error:
-        print(explain(error), file=log.stream, flush=True)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except Exception as error:
+        if disk.is_full_disk(error):
+            disk.release_reserve(outdir)
+            error = error if isinstance(error, InputError) else disk.full_disk(outdir)
+        if isinstance(error, InputError):
+            with suppress(OSError):
+                print(explain(error), file=log.stream, flush=True)
+        else:
+            logger.exception("unexpected error")
         sys.exit(1)
-    except Exception:
-        logger.exception("unexpected error")
-        sys.exit(1)
+    finally:
+        if not disk.has_room(outdir):
+            disk.release_reserve(outdir)
     logger.info("done")
-
-
-def failures(logs: Path, since: float) -> str:
-    """The messages of this run's failed jobs, to be shown last, where they are seen."""
-    recent = (log for log in sorted(logs.rglob("*.log")) if log.stat().st_mtime >= since)
-    found = (log.read_text(encoding="utf-8").partition(_ERROR_MARK)[2] for log in recent)
-    return "".join(f"\n{_ERROR_MARK}{message}" for message in dict.fromkeys(found) if message)
 
 
 def versions() -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 from xopen import xopen
 
+from methvar.faults.unfinished import PARTIAL
 from methvar.stats.arrays import Array, quietly
 
 SIGNIFICANT_DIGITS = 7
@@ -38,9 +40,20 @@ def _as_arrow(column: pd.Series) -> pa.Array:
     return cells if pd.api.types.is_numeric_dtype(column) else _as_text(cells)
 
 
+@contextmanager
+def _whole_or_absent(path: str | Path) -> Iterator[Path]:
+    """Where to write a file that is to get its name only once it is complete."""
+    partial = Path(path).with_name(PARTIAL + Path(path).name)
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 def write_chunks(chunks: Iterable[pd.DataFrame], path: str | Path) -> None:
     """The first chunk, which may be empty, gives the header."""
-    with xopen(path, "wb", compresslevel=1, threads=0) as stream:
+    with _whole_or_absent(path) as file, xopen(file, "wb", compresslevel=1, threads=0) as stream:
         for index, chunk in enumerate(chunks):
             names = _as_text(pa.array(list(chunk.columns))).to_pylist()
             if index == 0:
@@ -86,7 +99,12 @@ def read_table(
 
 def write_json(facts: dict[str, Any], path: str | Path) -> None:
     content = json.dumps(facts, indent=2, ensure_ascii=False, default=lambda value: value.item())
-    Path(path).write_text(content + "\n", encoding="utf-8")
+    write_text(content + "\n", path)
+
+
+def write_text(text: str, path: str | Path) -> None:
+    with _whole_or_absent(path) as file:
+        file.write_text(text, encoding="utf-8")
 
 
 def read_json(path: str | Path) -> dict[str, Any]:

@@ -28,6 +28,7 @@ from methvar.stats.arrays import Array
 Filters = dict[str, Any]
 
 _OFFSET = 100  # Illumina's, which steadies the beta values of dim probes
+_EVERY_SAMPLE = slice(None)
 
 
 @dataclass(frozen=True)
@@ -80,22 +81,29 @@ def _quality(
         < filters["conversion"],
     }
     table["removed"] = pd.Series(np.select(list(reasons.values()), list(reasons), ""), table.index)
-    if (table["removed"] != "").all():
-        raise InputError(
-            f"every sample failed quality control: {listing(table['removed'].unique())}. Check the "
-            "files and the manifest, or relax `filters`."
-        )
     return table.assign(removed=table["removed"].mask(table["removed"] == ""))
 
 
-def _read_matrix(part: Part, sheet: Sheet, filters: Filters, folder: Path) -> Measured:
+def require_survivors(samples: pd.DataFrame) -> None:
+    if samples["removed"].notna().all():
+        raise InputError(
+            f"every sample failed quality control: {listing(samples['removed'].unique())}. Check "
+            "the files and the manifest, or relax `filters`."
+        )
+
+
+def _read_matrix(
+    part: Part, sheet: Sheet, filters: Filters, folder: Path, share: slice
+) -> Measured:
     assert part.matrix is not None
+    samples = part.samples[share]
     layout = read_layout(part.matrix, sheet, part.source, part.aliases)
-    ids, counts = [], np.zeros((len(part.samples), 3), dtype=np.int64)
+    ids, counts = [], np.zeros((len(samples), 3), dtype=np.int64)
 
     def betas() -> Iterator[Array]:
         blocks = reporting(matrix_blocks(layout), lambda done: f"{4 * done:,} MB of text read")
-        for probes, planes in blocks:
+        for probes, whole in blocks:
+            planes = {kind: plane[:, share] for kind, plane in whole.items()}
             if "betas" in planes:
                 block = planes["betas"].copy()
             else:  # background subtraction can leave a signal below zero
@@ -105,8 +113,8 @@ def _read_matrix(part: Part, sheet: Sheet, filters: Filters, folder: Path) -> Me
             ids.append(probes)
             yield block
 
-    matrix = DiskMatrix.from_blocks(folder / "betas.npy", betas(), len(part.samples))
-    quality = _quality(part.samples, counts, np.full(len(counts), np.nan), filters)
+    matrix = DiskMatrix.from_blocks(folder / "betas.npy", betas(), len(samples))
+    quality = _quality(samples, counts, np.full(len(counts), np.nan), filters)
     if "detection" not in layout.planes:
         quality["failed_share"] = np.nan
     facts = {"matrix": part.matrix.name, "columns_left_out": layout.left_out}
@@ -158,21 +166,28 @@ def measure(
     filters: Filters,
     folder: Path,
     threads: int,
+    share: slice = _EVERY_SAMPLE,
 ) -> Measured:
-    """Works a sample or a block of probes at a time, so memory does not grow with the samples."""
+    """Works a sample or a block of probes at a time, so memory does not grow with the samples.
+
+    `share` is a batch of the part's samples.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     scratch = folder / "by_sample.npy"
     if part.source == "idat":
         assert annotation is not None
-        measured = _read_arrays(part, ArrayLayout(annotation), steps, filters, scratch, threads)
+        batch = replace(part, samples=part.samples[share])
+        measured = _read_arrays(batch, ArrayLayout(annotation), steps, filters, scratch, threads)
     else:
         measured = _read_matrix(
-            part, replace(sheet, table=sheet.table.loc[part.samples]), filters, folder
+            part, replace(sheet, table=sheet.table.loc[part.samples]), filters, folder, share
         )
         if "bmiq" in steps:
             measured = _with_samples_in_rows(measured, scratch)
+    if share == _EVERY_SAMPLE:
+        require_survivors(measured.samples)
     done = [step for step in steps if step != "bmiq"]
-    if "bmiq" in steps:
+    if "bmiq" in steps and measured.samples["removed"].isna().any():
         assert annotation is not None
         table = aligned(annotation, measured.probes)
         require_coverage(table, annotation)

@@ -1,0 +1,99 @@
+"""A run's hold on its `outdir`: one run at a time, and no finished result lost to a failure."""
+
+import logging
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from methvar.errors import InputError, explain
+from methvar.faults import disk
+from methvar.faults.locks import STATE, locked
+from methvar.faults.unfinished import discard_unfinished, notes
+from methvar.launch import hand_to_cluster_jobs
+
+_ERROR_MARK = "methvar: "
+
+
+class Run:
+    def __init__(self, outdir: Path) -> None:
+        self._outdir, self._state = outdir, outdir / STATE
+        self._previous = self._state / "previous"
+        self._lock: IO[str] | None = None
+        self._outputs: list[Path] = []
+        self._started = time.time()
+
+    def recover(self) -> None:
+        """Comes before Snakemake looks at which outputs exist."""
+        with self._explained():
+            if notes(self._outdir) and (lock := locked(self._state / "lock")):
+                with lock:
+                    discard_unfinished(self._outdir)
+
+    def start(self, study: dict[str, Any], outputs: Iterable[str]) -> None:
+        """`outputs` are those of the jobs to come. Dry runs never get here, and so take no lock."""
+        logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
+        with self._explained():
+            self._lock = locked(self._state / "lock")
+            if self._lock is None or notes(self._outdir):
+                raise InputError(
+                    f"another run, or a job left from one, is writing to {self._outdir.absolute()}."
+                    " Wait for it to end, or choose another `outdir`."
+                )
+            disk.release_reserve(self._outdir)
+            for folder in (self._outdir, Path()):
+                if not disk.has_room(folder):
+                    raise disk.full_disk(folder)
+            disk.keep_reserve(self._outdir)
+            hand_to_cluster_jobs(study, self._state / "plan.json")
+            self._outputs = list(map(Path, outputs))
+            for output in self._outputs:
+                self._keep(output)
+
+    def succeed(self, report: Path) -> str:
+        disk.release_reserve(self._outdir)
+        if report in self._outputs:  # it comes last, so all that was kept has been replaced
+            shutil.rmtree(self._previous, ignore_errors=True)
+        return f"\nThe report is {report}" if report.exists() else ""
+
+    def fail(self) -> str:
+        """The messages of this run's failed jobs, to be shown last, where they are seen."""
+        disk.release_reserve(self._outdir)
+        logs = sorted((self._outdir / "logs").rglob("*.log"))
+        recent = (log for log in logs if log.stat().st_mtime >= self._started)
+        texts = (log.read_text(encoding="utf-8", errors="replace") for log in recent)
+        said = [_ERROR_MARK + own for text in texts if (own := text.partition(_ERROR_MARK)[2])]
+        if not disk.has_room(self._outdir):  # a job may have had no room to say so
+            said.append(explain(disk.full_disk(self._outdir)) + "\n")
+        if self._previous.exists():
+            said.insert(0, f"The results from before this run are in {self._previous}.\n")
+        return "".join(f"\n{message}" for message in dict.fromkeys(said))
+
+    def _keep(self, output: Path) -> None:
+        """Snakemake deletes a job's old outputs before it runs. A hard link outlives that."""
+        for file in filter(Path.is_file, [output, *output.rglob("*")]):
+            kept = self._previous / file.relative_to(self._outdir)
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            kept.unlink(missing_ok=True)
+            with suppress(OSError):
+                os.link(file, kept)
+            if not kept.exists():  # the file system has no hard links
+                Path(shutil.copy2(file, self._state / "copy")).replace(kept)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            sys.exit(explain(error))
+        except OSError as error:
+            if disk.is_full_disk(error):
+                sys.exit(explain(disk.full_disk(self._outdir)))
+            reason = (
+                f"outdir: {error.filename}: {error.strerror}. Choose a folder you can write to."
+            )
+            sys.exit(explain(InputError(reason)))

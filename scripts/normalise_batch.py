@@ -1,0 +1,15 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from methvar.jobs import job
+from methvar.prepare.batches import measure_batch
+from methvar.prepare.origin import Origin
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake):
+    origin, folder = Origin(snakemake.params.settings), Path(snakemake.output[0])
+    number, batches = int(snakemake.wildcards.batch), int(snakemake.wildcards.batches)
+    for measured in measure_batch(origin, number, batches, folder, snakemake.threads):
+        measured.save()

@@ -1,0 +1,114 @@
+"""Killed runs, full disks and simultaneous runs must all end in an undisturbed run's tables.
+
+`python -m tests.on_request.faults [kills] [disks] [rivals]`. `disks` mounts a tmpfs: it needs root.
+"""
+
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.same_tables import TABLES, differences, digests
+from tests.workflow.runs import STUDY, finish, send, start, succeed
+
+KILLS = 20
+SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGKILL, signal.SIGINT)
+SPARE_BYTES = 6 * 2**20  # below this, no job starts
+
+
+def require_whole(results, expected):
+    assert not differences(digests(results, (*TABLES, ".png")), expected)
+    assert (results / "report.html").read_text(encoding="utf-8").rstrip().endswith("</html>")
+    assert not list(results.rglob(".partial-*"))
+
+
+def kills(scratch, expected, seconds):
+    """Every third run is a forced rerun, which has finished results to lose."""
+    folder = scratch / "killed"
+    results = folder / "results"
+    for number, sent in zip(range(1, KILLS + 1), cycle(SIGNALS)):
+        forced = number % 3 == 0
+        while True:
+            if not forced:
+                shutil.rmtree(folder, ignore_errors=True)
+            process = start(folder, *["--forceall"] * forced)
+            time.sleep(delay := random.uniform(0, seconds))
+            was_running = process.poll() is None
+            send(process, sent)
+            finish(process)
+            if was_running:
+                break
+        left = digests(results)
+        assert left.items() <= expected.items(), "a table is there, but not whole"
+        if forced:
+            kept = left | digests(results / ".methvar" / "previous")
+            assert kept == digests(scratch / "undisturbed" / "results"), "a result is lost"
+        succeed(folder)
+        require_whole(results, expected)
+        print(f"{number}: {sent.name} at {delay:.1f} s left {len(left)} tables; rerun identical")
+
+
+@contextmanager
+def small_disk(folder, size):
+    folder.mkdir(exist_ok=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", folder], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run(["umount", folder], check=True)
+
+
+def disks(scratch, expected, seconds):
+    """Full from the start, filling between two jobs, and filling within a job's writing."""
+    folder, large = scratch / "disk", STUDY.replace("probes: 1000", "probes: 60000")
+    for size, study in [(2**16, STUDY), (SPARE_BYTES + 5 * 2**19, STUDY), (9 * 2**20, large)]:
+        with small_disk(folder, size):
+            status, output = finish(start(folder, study=study))
+            assert status != 0, output
+            assert output.count("is full") == 1, output
+            assert "Traceback" not in output, output
+            subprocess.run(["mount", "-o", "remount,size=200m", folder], check=True)
+            succeed(folder, study=study)
+            if study == large:
+                succeed(scratch / "large", study=large)
+                expected = digests(scratch / "large" / "results", (*TABLES, ".png"))
+            require_whole(folder / "results", expected)
+        print(f"A disk of {size:,} bytes: one message; rerun identical")
+
+
+def rivals(scratch, expected, seconds):
+    for place, folders in {"one folder": "aa", "two folders": "bc"}.items():
+        results = scratch / f"shared by {folders}"
+        study = f"{STUDY}outdir: {results}\n"
+        processes = [start(scratch / folder, study=study) for folder in folders]
+        (won, first), (lost, second) = sorted(map(finish, processes))
+        assert (won, lost) == (0, 1), first + second
+        assert "another run" in second, second
+        assert "Traceback" not in second, second
+        # store.json records the path of `outdir`.
+        found = digests(results, (*TABLES, ".png"))
+        assert differences(found, expected) == ["cohorts/one/store.json"]
+        print(f"Two runs at once from {place}: one refused, the other's tables identical")
+
+
+def main():
+    sys.stdout.reconfigure(line_buffering=True)
+    trials = {trial.__name__: trial for trial in (rivals, disks, kills)}
+    with TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        started = time.monotonic()
+        succeed(scratch / "undisturbed")
+        seconds = time.monotonic() - started
+        expected = digests(scratch / "undisturbed" / "results", (*TABLES, ".png"))
+        for name in sys.argv[1:] or trials:
+            trials[name](scratch, expected, seconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""Quick cases of what `make test-faults` tries at length."""
+
+import errno
+import signal
+
+import pandas as pd
+import pytest
+
+from methvar.faults.unfinished import discard_unfinished, writing
+from methvar.io.tables import write_chunks, write_table
+from tests.same_tables import digests
+from tests.workflow.runs import STUDY, await_file, finish, send, start, succeed
+
+
+def test_a_rival_is_refused_and_a_killed_rerun_loses_nothing(tmp_path):
+    results = tmp_path / "results"
+    study, target = f"{STUDY}outdir: {results}\n", results / "cohorts/one/store.json"
+    succeed(tmp_path / "first", target, study=study)
+    expected = digests(results)
+
+    process = start(tmp_path / "first", target, "--force", study=study)
+    try:
+        await_file(process, results / ".methvar/unfinished/store_cohort one.json")
+        send(process, signal.SIGSTOP)
+        status, output = finish(start(tmp_path / "second", study=study))
+    finally:
+        send(process, signal.SIGKILL)
+        finish(process)
+    assert status == 1
+    assert "another run" in output
+    assert digests(results) | digests(results / ".methvar/previous") == expected
+
+    succeed(tmp_path / "first", target, study=study)
+    assert digests(results) == expected
+    assert not list(results.rglob(".partial-*"))
+
+
+def test_only_a_dead_jobs_outputs_are_discarded(tmp_path):
+    dead, live, done = (tmp_path / name for name in ("dead", "live", "done"))
+    for file in (dead, live, done):
+        file.touch()
+    with writing(tmp_path, "done", [done]):
+        pass
+    with pytest.raises(KeyboardInterrupt), writing(tmp_path, "dead", [dead]):
+        raise KeyboardInterrupt
+    with writing(tmp_path, "live", [live]):
+        discard_unfinished(tmp_path)
+    assert [file.exists() for file in (dead, live, done)] == [False, True, True]
+
+
+def test_a_failed_write_leaves_the_old_table(tmp_path):
+    def chunks():
+        yield pd.DataFrame({"new": [2]})
+        raise OSError(errno.ENOSPC, "full")
+
+    write_table(pd.DataFrame({"old": [1]}), tmp_path / "table.tsv")
+    with pytest.raises(OSError, match="full"):
+        write_chunks(chunks(), tmp_path / "table.tsv")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old\n1\n"]
