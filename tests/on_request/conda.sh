@@ -9,5 +9,6 @@ for library in numpy pandas pyarrow; do
         exit 1
     fi
 done
-run_in demo "$scratch/host/bin/snakemake" --snakefile "$checkout/Snakefile" --sdm conda --cores "${CORES:-2}"
+run_in demo "$scratch/host/bin/snakemake" --snakefile "$checkout/Snakefile" --sdm conda \
+    --keep-going --cores "${CORES:-2}"
 cat "$scratch/demo/results/comparisons/field/summary.tsv"

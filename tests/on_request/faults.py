@@ -9,21 +9,21 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.same_tables import TABLES, differences, digests
-from tests.workflow.runs import STUDY, finish, send, start, succeed
+from tests.workflow.runs import STUDY, await_file, finish, send, start, succeed
 
 KILLS = 20
 SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGKILL, signal.SIGINT)
-SPARE_BYTES = 6 * 2**20  # below this, no job starts
 
 
 def require_whole(results, expected):
-    assert not differences(digests(results, (*TABLES, ".png")), expected)
+    differing = differences(digests(results, (*TABLES, ".png")), expected)
+    assert not differing, differing
     assert (results / "report.html").read_text(encoding="utf-8").rstrip().endswith("</html>")
     assert not list(results.rglob(".partial-*"))
 
@@ -65,35 +65,44 @@ def small_disk(folder, size):
 
 
 def disks(scratch, expected, seconds):
-    """Full from the start, filling between two jobs, and filling within a job's writing."""
-    folder, large = scratch / "disk", STUDY.replace("probes: 1000", "probes: 60000")
-    for size, study in [(2**16, STUDY), (SPARE_BYTES + 5 * 2**19, STUDY), (9 * 2**20, large)]:
-        with small_disk(folder, size):
-            status, output = finish(start(folder, study=study))
+    """Something else fills the disk: before the run, while a job writes, and between two jobs."""
+    folder = scratch / "disk"
+    results = folder / "results"
+    moments = {
+        "before the run": folder,
+        "during a job": results / ".methvar" / "unfinished" / "compare first.json",
+        "as a job ends": results / "qc" / "one" / "facts.json",
+        "as a job starts": results / "comparisons" / "first" / "figures",
+    }
+    for moment, sign in moments.items():
+        with small_disk(folder, 2**25):
+            process = start(folder)
+            await_file(process, sign)
+            with suppress(OSError):
+                (folder / "filler").write_bytes(bytes(2**25))
+            status, output = finish(process)
             assert status != 0, output
             assert output.count("is full") == 1, output
             assert "Traceback" not in output, output
-            subprocess.run(["mount", "-o", "remount,size=200m", folder], check=True)
-            succeed(folder, study=study)
-            if study == large:
-                succeed(scratch / "large", study=large)
-                expected = digests(scratch / "large" / "results", (*TABLES, ".png"))
-            require_whole(folder / "results", expected)
-        print(f"A disk of {size:,} bytes: one message; rerun identical")
+            (folder / "filler").unlink()
+            succeed(folder)
+            require_whole(results, expected)
+        print(f"Disk filled {moment}: one message; rerun identical")
 
 
 def rivals(scratch, expected, seconds):
+    results = scratch / "shared results"
+    study = f"{STUDY}outdir: {results}\n"
+    succeed(scratch / "alone", study=study)  # its own reference, since results record their path
+    expected = digests(results, (*TABLES, ".png"))
     for place, folders in {"one folder": "aa", "two folders": "bc"}.items():
-        results = scratch / f"shared by {folders}"
-        study = f"{STUDY}outdir: {results}\n"
+        shutil.rmtree(results)
         processes = [start(scratch / folder, study=study) for folder in folders]
         (won, first), (lost, second) = sorted(map(finish, processes))
         assert (won, lost) == (0, 1), first + second
         assert "another run" in second, second
         assert "Traceback" not in second, second
-        # store.json records the path of `outdir`.
-        found = digests(results, (*TABLES, ".png"))
-        assert differences(found, expected) == ["cohorts/one/store.json"]
+        require_whole(results, expected)
         print(f"Two runs at once from {place}: one refused, the other's tables identical")
 
 

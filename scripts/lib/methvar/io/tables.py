@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -51,6 +51,20 @@ def _whole_or_absent(path: str | Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def _write_rows(table: pa.Table, stream: IO[bytes]) -> None:
+    texts = (column for column in table.columns if pa.types.is_string(column.type))
+    quoted = any(pc.any(pc.match_substring(column, '"')).as_py() for column in texts)
+    options = csv.WriteOptions(
+        include_header=False, delimiter="\t", quoting_style="needed" if quoted else "none"
+    )
+    if hasattr(options, "null_string"):
+        options.null_string = "NA"
+    else:  # conda may give an older Arrow, which writes missing values as nothing
+        filled = [column.cast(pa.string()).fill_null("NA") for column in table.columns]
+        table = pa.table(filled, names=table.column_names)
+    csv.write_csv(table, stream, options)
+
+
 def write_chunks(chunks: Iterable[pd.DataFrame], path: str | Path) -> None:
     """The first chunk, which may be empty, gives the header."""
     with _whole_or_absent(path) as file, xopen(file, "wb", compresslevel=1, threads=0) as stream:
@@ -59,15 +73,7 @@ def write_chunks(chunks: Iterable[pd.DataFrame], path: str | Path) -> None:
             if index == 0:
                 stream.write(pd.DataFrame(columns=names).to_csv(sep="\t", index=False).encode())
             table = pa.table([_as_arrow(column) for _, column in chunk.items()], names=names)
-            texts = (column for column in table.columns if pa.types.is_string(column.type))
-            quoted = any(pc.any(pc.match_substring(column, '"')).as_py() for column in texts)
-            options = csv.WriteOptions(
-                include_header=False,
-                delimiter="\t",
-                null_string="NA",
-                quoting_style="needed" if quoted else "none",
-            )
-            csv.write_csv(table, stream, options)
+            _write_rows(table, stream)
 
 
 def in_chunks(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
