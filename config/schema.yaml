@@ -44,6 +44,7 @@ properties:
     description: How large a step may be before it is split into jobs. Results do not depend on it.
     properties:
       samples_per_job: {type: integer, minimum: 1, default: 200, description: For normalisation.}
+      samples_per_range: {type: integer, minimum: 1, default: 500, description: For shuffles.}
 
   cohorts:
     <<: *section
@@ -157,7 +158,7 @@ properties:
           items:
             enum: [bartlett, ievora, diffvar, joint, gamlss, limma,
                    f_test, brown_forsythe, welch, brunner_munzel]
-        permutations: {type: integer, minimum: 20, maximum: 10000}
+        permutations: {type: integer, minimum: 0, maximum: 10000}
         fdr: {<<: *share, default: 0.05, description: The permutation FDR of significant probes.}
         overlap_top: {type: integer, minimum: 1}
         regions:

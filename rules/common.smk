@@ -96,6 +96,22 @@ def get_comparison_store(wildcards):
     return store_files(study["comparisons"][wildcards.name]["cohort"])
 
 
+def get_comparison_settings(wildcards):
+    return without(study["comparisons"][wildcards.name], "regions")
+
+
+def get_comparison_parts(wildcards):
+    """The number of probes is not known until the store is made, so it goes by the samples."""
+    samples = study["wiring"][study["comparisons"][wildcards.name]["cohort"]]["samples"]
+    parts = -(-samples // study["scatter"]["samples_per_range"])
+    if parts < 2:
+        return {}
+    ranges = expand(
+        rules.shuffle.output, name=wildcards.name, part=range(1, parts + 1), parts=parts
+    )
+    return {"observed": rules.observe.output[0].format(name=wildcards.name), "ranges": ranges}
+
+
 def get_enrichment_inputs(wildcards):
     settings = study["enrichment"][wildcards.name]
     return {

@@ -1,9 +1,53 @@
 # Needs a store. Makes a comparison's tables: every method's tests and their chance level.
 
 
+# These two run only for a large cohort, whose shuffles are spread over several jobs.
+rule observe:
+    input:
+        store=get_comparison_store,
+    output:
+        temp(OUT / "scattered" / "{name}" / "observed.pickle"),
+    log:
+        OUT / "logs" / "observe" / "{name}.log",
+    conda:
+        "../envs/methvar.yaml"
+    threads: 4
+    resources:
+        mem_mb=memory(600),
+        runtime=minutes(20),
+    params:
+        settings=get_comparison_settings,
+        code=code_hash("compare_part.py"),
+    script:
+        "../scripts/compare_part.py"
+
+
+rule shuffle:
+    input:
+        store=get_comparison_store,
+        observed=rules.observe.output[0],
+    output:
+        temp(OUT / "scattered" / "{name}" / "range_{part}_of_{parts}.pickle"),
+    log:
+        OUT / "logs" / "shuffle" / "{name}" / "{part}_of_{parts}.log",
+    conda:
+        "../envs/methvar.yaml"
+    threads: 4
+    resources:
+        mem_mb=memory(600),
+        runtime=minutes(20),
+    params:
+        settings=get_comparison_settings,
+        seed=study["seed"],
+        code=code_hash("compare_part.py"),
+    script:
+        "../scripts/compare_part.py"
+
+
 rule compare:
     input:
-        get_comparison_store,
+        unpack(get_comparison_parts),
+        store=get_comparison_store,
     output:
         **in_folder(
             "comparisons",
@@ -27,7 +71,7 @@ rule compare:
         mem_mb=memory(800),
         runtime=minutes(20),
     params:
-        settings=lambda wildcards: without(study["comparisons"][wildcards.name], "regions"),
+        settings=get_comparison_settings,
         seed=study["seed"],
         code=code_hash("compare.py"),
     script:

@@ -2,7 +2,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from methvar.analyses.comparison import tables
-from methvar.analyses.comparison.run import compare
+from methvar.analyses.comparison.run import Plan, compare
+from methvar.analyses.comparison.scatter import gather
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks, write_json, write_table
 from methvar.jobs import job
@@ -11,10 +12,15 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    store, output = Store(Path(snakemake.input[0]).parent), snakemake.output
-    result = compare(store, snakemake.params.settings, snakemake.params.seed, snakemake.threads)
+    store, output = Store(Path(snakemake.input.store[0]).parent), snakemake.output
+    settings, seed = snakemake.params.settings, snakemake.params.seed
+    if observed := snakemake.input.get("observed"):
+        ranges = map(Path, snakemake.input.ranges)
+        result = gather(Plan(store, settings), Path(observed), ranges, seed)
+    else:
+        result = compare(store, settings, seed, snakemake.threads)
     top = tables.top_hits(result)
-    write_table(tables.probe_table(result), output.probes)
+    write_chunks(tables.probe_chunks(result), output.probes)
     write_chunks(tables.hit_chunks(result), output.hits)
     write_table(top, output.top)
     write_table(tables.summary_table(result), output.summary)

@@ -10,6 +10,7 @@ from methvar.analyses.comparison.methods.registry import METHODS
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
 from methvar.stats.linear import Fit
 from methvar.stats.moderated import moderated_f
+from methvar.stats.shuffled import Shuffles
 from methvar.stats.tails import chi2_of_p
 from tests.builders import all_values, groups, make_store, null_betas, run
 
@@ -79,7 +80,9 @@ def test_every_method_shuffles_as_a_plain_loop_would(tmp_path, name, missing):
     result = run(store, permutations=20, **DESIGNS[name])
     betas = all_values(store).astype(float)
     orders = result.design.exchange.draw(4, rng)
-    block = ShuffledBlock(Block(betas, result.design), orders, np.arange(len(betas)))
+    block = ShuffledBlock(
+        Block(betas, result.design), Shuffles(orders, result.design.codes), np.arange(len(betas))
+    )
     for method in result.methods:
         outcome = result.outcomes[method.name]
         expected = [strength_by_hand(method, outcome, betas, order) for order in orders]

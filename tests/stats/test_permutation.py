@@ -11,7 +11,7 @@ from methvar import stats
 from methvar.stats.chance import ChanceCounts
 from methvar.stats.exchange import allowed_swaps
 from methvar.stats.permutation_fdr import PooledNull
-from methvar.stats.shuffled import Shuffling
+from methvar.stats.shuffled import Shuffles, Shuffling
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,9 @@ def test_observed_values_are_shuffled_uniformly_around_missing_ones():
     observed = np.array([[True], [False], [True], [False], [False], [True]])
     orders = allowed_swaps(np.arange(6), range(6), [0] * 6).draw(6000, np.random.default_rng(0))
     values = np.float32([[1], [0], [2], [0], [0], [3]])
-    shuffled = np.concatenate(list(Shuffling(orders, observed).batches(values)))[..., 0]
+    shuffled = np.concatenate(
+        list(Shuffling(Shuffles(orders, np.zeros(len(observed), int)), observed).batches(values))
+    )[..., 0]
     assert not shuffled[:, ~observed[:, 0]].any()
     seen = Counter(map(tuple, shuffled))
     assert len(seen) == 6

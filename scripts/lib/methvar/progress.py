@@ -2,8 +2,9 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -23,6 +24,23 @@ def reporting(items: Iterable[Item], describe: Callable[[int], str]) -> Iterator
         if time.monotonic() - last > _SECONDS_BETWEEN_REPORTS:
             logger.info(describe(done))
             last = time.monotonic()
+
+
+def in_order(
+    work: Callable[[Item], Product], items: Iterable[Item], threads: int
+) -> Iterator[Product]:
+    """Like `map`. It works only a little ahead, so that the items need not fit in memory."""
+    if threads == 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        ahead: deque[Future[Product]] = deque()
+        for item in items:
+            ahead.append(pool.submit(work, item))
+            if len(ahead) > 2 * threads:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
 
 
 def in_parallel(

@@ -28,7 +28,7 @@ from methvar.sections import FIGURES
 from methvar.sources import fingerprint
 
 SOURCES = (*LOCAL_SOURCES, "geo", "simulated")
-_RESULT_FOLDERS = (*FIGURES, "cohorts", "downloads", "logs", "measured", "simulated")
+_RESULT_FOLDERS = (*FIGURES, "cohorts", "downloads", "logs", "measured", "scattered", "simulated")
 _NOT_FOR_THE_STORE = ("patient", "sex", "batches")
 _NOT_FOR_MEASURING = ("impute", "neighbours", "cell_types", "full_annotation", "analysis_needs")
 _SAMPLE_FILTERS = ("detection_p", "min_beads", "sample_failures", "conversion")
@@ -111,7 +111,7 @@ def _check_simulated(name: str, cohort: Settings, study: Settings) -> tuple[Shee
     cohort |= {"betas": betas, "samples": samples, "annotation": {"probes": [probes], "tss": tss}}
     table = SimulatedCohort(**cohort["simulated"], seed=study["seed"]).sheet
     sheet = Sheet(table.astype("str").sort_index(), "the simulated sheet")
-    return sheet, Wiring(_without(cohort, _NOT_FOR_THE_STORE), files)
+    return sheet, Wiring(_without(cohort, _NOT_FOR_THE_STORE), files, len(table))
 
 
 def _expand_paths(cohort: Settings) -> None:

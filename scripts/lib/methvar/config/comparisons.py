@@ -5,6 +5,7 @@ from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.config.context import Context
 from methvar.errors import InputError, choices, listing
 
+_FEWEST_SHUFFLES = 20
 _WAYS_TO_COMPARE = ({"group", "reference", "case"}, {"group", "levels"}, {"exposure"})
 
 
@@ -25,6 +26,8 @@ def check(name: str, settings: Settings, context: Context) -> None:
             "give `group` with `reference` and `case`; or `group` with `levels`; or `exposure` "
             f"alone. It has {listing(sorted(given))}."
         )
+    if 0 < settings.get("permutations", 0) < _FEWEST_SHUFFLES:
+        raise InputError(f"permutations: must be at least {_FEWEST_SHUFFLES}, or 0 for none.")
     if settings["paired"] and ("exposure" in given or len(settings.get("levels", "")) > 2):
         raise InputError("`paired` needs two groups: give `reference` and `case`.")
     check_covariate_types(settings)

@@ -40,7 +40,7 @@ def chance(results: Results) -> Figure:
     if len(counts):
         axes.plot(summary["significant"], places, "o", color=SIGNIFICANT, ms=4, label="significant")
     else:
-        axes.set_title("Too few distinct labellings to shuffle, so no chance level", loc="left")
+        axes.set_title("No shuffles, so no chance level", loc="left")
     largest = max(summary["tested"].max(), 10)
     axes.set_xscale("symlog", linthresh=1, linscale=0.4)
     axes.set_xticks([0, *10 ** np.arange(int(np.log10(largest)) + 1)])

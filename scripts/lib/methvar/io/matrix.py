@@ -30,11 +30,13 @@ _LIMITS = {
 }
 
 
-def matrix_blocks(layout: MatrixLayout) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
+def matrix_blocks(
+    layout: MatrixLayout, threads: int = 1
+) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
     """Probe ids, and probes x samples for each plane. Some checks only fail after the last."""
     ids = []
     low, high = np.inf, -np.inf
-    for probes, measures in _probe_rows(layout):
+    for probes, measures in _probe_rows(layout, threads):
         values = measures["methylated" if layout.source == "signals" else "values"]
         low = np.fmin.reduce(values, axis=None, initial=low)
         high = np.fmax.reduce(values, axis=None, initial=high)
@@ -53,9 +55,11 @@ def matrix_blocks(layout: MatrixLayout) -> Iterator[tuple[pa.StringArray, dict[s
         )
 
 
-def _probe_rows(layout: MatrixLayout) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
+def _probe_rows(
+    layout: MatrixLayout, threads: int
+) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
     """The parsed blocks without a spreadsheet's summary rows, which would pass for probes."""
-    for probes, measures in parsed_blocks(layout):
+    for probes, measures in parsed_blocks(layout, threads):
         summary = pc.match_substring_regex(probes, _SUMMARY_ROW, ignore_case=True)
         kept = ~summary.to_numpy(zero_copy_only=False)
         if kept.all():

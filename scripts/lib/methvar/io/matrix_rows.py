@@ -13,6 +13,7 @@ from methvar.io import text
 from methvar.io.geo.header import TABLE_END, cut_short
 from methvar.io.matrix_head import TABLE_ENDS
 from methvar.io.matrix_layout import MatrixLayout
+from methvar.progress import in_order
 from methvar.stats.arrays import Array
 
 MAX_PROBE_ID = 200
@@ -21,10 +22,16 @@ _NULLS = [spell(cell) for cell in text.MISSING_CELLS for spell in (str, str.lowe
 Block = tuple[pa.StringArray, Array]
 
 
-def parsed_blocks(layout: MatrixLayout) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
+def parsed_blocks(
+    layout: MatrixLayout, threads: int
+) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
     """Probe ids, and probes x samples for each measure of the layout."""
-    for line, chunk in _table_chunks(layout):
-        probes, values = _parse_quickly(chunk, layout) or _parse_by_line(chunk, line, layout)
+
+    def parse(numbered: tuple[int, str]) -> Block:
+        line, chunk = numbered
+        return _parse_quickly(chunk, layout) or _parse_by_line(chunk, line, layout)
+
+    for probes, values in in_order(parse, _table_chunks(layout), threads):
         if len(probes):
             parts = np.split(values, len(layout.columns), axis=1)
             yield probes, dict(zip(layout.columns, parts, strict=True))

@@ -149,7 +149,7 @@ def store_cohort(
             unreached = None
         matrix = CpgMatrix(measured)
         annotation, about_annotation = _annotate(sources, matrix.probes)
-        found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)))
+        found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)), threads)
         reasons = removal_reasons(matrix.probes, annotation, found.missing, settings)
         rows = np.flatnonzero(reasons.isna())
         values, facts = _write_kept(matrix, rows, scratch / "betas.npy")

@@ -50,7 +50,7 @@ class CpgMatrix:
         self.samples = samples.iloc[self._order]
 
     def pieces(self, rows: Array) -> list[Array]:
-        return [rows[span] for span in spans(len(rows), max(1, 2**20 // len(self.samples)))]
+        return [rows[span] for span in spans(len(rows), max(1, 2**18 // len(self.samples)))]
 
     def read(self, rows: Array) -> Array:
         blocks = [part.read(at[rows]) for part, at in zip(self._parts, self._places, strict=True)]

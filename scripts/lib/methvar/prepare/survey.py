@@ -7,6 +7,7 @@ import pandas as pd
 
 from methvar.prepare.cpgs import CpgMatrix
 from methvar.prepare.probe_kinds import is_genotype, is_not_cpg
+from methvar.progress import in_order
 from methvar.stats.arrays import Array
 
 BINS = 50
@@ -24,21 +25,25 @@ class Survey:
 
 def _histograms(block: Array) -> Array:
     """Samples x bins, with missing values in a last bin."""
-    bins = np.where(np.isnan(block), BINS, np.minimum(block * BINS, BINS - 1)).astype(np.int32)
-    bins += np.arange(block.shape[1], dtype=np.int32) * (BINS + 1)
+    bins = np.fmin(np.minimum(block * BINS, BINS - 1), BINS).astype(np.intp)
+    bins += np.arange(block.shape[1]) * (BINS + 1)
     return np.bincount(bins.ravel(), minlength=block.shape[1] * (BINS + 1)).reshape(-1, BINS + 1)
 
 
-def survey(matrix: CpgMatrix, chromosomes: pd.Series) -> Survey:
+def survey(matrix: CpgMatrix, chromosomes: pd.Series, threads: int) -> Survey:
     samples, kept = matrix.samples.copy(), matrix.samples["removed"].isna().to_numpy()
     is_cpg, on_x = ~is_not_cpg(matrix.probes), chromosomes.isin(["chrX"]).to_numpy()
     missing = np.empty(len(matrix.probes))
     everywhere, x_only = np.zeros((2, len(samples), BINS + 1), dtype=np.int64)
-    for rows in matrix.pieces(np.arange(len(matrix.probes))):
+
+    def count(rows: Array) -> tuple[Array, Array]:
         block = matrix.read(rows)
-        missing[rows] = np.isnan(block)[:, kept].mean(axis=1)
-        everywhere += _histograms(block[is_cpg[rows]])
-        x_only += _histograms(block[is_cpg[rows] & on_x[rows]])
+        missing[rows] = np.count_nonzero(np.isnan(block) & kept, axis=1) / kept.sum()
+        return _histograms(block[is_cpg[rows]]), _histograms(block[is_cpg[rows] & on_x[rows]])
+
+    for cpgs, x_linked in in_order(count, matrix.pieces(np.arange(len(missing))), threads):
+        everywhere += cpgs
+        x_only += x_linked
 
     def shares(counts: Array) -> pd.DataFrame:
         table = pd.DataFrame(counts[:, :BINS], samples.index)

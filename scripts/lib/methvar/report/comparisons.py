@@ -1,5 +1,7 @@
 """A comparison in plain sentences. Only `significant` probes are ever called significant."""
 
+from typing import Any
+
 import pandas as pd
 
 from methvar.io.results import Results
@@ -16,6 +18,17 @@ _FEW_TESTS, _SMALL_PI0, _SMALL_GROUP = 100, 0.1, 10
 _UNSTABLE_SHARE, _UNSTABLE_PROBES = 0.25, 5
 
 
+def why_not(facts: dict[str, Any]) -> str:
+    """Why there were no shuffles."""
+    if facts["labellings"] >= facts["fewest_labellings"]:
+        return "permutations is set to 0"
+    return (
+        f"the patients, pairs and strata allow only "
+        f"{plural(facts['labellings'], 'distinct labelling')}, and shuffling needs "
+        f"{facts['fewest_labellings']}"
+    )
+
+
 def findings(results: Results) -> list[str]:
     summary, facts = results.table("summary.tsv"), results.facts
     summary["title"] = summary["method"].map(results.title)
@@ -24,9 +37,7 @@ def findings(results: Results) -> list[str]:
     if not facts["shuffles"]:
         selected = series(f"{row.title} {count(row.selected)}" for row in summary.itertuples())
         return [
-            f"No chance level can be given, so nothing is called significant: the patients, pairs "
-            f"and strata allow only {plural(facts['labellings'], 'distinct labelling')}, and "
-            f"shuffling needs {facts['fewest_labellings']}.",
+            f"No chance level can be given, so nothing is called significant: {why_not(facts)}.",
             f"The published rules select these numbers of probes: {selected}. Treat them as "
             "candidates.",
         ]

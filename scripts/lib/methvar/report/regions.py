@@ -36,7 +36,7 @@ def _verdict(rows: pd.DataFrame, results: Results) -> str:
 def findings(results: Results) -> list[str]:
     if not results.facts["shuffles"]:
         return [
-            "There are too few distinct labellings to shuffle, so the regions have no chance "
+            "The comparison has no shuffles, so the regions have no chance "
             "level and none is called significant."
         ]
     summary = region_table(results, "summary.tsv")

@@ -5,6 +5,7 @@ axis and samples, groups or coefficients on the one before it. Leading axes are 
 formula serves the observed labelling and its permutations.
 """
 
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,9 +25,20 @@ class Result(NamedTuple):
     df: Array
 
 
+def compiled_loops() -> ModuleType:
+    from methvar.stats import shuffle_loops  # slow to import
+
+    return shuffle_loops
+
+
+def log_of_one_plus(x: Array) -> Array:
+    """In float32, which only shuffles use, `log` has vector instructions and `log1p` has none."""
+    return np.log(1 + x) if x.dtype == np.float32 else np.log1p(x)
+
+
 def by_sample(values: ArrayLike) -> Array:
     """Turn probes x samples into the kernels' samples x probes, in float64."""
-    return np.ascontiguousarray(np.atleast_2d(np.asarray(values, dtype=np.float64)).T)
+    return np.ascontiguousarray(np.atleast_2d(np.asarray(values)).T, dtype=np.float64)
 
 
 def group_codes(groups: ArrayLike) -> Array:
@@ -48,7 +60,9 @@ def indicators(codes: Array) -> Array:
 
 
 def zero_filled(values: Array) -> Array:
-    return np.where(np.isnan(values), 0, values)
+    filled = np.array(values)
+    filled[np.isnan(filled)] = 0  # twice as fast as `where` when few are missing
+    return filled
 
 
 def varies(values: Array) -> Array:

@@ -4,13 +4,14 @@ The rule's cut-off depends on all of a shuffle's p-values, which arrive a block 
 shuffle keeps a histogram of a chi-squared score, and the rule is run on that at the end.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from threading import Lock
 
 import numpy as np
 from scipy import special
 
-from methvar.stats.arrays import Array, quietly
+from methvar.stats.arrays import Array, compiled_loops, quietly
 from methvar.stats.multiple import LAMBDAS, null_share
 from methvar.stats.tails import chi2_tail
 
@@ -18,8 +19,9 @@ from methvar.stats.tails import chi2_tail
 _PER_UNIT, _BINS = 100, 1200
 
 
-def _bins(score: Array) -> Array:
-    return np.fmin(np.sqrt(np.fmax(score, 0)) * _PER_UNIT, _BINS - 1).astype(np.int32)
+def _bins(scores: Array) -> Array:
+    limits = np.float32(_PER_UNIT), np.float32(_BINS - 1)
+    return compiled_loops().root_bins(np.ascontiguousarray(scores, np.float32), *limits)
 
 
 class ChanceCounts:
@@ -30,50 +32,61 @@ class ChanceCounts:
 
     def __init__(self, shuffles: int, df: int, alpha: float, storey: bool) -> None:
         self._shuffles, self._df, self._alpha, self._storey = shuffles, df, alpha, storey
-        self._counts: dict[int | str, Array] = {}
+        self._counts: dict[str, Array] = defaultdict(lambda: np.zeros((shuffles, _BINS), np.int32))
         self._in_both: list[Array] = []
         self._lock = Lock()
 
     def add(self, scores: Sequence[Array], passes: Array | None = None) -> None:
         """Each score is shuffles x probes. A filter goes with a single test."""
         bins = [_bins(score) for score in scores]
-        offsets = np.arange(self._shuffles)[:, None] * _BINS
-        cells: dict[int | str, Array] = {test: b + offsets for test, b in enumerate(bins)}
+        parts: dict[str, tuple[Array, Array | None]]
+        parts = {test: (own, None) for test, own in zip(("first", "second"), bins, strict=False)}
         if passes is not None:
-            cells["passing"] = cells[0][passes]
+            parts["passing"] = bins[0], np.ascontiguousarray(passes)
         with self._lock:
-            for key, index in cells.items():
-                if key not in self._counts:
-                    self._counts[key] = np.zeros(self._shuffles * _BINS, dtype=np.int32)
-                np.add.at(self._counts[key], index.ravel(), np.int32(1))
+            for key, part in parts.items():
+                compiled_loops().count_by_row(*part, self._counts[key])
         if len(bins) == 2:
             # A probe that both tests select must count once. A cut-off only passes p = 2 alpha
             # where most probes are selected, so this short list holds every such probe.
-            plausible = _bins(special.chdtri(self._df, [min(2 * self._alpha, 1)]))
-            both = np.nonzero(np.minimum(*bins) >= plausible)
-            self._in_both.append(np.array([both[0], bins[0][both], bins[1][both]], dtype=np.int16))
+            plausible = _bins(special.chdtri(self._df, [[min(2 * self._alpha, 1)]]))
+            both = np.flatnonzero(np.minimum(*bins) >= plausible)
+            found = [both // bins[0].shape[1], *(own.take(both) for own in bins)]
+            self._in_both.append(np.array(found, dtype=np.int16))
+
+    def state(self) -> dict[str, Array]:
+        """All that has been added, for another instance to `merge`."""
+        both = {"both": np.concatenate(self._in_both, axis=1)} if self._in_both else {}
+        return dict(self._counts) | both
+
+    def merge(self, state: Mapping[str, Array]) -> None:
+        for key, values in state.items():
+            if key == "both":
+                self._in_both.append(values)
+            else:
+                self._counts[key] += values
 
     def selected(self) -> Array:
         """One count per shuffle."""
         if not self._counts:
             return np.zeros(self._shuffles, dtype=np.int64)
         every = np.arange(self._shuffles)
-        first = self._at_or_above(0)
+        first = self._at_or_above("first")
         cut = self._cut_off(first)
         if "passing" in self._counts:
             return self._at_or_above("passing")[every, cut]
-        if 1 not in self._counts:
+        if "second" not in self._counts:
             return first[every, cut]
-        second = self._at_or_above(1)
+        second = self._at_or_above("second")
         second_cut = self._cut_off(second)
         shuffle, bin_first, bin_second = np.concatenate(self._in_both, axis=1)
         twice = shuffle[(bin_first >= cut[shuffle]) & (bin_second >= second_cut[shuffle])]
         total = first[every, cut] + second[every, second_cut]
         return np.minimum(total - np.bincount(twice, minlength=self._shuffles), first[:, 0])
 
-    def _at_or_above(self, key: int | str) -> Array:
+    def _at_or_above(self, key: str) -> Array:
         """Shuffles x bins, with a last column of zeros for a rule that selects nothing."""
-        counts = np.pad(self._counts[key].reshape(self._shuffles, _BINS), ((0, 0), (0, 1)))
+        counts = np.pad(self._counts[key], ((0, 0), (0, 1)))
         return np.cumsum(counts[:, ::-1], axis=1, dtype=np.int32)[:, ::-1]
 
     @quietly

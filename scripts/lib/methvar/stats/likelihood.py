@@ -11,6 +11,7 @@ from methvar.stats.arrays import (
     by_sample,
     group_codes,
     indicators,
+    log_of_one_plus,
     quietly,
     zero_filled,
 )
@@ -39,7 +40,7 @@ def mean_ratio(moments: Moments) -> Array:
 def regression_ratio(fit: Fit, model: LeastSquares) -> Array:
     """`mean_ratio` for any linear model."""
     n = model.observed.sum(axis=0, dtype=fit.s2.dtype)
-    ratio = n * np.log1p(fit.explained * model.tested / (fit.s2 * fit.df))
+    ratio = n * log_of_one_plus(fit.explained / fit.s2 * (model.tested / fit.df))
     return np.where(np.isfinite(ratio), ratio, np.nan)
 
 

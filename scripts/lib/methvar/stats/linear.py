@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from methvar.stats.arrays import Array, quietly, squares
+from methvar.stats.moments import Moments
 
 # Squared length below which a unit column lies in the span of the columns before it.
 _DEPENDENT = 1e-10
@@ -108,6 +109,17 @@ class LeastSquares:
             s2=np.where(self.estimable, rss / self.df, np.nan),
             df=self.df,
         )
+
+    @quietly
+    def fit_groups(self, moments: Moments) -> Fit:
+        """`fit` where the design is only the groups' means."""
+        usable = np.where(self.estimable, 1, np.nan).astype(moments.ss.dtype)
+        explained, s2 = (
+            moments.between * (usable / self.tested),
+            moments.within * (usable / self.df),
+        )
+        coef = moments.mean[..., -1, :] - moments.mean[..., 0, :]
+        return Fit(coef, self._unscaled_se, explained, s2, self.df)
 
     def fit(self, values: Array) -> Fit:
         coordinates = self.project(values)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from methvar.stats.arrays import Array, by_sample, quietly, varies, zero_filled
 from methvar.stats.linear import Fit, LeastSquares, effects_last
 from methvar.stats.moderation import Prior, fit_prior, posterior_variance
+from methvar.stats.moments import Moments
 from methvar.stats.tails import f_tail, t_tail, two_sided_t
 
 Deviation = Literal["absolute", "squared"]
@@ -68,6 +69,14 @@ def deviations(residuals: Array, inflation: Array, kind: Deviation) -> Array:
     (np.abs if kind == "absolute" else np.square)(residuals, out=residuals)
     residuals *= inflation
     return residuals
+
+
+@quietly
+def absolute_deviations(moments: Moments, distances: Array) -> Moments:
+    """The groups' moments of those deviations, from the values' summed distances from the means."""
+    n, inflation = moments.n, moments.n / (moments.n - 1)
+    ss = np.maximum(moments.ss - distances * distances / n, 0) * inflation
+    return Moments(n, distances * (np.sqrt(inflation) / n), ss)
 
 
 def limma(

@@ -1,6 +1,7 @@
 """Per-group counts, means and central sums, from which most tests are a formula."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,14 +31,17 @@ class Moments:
         return self.mean - total / self.n.sum(axis=-2, keepdims=True)
 
     @property
+    @quietly
     def between(self) -> Array:
+        if self.mean.shape[-2] == 2:
+            return self.difference**2 * (self.n.prod(axis=-2) / self.n.sum(axis=-2))
         return (self.n * self.offset**2).sum(axis=-2)
 
-    @property
+    @cached_property
     def within(self) -> Array:
         return self.ss.sum(axis=-2)
 
-    @property
+    @cached_property
     def difference(self) -> Array:
         """Case minus reference mean; with more groups, highest minus lowest."""
         if self.mean.shape[-2] == 2:

@@ -4,7 +4,7 @@ from threading import Lock
 
 import numpy as np
 
-from methvar.stats.arrays import Array, quietly
+from methvar.stats.arrays import Array, compiled_loops, quietly
 
 # A bin is a float32's exponent and 10 leading bits: 1,024 bins per doubling.
 _DROPPED_BITS = 13
@@ -31,7 +31,7 @@ class PooledNull:
 
     def __init__(self, shuffles: int) -> None:
         self._halves = shuffles // 2, shuffles - shuffles // 2
-        self._counts = np.zeros((2, _BINS), dtype=np.int64)
+        self.counts = np.zeros((2, _BINS), dtype=np.int64)
         self._lock = Lock()
 
     @quietly
@@ -41,17 +41,17 @@ class PooledNull:
         Each probe is divided by its mean over all its labellings. Otherwise a few heavy-tailed
         probes would fill the null's tail and hide every other probe.
         """
-        null = np.fmax(null, 0).astype(np.float32, copy=False)  # an undefined test finds nothing
-        mean = np.maximum((null.sum(axis=0, dtype=np.float64) + observed) / (len(null) + 1), 1e-30)
-        bins = _bins(null / mean.astype(np.float32))
-        counts = [np.bincount(h.ravel(), minlength=_BINS) for h in np.split(bins, self._halves[:1])]
+        loops, null = compiled_loops(), np.ascontiguousarray(null, np.float32)
+        mean = np.maximum((loops.column_totals(null) + observed) / (len(null) + 1), 1e-30)
+        binning = mean.astype(np.float32), _LOWEST, _HIGHEST, _DROPPED_BITS
         with self._lock:
-            self._counts += counts
+            for half, counts in zip(np.split(null, self._halves[:1]), self.counts, strict=True):
+                loops.count_by_bits(half, *binning, counts)
         return observed / mean
 
     def fdr(self, scaled: Array, half: int | None = None) -> Array:
         """For the values that `add` returned, NaN where untested."""
-        counts = self._counts.sum(axis=0) if half is None else self._counts[half]
+        counts = self.counts.sum(axis=0) if half is None else self.counts[half]
         shuffles = sum(self._halves) if half is None else self._halves[half]
         tested = ~np.isnan(scaled)
         bins = _bins(scaled[tested])

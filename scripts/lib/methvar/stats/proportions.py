@@ -3,6 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from scipy import special
 
 from methvar.stats.arrays import Array, ranks_of
 
@@ -30,11 +31,13 @@ def wilson_interval(share: Share, n: Share) -> tuple[Share, Share]:
 
 def chance_overlap(shared: int, first: int, second: int, total: int) -> Overlap:
     """The overlap of two independent lists, its central 95%, and a two-sided p for `shared`."""
-    from scipy.stats import hypergeom  # slow to import
-
-    chance = hypergeom(total, first, second)
-    p = min(1, 2 * min(chance.cdf(shared), chance.sf(shared - 1)))
-    return Overlap(first * second / total, chance.ppf(0.025), chance.ppf(0.975), p)
+    counts = np.arange(max(0, first + second - total), min(first, second) + 1)
+    # The hypergeometric masses; importing scipy.stats for them would take most of a second.
+    cells = [counts, first - counts, second - counts, total - first - second + counts]
+    masses = special.softmax(-special.gammaln(np.array(cells) + 1).sum(axis=0))
+    p = min(1, 2 * min(masses[counts <= shared].sum(), masses[counts >= shared].sum()))
+    low, high = counts[np.searchsorted(masses.cumsum(), [0.025, 0.975])]
+    return Overlap(first * second / total, low, high, p)
 
 
 def matching_cells(mean: Array, sd: Array) -> Array:

@@ -12,7 +12,8 @@ BETA_CLIP = 0.001
 def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Array:
     """log2(beta / (1 - beta)), after clipping to [clip, 1 - clip] so that 0 and 1 stay finite."""
     clipped = np.clip(np.asarray(betas, dtype=np.float64), clip, 1 - clip)
-    return np.log2(clipped / (1 - clipped))
+    clipped /= 1 - clipped
+    return np.log2(clipped)
 
 
 @quietly

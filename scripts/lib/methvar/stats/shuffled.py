@@ -6,41 +6,74 @@ missing mostly in one group is compared with a null that has the same imbalance.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, compiled_loops
+from methvar.stats.moments import Moments
 
 _CELLS_PER_BATCH = 2**18
 
 
+class Shuffles:
+    """`orders` (see `Exchange.draw`), and what follows from them for every block of probes."""
+
+    def __init__(self, orders: Array, codes: Array) -> None:
+        self.orders, self.codes = orders.astype(np.int32), codes.astype(np.uint16)
+        self.destinations = np.argsort(orders, axis=1).astype(np.int32)
+        self.bounds = np.r_[0, np.cumsum(np.bincount(codes))]
+        # Group by group, the samples whose values it is dealt; sorted, to read memory in order.
+        dealt = [np.sort(self.orders[:, codes == code]) for code in range(codes.max() + 1)]
+        self.dealt = np.ascontiguousarray(np.hstack(dealt))
+
+    def __len__(self) -> int:
+        return len(self.orders)
+
+
 class Shuffling:
-    """The shuffles in `orders` (see `Exchange.draw`), applied to probes with these missing values.
+    """The shuffles, applied to probes with these missing values.
 
     A value that a shuffle sends to a missing place travels on along the shuffle's cycle to the
     next observed place. That is a uniform shuffle of the observed places within each pool, and it
     differs from the common shuffle in one move per missing value.
     """
 
-    def __init__(self, orders: Array, observed: Array) -> None:
-        self.orders, self.observed = orders, observed
-        self._destinations = np.argsort(orders, axis=1)
-        self._probe, self._gap = np.nonzero(~observed.T & observed.T.any(axis=1, keepdims=True))
-        self._source = orders[:, self._gap]
-        self._target = self._destinations[:, self._gap]
-        moves = observed[self._source, self._probe]
-        shuffle, cell = np.nonzero(moves & ~observed[self._target, self._probe])
-        while len(cell):
-            onward = self._destinations[shuffle, self._target[shuffle, cell]]
-            self._target[shuffle, cell] = onward
-            blocked = ~observed[onward, self._probe[cell]]
-            shuffle, cell = shuffle[blocked], cell[blocked]
-        self._target = np.where(moves, self._target, self._gap)
+    def __init__(self, shuffles: Shuffles, observed: Array) -> None:
+        self.shuffles, self.orders, self.observed = shuffles, shuffles.orders, observed
+        gaps = np.nonzero(~observed.T & observed.T.any(axis=1, keepdims=True))
+        self._probe, self._gap = (part.astype(np.int32) for part in gaps)
+        self._source = self.orders.take(self._gap, axis=1)
+        self._target = compiled_loops().targets(
+            self.orders, shuffles.destinations, np.ascontiguousarray(observed), *gaps
+        )
+
+    @cached_property
+    def _deal(self) -> tuple[Array, ...]:
+        """The common deal; then, for each missing value, what corrects it.
+
+        That is its probe, the sample whose value is sent to its place, the group that is dealt its
+        filled zero, and the groups that the sent value leaves and joins.
+        """
+        common, codes = self.shuffles, self.shuffles.codes
+        emptied = codes.take(common.destinations.take(self._gap, axis=1))
+        moves = self._probe, self._source, emptied, codes[self._gap], codes.take(self._target)
+        return common.dealt, common.bounds, *moves
+
+    def moments(self, values: Array, n: Array, highest: int) -> Moments:
+        """Of each group in each shuffle. `n` is groups x probes."""
+        sums = compiled_loops().group_moments(values, np.ascontiguousarray(n), highest, self._deal)
+        return Moments(n, *sums.swapaxes(1, 2))
+
+    def distances(self, values: Array, means: Array) -> Array:
+        """Shuffles x groups x probes: the values' summed distances from their group's mean."""
+        by_group = np.ascontiguousarray(means.swapaxes(0, 1))
+        return compiled_loops().group_distances(values, by_group, self._deal).swapaxes(0, 1)
 
     def sums(self, values: Array, weights: Array) -> Array:
         """`weights.T @ shuffled values` for every shuffle: shuffles x columns x probes."""
         weights = weights.astype(np.float32)
-        moved_weights = weights[self._destinations].transpose(0, 2, 1)
+        moved_weights = weights[self.shuffles.destinations].transpose(0, 2, 1)
         sums = moved_weights.reshape(-1, len(weights)) @ values
         sums = sums.reshape(len(self.orders), weights.shape[1], -1)
         if len(self._gap):

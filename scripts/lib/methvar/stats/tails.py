@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from methvar.stats.arrays import Array, quietly
+from methvar.stats.arrays import Array, log_of_one_plus, quietly
 
 
 def t_tail(t: Array, df: Array) -> Array:
@@ -41,5 +41,5 @@ def chi2_of_f(stat: Array, df1: int, df2: Array) -> Array:
     if df1 > 1:
         return chi2_of_p(f_tail(stat, df1, df2))
     df = np.asarray(df2, dtype=stat.dtype)
-    first = (df - 0.5) * np.log1p(stat / df)
+    first = (df - 0.5) * log_of_one_plus(stat / df)
     return first * (1 + (first + 3) / (48 * (df - 0.5) ** 2 + 0.5 * first)) ** 2

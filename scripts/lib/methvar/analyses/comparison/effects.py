@@ -50,8 +50,9 @@ def effect_table(
     table["status"] = pd.Categorical.from_codes(table["status"], STATUSES)
     if "t_p" in table:
         parts = [table.pop(name).to_numpy() for name in ("bartlett_p", "t_p", "minor_share")]
-        types = pd.Series(pd.Categorical(variability_type(*parts), ["1a", "1b", "2", "3"]))
-        table["type"] = types.where(storey(parts[0]).q < TYPED_BELOW_Q)
+        typed, types = storey(parts[0]).q < TYPED_BELOW_Q, ["1a", "1b", "2", "3"]
+        found = pd.Categorical(variability_type(*(part[typed] for part in parts)), types)
+        table["type"] = pd.Series(found, np.flatnonzero(typed))
     return table
 
 

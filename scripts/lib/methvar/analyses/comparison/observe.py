@@ -1,5 +1,6 @@
 """The pass over the store under the observed labels."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -10,10 +11,10 @@ from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.design import Design
 from methvar.analyses.comparison.methods.base import Method, Outcome
 from methvar.io.store import InMemory, Store
-from methvar.progress import in_parallel
+from methvar.progress import in_order, reporting
 from methvar.stats.arrays import Array
 
-_CELLS_PER_BLOCK = 2**18
+_CELLS_PER_BLOCK = 2**17
 
 Describe = Callable[[Block], dict[str, Array]]
 
@@ -47,13 +48,17 @@ def observe(
                 found[method.name, index] = np.where(testable, values, np.nan)
         return found
 
+    # Written into whole arrays: many small ones would leave the freed memory in fragments.
+    whole: dict[str, dict[str | int, Array]] = defaultdict(dict)
     spans = store.spans(step * max(1, _CELLS_PER_BLOCK // store.n_samples))
-    blocks = in_parallel(measure, spans, threads, "testing probes")
-
-    def gather(owner: str) -> dict[str, Array]:
-        keys = [key for key in blocks[0] if key[0] == owner]
-        return {str(key[1]): np.concatenate([block.pop(key) for block in blocks]) for key in keys}
-
+    blocks = in_order(measure, spans, threads)
+    progress = reporting(blocks, lambda done: f"testing probes: {done / len(spans):.0%}")
     with threadpool_limits(1):
-        outcomes = {m.name: m.conclude(*gather(m.name).values()) for m in methods}
-    return Observed(gather(""), outcomes)
+        for span, found in zip(spans, progress, strict=True):
+            for (owner, key), values in found.items():
+                if key not in whole[owner]:
+                    whole[owner][key] = np.empty(-(-store.n_probes // step), values.dtype)
+                whole[owner][key][span.start // step :][: len(values)] = values
+        outcomes = in_order(lambda m: m.conclude(*whole.pop(m.name).values()), methods, threads)
+        by_name = dict(zip((method.name for method in methods), outcomes, strict=True))
+    return Observed({str(name): values for name, values in whole[""].items()}, by_name)

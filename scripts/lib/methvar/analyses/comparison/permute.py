@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
 from methvar.stats.chance import ChanceCounts
 from methvar.stats.permutation_fdr import PooledNull
+from methvar.stats.shuffled import Shuffles
 
 FEWEST_SHUFFLES, MOST_SHUFFLES = 200, 2000
 # Values x shuffles that take a few seconds.
@@ -68,7 +70,7 @@ class _Tally:
         self.counts = ChanceCounts(
             shuffles, method.score_df, options["q"], storey=options["adjust"] == "storey"
         )
-        self.scaled = np.full(len(self.tested), np.nan)
+        self.scaled = np.full(len(self.tested), np.nan, np.float32)  # the precision of the bins
 
     def add(self, block: ShuffledBlock) -> None:
         tested = self.tested[block.rows]
@@ -80,28 +82,50 @@ class _Tally:
         self.scaled[rows] = self.null.add(self.outcome.strength[rows], strength[:, keep])
         self.counts.add([s[:, keep] for s in scores], None if passes is None else passes[:, keep])
 
-    def finish(self) -> Chance:
-        return Chance.gathered(self.null, self.scaled, self.counts)
 
+class Tallies:
+    """What the shuffles have shown so far. They are counts, so their order does not matter."""
 
-def permute(
-    store: Store | InMemory,
-    design: Design,
-    methods: Sequence[Method],
-    outcomes: dict[str, Outcome],
-    orders: Array,
-    threads: int,
-) -> dict[str, Chance]:
-    tallies = [_Tally(method, outcomes[method.name], len(orders)) for method in methods]
-    usable = np.any([tally.tested for tally in tallies], axis=0)
+    def __init__(
+        self, design: Design, methods: Sequence[Method], outcomes: dict[str, Outcome], orders: Array
+    ) -> None:
+        self._design, self.orders = design, orders
+        shuffled = methods if len(orders) else []
+        self._own = {m.name: _Tally(m, outcomes[m.name], len(orders)) for m in shuffled}
 
-    def shuffle(span: slice) -> None:
-        betas = store.read(span)[:, design.columns]
-        for rows in pieces(betas, usable[span], len(orders)):
-            block = ShuffledBlock(Block(betas[rows], design), orders, span.start + rows)
-            for tally in tallies:
-                tally.add(block)
+    def shuffle(self, store: Store | InMemory, threads: int, part: int = 1, parts: int = 1) -> None:
+        """One range of the probes. A block is the same however many ranges there are."""
+        if not self._own:
+            return
+        design, shuffles = self._design, Shuffles(self.orders, self._design.codes)
+        usable = np.any([tally.tested for tally in self._own.values()], axis=0)
 
-    spans = store.spans(rows_per_block(design, len(orders)))
-    in_parallel(shuffle, spans, threads, f"{len(orders):,} shuffles")
-    return {tally.method.name: tally.finish() for tally in tallies}
+        def add(span: slice) -> None:
+            betas = store.read(span)[:, design.columns]
+            for rows in pieces(betas, usable[span], len(shuffles)):
+                block = ShuffledBlock(Block(betas[rows], design), shuffles, span.start + rows)
+                for tally in self._own.values():
+                    tally.add(block)
+
+        spans = store.spans(rows_per_block(design, len(shuffles)))
+        spans = spans[len(spans) * (part - 1) // parts : len(spans) * part // parts]
+        in_parallel(add, spans, threads, f"{len(shuffles):,} shuffles")
+
+    def state(self) -> dict[str, Any]:
+        """For another instance to `merge`."""
+        return {
+            name: (own.null.counts, own.counts.state(), rows, own.scaled[rows])
+            for name, own in self._own.items()
+            for rows in [np.flatnonzero(~np.isnan(own.scaled))]
+        }
+
+    def merge(self, state: dict[str, Any]) -> None:
+        for name, (null, counts, rows, scaled) in state.items():
+            self._own[name].null.counts += null
+            self._own[name].counts.merge(counts)
+            self._own[name].scaled[rows] = scaled
+
+    def finish(self) -> dict[str, Chance]:
+        """Lets go of the counts."""
+        tallies = (self._own.pop(name) for name in list(self._own))
+        return {t.method.name: Chance.gathered(t.null, t.scaled, t.counts) for t in tallies}

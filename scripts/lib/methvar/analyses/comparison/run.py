@@ -9,15 +9,17 @@ from methvar.analyses.comparison.design import Design, Settings, build_design
 from methvar.analyses.comparison.effects import describe, effect_table
 from methvar.analyses.comparison.methods.base import Method, Outcome
 from methvar.analyses.comparison.methods.registry import chosen_methods
-from methvar.analyses.comparison.observe import observe
-from methvar.analyses.comparison.permute import Chance, draw_orders, permute
+from methvar.analyses.comparison.observe import Observed, observe
+from methvar.analyses.comparison.permute import Chance, Tallies, draw_orders
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
+
+_ALL = slice(None)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`chances` is empty, and `shuffles` 0, where the design allows too few labellings."""
+    """`chances` is empty, and `shuffles` 0, where none was asked for or is possible."""
 
     settings: Settings
     store: Store
@@ -30,25 +32,45 @@ class Comparison:
     retained: float  # the shuffled labels' mean correlation with the real ones
 
     def perm_fdr(self, method: str) -> Array:
-        return self.chances[method].fdr if self.chances else np.full(len(self.effects), np.nan)
+        return (
+            self.chances[method].fdr if self.chances else np.broadcast_to(np.nan, len(self.effects))
+        )
 
-    def significant(self, method: str) -> pd.arrays.BooleanArray:
+    def significant(self, method: str, rows: Array | slice = _ALL) -> pd.arrays.BooleanArray:
         """Selected, and within the permutation FDR; NA without shuffles."""
-        found = self.outcomes[method].selected & (self.perm_fdr(method) <= self.settings["fdr"])
+        within = self.perm_fdr(method)[rows] <= self.settings["fdr"]
+        found = self.outcomes[method].selected[rows] & within
         return pd.arrays.BooleanArray(found, mask=np.full(len(found), not self.chances))
 
 
+class Plan:
+    """A comparison's steps, which one job or several may take."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store, self._settings = store, settings
+        self._design = build_design(settings, store.sheet)
+        self._methods = chosen_methods(settings, self._design)
+
+    def observe(self, threads: int) -> Observed:
+        return observe(self.store, self._design, self._methods, describe, threads)
+
+    def tallies(self, observed: Observed, seed: int) -> Tallies:
+        orders = draw_orders(self.store, self._design, self._settings, seed)
+        return Tallies(self._design, self._methods, observed.outcomes, orders)
+
+    def conclude(self, observed: Observed, tallies: Tallies) -> Comparison:
+        store, orders, effect = self.store, tallies.orders, self._design.adjusted_effect
+        kept = (
+            (effect[orders].mean(axis=0) * effect).sum() / (effect**2).sum() if len(orders) else 0
+        )
+        effects = effect_table(store.probes, store.annotation, observed.figures)
+        results = effects, observed.outcomes, tallies.finish(), len(orders), float(kept)
+        return Comparison(self._settings, store, self._design, self._methods, *results)
+
+
 def compare(store: Store, settings: Settings, seed: int, threads: int = 1) -> Comparison:
-    design = build_design(settings, store.sheet)
-    methods = chosen_methods(settings, design)
-    observed = observe(store, design, methods, describe, threads)
-    orders = draw_orders(store, design, settings, seed)
-    chances, shuffles, retained = {}, len(orders), 0.0
-    if shuffles:
-        effect = design.adjusted_effect
-        retained = float((effect[orders].mean(axis=0) * effect).sum() / (effect**2).sum())
-        chances = permute(store, design, methods, observed.outcomes, orders, threads)
-    effects = effect_table(store.probes, store.annotation, observed.figures)
-    return Comparison(
-        settings, store, design, methods, effects, observed.outcomes, chances, shuffles, retained
-    )
+    plan = Plan(store, settings)
+    observed = plan.observe(threads)
+    tallies = plan.tallies(observed, seed)
+    tallies.shuffle(store, threads)
+    return plan.conclude(observed, tallies)

@@ -11,17 +11,18 @@ from functools import cached_property
 import numpy as np
 
 from methvar.analyses.comparison.block import Block, Models, Scale
-from methvar.stats.arrays import Array, quietly, squares
+from methvar.stats.arrays import Array, squares
 from methvar.stats.linear import Fit, LeastSquares
 from methvar.stats.moments import Moments
-from methvar.stats.shuffled import Shuffling
+from methvar.stats.shuffled import Shuffles, Shuffling
+from methvar.stats.variance import bartlett_statistic
 
 
 class Shuffled:
     """Residuals, and the shuffles that move them."""
 
     def __init__(self, residuals: Array, shuffling: Shuffling, models: Models) -> None:
-        self.residuals, self.shuffling = residuals.astype(np.float32), shuffling
+        self.residuals, self.shuffling = np.ascontiguousarray(residuals, np.float32), shuffling
         self.models = models
 
     def batches(self) -> Iterator[Array]:
@@ -29,39 +30,24 @@ class Shuffled:
 
     def moments(self, highest: int = 2) -> Moments:
         if self.models.design.is_plain:
-            return self._moments_from_power_sums(highest)
+            return self.shuffling.moments(self.residuals, self.models.n, highest)
         parts = [self.models.moments(*self.models.split(b), highest) for b in self.batches()]
         names = ("mean", "ss", "third", "fourth")[:highest]
         joined = (np.concatenate([getattr(part, name) for part in parts]) for name in names)
         return Moments(self.models.n, *joined)
 
-    @quietly
-    def _moments_from_power_sums(self, highest: int) -> Moments:
-        """One matrix product per power serves all shuffles."""
-        sums, power, n = [], self.residuals, self.models.n
-        for _ in range(highest):
-            sums.append(self.shuffling.sums(power, self.models.members))
-            power = power * self.residuals
-        mean = sums[0] / n
-        ss = sums[1] - mean * sums[0]
-        ss *= ss > 1e-5 * sums[1]  # less than that is rounding: the shuffled group is constant
-        if highest == 2:
-            return Moments(n, mean, ss)
-        third = sums[2] - mean * (sums[1] + 2 * ss)
-        fourth = sums[3] - mean * (4 * third + mean * (sums[1] + 5 * ss))
-        return Moments(n, mean, ss, third, fourth)
-
 
 class ShuffledScale:
-    def __init__(self, scale: Scale, shuffling: Shuffling, models: Models) -> None:
+    def __init__(self, scale: Scale, shuffling: Shuffling, models: Models, highest: int) -> None:
         self.observed, self._shuffling, self.models = scale, shuffling, models
+        self._highest = highest
 
     def spread_around(self, centring: LeastSquares) -> Shuffled:
         values = self.observed.values
         residuals = centring.residuals(values, centring.project(values)) * centring.inflation
         shuffling, informative = self._shuffling, centring.inflation > 0
         if not np.array_equal(informative, shuffling.observed):
-            shuffling = Shuffling(shuffling.orders, informative)
+            shuffling = Shuffling(shuffling.shuffles, informative)
         return Shuffled(residuals, shuffling, self.models)
 
     @cached_property
@@ -78,12 +64,18 @@ class ShuffledScale:
         return self.spread.moments()
 
     @cached_property
+    def bartlett(self) -> Array:
+        return bartlett_statistic(self.spread_moments)
+
+    @cached_property
     def mean_moments(self) -> Moments:
-        return self.location.moments()
+        return self.location.moments(self._highest)
 
     @cached_property
     def mean_fit(self) -> Fit:
         model, design = self.models.means, self.models.design
+        if design.is_plain and not design.paired:
+            return model.fit_groups(self.mean_moments)
         if not design.paired:
             residuals = self.location.residuals
             return model.fit_sums(self._shuffling.sums(residuals, model.basis), squares(residuals))
@@ -98,12 +90,13 @@ class ShuffledScale:
 class ShuffledBlock:
     """`rows` are the block's places in the store."""
 
-    def __init__(self, block: Block, orders: Array, rows: Array) -> None:
+    def __init__(self, block: Block, shuffles: Shuffles, rows: Array) -> None:
         self.design, self.rows = block.design, rows
         self.models = Models(block.design, block.models.observed, np.float32)
-        shuffling = Shuffling(orders, block.models.observed)
-        self.beta = ShuffledScale(block.beta, shuffling, self.models)
-        self.m = ShuffledScale(block.m, shuffling, self.models)
+        shuffling = Shuffling(shuffles, block.models.observed)
+        self.beta = ShuffledScale(block.beta, shuffling, self.models, 2)
+        # The joint test needs four moments of the M-values; other tests share its first two.
+        self.m = ShuffledScale(block.m, shuffling, self.models, 4)
 
     def scale(self, name: str) -> ShuffledScale:
         return self.beta if name == "beta" else self.m

@@ -13,39 +13,57 @@ from methvar.analyses.comparison.design import FEWEST_LABELLINGS
 from methvar.analyses.comparison.effects import classes, ratio_column
 from methvar.analyses.comparison.methods.base import Method
 from methvar.analyses.comparison.run import Comparison
-from methvar.io.tables import in_chunks
+from methvar.stats.arrays import Array, zero_filled
 from methvar.stats.proportions import Overlap, chance_overlap
 
 TOP_HITS = 10
+_ROWS_PER_CHUNK = 10_000
 _PROFILES_PER_METHOD = 3
 _LARGEST_OVERLAP_LIST = 10_000
 
 
-def _method_columns(result: Comparison, name: str) -> dict[str, Any]:
+def _in_chunks(rows: Array) -> list[Array]:
+    """At least one, for the header. A whole table at once would double the job's memory."""
+    return np.split(rows, range(_ROWS_PER_CHUNK, len(rows), _ROWS_PER_CHUNK))
+
+
+def _method_columns(result: Comparison, name: str, rows: Array) -> dict[str, Any]:
     outcome = result.outcomes[name]
+    rank = outcome.rank[rows]
     return {
-        "stat": outcome.stat,
-        "p": outcome.p,
-        "q": outcome.q,
-        "rank": pd.array(outcome.rank, dtype="Int32"),
-        "selected": outcome.selected,
-        "perm_fdr": result.perm_fdr(name),
-        "significant": result.significant(name),
+        "stat": outcome.stat[rows],
+        "p": outcome.p[rows],
+        "q": outcome.q[rows],
+        "rank": pd.arrays.IntegerArray(zero_filled(rank).astype(np.int32), np.isnan(rank)),
+        "selected": outcome.selected[rows],
+        "perm_fdr": result.perm_fdr(name)[rows],
+        "significant": result.significant(name, rows),
     }
 
 
-def probe_table(result: Comparison) -> pd.DataFrame:
-    columns = dict(result.effects.items())
+def probe_table(result: Comparison, rows: Array | None = None) -> pd.DataFrame:
+    rows = np.arange(len(result.effects)) if rows is None else rows
+    columns = dict(result.effects.iloc[rows].items())
     for name, outcome in result.outcomes.items():
-        own = _method_columns(result, name) | outcome.columns
+        own = _method_columns(result, name, rows)
+        own |= {key: values[rows] for key, values in outcome.columns.items()}
         columns |= {f"{name}_{key}": values for key, values in own.items()}
     return pd.DataFrame(columns, copy=False)
 
 
-def _hits(result: Comparison, method: Method) -> pd.DataFrame:
-    own = pd.DataFrame(_method_columns(result, method.name), copy=False)
-    own = own[own.pop("selected")].sort_values("rank")
-    effects = result.effects.loc[own.index].drop(columns="status")
+def probe_chunks(result: Comparison) -> Iterator[pd.DataFrame]:
+    return (probe_table(result, rows) for rows in _in_chunks(np.arange(len(result.effects))))
+
+
+def _selected_rows(result: Comparison, method: Method) -> Array:
+    outcome = result.outcomes[method.name]
+    rows = np.flatnonzero(outcome.selected)
+    return rows[np.argsort(outcome.rank[rows])]
+
+
+def _hits(result: Comparison, method: Method, rows: Array) -> pd.DataFrame:
+    own = pd.DataFrame(_method_columns(result, method.name, rows), rows).drop(columns="selected")
+    effects = result.effects.iloc[rows].drop(columns="status")
     lead = pd.DataFrame({"rank": own.pop("rank"), "probe": effects.pop("probe")})
     lead.insert(0, "method", method.name)
     several = result.design.kind == "several groups"
@@ -55,18 +73,17 @@ def _hits(result: Comparison, method: Method) -> pd.DataFrame:
 
 def hit_chunks(result: Comparison) -> Iterator[pd.DataFrame]:
     for method in result.methods:
-        yield from in_chunks(_hits(result, method))
+        for rows in _in_chunks(_selected_rows(result, method)):
+            yield _hits(result, method, rows)
 
 
 def top_hits(result: Comparison) -> pd.DataFrame:
     """Each method's best: significant probes first, then the other selected ones."""
-    tops = [
-        _hits(result, method)
-        .sort_values("significant", ascending=False, kind="stable")
-        .head(TOP_HITS)
-        .copy()
-        for method in result.methods
-    ]
+    tops = []
+    for method in result.methods:
+        rows = _selected_rows(result, method)
+        others = ~result.significant(method.name, rows).to_numpy(bool, na_value=False)
+        tops.append(_hits(result, method, rows[np.argsort(others, kind="stable")[:TOP_HITS]]))
     return pd.concat(tops)
 
 

@@ -18,6 +18,7 @@ from methvar.analyses.enrichment.probe_sets import ProbeSets
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly
+from methvar.stats.shuffled import Shuffles
 from methvar.stats.site_overlap import clustering, design_effect
 
 STATISTICS = ("mean", "variability")
@@ -56,6 +57,7 @@ def _shuffled_sums(
     store: Store, design: Design, sets: ProbeSets, usable: Array, orders: Array, threads: int
 ) -> Array:
     """Added up in a fixed number of parts, so that the cores do not change the rounding."""
+    shuffles = Shuffles(orders, design.codes)
     spans = store.spans(rows_per_block(design, len(orders)))
     shape = len(STATISTICS), len(orders), len(sets.names) + 1
 
@@ -64,7 +66,7 @@ def _shuffled_sums(
         for span in spans[part::_PARTS]:
             betas = store.read(span)[:, design.columns]
             for rows in pieces(betas, usable[span], len(orders)):
-                block = ShuffledBlock(Block(betas[rows], design), orders, span.start + rows)
+                block = ShuffledBlock(Block(betas[rows], design), shuffles, span.start + rows)
                 total += _sums(_statistics(block), sets, block.rows)
         return total
 

@@ -21,6 +21,7 @@ from methvar.stats.arrays import Array, quietly, zero_filled
 from methvar.stats.chance import ChanceCounts
 from methvar.stats.permutation_fdr import PooledNull
 from methvar.stats.ranks import Ranked
+from methvar.stats.shuffled import Shuffles
 from methvar.stats.tails import chi2_of_p
 
 # The share of a region's probes that must meet a method's condition besides its q-value.
@@ -162,6 +163,7 @@ def combine(
 ) -> Combined:
     design, count, shuffles = methods[0].design, len(regions.table), len(orders)
     tallies = [_Tally(method, count, shuffles, agreement) for method in methods]
+    moves = Shuffles(orders, design.codes)
     scales, step = np.empty((count, 2)), rows_per_block(design, shuffles)
 
     def work(span: slice) -> None:
@@ -174,7 +176,7 @@ def combine(
             for piece in pieces(betas[chunk], np.ones(len(chunk), dtype=bool), shuffles):
                 at = chunk[piece]
                 block = Block(betas[at], design)
-                shuffled = ShuffledBlock(block, orders, part.rows[at]) if shuffles else None
+                shuffled = ShuffledBlock(block, moves, part.rows[at]) if shuffles else None
                 for own in sums:
                     own.add(block, shuffled, part.rows[at], owners[at])
         for tally, own in zip(tallies, sums, strict=True):

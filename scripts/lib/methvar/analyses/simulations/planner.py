@@ -7,7 +7,7 @@ import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.methods.registry import BY_DEFAULT, METHODS
-from methvar.analyses.comparison.permute import permute
+from methvar.analyses.comparison.permute import Tallies
 from methvar.analyses.simulations.noise import Noise
 from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.trial import (
@@ -39,7 +39,9 @@ def _run(trial: Trial, noise: Noise, settings: Settings, rng: np.random.Generato
     planted = plant(betas, settings, rng)
     outcomes = trial.test(betas)
     orders = trial.design.exchange.draw(settings["permutations"], rng)
-    chances = permute(InMemory(betas), trial.design, trial.methods, outcomes, orders, 1)
+    tallies = Tallies(trial.design, trial.methods, outcomes, orders)
+    tallies.shuffle(InMemory(betas), 1)
+    chances = tallies.finish()
     return [
         {"experiment": "plan", "scenario": kind, "samples": trial.size}
         | {"method": method, "measure": measure, "value": value}

@@ -39,7 +39,7 @@ class Bartlett(Method):
         return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
 
     def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
-        stat = bartlett_statistic(block.scale(self.scale).spread_moments)
+        stat = block.scale(self.scale).bartlett
         return Evidence(stat, [stat])
 
 

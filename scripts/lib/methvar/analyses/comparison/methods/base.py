@@ -112,7 +112,13 @@ class Method(ABC):
         """Select by q-value and rank by p; the statistic orders p-values that underflow to 0."""
         q, facts = self.q_values(p)
         rank = np.empty(len(p))
-        rank[np.lexsort((-strength, p))] = np.arange(1, len(p) + 1)
+        order = np.argsort(p)
+        # Sorting by two keys is slow, so it is done only for the p-values that need it.
+        same = np.diff(p[order], prepend=np.nan, append=np.nan) == 0
+        tied = np.sort(order[places := same[1:] | same[:-1]])
+        order[places] = tied[np.lexsort((-strength[tied], p[tied]))]
+        rank[order] = np.arange(1, len(p) + 1)
         rank[np.isnan(p)] = np.nan
-        strength = np.where(np.isnan(p), np.nan, strength)
+        if (np.isnan(p) > np.isnan(strength)).any():
+            strength = np.where(np.isnan(p), np.nan, strength)
         return Outcome(stat, p, q, rank, q < self.options["q"], strength, facts=facts)

@@ -39,12 +39,12 @@ class Joint(Method):
         return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
 
     def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
-        shuffled, models = block.m.location, block.models
         if self.design.paired:
+            shuffled, models = block.m.location, block.models
             parts = [_paired_joint(models, *models.split(batch)) for batch in shuffled.batches()]
             stat = np.concatenate(parts)
         else:
-            stat = joint_statistic(shuffled.moments(highest=4))
+            stat = joint_statistic(block.m.mean_moments)
         return Evidence(stat, [stat])
 
 

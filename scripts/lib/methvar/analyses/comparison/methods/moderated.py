@@ -10,7 +10,14 @@ from methvar.analyses.comparison.methods.base import ANY_DESIGN, Evidence, Metho
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
 from methvar.stats.arrays import Array, squares
 from methvar.stats.linear import Fit, LeastSquares
-from methvar.stats.moderated import deviations, moderate, moderated_f, observed_mean, treat
+from methvar.stats.moderated import (
+    absolute_deviations,
+    deviations,
+    moderate,
+    moderated_f,
+    observed_mean,
+    treat,
+)
 from methvar.stats.tails import chi2_of_f, chi2_of_p
 
 # Caps the degrees of freedom under an infinite prior, where t is as good as normal.
@@ -127,7 +134,7 @@ class DiffVar(ModeratedMethod):
         fit = models.means.fit(models.for_means(spread))
         return [observed_mean(spread, models.observed), block.m.log2_var_ratio, *fit]
 
-    def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
+    def _shuffled_fit(self, block: ShuffledBlock) -> Fit:
         centring = self._centring(block.models)
         models = block.models.on(centring.inflation > 0)
         sums, totals = [], []
@@ -135,5 +142,14 @@ class DiffVar(ModeratedMethod):
             spread = models.for_means(self._deviations(batch, centring))
             sums.append(models.means.basis.T @ spread)
             totals.append(squares(spread))
-        fit = models.means.fit_sums(np.concatenate(sums), np.concatenate(totals))
+        return models.means.fit_sums(np.concatenate(sums), np.concatenate(totals))
+
+    def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
+        simple = self.design.is_plain and not self.design.paired
+        if simple and self.options["deviation"] == "absolute":
+            spread, moments = block.m.spread, block.m.spread_moments
+            distances = spread.shuffling.distances(spread.residuals, moments.mean)
+            fit = block.models.means.fit_groups(absolute_deviations(moments, distances))
+        else:
+            fit = self._shuffled_fit(block)
         return self.evidence(fit, block.m.spread_moments.log2_var_ratio, block, outcome)

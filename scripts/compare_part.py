@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from methvar.analyses.comparison.run import Plan
+from methvar.analyses.comparison.scatter import observe_probes, shuffle_range
+from methvar.io.store import Store
+from methvar.jobs import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake):
+    plan = Plan(Store(Path(snakemake.input.store[0]).parent), snakemake.params.settings)
+    output, threads = Path(snakemake.output[0]), snakemake.threads
+    if observed := snakemake.input.get("observed"):
+        part = int(snakemake.wildcards.part), int(snakemake.wildcards.parts)
+        shuffle_range(plan, Path(observed), snakemake.params.seed, part, threads, output)
+    else:
+        observe_probes(plan, threads, output)
