@@ -31,7 +31,7 @@ rule all:
 
 onstart:
     limit_numba_threads()
-    RUN.start(study, scheduled_outputs())
+    RUN.start(study, scheduled_outputs(), logger)
 
 
 onsuccess:

@@ -38,12 +38,14 @@ def kills(scratch, expected, seconds):
             if not forced:
                 shutil.rmtree(folder, ignore_errors=True)
             process = start(folder, *["--forceall"] * forced)
-            time.sleep(delay := random.uniform(0, seconds))
-            was_running = process.poll() is None
-            send(process, sent)
-            finish(process)
-            if was_running:
+            delay, started = random.uniform(0, seconds), time.monotonic()
+            try:
+                process.communicate(timeout=delay)
+            except subprocess.TimeoutExpired:
                 break
+            seconds = time.monotonic() - started  # it ended first, so draw again
+        send(process, sent)
+        finish(process)
         left = digests(results)
         assert left.items() <= expected.items(), "a table is there, but not whole"
         if forced:

@@ -9,6 +9,7 @@ from methvar.errors import InputError
 from methvar.faults.locks import STATE
 
 _RESERVE_BYTES = 2**21
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
 def full_disk(folder: Path) -> InputError:
@@ -20,10 +21,14 @@ def full_disk(folder: Path) -> InputError:
 
 def is_full_disk(error: BaseException | None) -> bool:
     while error is not None:
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
             return True
         error = error.__cause__ or error.__context__
     return False
+
+
+def tells_of_full_disk(message: str) -> bool:
+    return any(os.strerror(code) in message for code in _NO_ROOM)
 
 
 def has_room(folder: Path) -> bool:

@@ -1,5 +1,6 @@
 """A run's hold on its `outdir`: one run at a time, and no finished result lost to a failure."""
 
+import atexit
 import logging
 import os
 import shutil
@@ -25,6 +26,7 @@ class Run:
         self._previous = self._state / "previous"
         self._lock: IO[str] | None = None
         self._outputs: list[Path] = []
+        self._full_disk_untold = False
         self._started = time.time()
 
     def recover(self) -> None:
@@ -34,9 +36,10 @@ class Run:
                 with lock:
                     discard_unfinished(self._outdir)
 
-    def start(self, study: dict[str, Any], outputs: Iterable[str]) -> None:
+    def start(self, study: dict[str, Any], outputs: Iterable[str], logger: logging.Logger) -> None:
         """`outputs` are those of the jobs to come. Dry runs never get here, and so take no lock."""
         logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
+        logger.addFilter(self._is_worth_showing)
         with self._explained():
             self._lock = locked(self._state / "lock")
             if self._lock is None or notes(self._outdir):
@@ -67,11 +70,26 @@ class Run:
         recent = (log for log in logs if log.stat().st_mtime >= self._started)
         texts = (log.read_text(encoding="utf-8", errors="replace") for log in recent)
         said = [_ERROR_MARK + own for text in texts if (own := text.partition(_ERROR_MARK)[2])]
-        if not disk.has_room(self._outdir):  # a job may have had no room to say so
+        # A job may have had no room to say so.
+        if self._full_disk_untold or not disk.has_room(self._outdir):
+            self._full_disk_untold = False
             said.append(explain(disk.full_disk(self._outdir)) + "\n")
         if self._previous.exists():
             said.insert(0, f"The results from before this run are in {self._previous}.\n")
         return "".join(f"\n{message}" for message in dict.fromkeys(said))
+
+    def _is_worth_showing(self, record: logging.LogRecord) -> bool:
+        """When Snakemake itself finds the disk full, it logs a traceback and may skip `onerror`."""
+        if not disk.tells_of_full_disk(str(record.msg)):
+            return True
+        disk.release_reserve(self._outdir)
+        self._full_disk_untold = True
+        atexit.register(self._tell_of_full_disk)
+        return False
+
+    def _tell_of_full_disk(self) -> None:
+        if self._full_disk_untold:
+            print(self.fail(), file=sys.stderr)
 
     def _keep(self, output: Path) -> None:
         """Snakemake deletes a job's old outputs before it runs. A hard link outlives that."""
