@@ -27,6 +27,7 @@ rule all:
     default_target: True
     input:
         rules.report.output,
+        get_results,
 
 
 onstart:

@@ -180,6 +180,17 @@ def get_report_parts(wildcards):
     ]
 
 
+def get_results(wildcards):
+    """Asked for by name, or an old report would hide that a killed rerun has deleted them."""
+    simulated = [name for name, cohort in study["cohorts"].items() if "simulated" in cohort]
+    raw = [name for name, cohort in study["wiring"].items() if cohort["is_raw"]]
+    return [
+        *expand(rules.simulate_cohort.output, name=simulated),
+        *expand(rules.normalise.output, name=raw),
+        *get_report_parts(wildcards),
+    ]
+
+
 def memory(base_mb):
     """Per-probe results grow with the store; a retry asks for more."""
     return lambda wildcards, input, attempt: attempt * int(

@@ -7,14 +7,14 @@ checkout=$scratch/checkout
 trap 'rm -rf "$scratch"' EXIT
 git clone --quiet "$root" "$checkout"
 echo "Testing commit $(git -C "$checkout" rev-parse --short HEAD)"
-unset PYTHONPATH SNAKEMAKE_PROFILE
+unset PYTHONPATH PYTHONDONTWRITEBYTECODE SNAKEMAKE_PROFILE
 
 # new_environment NAME PACKAGE...
 new_environment() {
     local folder=$scratch/$1
     shift
     "${PYTHON:-python3}" -m venv "$folder"
-    "$folder/bin/pip" install --quiet --no-compile --constraint "$checkout/envs/constraints.txt" "$@"
+    "$folder/bin/pip" install --quiet --constraint "$checkout/envs/constraints.txt" "$@"
 }
 
 # run_in NAME COMMAND...: in a new folder, showing the output only on failure.
