@@ -1,6 +1,6 @@
 """Times a classifier on a cohort, and repeats it under shuffled labels.
 
-Usage: python benchmarks/classifier.py STUDY.yaml NAME [--shuffles N] [--cores N]
+Usage: python -m benchmarks.classifier STUDY.yaml NAME [--shuffles N] [--cores N]
 
 Run the study first, in the same folder: this reads its stores.
 """

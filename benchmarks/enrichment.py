@@ -1,6 +1,6 @@
 """CPU time of the gene-set test on a whole array, with simulated hit lists of six methods.
 
-Usage: python benchmarks/enrichment.py ANNOTATION GMT
+Usage: python -m benchmarks.enrichment ANNOTATION GMT
 """
 
 import argparse

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from benchmarks.genome_scale import measure, run_command
+from benchmarks.measuring import measure, run_command
 from methvar.io.tables import write_chunks, write_table
 from methvar.sections import figure_files
 from methvar.stats import m_to_beta

@@ -1,84 +1,70 @@
-"""Times a simulated 450K-sized study from gzipped matrix to report, with each job's peak memory.
+"""Times a simulated study from a gzipped matrix to the report, with each job's peak memory.
 
-Usage: python benchmarks/genome_scale.py FOLDER [--probes N] [--cores N] [--progression]
+It runs quality control, a comparison, field defects and promoters. Half the samples are normal,
+and the rest are pairs of adjacent tissue and tumour.
 """
 
 import argparse
-import re
-import shutil
-import subprocess
-import sys
-import time
-from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+import pandas as pd
 import yaml
+from xopen import xopen
 
+from benchmarks.measuring import measure, run_command
 from methvar.analyses.simulated_cohort import SimulatedCohort
-from methvar.io.tables import write_chunks, write_table
+from methvar.io.tables import write_table
 
-SIDES = {"cohort": "big", "group": "tissue", "reference": "normal"}
-
-
-def write_study(folder: Path, probes: int, progression: bool) -> None:
-    cohort = SimulatedCohort(probes, controls=50, patients=42, seed=1)
-    sheet = cohort.sheet if progression else cohort.sheet.query("tissue != 'tumour'")
-    matrix = folder / f"betas_{probes}x{len(sheet)}.tsv.gz"
-    if not matrix.exists():
-        write_chunks((chunk[["probe", *sheet.index]] for chunk in cohort.beta_chunks()), matrix)
-    write_table(sheet.reset_index(), folder / "samples.tsv")
-    study: dict[str, dict[str, object]] = {
-        "cohorts": {"big": {"betas": matrix.name, "samples": "samples.tsv", "patient": "patient"}},
-        "comparisons": {"field": SIDES | {"case": "adjacent"}},
-    }
-    if progression:
-        study["comparisons"]["cancer"] = SIDES | {"case": "tumour"}
-        study["progression"] = {"field": {"discovery": "field", "later": ["cancer"]}}
-    (folder / "study.yaml").write_text(yaml.safe_dump(study))
-
-
-def peak_megabytes(process: psutil.Process) -> float:
-    """The kernel's own high-water mark (Linux), which sampling alone could miss."""
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+# Simulating billions of values would take longer than analysing them, so rows recur.
+DISTINCT_PROBES = 20_000
+STUDY = {
+    "cohorts": {
+        "big": {
+            "betas": "betas.tsv.gz",
+            "samples": "samples.tsv",
+            "patient": "patient",
+            "annotation": {"probes": "annotation.tsv", "tss": "tss.tsv"},
+        }
+    },
+    "comparisons": {
+        "field": {"cohort": "big", "group": "tissue", "reference": "normal", "case": "adjacent"}
+        | {"permutations": 200}
+    },
+    "field_defects": {"field": {"discovery": "field"}},
+    "promoters": {"subtypes": {"cohort": "big", "group": "subtype"}},
+}
 
 
-def run_command(cores: str) -> list[str]:
-    methvar = shutil.which("methvar", path=Path(sys.executable).parent) or "methvar"
-    return [methvar, "run", "--configfile", "study.yaml", "--cores", cores]
-
-
-def measure(command: list[str], folder: Path) -> None:
-    start, peaks, ends = time.monotonic(), defaultdict(float), {}
-    with (folder / "run.log").open("w") as log:
-        run = psutil.Popen(command, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
-        while run.poll() is None:
-            for process in [run, *run.children(recursive=True)]:
-                with suppress(psutil.Error, OSError, IndexError):
-                    script = re.search(r"\.(\w+)\.py$", process.cmdline()[-1])
-                    job = script[1] if script else "snakemake"
-                    peaks[job] = max(peaks[job], peak_megabytes(process))
-                    ends[job] = time.monotonic() - start
-            time.sleep(0.1)
-    if run.returncode:
-        sys.exit(f"The run failed: see {folder / 'run.log'}")
-    for job, peak in peaks.items():
-        print(f"{job:22} {peak:6.0f} MB   ended at {ends[job]:5.0f} s")
-    print(f"wall time {time.monotonic() - start:.0f} s")
+def write_cohort(folder: Path, probes: int, samples: int) -> None:
+    sizes = {"controls": samples - samples // 4 * 2, "patients": samples // 4, "seed": 1}
+    whole, part = SimulatedCohort(probes, **sizes), SimulatedCohort(DISTINCT_PROBES, **sizes)
+    write_table(part.sheet.reset_index(), folder / "samples.tsv")
+    write_table(whole.annotation, folder / "annotation.tsv")
+    write_table(whole.start_sites, folder / "tss.tsv")
+    write_table(pd.concat(part.beta_chunks()), folder / "distinct.tsv")
+    header, *lines = (folder / "distinct.tsv").read_bytes().splitlines(keepends=True)
+    rows = [line[line.index(b"\t") :] for line in lines]
+    with xopen(folder / "betas.tsv.gz", "wb", compresslevel=1, threads=0) as matrix:
+        matrix.write(header)
+        for at, probe in enumerate(whole.truth["probe"], -probes):  # both end with SNP probes
+            matrix.write(probe.encode() + rows[at % len(rows)])
+    (folder / "distinct.tsv").unlink()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--probes", type=int, default=485_512)
+    parser.add_argument("--samples", type=int, default=200)
     parser.add_argument("--cores", default="2")
-    parser.add_argument("--progression", action="store_true", help="add 42 tumours and a PPV")
     arguments = parser.parse_args()
-    arguments.folder.mkdir(parents=True, exist_ok=True)
-    write_study(arguments.folder, arguments.probes, arguments.progression)
-    measure([*run_command(arguments.cores), "--forceall"], arguments.folder)
+    folder = arguments.folder / f"{arguments.probes}x{arguments.samples}"
+    if not (folder / "study.yaml").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        write_cohort(folder, arguments.probes, arguments.samples)
+        (folder / "study.yaml").write_text(yaml.safe_dump(STUDY))
+    measure([*run_command(arguments.cores), "--forceall"], folder)
+    print(f"report: {(folder / 'results' / 'report.html').stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Times EpiMod on a simulated 450K-sized cohort with a real annotation and network, then measures
 how often shuffled statistics give a module.
 
-Usage: python benchmarks/modules.py FOLDER ANNOTATION NETWORK [--cores N] [--null-runs N]
+Usage: python -m benchmarks.modules FOLDER ANNOTATION NETWORK [--cores N] [--null-runs N]
 """
 
 import argparse
@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
-from genome_scale import measure, run_command
 
+from benchmarks.measuring import measure, run_command
 from methvar.analyses.modules.genes import largest_component
 from methvar.analyses.modules.search import LEVEL, find_modules
 from methvar.io.gene_ids import gene_keys

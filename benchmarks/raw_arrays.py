@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 from threadpoolctl import threadpool_limits
 
-from benchmarks.genome_scale import measure, run_command
+from benchmarks.measuring import measure, run_command
 from methvar.io.idat import read_idat
 from methvar.prepare.arrays import ArrayLayout, measure_array
 from methvar.stats.bmiq import bmiq

@@ -1,6 +1,6 @@
 """Time and memory of the tests of regions on a simulated 450K store.
 
-python benchmarks/regions.py [SAMPLES] [THREADS]
+python -m benchmarks.regions [SAMPLES] [THREADS]
 """
 
 import resource

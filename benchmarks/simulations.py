@@ -1,6 +1,6 @@
 """Times the papers' simulations at their full size, and prints their rates.
 
-Usage: python benchmarks/simulations.py STUDY [--cores N]
+Usage: python -m benchmarks.simulations STUDY [--cores N]
 """
 
 import argparse

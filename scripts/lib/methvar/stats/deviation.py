@@ -42,23 +42,27 @@ def deviations(
     fitted_on = ~np.isnan(values) & control[:, None]
     model = LeastSquares(design, fitted_on)
     errors = values - model.fitted(model.project(np.where(fitted_on, values, 0)))
-    rss = squares(zero_filled(errors) * fitted_on)
     # Leaving a control out inflates its error by 1 / (1 - h); a new sample's variance is 1 + h.
-    kept = np.where(fitted_on, 1 - model.leverage, 1)
-    df = model.df - fitted_on
-    sd = np.sqrt((rss - fitted_on * errors**2 / kept) / df)
-    usable = (df >= FEWEST_CONTROLS - 1) & (sd > _SMALLEST_SD) & (kept > 1e-6)
+    leverage = np.broadcast_to(model.leverage, values.shape)
+    kept, own = 1 - leverage[control], errors[control]
+    rss, df = squares(zero_filled(own)), model.df.astype(np.intp)
+    steps, z, reach = errors.copy(), np.empty_like(errors), np.empty_like(errors)
+    steps[control] = own / kept
+    for rows, left, lost, width in [
+        (control, np.where(kept > 1e-6, rss - own * steps[control], 0), 1, 1 / kept),
+        (~control, rss, 0, 1 + leverage[~control]),
+    ]:
+        sd = np.sqrt(left / np.where(df - lost >= FEWEST_CONTROLS - 1, df - lost, np.nan))
+        z[rows] = steps[rows] / np.where(sd > _SMALLEST_SD, sd, np.nan)
+        sizes, which = np.unique(df - lost, return_inverse=True)
+        quantile = special.stdtrit(sizes, 1 - p / 2)[which]
+        reach[rows] = special.ndtri(1 - p / 2) if as_normal else quantile * np.sqrt(width)
     # A sample in a batch that has no control cannot be adjusted.
-    within_span = design @ np.linalg.pinv(design[control]) @ design[control]
-    usable &= np.isclose(within_span, design, atol=1e-6).all(axis=1, keepdims=True)
-    z = np.where(usable, errors / kept / sd, np.nan)
-    if as_normal:
-        reach = special.ndtri(1 - p / 2)
-    else:
-        quantiles = special.stdtrit(np.arange(len(values) + 1), 1 - p / 2)
-        width = np.where(fitted_on, 1 / kept, 1 + model.leverage)
-        reach = quantiles[np.maximum(df, 0).astype(int)] * np.sqrt(width)
-    return Deviations(errors / kept, z, np.where(np.isnan(z), np.nan, np.abs(z) > reach))
+    within_span = design @ (np.linalg.pinv(design[control]) @ design[control])
+    z[~np.isclose(within_span, design, atol=1e-6).all(axis=1)] = np.nan
+    hits = (np.abs(z) > reach).astype(float)
+    hits[np.isnan(z)] = np.nan
+    return Deviations(steps, z, hits)
 
 
 @quietly

@@ -14,7 +14,8 @@ from methvar.io.store import InMemory, Store
 from methvar.progress import in_order, reporting
 from methvar.stats.arrays import Array
 
-_CELLS_PER_BLOCK = 2**17
+# Sums run along the probes, and are slow where a block has few.
+_CELLS_PER_BLOCK, _FEWEST_PROBES = 2**17, 128
 
 Describe = Callable[[Block], dict[str, Array]]
 
@@ -50,7 +51,7 @@ def observe(
 
     # Written into whole arrays: many small ones would leave the freed memory in fragments.
     whole: dict[str, dict[str | int, Array]] = defaultdict(dict)
-    spans = store.spans(step * max(1, _CELLS_PER_BLOCK // store.n_samples))
+    spans = store.spans(step * max(_FEWEST_PROBES, _CELLS_PER_BLOCK // store.n_samples))
     blocks = in_order(measure, spans, threads)
     progress = reporting(blocks, lambda done: f"testing probes: {done / len(spans):.0%}")
     with threadpool_limits(1):

@@ -21,7 +21,7 @@ FEWEST_SHUFFLES, MOST_SHUFFLES = 200, 2000
 # Values x shuffles that take a few seconds.
 _CHEAP = 1e9
 # Blocks keep to these sizes, so that memory depends on neither probes nor missing values.
-_VALUES, _STATISTICS, _MOVES = 2**17, 2**20, 2**20
+_VALUES, _STATISTICS, _MOVES = 2**18, 2**20, 2**20
 
 
 @dataclass(frozen=True)

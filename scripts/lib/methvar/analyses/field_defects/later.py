@@ -1,6 +1,5 @@
 """Do the defects grow in later disease: across the groups, and within patients?"""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -11,7 +10,7 @@ import pandas as pd
 from methvar.analyses.comparison.block import Block, mean_t
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.effects import CLASSES
-from methvar.analyses.field_defects.signature import SIGNS, Signature, select
+from methvar.analyses.field_defects.signature import SIGNS, Signature, class_sums, select
 from methvar.analyses.progression.candidates import Stage
 from methvar.analyses.progression.sharing import halvings, individuals
 from methvar.errors import InputError
@@ -35,8 +34,10 @@ PAIR_COLUMNS = [
 
 def _t_statistics(signature: Signature, later: Stage) -> pd.DataFrame:
     design = later.design
-    beta = Block(signature.values(later.store, design.columns).T, design).beta
-    t = np.where(beta.testable, mean_t(design, beta)[0], np.nan)
+    betas = (
+        Block(x.values(later.store, design.columns).T, design).beta for x in signature.pieces()
+    )
+    t = np.concatenate([np.where(x.testable, mean_t(design, x)[0], np.nan) for x in betas])
     return pd.DataFrame({"class": signature.classes, "t": t / design.t_inflation}).dropna()
 
 
@@ -141,6 +142,11 @@ def pair_values(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> tupl
     return earlier, later
 
 
+def pair_steps(piece: Signature, pairs: pd.DataFrame, stage: Stage) -> Array:
+    earlier, later = pair_values(piece, pairs, stage)
+    return later - earlier
+
+
 def _held_out_pairs(
     signature: Signature,
     discovery: Stage,
@@ -165,21 +171,21 @@ def _held_out_pairs(
 def _pair_rows(
     label: str, sets: list[tuple[Signature, pd.DataFrame]], stage: Stage, least: float
 ) -> Iterator[list[object]]:
-    steps: dict[str, list[Array]] = defaultdict(list)
-    for signature, pairs in sets:
-        earlier, later = pair_values(signature, pairs, stage)
-        for kind in CLASSES:
-            steps[kind] += list(SIGNS[kind] * (later - earlier)[:, signature.classes == kind])
-    for kind, by_patient in steps.items():
-        if by_patient := [row[~np.isnan(row)] for row in by_patient if not np.isnan(row).all()]:
-            points = np.concatenate(by_patient).round(6)
-            shares = [
-                (points > least).mean(),
-                (abs(points) <= least).mean(),
-                (points < -least).mean(),
-            ]
+    def sums(piece: Signature, pairs: pd.DataFrame) -> Array:
+        """Pairs x classes of: points, their sum, and those gaining, unchanged and reversing."""
+        steps = pair_steps(piece, pairs, stage) * np.array([SIGNS[x] for x in piece.classes])
+        points = steps.round(6)
+        moves = (points > least, abs(points) <= least, points < -least)
+        return np.array(
+            [*class_sums(steps, piece)[::-1], *(class_sums(x, piece)[0] for x in moves)]
+        )
+
+    by_set = [sum(sums(piece, pairs) for piece in own.pieces()) for own, pairs in sets]
+    totals = np.concatenate([np.empty((5, 0, len(CLASSES))), *by_set], axis=1)
+    for kind, (points, steps, *moves) in zip(CLASSES, np.moveaxis(totals, 2, 0), strict=True):
+        if points.any():
             # One value per patient: a patient's probes are far from independent.
-            means = np.array([row.mean() for row in by_patient])
+            means, shares = steps[points > 0] / points[points > 0], np.sum(moves, 1) / points.sum()
             yield [kind, label, len(means), *shares, means.mean(), signed_rank_p(means)]
 
 

@@ -10,27 +10,35 @@ from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.effects import CLASSES
 from methvar.analyses.field_defects import later, scores, validation, views
 from methvar.analyses.field_defects.scores import Scored
-from methvar.analyses.field_defects.signature import Signature, class_means, select
+from methvar.analyses.field_defects.signature import (
+    Signature,
+    class_means,
+    class_sums,
+    hit_share,
+    select,
+)
 from methvar.analyses.progression.candidates import Stage
 from methvar.io.store import Store
 from methvar.progress import logger
 from methvar.stats.arrays import Array, evenly
-from methvar.stats.deviation import mean_of_observed
 from methvar.stats.hit_matrix import heterogeneity, stochasticity
 
 # The Monte-Carlo tests keep to these sizes, which the paper's study fits.
 _MOST_PROBES, _MOST_SAMPLES, _FEWEST = 5000, 60, 3
 
 
-def _probe_table(signature: Signature, found: Scored, laters: dict[str, Scored]) -> pd.DataFrame:
+def _probe_table(
+    signature: Signature, discovery: Stage, found: Scored, laters: dict[str, Scored]
+) -> pd.DataFrame:
     store, at_risk = signature.store, (found.table["role"] == "at_risk").to_numpy()
     table = pd.DataFrame({"probe": store.probes[signature.rows], "class": signature.classes})
     table = table.join(store.annotation.iloc[signature.rows].reset_index(drop=True))
-    controls = pd.DataFrame(found.values[~at_risk])
-    table = table.assign(control_mean=controls.mean(), control_sd=controls.std())
-    sets = {"control": found.found.hits[~at_risk], "at_risk": found.found.hits[at_risk]}
-    sets |= {f"later_{name}": scored.found.hits for name, scored in laters.items()}
-    return table.assign(**{f"frequency_{x}": mean_of_observed(h, 0) for x, h in sets.items()})
+    controls = (pd.DataFrame(scores.control_values(x, discovery)) for x in signature.pieces())
+    spread = np.hstack([[values.mean(), values.std()] for values in controls])
+    table = table.assign(control_mean=spread[0], control_sd=spread[1])
+    sets = {"control": found.hits[~at_risk], "at_risk": found.hits[at_risk]}
+    sets |= {f"later_{name}": scored.hits for name, scored in laters.items()}
+    return table.assign(**{f"frequency_{x}": hit_share(h, 0) for x, h in sets.items()})
 
 
 def _monte_carlo(
@@ -40,6 +48,7 @@ def _monte_carlo(
     for name, hits in sets.items():
         hits = hits[:, ~np.isnan(hits).all(axis=0)]
         hits = hits[evenly(len(hits), _MOST_SAMPLES)][:, evenly(hits.shape[1], _MOST_PROBES)]
+        hits = hits.astype(float)
         if min(hits.shape) >= _FEWEST:
             most, typical = stochasticity(hits, runs, rng)
             found = zip(
@@ -61,26 +70,24 @@ def _hit_sets(
     signature: Signature, found: Scored, laters: dict[str, Scored], pairs: pd.DataFrame
 ) -> dict[str, Array]:
     """At-risk samples, and each later group: its matched tumours, if there are enough."""
-    sets = [found.take(np.flatnonzero(found.table["role"] == "at_risk"))]
+    sets = [found.hits[found.table["role"] == "at_risk"]]
     for scored in laters.values():
         matched = np.flatnonzero(scored.table["sample"].isin(pairs["sample_later"]))
-        sets.append(scored.take(matched) if len(matched) >= _FEWEST else scored)
+        sets.append(scored.hits[matched] if len(matched) >= _FEWEST else scored.hits)
     names = ["at_risk", *(f"later_{name}" for name in laters)]
-    return {x: s.found.hits[:, signature.hypervariable] for x, s in zip(names, sets, strict=True)}
+    return {x: s[:, signature.hypervariable] for x, s in zip(names, sets, strict=True)}
 
 
 def _score_table(
     everyone: list[Scored], signature: Signature, pairs: pd.DataFrame, paired_in: Stage
 ) -> pd.DataFrame:
     """The later sample of a pair also gets its partner, and its deviation from it."""
-    earlier, after = later.pair_values(signature, pairs, paired_in)
+    sums = (class_sums(later.pair_steps(x, pairs, paired_in), x) for x in signature.pieces())
     own = {
         "sample": pairs["sample_later"].to_numpy(),
         "matched": pairs["sample_earlier"].to_numpy(),
     }
-    steps = class_means(after - earlier, signature, "deviation_").assign(
-        cohort=paired_in.settings["cohort"], **own
-    )
+    steps = class_means(sums, "deviation_").assign(cohort=paired_in.settings["cohort"], **own)
     table = pd.concat([scored.table for scored in everyone], ignore_index=True)
     return table.merge(
         steps.astype({"sample": "str", "cohort": "str"}), "left", ["cohort", "sample"]
@@ -114,12 +121,11 @@ def field_defects(
     logger.info(f"{len(signature.rows):,} probes selected")
 
     found = scores.score_discovery(signature, discovery, settings)
-    controls = found.values[discovery.design.codes == 0]
     later_scores = {
-        x: scores.score_later(signature, x, laters[x], controls, settings) for x in laters
+        x: scores.score_later(signature, x, laters[x], discovery, settings) for x in laters
     }
     outcomes = [
-        scores.score_outcome(signature, stores[x], controls, settings) for x in settings["outcome"]
+        scores.score_outcome(signature, stores[x], discovery, settings) for x in settings["outcome"]
     ]
     pairs, paired_in, earlier = later.matched_pairs(discovery, laters)
 
@@ -139,7 +145,7 @@ def field_defects(
 
     staged = [found, *later_scores.values()]
     tables = {
-        "probes": _probe_table(signature, found, later_scores),
+        "probes": _probe_table(signature, discovery, found, later_scores),
         "scores": _score_table([*staged, *outcomes], signature, pairs, paired_in),
         **_monte_carlo(
             _hit_sets(signature, found, later_scores, pairs), settings["runs"], for_runs

@@ -1,29 +1,34 @@
 """Every sample's scores on the discovery's probes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
-from methvar.analyses.field_defects.signature import Signature, burden, class_means, score
+from methvar.analyses.field_defects.signature import (
+    Signature,
+    class_means,
+    class_sums,
+    hit_share,
+    score,
+)
 from methvar.analyses.progression.candidates import Stage
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 from methvar.stats.deviation import Deviations
 
+TOP_PROBES = 300
+
 
 @dataclass(frozen=True)
 class Scored:
-    """`table` has a row per sample, and so have the arrays."""
+    """Each has a row per sample. `top_z` has only the best hypervariable probes."""
 
     table: pd.DataFrame
-    values: Array
-    found: Deviations
-
-    def take(self, rows: Array) -> "Scored":
-        parts = (part[rows] for part in self.found)
-        return Scored(self.table.iloc[rows], self.values[rows], Deviations(*parts))
+    hits: Array
+    top_z: Array
 
 
 def _listing(stage: Stage, name: str, roles: tuple[str, str]) -> pd.DataFrame:
@@ -33,45 +38,70 @@ def _listing(stage: Stage, name: str, roles: tuple[str, str]) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def _scored(table: pd.DataFrame, values: Array, found: Deviations, signature: Signature) -> Scored:
-    table = table.reset_index(drop=True).assign(burden=burden(found, signature))
-    table["probes"] = (~np.isnan(found.z)).sum(axis=1)
-    return Scored(table.join(class_means(found.z, signature, "z_")), values, found)
+def _scored(
+    table: pd.DataFrame, signature: Signature, score_piece: Callable[[Signature], Deviations]
+) -> Scored:
+    hits, sums, top_z = np.empty((len(table), len(signature.rows)), np.float16), [], []
+    is_top = signature.hypervariable & (np.cumsum(signature.hypervariable) <= TOP_PROBES)
+    for span in signature.spans():
+        found = score_piece(piece := signature.where(span))
+        hits[:, span] = found.hits
+        sums.append(class_sums(found.z, piece))
+        top_z.append(found.z[:, is_top[span]])
+    table = table.reset_index(drop=True).assign(
+        burden=hit_share(hits[:, signature.hypervariable], 1),
+        probes=np.count_nonzero(~np.isnan(hits), axis=1),
+    )
+    return Scored(table.join(class_means(sums, "z_")), hits, np.hstack(top_z))
 
 
 def score_discovery(signature: Signature, stage: Stage, settings: Settings) -> Scored:
-    design = stage.design
-    values, control = signature.values(stage.store, design.columns), design.codes == 0
-    table = _listing(stage, settings["discovery"], ("control", "at_risk"))
-    scored = _scored(table, values, score(values, control, settings), signature)
-    adjusted = score(values, control, settings, design.matrix[:, :-1])
-    scored.table["burden_adjusted"] = np.nan if design.is_plain else burden(adjusted, signature)
-    return scored
+    design, table = stage.design, _listing(stage, settings["discovery"], ("control", "at_risk"))
+
+    def scored(covariates: Array | None) -> Scored:
+        def score_piece(piece: Signature) -> Deviations:
+            values = piece.values(stage.store, design.columns)
+            return score(values, design.codes == 0, settings, covariates)
+
+        return _scored(table, signature, score_piece)
+
+    adjusted = np.nan if design.is_plain else scored(design.matrix[:, :-1]).table["burden"]
+    plain = scored(None)
+    plain.table["burden_adjusted"] = adjusted
+    return plain
 
 
-def _against(controls: Array, values: Array, settings: Settings) -> Deviations:
-    is_control = np.arange(len(controls) + len(values)) < len(controls)
-    found = score(np.vstack([controls, values]), is_control, settings)
-    return Deviations(*(part[len(controls) :] for part in found))
+def control_values(piece: Signature, stage: Stage) -> Array:
+    return piece.values(stage.store, stage.design.columns[stage.design.codes == 0])
+
+
+def _against(
+    reference: Stage, store: Store, columns: Array, settings: Settings
+) -> Callable[[Signature], Deviations]:
+    def score_piece(piece: Signature) -> Deviations:
+        controls, values = control_values(piece, reference), piece.values(store, columns)
+        is_control = np.arange(len(controls) + len(values)) < len(controls)
+        found = score(np.vstack([controls, values]), is_control, settings)
+        return Deviations(*(part[len(controls) :] for part in found))
+
+    return score_piece
 
 
 def score_later(
-    signature: Signature, name: str, stage: Stage, controls: Array, settings: Settings
+    signature: Signature, name: str, stage: Stage, discovery: Stage, settings: Settings
 ) -> Scored:
-    """Its cases: against the discovery's `controls` in the same cohort, else against its own."""
-    design = stage.design
-    values, case = signature.values(stage.store, design.columns), design.codes == 1
-    if stage.store.folder != signature.store.folder:
-        controls = values[~case]
-    table = _listing(stage, name, ("control", "later"))[case]
-    return _scored(table, values[case], _against(controls, values[case], settings), signature)
+    """Its cases: against the discovery's controls in the same cohort, else against its own."""
+    case = stage.design.codes == 1
+    reference = discovery if stage.store.folder == discovery.store.folder else stage
+    scorer = _against(reference, stage.store, stage.design.columns[case], settings)
+    return _scored(_listing(stage, name, ("control", "later"))[case], signature, scorer)
 
 
 def score_outcome(
-    signature: Signature, store: Store, controls: Array, settings: Settings
+    signature: Signature, store: Store, discovery: Stage, settings: Settings
 ) -> Scored:
     """A cohort of tumours alone, against the discovery's controls: the score is frozen."""
-    name, values = store.folder.name, signature.values(store, np.arange(store.n_samples))
+    name = store.folder.name
     table = pd.DataFrame({"cohort": name, "sample": store.sheet.table.index, "comparison": None})
-    table = table.assign(role="outcome", group=name)
-    return _scored(table, values, _against(controls, values, settings), signature)
+    scorer = _against(discovery, store, np.arange(store.n_samples), settings)
+    return _scored(table.assign(role="outcome", group=name), signature, scorer)

@@ -1,5 +1,6 @@
 """A discovery's iEVORA probes, random probes like them, and samples scored on either."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,11 +12,13 @@ from methvar.analyses.comparison.effects import CLASSES, class_codes
 from methvar.analyses.comparison.methods.bartlett import Ievora
 from methvar.analyses.comparison.observe import observe
 from methvar.analyses.progression.candidates import Stage
+from methvar.io.disk_matrix import spans
 from methvar.io.store import Store
-from methvar.stats.arrays import Array, by_sample
-from methvar.stats.deviation import Deviations, deviations, mean_of_observed
+from methvar.stats.arrays import Array, by_sample, quietly, zero_filled
+from methvar.stats.deviation import Deviations, deviations
 from methvar.stats.proportions import matching_cells
 
+_FEWEST_PER_PIECE, _VALUES_PER_PIECE = 128, 2**18
 HYPERVARIABLE = CLASSES[:2]
 # +1 where a class gains methylation.
 SIGNS = dict(zip(CLASSES, (1, -1, 1, -1), strict=True))
@@ -31,8 +34,16 @@ class Signature:
     classes: Array
     cells: Array
 
-    def where(self, keep: Array) -> "Signature":
+    def where(self, keep: Array | slice) -> "Signature":
         return replace(self, rows=self.rows[keep], classes=self.classes[keep])
+
+    def spans(self) -> list[slice]:
+        """A large cohort's values at all the probes would not fit in memory. At least one."""
+        step = max(_FEWEST_PER_PIECE, _VALUES_PER_PIECE // self.store.n_samples)
+        return spans(len(self.rows), step) or [slice(0, 0)]
+
+    def pieces(self) -> Iterator["Signature"]:
+        return map(self.where, self.spans())
 
     @property
     def hypervariable(self) -> Array:
@@ -98,11 +109,20 @@ def score(
     )
 
 
-def burden(found: Deviations, signature: Signature) -> Array:
-    """Each sample's share of hits among the hypervariable probes."""
-    return mean_of_observed(found.hits[:, signature.hypervariable], axis=1)
+@quietly
+def hit_share(hits: Array, axis: int) -> Array:
+    """Of 0, 1 and NaN, which may be kept in float16 but cannot be added up in it."""
+    return np.count_nonzero(hits == 1, axis) / np.count_nonzero(~np.isnan(hits), axis)
 
 
-def class_means(values: Array, signature: Signature, prefix: str) -> pd.DataFrame:
-    means = {name: mean_of_observed(values[:, signature.classes == name], 1) for name in CLASSES}
-    return pd.DataFrame(means).add_prefix(prefix)
+def class_sums(values: Array, piece: Signature) -> Array:
+    """Of samples x probes: each sample's total in each class, and its number of values."""
+    members = (piece.classes[:, None] == np.array(CLASSES)).astype(float)
+    return np.array([zero_filled(values) @ members, ~np.isnan(values) @ members])
+
+
+@quietly
+def class_means(sums: Iterable[Array], prefix: str) -> pd.DataFrame:
+    """From the `class_sums` of every piece."""
+    total, count = np.sum(list(sums), axis=0)
+    return pd.DataFrame(total / count, columns=CLASSES).add_prefix(prefix)

@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
-from methvar.analyses.field_defects.signature import Signature, score, select
+from methvar.analyses.field_defects.signature import Signature, hit_share, score, select
 from methvar.analyses.progression.candidates import Stage
 from methvar.analyses.progression.sharing import balanced_order, individuals
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
-from methvar.stats.deviation import mean_of_observed
 from methvar.stats.means import rank_sum_p
 from methvar.stats.roc import curve, delong_auc
 
@@ -48,31 +48,37 @@ def _hold_out(
     signature = signature.where(signature.hypervariable).shared_with(stage.store)
     case, control = design.codes[new] == 1, (design.codes == 0) & (~new | new.all())
 
-    def hits(probes: Signature, covariates: Array | None) -> Array:
-        values = probes.values(stage.store, design.columns)
-        return score(values, control, settings, covariates).hits[new].astype(np.float32)
+    def hits(piece: Signature, covariates: Array | None) -> Array:
+        values = piece.values(stage.store, design.columns)
+        return score(values, control, settings, covariates).hits[new].astype(np.float16)
 
-    def frequencies(found: Array) -> Array:
-        step = mean_of_observed(found[case], 0) - mean_of_observed(found[~case], 0)
-        return np.array([np.count_nonzero(test) for test in (step > 0, step == 0, step < 0)])
+    def steps(found: Array) -> Array:
+        return hit_share(found[case], 0) - hit_share(found[~case], 0)
+
+    def all_hits(covariates: Array | None) -> Array:
+        return np.hstack([hits(piece, covariates) for piece in signature.pieces()])
 
     covariates, size = design.matrix[:, :-1], len(signature.rows)
-    own = hits(signature, covariates)
-    unadjusted = own if design.is_plain else hits(signature, None)
-    samples = pd.DataFrame({"case": case}, design.samples.index[new])
-    samples["burden"], samples["burden_unadjusted"] = (
-        mean_of_observed(x, 1) for x in (own, unadjusted)
-    )
+    own = all_hits(covariates)
+    samples = pd.DataFrame({"case": case, "burden": hit_share(own, 1)}, design.samples.index[new])
+    samples["burden_unadjusted"] = hit_share(own if design.is_plain else all_hits(None), 1)
+    step = steps(own)
+    counts = np.array([np.count_nonzero(test) for test in (step > 0, step == 0, step < 0)])
 
     # Each draw takes one of a few scored stand-ins for every probe.
     depth = int(np.clip(_RANDOM_PROBES // max(size, 1), 4, RANDOM_DRAWS))
-    pool = np.stack([hits(signature.random(rng), covariates) for _ in range(depth)], axis=1)
-    random = np.full((RANDOM_DRAWS, 2), np.nan)
-    for draw in range(RANDOM_DRAWS if pool.shape[2] == size else 0):
-        drawn = pool[:, rng.integers(depth, size=size), np.arange(size)]
-        random[draw] = _auc(mean_of_observed(drawn, 1), case)[0], frequencies(drawn)[0]
-    counts = frequencies(own)
-    return HeldOut(samples, int(counts.sum()), counts, random[:, 0], random[:, 1].mean())
+    stand_ins = [signature.random(rng) for _ in range(depth)]
+    if len(stand_ins[0].rows) < size:
+        return HeldOut(samples, int(counts.sum()), counts, np.full(RANDOM_DRAWS, np.nan), np.nan)
+    choices = np.array([rng.integers(depth, size=size) for _ in range(RANDOM_DRAWS)]).T
+    (hit, scored), higher = np.zeros((2, len(case), RANDOM_DRAWS)), np.zeros(RANDOM_DRAWS)
+    for (number, probes), span in product(enumerate(stand_ins), signature.spans()):
+        found, drawn = hits(probes.where(span), covariates), (choices[span] == number).astype(float)
+        hit += (found == 1) @ drawn
+        scored += ~np.isnan(found) @ drawn
+        higher += (steps(found) > 0) @ drawn
+    aucs = [_auc(burden, case)[0] for burden in (hit / np.where(scored, scored, np.nan)).T]
+    return HeldOut(samples, int(counts.sum()), counts, np.array(aucs), higher.mean())
 
 
 def one_per_patient(stage: Stage) -> Stage:

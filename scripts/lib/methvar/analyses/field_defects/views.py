@@ -4,25 +4,25 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.field_defects.later import pair_values
-from methvar.analyses.field_defects.scores import Scored
+from methvar.analyses.field_defects.scores import TOP_PROBES, Scored
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
 from methvar.analyses.progression.candidates import Stage
 from methvar.stats.arrays import evenly
 
-_HEAT_PROBES, _HEAT_SAMPLES, _PAIR_POINTS = 300, 150, 20_000
+_HEAT_SAMPLES, _PAIR_POINTS = 150, 20_000
 _LOCUS_REACH, _LOCUS_PROBES, _TOP_PROBES = 3000, 40, 8
 
 
 def heat_map(signature: Signature, staged: list[Scored]) -> pd.DataFrame:
     """The top hypervariable probes' z-scores, with each group's samples in order of burden."""
-    columns = np.flatnonzero(signature.hypervariable)[:_HEAT_PROBES]
-    columns = columns[np.argsort(signature.classes[columns], kind="stable")]
+    columns = np.flatnonzero(signature.hypervariable)[:TOP_PROBES]
+    columns = np.argsort(signature.classes[columns], kind="stable")
     names = [f"probe_{at + 1}" for at in range(len(columns))]
     tables = []
     for scored in staged:
         for _, part in scored.table.groupby("role", sort=False):
             rows = part.sort_values("burden", kind="stable").index[evenly(len(part), _HEAT_SAMPLES)]
-            z = pd.DataFrame(scored.found.z[rows][:, columns].round(1), rows, names)
+            z = pd.DataFrame(scored.top_z[rows][:, columns].round(1), rows, names)
             tables.append(
                 part.loc[rows, ["comparison", "role", "group", "sample", "burden"]].join(z)
             )
@@ -31,13 +31,12 @@ def heat_map(signature: Signature, staged: list[Scored]) -> pd.DataFrame:
 
 
 def pair_points(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> pd.DataFrame:
-    earlier, later = pair_values(signature, pairs, stage)
     tables = []
     for kind in HYPERVARIABLE:
-        points = {
-            x: v[:, signature.classes == kind].ravel()
-            for x, v in [("before", earlier), ("after", later)]
-        }
+        own = np.flatnonzero(signature.classes == kind)
+        some = signature.where(own[evenly(len(own), _PAIR_POINTS // max(len(pairs), 1) + 1)])
+        earlier, later = pair_values(some, pairs, stage)
+        points = {"before": earlier.ravel(), "after": later.ravel()}
         table = pd.DataFrame({"class": kind, **points}).dropna()
         tables.append(table.iloc[evenly(len(table), _PAIR_POINTS)])
     return pd.concat(tables)

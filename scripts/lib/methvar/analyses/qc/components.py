@@ -18,8 +18,10 @@ _COMPONENTS, _MOST_PROBES, _FEWEST_SAMPLES = 8, 50_000, 5
 def components(store: Store, seed: int) -> Components:
     """From evenly spaced probes, which on a whole array give the same components sooner."""
     step = -(-store.n_probes // _MOST_PROBES)
-    spans = store.spans(step * max(1, 2**19 // store.n_samples))
-    blocks = (store.read(span)[::step].astype(float) for span in spans)
+    spans = store.spans(step * max(1, 2**20 // store.n_samples))
+    blocks = (
+        store.matrix.take(np.arange(span.start, span.stop, step)).astype(float) for span in spans
+    )
     return leading_components(blocks, _COMPONENTS, np.random.default_rng(seed))
 
 
