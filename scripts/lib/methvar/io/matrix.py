@@ -13,7 +13,7 @@ from methvar.io.parts import Source
 from methvar.stats.arrays import Array
 from methvar.stats.scales import m_to_beta
 
-MAX_PROBES = 30_000_000
+MAX_PROBES, MAX_VALUES = 30_000_000, 20_000_000_000
 _LARGEST_M = 40
 _LARGEST_LOG_SIGNAL = 20
 _SIGNAL = (-1e9, 1e9, "a signal")  # subtracting a background leaves some below 0
@@ -34,7 +34,7 @@ def matrix_blocks(
     layout: MatrixLayout, threads: int = 1
 ) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
     """Probe ids, and probes x samples for each plane. Some checks only fail after the last."""
-    ids = []
+    ids, rows = [], 0
     low, high = np.inf, -np.inf
     for probes, measures in _probe_rows(layout, threads):
         values = measures["methylated" if layout.source == "signals" else "values"]
@@ -44,10 +44,16 @@ def matrix_blocks(
             _check_range(probes, values, (low, high), layout)
         _check_limits(probes, measures, layout)
         ids.append(probes)
-        if sum(map(len, ids)) > MAX_PROBES:
-            raise InputError(f"{layout.path} has over {MAX_PROBES:,} probes. Filter or split it.")
+        if len(ids).bit_count() == 1:  # at every doubling, so that endless repeats stop early
+            _refuse_repeats(ids, layout)
+        if (rows := rows + len(probes)) > (most := min(MAX_PROBES, MAX_VALUES // values.shape[1])):
+            raise InputError(f"{layout.path} has over {most:,} probes. Filter or split it.")
         yield probes, _planes(measures, layout.source)
     _check_scale(low, high, layout)
+    _refuse_repeats(ids, layout)
+
+
+def _refuse_repeats(ids: list[pa.StringArray], layout: MatrixLayout) -> None:
     counts = pc.value_counts(pa.chunked_array(ids))
     if repeated := counts.filter(pc.greater(counts.field("counts"), 1)).field("values").to_pylist():
         raise InputError(

@@ -17,6 +17,7 @@ from methvar.progress import in_order
 from methvar.stats.arrays import Array
 
 MAX_PROBE_ID = 200
+MAX_OTHER_LINES = 1_100_000  # a spreadsheet may save all of its million empty rows
 _NULLS = [spell(cell) for cell in text.MISSING_CELLS for spell in (str, str.lower, str.upper)]
 
 Block = tuple[pa.StringArray, Array]
@@ -27,11 +28,17 @@ def parsed_blocks(
 ) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
     """Probe ids, and probes x samples for each measure of the layout."""
 
-    def parse(numbered: tuple[int, str]) -> Block:
+    def parse(numbered: tuple[int, str]) -> tuple[int, Block]:
         line, chunk = numbered
-        return _parse_quickly(chunk, layout) or _parse_by_line(chunk, line, layout)
+        return line, _parse_quickly(chunk, layout) or _parse_by_line(chunk, line, layout)
 
-    for probes, values in in_order(parse, _table_chunks(layout), threads):
+    rows = 0
+    for line, (probes, values) in in_order(parse, _table_chunks(layout), threads):
+        if line - rows > MAX_OTHER_LINES:
+            raise InputError(
+                f"{layout.path} has over {MAX_OTHER_LINES:,} lines with no probe. Delete them."
+            )
+        rows += len(probes)
         if len(probes):
             parts = np.split(values, len(layout.columns), axis=1)
             yield probes, dict(zip(layout.columns, parts, strict=True))
@@ -89,6 +96,8 @@ def _parse_by_line(chunk: str, first_line: int, layout: MatrixLayout) -> Block:
     probes, values, width, wanted = [], [], len(layout.header), _wanted(layout)
     needed = max(at for at, name in enumerate(layout.header) if name) + 1
     for line, content in enumerate(chunk.split("\n"), first_line):
+        if not content.strip(layout.separator):
+            continue
         row = text.split_rows([content], layout.separator, layout.path)[0]
         if text.is_blank_or_comment(row):
             continue

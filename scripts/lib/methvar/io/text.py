@@ -17,6 +17,7 @@ MISSING_CELLS = ("", "NA", "N/A", "#N/A", "NaN", "<NA>", "null", ".", "-")
 COMMENT_MARKS = ("#", "!")
 HEAD_LINES = 300
 _BLOCK = 2**22
+MAX_EXPANSION, _SLACK = 100, 2**27  # of a compressed file; headers that repeat get the slack
 _MISSING = {cell.lower() for cell in MISSING_CELLS}
 
 Row = list[str]
@@ -58,8 +59,14 @@ def text_blocks(path: Path) -> Iterator[str]:
         match = min(matches, key=lambda m: m.encoding != "utf_8", default=None)
         if match is None or "\0" in str(match):
             raise UnicodeError("it is not text")
-        with xopen(path, "rt", encoding=match.encoding, threads=0) as stream:
+        expanded = 0
+        with (
+            path.open("rb") as file,
+            xopen(file, "rt", encoding=match.encoding, threads=0) as stream,
+        ):
             while block := stream.read(_BLOCK):
+                if (expanded := expanded + len(block)) > _SLACK + MAX_EXPANSION * file.tell():
+                    raise ValueError(f"it expands over {MAX_EXPANSION}-fold, as no real table does")
                 rest = stream.readline(MAX_LINE)
                 if len(rest) == MAX_LINE:
                     raise ValueError(f"a line is longer than {MAX_LINE:,} characters")
