@@ -51,7 +51,7 @@ def cost_of(command: list[str], folder: Path) -> Cost:
                     if len(words) == 2 and (script := re.search(r"\.(\w+)\.py$", words[1])):
                         seconds[script[1]] += step
                         peaks[script[1]] = max(peaks[script[1]], _peak_megabytes(process))
-            time.sleep(0.1)
+            time.sleep(0.25)
     _, status, usage = ended
     if status:
         sys.exit(f"The run failed: see {folder / 'run.log'}")

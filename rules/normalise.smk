@@ -57,7 +57,7 @@ rule store_cohort:
         OUT / "logs" / "store_cohort" / "{name}.log",
     conda:
         "../envs/methvar.yaml"
-    threads: lambda wildcards: 4 if wiring(wildcards).store_settings["impute"] else 1
+    threads: 4
     resources:
         mem_mb=lambda wildcards, input, attempt: memory(
             3000 if "bismark" in wiring(wildcards).store_settings else 800

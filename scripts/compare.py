@@ -20,8 +20,8 @@ with job(snakemake):
     else:
         result = compare(store, settings, seed, snakemake.threads)
     top = tables.top_hits(result)
-    write_chunks(tables.probe_chunks(result), output.probes)
-    write_chunks(tables.hit_chunks(result), output.hits)
+    write_chunks(tables.probe_chunks(result), output.probes, snakemake.threads)
+    write_chunks(tables.hit_chunks(result), output.hits, snakemake.threads)
     write_table(top, output.top)
     write_table(tables.summary_table(result), output.summary)
     write_table(tables.chance_table(result), output.chance)

@@ -1,11 +1,14 @@
 """Quick cases of what `make test-faults` tries at length."""
 
 import errno
+import os
 import signal
+import time
 
 import pandas as pd
 import pytest
 
+from methvar.faults.run import Run
 from methvar.faults.unfinished import discard_unfinished, writing
 from methvar.io.tables import write_chunks, write_table
 from tests.same_tables import digests
@@ -57,3 +60,21 @@ def test_a_failed_write_leaves_the_old_table(tmp_path):
     with pytest.raises(OSError, match="full"):
         write_chunks(chunks(), tmp_path / "table.tsv")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old\n1\n"]
+
+
+@pytest.mark.parametrize(
+    ("logged", "words"),
+    [
+        ("Traceback (most recent call last):\nKeyError: 'x'\n", "fault in methvar: KeyError: 'x'"),
+        ("[10:00:00] compare first: 200 shuffles: 40%\n", "probably ran out of memory"),
+        ("methvar: no level 'd'. Choose another.\n", "methvar: no level 'd'. Choose another."),
+    ],
+)
+def test_a_failed_run_ends_with_each_failed_jobs_cause(tmp_path, logged, words):
+    run, logs = Run(tmp_path), tmp_path / "logs"
+    logs.mkdir()
+    for name, text in {"failed": logged, "fine": "[10:00:00] qc one: done\n"}.items():
+        (logs / f"{name}.log").write_text(text)
+        os.utime(logs / f"{name}.log", (time.time() + 1,) * 2)
+    assert run.fail().count("methvar: ") == 1 + ("fault" in words)
+    assert words in run.fail()

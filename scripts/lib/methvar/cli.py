@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import shlex
 import sys
 from importlib.util import find_spec
 from itertools import takewhile
@@ -12,8 +13,11 @@ from methvar import __version__
 from methvar.config.files import check_yaml
 from methvar.errors import InputError, explain
 from methvar.faults.disk import full_disk, has_room
-from methvar.sources import WORKFLOW
+from methvar.sources import WORKFLOW, published_studies
 
+_CACHE = Path("resources/downloads")
+_QUIET = ["--quiet", "rules", "progress", "host"]
+_SETS_DETAIL = ("-n", "--dry", "-q", "--quiet", "--verbose", "--profile")
 _SETS_CORES = ("-c", "--cores", "-j", "--jobs", "--profile", "--workflow-profile")
 
 
@@ -57,15 +61,41 @@ def _run(arguments: list[str]) -> None:
         arguments = ["--configfile", *arguments]
     for file in _config_files(arguments):
         check_yaml(file)  # Snakemake would reject it without naming the line
-    if os.access(Path(), os.W_OK) and not has_room(
-        Path()
-    ):  # Snakemake could not even start its log
-        raise full_disk(Path())
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    if os.access(Path(), os.W_OK) and not has_room(Path()):
+        raise full_disk(Path())  # Snakemake could not even start its log
+    # Jobs log their own progress, which Snakemake's account of each would bury.
+    quiet = [] if any(word.startswith(_SETS_DETAIL) for word in arguments) else _QUIET
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *quiet,
+        "--snakefile",
+        str(WORKFLOW / "Snakefile"),
+    ]
     sized = any(argument.startswith(_SETS_CORES) for argument in arguments)
     if not sized and "SNAKEMAKE_PROFILE" not in os.environ:
         command += ["--cores", "all"]
     os.execv(sys.executable, [*command, *_with_profile_paths(arguments)])
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    from methvar.io.tables import write_text
+    from methvar.starter.init import own_config, published_config
+
+    output = arguments.output
+    if output.exists():
+        raise InputError(f"{output} exists already. Move it, or name another file with --output.")
+    if not os.access(output.parent, os.W_OK):
+        raise InputError(f"{output.parent} is not a folder that you can write to. Change --output.")
+    if arguments.study and arguments.sources:
+        raise InputError("--study copies a finished config. Give it no data.")
+    if arguments.study:
+        config = published_config(arguments.study)
+    else:
+        config = own_config(arguments.sources, arguments.geo_url, arguments.cache)
+    write_text(config, output)
+    print(f"{config}\nThis is now {output}. Check it, then: methvar run {shlex.quote(str(output))}")
 
 
 def _geo(arguments: argparse.Namespace) -> None:
@@ -76,7 +106,7 @@ def _geo(arguments: argparse.Namespace) -> None:
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     geo_url = arguments.geo_url or DEFAULT_GEO_URL
-    for line in overview(arguments.accessions, geo_url, Downloads(arguments.cache)):
+    for line in overview(arguments.accessions, geo_url, Downloads(arguments.cache or _CACHE)):
         print(line)
 
 
@@ -85,6 +115,34 @@ def _predict(arguments: argparse.Namespace) -> None:
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     predict(arguments.model, arguments.betas, arguments.m_values, arguments.output)
+
+
+def _add_mirror(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--geo-url", metavar="URL", help="a mirror: the folder that holds series/")
+    parser.add_argument(
+        "--cache", metavar="DIR", type=Path, help=f"where downloads are kept (default: {_CACHE})"
+    )
+
+
+def _add_init(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        nargs="*",
+        metavar="DATA",
+        help="a matrix and its sample sheet, a folder of IDATs, or a GEO accession "
+        "(default: what this folder holds)",
+    )
+    studies = ", ".join(published_studies())
+    parser.add_argument("--study", metavar="NAME", help=f"copy a published study: {studies}")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        default="study.yaml",
+        help="default: study.yaml",
+    )
+    _add_mirror(parser)
 
 
 def _add_predict(parser: argparse.ArgumentParser) -> None:
@@ -101,7 +159,14 @@ def _parser() -> argparse.ArgumentParser:
         prog="methvar", description="Differential variability of DNA methylation."
     )
     parser.add_argument("--version", action="version", version=f"methvar {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    _add_init(
+        commands.add_parser(
+            "init",
+            help="write a first config for your data, or for a published study",
+            description="Looks at the data, and writes a short config that works as it is.",
+        )
+    )
     commands.add_parser(
         "run",
         help="run a study, or the simulated demo",
@@ -116,14 +181,7 @@ def _parser() -> argparse.ArgumentParser:
         "downloading the values.",
     )
     geo.add_argument("accessions", nargs="+", metavar="GSE", help="such as GSE69914")
-    geo.add_argument("--geo-url", metavar="URL", help="a mirror: the folder that holds series/")
-    geo.add_argument(
-        "--cache",
-        metavar="DIR",
-        type=Path,
-        default=Path("resources/downloads"),
-        help="where downloads are kept (default: %(default)s)",
-    )
+    _add_mirror(geo)
     _add_predict(
         commands.add_parser(
             "predict",
@@ -137,11 +195,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     parser = _parser()
+    if len(sys.argv) == 1:
+        parser.exit(2, parser.format_help())
     try:
         command = parser.parse_known_args()[0].command
         if command == "run":
             _run(sys.argv[2:])
         else:
-            {"geo": _geo, "predict": _predict}[command](parser.parse_args())
+            {"init": _init, "geo": _geo, "predict": _predict}[command](parser.parse_args())
     except InputError as error:
         sys.exit(explain(error))

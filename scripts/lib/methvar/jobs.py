@@ -56,6 +56,7 @@ def job(snakemake: Any) -> Iterator[None]:
         with writing(outdir, label, snakemake.output):
             yield
     except KeyboardInterrupt:
+        logger.info("interrupted")
         sys.exit(_INTERRUPTED)
     except Exception as error:
         if disk.is_full_disk(error):

@@ -27,6 +27,10 @@ def _imports(source: Path) -> frozenset[Path]:
     return frozenset(file for file in files if file.is_file())
 
 
+def published_studies() -> dict[str, Path]:
+    return {file.stem: file for file in sorted((WORKFLOW / "config" / "studies").glob("*.yaml"))}
+
+
 def fingerprint(files: Iterable[str | Path], *also: object) -> str:
     """Changes when a file is replaced, even by an older one, which Snakemake would miss."""
     digest = hashlib.sha256(repr(also).encode())

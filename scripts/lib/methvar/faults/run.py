@@ -18,6 +18,25 @@ from methvar.faults.unfinished import discard_unfinished, notes
 from methvar.launch import hand_to_cluster_jobs
 
 _ERROR_MARK = "methvar: "
+_NO_CAUSE = "stopped without a message"
+
+
+def _cause(log: Path) -> str | None:
+    """None for a job that ended well, or that the user interrupted."""
+    text, job = log.read_text(encoding="utf-8", errors="replace"), f"the job of {log}"
+    if own := text.partition(_ERROR_MARK)[2]:
+        return _ERROR_MARK + own
+    if "Traceback" in text:
+        return (
+            f"{_ERROR_MARK}{job} met a fault in methvar: {text.splitlines()[-1]}\n"
+            "Please report it with that log. Without this analysis, the rest should run.\n"
+        )
+    if text.rstrip().endswith(("done", "interrupted")):
+        return None
+    return (
+        f"{_ERROR_MARK}{job} {_NO_CAUSE}. Unless you stopped it, it probably ran out of memory or "
+        "time. Run again with fewer --cores or, on a cluster, more of both (--set-resources).\n"
+    )
 
 
 class Run:
@@ -59,20 +78,22 @@ class Run:
 
     def succeed(self, report: Path) -> str:
         disk.release_reserve(self._outdir)
-        if report in self._outputs:  # it comes last, so all that was kept has been replaced
-            shutil.rmtree(self._previous, ignore_errors=True)
-        return f"\nThe report is {report}" if report.exists() else ""
+        if report not in self._outputs:
+            return ""
+        shutil.rmtree(self._previous, ignore_errors=True)  # all that was kept has been replaced
+        findings = report.with_name("findings.txt").read_text(encoding="utf-8")
+        return f"\n{findings.rstrip()}\n\nThe report is {report}"
 
     def fail(self) -> str:
         """The messages of this run's failed jobs, to be shown last, where they are seen."""
         disk.release_reserve(self._outdir)
         logs = sorted((self._outdir / "logs").rglob("*.log"))
         recent = (log for log in logs if log.stat().st_mtime >= self._started)
-        texts = (log.read_text(encoding="utf-8", errors="replace") for log in recent)
-        said = [_ERROR_MARK + own for text in texts if (own := text.partition(_ERROR_MARK)[2])]
+        said = [cause for log in recent if (cause := _cause(log))]
         # A job may have had no room to say so.
         if self._full_disk_untold or not disk.has_room(self._outdir):
             self._full_disk_untold = False
+            said = [cause for cause in said if _NO_CAUSE not in cause]
             said.append(explain(disk.full_disk(self._outdir)) + "\n")
         if self._previous.exists():
             said.insert(0, f"The results from before this run are in {self._previous}.\n")

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,17 +15,20 @@ from pyarrow import csv
 from xopen import xopen
 
 from methvar.faults.unfinished import PARTIAL
+from methvar.progress import in_order
 from methvar.stats.arrays import Array, quietly
 
 SIGNIFICANT_DIGITS = 7
 _ROWS_PER_CHUNK = 20_000
+_POWERS = np.r_[np.nan, 10.0 ** np.arange(-308, 309), np.nan]  # far quicker than raising ten
 # A spreadsheet would run such a cell as a formula, so it is written behind an apostrophe.
 _FORMULA = r"'*[=+\-@]"
 
 
 @quietly
 def _rounded(values: Array) -> Array:
-    scale = 10 ** (SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(np.abs(values))))
+    places = SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(np.abs(values)))
+    scale = _POWERS.take((places + len(_POWERS) // 2).astype(np.intp), mode="clip")
     rounded = np.round(values * scale) / scale
     return np.where(np.isfinite(rounded), rounded, values)
 
@@ -51,7 +55,12 @@ def _whole_or_absent(path: str | Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def _write_rows(table: pa.Table, stream: IO[bytes]) -> None:
+def _lines(numbered: tuple[int, pd.DataFrame]) -> bytes:
+    (index, chunk), stream = numbered, BytesIO()
+    names = _as_text(pa.array(list(chunk.columns))).to_pylist()
+    if index == 0:
+        stream.write(pd.DataFrame(columns=names).to_csv(sep="\t", index=False).encode())
+    table = pa.table([_as_arrow(column) for _, column in chunk.items()], names=names)
     texts = (column for column in table.columns if pa.types.is_string(column.type))
     quoted = any(pc.any(pc.match_substring(column, '"')).as_py() for column in texts)
     options = csv.WriteOptions(
@@ -63,17 +72,14 @@ def _write_rows(table: pa.Table, stream: IO[bytes]) -> None:
         filled = [column.cast(pa.string()).fill_null("NA") for column in table.columns]
         table = pa.table(filled, names=table.column_names)
     csv.write_csv(table, stream, options)
+    return stream.getvalue()
 
 
-def write_chunks(chunks: Iterable[pd.DataFrame], path: str | Path) -> None:
+def write_chunks(chunks: Iterable[pd.DataFrame], path: str | Path, threads: int = 1) -> None:
     """The first chunk, which may be empty, gives the header."""
     with _whole_or_absent(path) as file, xopen(file, "wb", compresslevel=1, threads=0) as stream:
-        for index, chunk in enumerate(chunks):
-            names = _as_text(pa.array(list(chunk.columns))).to_pylist()
-            if index == 0:
-                stream.write(pd.DataFrame(columns=names).to_csv(sep="\t", index=False).encode())
-            table = pa.table([_as_arrow(column) for _, column in chunk.items()], names=names)
-            _write_rows(table, stream)
+        for lines in in_order(_lines, enumerate(chunks), threads):
+            stream.write(lines)
 
 
 def in_chunks(table: pd.DataFrame) -> Iterator[pd.DataFrame]:

@@ -93,7 +93,7 @@ def require_survivors(samples: pd.DataFrame) -> None:
 
 
 def _read_matrix(
-    part: Part, sheet: Sheet, filters: Filters, folder: Path, share: slice
+    part: Part, sheet: Sheet, filters: Filters, folder: Path, threads: int, share: slice
 ) -> Measured:
     assert part.matrix is not None
     samples = part.samples[share]
@@ -101,7 +101,9 @@ def _read_matrix(
     ids, counts = [], np.zeros((len(samples), 3), dtype=np.int64)
 
     def betas() -> Iterator[Array]:
-        blocks = reporting(matrix_blocks(layout), lambda done: f"{4 * done:,} MB of text read")
+        blocks = reporting(
+            matrix_blocks(layout, threads), lambda done: f"{4 * done:,} MB of text read"
+        )
         for probes, whole in blocks:
             planes = {kind: plane[:, share] for kind, plane in whole.items()}
             if "betas" in planes:
@@ -180,7 +182,12 @@ def measure(
         measured = _read_arrays(batch, ArrayLayout(annotation), steps, filters, scratch, threads)
     else:
         measured = _read_matrix(
-            part, replace(sheet, table=sheet.table.loc[part.samples]), filters, folder, share
+            part,
+            replace(sheet, table=sheet.table.loc[part.samples]),
+            filters,
+            folder,
+            threads,
+            share,
         )
         if "bmiq" in steps:
             measured = _with_samples_in_rows(measured, scratch)

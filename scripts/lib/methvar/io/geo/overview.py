@@ -43,7 +43,7 @@ def overview(accessions: list[str], geo_url: str, downloads: Downloads) -> Itera
             columns = [f"{name}: {_levels(sheet, name)}" for name in sheet.table]
             yield from _section(f"Sample columns on {gpl}", columns)
             name = site.accession if len(matrices) == 1 else f"{site.accession}_{gpl}"
-            if cohort := _cohort(site, matrix, len(matrices) > 1):
+            if cohort := suggested_cohort(site, matrix, len(matrices) > 1):
                 cohorts[name.lower()] = cohort
             else:
                 yield f"\nNo file has values that methvar can match to all samples on {gpl}."
@@ -88,7 +88,7 @@ def _levels(sheet: Sheet, name: str) -> str:
     return ", ".join(shown)
 
 
-def _cohort(site: Site, matrix: Matrix, has_siblings: bool) -> dict[str, Any] | None:
+def suggested_cohort(site: Site, matrix: Matrix, has_siblings: bool) -> dict[str, Any] | None:
     """With the series matrix's values, else known IDATs, else the first file that fits."""
     cohort, gpl = {"geo": site.accession}, matrix.header.gpl
     if gpl in PLATFORMS:

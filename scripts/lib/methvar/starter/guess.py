@@ -1,0 +1,78 @@
+"""What a sample sheet's columns and levels are likely to mean."""
+
+import re
+
+import pandas as pd
+
+from methvar.analyses.comparison.covariates import parsed
+from methvar.analyses.comparison.design import SMALLEST_GROUP
+from methvar.io.sheet import Sheet
+
+_MOST_LEVELS, _FEWEST_PAIRS, _PAIRED_SHARE = 8, 7, 0.8
+_GROUP = r"group|status|condition|disease|diagnos|phenotype|class|tissue|type|histolog|source"
+_NOT_A_GROUP = r"\b(sex|gender|batch|chip|slide|plate|sentrix|position|platform|paired|event)\b"
+_PATIENT = r"(patient|donor|individual|subject|participant|person|case(?= id))( ?(id|no|number))?"
+_CONTROL = r"\b(normals?|controls?|ctrl|healthy|benign|untreated)\b(?! ?like)|\bnon ?(tumou?r|canc)"
+_EARLY = r"adjacent|precursor|pre ?(malig|canc|neo)|plasia|adenoma|polyp|cirrho|regress|in situ"
+
+
+def _words(name: object) -> str:
+    return re.sub(r"[\W_]+", " ", str(name).casefold()).strip()
+
+
+def _says(pattern: str, name: object) -> bool:
+    return bool(re.search(pattern, _words(name)))
+
+
+def usable_levels(sheet: Sheet, column: str) -> pd.Series:
+    """Their sizes, in alphabetical order."""
+    sizes = sheet.levels(column).value_counts().sort_index()
+    return sizes[sizes >= SMALLEST_GROUP]
+
+
+def control_level(levels: pd.Index) -> str | None:
+    """`normal` before `normal, adjacent`."""
+    found = [level for level in levels if _says(_CONTROL, level)]
+    return min(found, key=lambda level: (_says(_EARLY, level), len(level)), default=None)
+
+
+def earliest_first(levels: list[str]) -> list[str]:
+    return sorted(levels, key=lambda level: not _says(_EARLY, level))
+
+
+def patient_column(sheet: Sheet) -> str | None:
+    return next((name for name in sheet.table if re.fullmatch(_PATIENT, _words(name))), None)
+
+
+def group_columns(sheet: Sheet) -> list[str]:
+    """Those that divide the samples into a few groups, the likeliest first."""
+
+    def fits(name: str) -> bool:
+        cells, sizes = sheet.levels(name).dropna(), usable_levels(sheet, name)
+        divides = 2 <= len(sizes) <= _MOST_LEVELS and sizes.sum() >= 0.8 * len(cells)
+        return divides and not _says(_NOT_A_GROUP, name) and name != patient_column(sheet)
+
+    def promise(name: str) -> tuple[bool, bool]:
+        return control_level(usable_levels(sheet, name).index) is not None, _says(_GROUP, name)
+
+    return sorted(filter(fits, sheet.table), key=promise, reverse=True)
+
+
+def is_paired(sheet: Sheet, patient: str, column: str, levels: list[str]) -> bool:
+    """Whether nearly all of the smaller group has one partner in the other."""
+    sides = sheet.levels(column)
+    counts = pd.crosstab(sheet.levels(patient), sides).reindex(columns=levels, fill_value=0)
+    pairs, smaller = (counts == 1).all(axis=1).sum(), min((sides == x).sum() for x in levels)
+    return bool((counts <= 1).all(axis=None)) and pairs >= max(
+        _FEWEST_PAIRS, _PAIRED_SHARE * smaller
+    )
+
+
+def usual_covariates(sheet: Sheet) -> list[str]:
+    named = [name for name in sheet.table if _says(r"\b(age|sex|gender)\b", name)]
+    return [name for name in named if sheet.levels(name).nunique() > 1]
+
+
+def numeric_columns(sheet: Sheet) -> list[str]:
+    cells = {name: sheet.column(name).dropna() for name in sheet.table}
+    return [k for k, v in cells.items() if v.nunique() > _MOST_LEVELS and parsed(v).notna().all()]

@@ -1,0 +1,116 @@
+"""`methvar init`: a first config from the user's data, or a copy of a published study's."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from methvar.config.schema import schema
+from methvar.config.study import load_study
+from methvar.errors import InputError, choices, listing
+from methvar.io.cells import read_cells
+from methvar.io.download import Downloads
+from methvar.io.geo.overview import suggested_cohort
+from methvar.io.geo.series import DEFAULT_GEO_URL, methylation_matrices, plan_series
+from methvar.io.geo.site import Site
+from methvar.io.idat_files import sheet_of_folder
+from methvar.io.matrix_layout import read_layout, source_of
+from methvar.io.sheet import Sheet, read_sheet
+from methvar.io.text import require_file
+from methvar.sources import published_studies
+from methvar.starter.draft import draft
+
+_TABLE = r"(?i)^[^.~].*\.(tsv|csv|txt|tab|xlsx)(\.\w{2,3})?$"
+_SHEET = r"(?i)sample|sheet|pheno|meta|clinical|targets"
+_HOW = "Name a matrix and its sample sheet, a folder of IDATs, or a GEO accession."
+
+Cohort = tuple[dict[str, Any], Sheet]
+
+
+def _from_tables(matrix: Path, samples: Path) -> Cohort:
+    """The ids are in the first of the sheet's columns that names the matrix's samples."""
+
+    def by(column: str | None) -> Cohort:
+        sheet = read_sheet(samples, column)
+        source = source_of(matrix, {sample: [sample] for sample in sheet.table.index})
+        read_layout(matrix, sheet, source)
+        named = {"sample_id": column} if column else {}
+        return {source: str(matrix), "samples": str(samples), **named}, sheet
+
+    try:
+        return by(None)
+    except InputError:
+        for column in read_cells(samples).columns[1:]:
+            with suppress(InputError):
+                return by(column)
+        raise
+
+
+def _from_folder(folder: Path, samples: Path | None) -> Cohort:
+    if any(file.name.lower().endswith((".idat", ".idat.gz")) for file in _near(folder)):
+        own = {"samples": str(samples)} if samples else {}
+        sheet = read_sheet(samples) if samples else sheet_of_folder(folder, None)
+        return {"idat": str(folder), **own}, sheet
+    tables = [file for file in sorted(folder.iterdir()) if re.match(_TABLE, file.name)]
+    sheets = [samples] if samples else [file for file in tables if re.search(_SHEET, file.name)]
+    matrices = [file for file in tables if file not in sheets]
+    if len(sheets) != 1 or len(matrices) != 1:
+        names = listing(file.name for file in tables)
+        raise InputError(f"the tables in {folder.absolute()} are: {names}. {_HOW}")
+    return _from_tables(matrices[0], sheets[0])
+
+
+def _near(folder: Path) -> list[Path]:
+    """Scanners write a folder for each chip."""
+    return [*folder.glob("*"), *folder.glob("*/*")]
+
+
+def _from_paths(paths: list[Path]) -> Cohort:
+    folders, files = [p for p in paths if p.is_dir()], [p for p in paths if not p.is_dir()]
+    for file in files:
+        require_file(file)
+    if len(folders) == 1 and len(files) <= 1:
+        return _from_folder(folders[0], files[0] if files else None)
+    if folders or len(files) != 2:
+        raise InputError(_HOW)
+    try:
+        return _from_tables(*files)
+    except InputError:
+        with suppress(InputError):  # the sheet may have come first
+            return _from_tables(*reversed(files))
+        raise
+
+
+def _from_geo(site: Site) -> Cohort:
+    """Of a series on several platforms, the one with most samples."""
+    matrices = site.matrices()
+    largest = max(methylation_matrices(site.accession, matrices), key=lambda m: len(m.header.ids))
+    if not (cohort := suggested_cohort(site, largest, len(matrices) > 1)):
+        raise InputError(
+            f"no file of {site.accession} has values that match its samples. See what it holds "
+            f"with `methvar geo {site.accession}`."
+        )
+    return cohort, plan_series(cohort, site.root, site.downloads).sheet
+
+
+def own_config(sources: list[str], geo_url: str | None, cache: Path | None) -> str:
+    """It has passed the checks that come before a run."""
+    given = {"geo_url": geo_url, "cache": cache}
+    top_level = {key: str(value) for key, value in given.items() if value}
+    if len(sources) == 1 and re.fullmatch(r"(?i)gse\d+", sources[0]):
+        downloads = Downloads(cache or Path(schema()["properties"]["cache"]["default"]))
+        cohort, sheet = _from_geo(Site(sources[0], geo_url or DEFAULT_GEO_URL, downloads))
+    else:
+        cohort, sheet = _from_paths([Path(source) for source in sources or ["."]])
+    text = draft(cohort, sheet, top_level)
+    load_study(yaml.safe_load(text))
+    return text
+
+
+def published_config(name: str) -> str:
+    studies = published_studies()
+    if name.lower() not in studies:
+        raise InputError(f"there is no published study '{name}'. {choices(name, studies)}")
+    return studies[name.lower()].read_text(encoding="utf-8")
