@@ -11,13 +11,14 @@ import pandas as pd
 from methvar.errors import InputError, listing
 from methvar.io import text
 from methvar.io.annotation.align import cpg_ids
-from methvar.io.disk_matrix import DiskMatrix
+from methvar.io.disk_matrix import DiskMatrix, spans
 from methvar.io.sheet import Sheet, read_sheet
 from methvar.stats.arrays import Array, by_sample, group_codes
 from methvar.stats.moments import group_moments
 from methvar.stats.projection import cell_fractions
 
 FEWEST_MARKERS = 10
+_VALUES_PER_PIECE = 2**24
 
 
 class Cohort(NamedTuple):
@@ -93,8 +94,11 @@ def estimate(
                 f"only {found} of the cohort's probes tell '{first}' from '{second}' (the "
                 f"reference has {len(reference):,}), and {FEWEST_MARKERS} are needed. {remedy}."
             )
-    betas = cohort.matrix.take(rows)
-    fractions = cell_fractions(betas, markers, settings["sum_to_one"])
-    fractions[(~np.isnan(betas)).sum(axis=0) < FEWEST_MARKERS] = np.nan
+    fractions = np.empty((cohort.matrix.width, markers.shape[1]))
+    # A reference may list a whole array's probes.
+    for span in spans(len(fractions), max(1, _VALUES_PER_PIECE // len(rows))):
+        betas = cohort.matrix.take(rows, span)
+        fractions[span] = cell_fractions(betas, markers, settings["sum_to_one"])
+        fractions[span][(~np.isnan(betas)).sum(axis=0) < FEWEST_MARKERS] = np.nan
     facts = {"types": list(markers.columns), "markers": len(markers), "reference": len(reference)}
     return pd.DataFrame(fractions, cohort.sheet.table.index, markers.columns), facts

@@ -8,6 +8,7 @@ import numpy as np
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.promoters.regions import Promoters
 from methvar.analyses.promoters.rule import Rule, call_promoters
+from methvar.analyses.values import values_at
 from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
@@ -100,7 +101,7 @@ class Search:
         if promoters is None or promoters.table.empty:
             return {}
         (calls,) = call_promoters(
-            lambda rows: self.store.matrix.take(rows)[:, columns],
+            lambda rows: values_at(self.store, rows, columns),
             promoters,
             [codes],
             Rule.of(self.settings["rule"]),

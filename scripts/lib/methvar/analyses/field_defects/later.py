@@ -19,6 +19,11 @@ from methvar.stats.means import rank_sum_p, signed_rank_p
 
 PROGRESSES_AT = 1.96
 _QUANTILES = {"t_05": 0.05, "t_25": 0.25, "t_median": 0.5, "t_75": 0.75, "t_95": 0.95}
+# Every split keeps a row per probe, in which text would take most of the room.
+_LABELS = {
+    "class": pd.CategoricalDtype(sorted(CLASSES)),
+    "probes": pd.CategoricalDtype(["published", "random", "selected"]),
+}
 T_COLUMNS = ["later", "class", "probes", "n", "progress", *_QUANTILES, "wilcoxon_p"]
 PAIR_COLUMNS = [
     "class",
@@ -32,19 +37,22 @@ PAIR_COLUMNS = [
 ]
 
 
-def _t_statistics(signature: Signature, later: Stage) -> pd.DataFrame:
+def _t_statistics(signature: Signature, later: Stage, probes: str) -> pd.DataFrame:
     design = later.design
     betas = (
         Block(x.values(later.store, design.columns).T, design).beta for x in signature.pieces()
     )
     t = np.concatenate([np.where(x.testable, mean_t(design, x)[0], np.nan) for x in betas])
-    return pd.DataFrame({"class": signature.classes, "t": t / design.t_inflation}).dropna()
+    table = pd.DataFrame(
+        {"class": signature.classes, "t": t / design.t_inflation, "probes": probes}
+    )
+    return table.astype(_LABELS).dropna()
 
 
 def _with_random(signature: Signature, later: Stage, rng: np.random.Generator) -> pd.DataFrame:
     shared = signature.shared_with(later.store)
     sets = {"selected": shared, "random": shared.random(rng)}
-    return pd.concat([_t_statistics(probes, later).assign(probes=x) for x, probes in sets.items()])
+    return pd.concat([_t_statistics(probes, later, x) for x, probes in sets.items()])
 
 
 def _split_t(
@@ -81,7 +89,7 @@ def later_table(
     rows = []
     for name, later in laters.items():
         splits = _split_t(signature, discovery, later, settings, rng, threads)
-        published = _t_statistics(signature, later).assign(probes="published")
+        published = _t_statistics(signature, later, "published")
         for (kind, probes), part in pd.concat([*splits, published]).groupby(["class", "probes"]):
             t, repeats = part["t"], 1 if probes == "published" else len(splits)
             row = [

@@ -8,6 +8,7 @@ import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.progression.candidates import Stage
+from methvar.analyses.values import values_at
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, by_sample
 from methvar.stats.deviation import deviations
@@ -72,7 +73,7 @@ def outlier_regions(
     probes, control = _clusters(discovery.store.annotation, rule), samples["control"].to_numpy()
 
     def search(block: pd.DataFrame) -> pd.DataFrame:
-        values = discovery.store.matrix.take(block.index.to_numpy())[:, samples["column"]]
+        values = values_at(discovery.store, block.index.to_numpy(), samples["column"].to_numpy())
         found = deviations(by_sample(values), control, p=rule["p"])
         steps = np.where(
             (found.hits == 1) & (np.abs(found.steps) >= rule["min_delta"]), found.steps, 0

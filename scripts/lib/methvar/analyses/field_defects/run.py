@@ -9,73 +9,31 @@ import pandas as pd
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.effects import CLASSES
 from methvar.analyses.field_defects import later, scores, validation, views
+from methvar.analyses.field_defects.monte_carlo import monte_carlo_tables
 from methvar.analyses.field_defects.scores import Scored
 from methvar.analyses.field_defects.signature import (
     Signature,
     class_means,
     class_sums,
-    hit_share,
     select,
 )
 from methvar.analyses.progression.candidates import Stage
 from methvar.io.store import Store
 from methvar.progress import logger
-from methvar.stats.arrays import Array, evenly
-from methvar.stats.hit_matrix import heterogeneity, stochasticity
-
-# The Monte-Carlo tests keep to these sizes, which the paper's study fits.
-_MOST_PROBES, _MOST_SAMPLES, _FEWEST = 5000, 60, 3
 
 
 def _probe_table(
     signature: Signature, discovery: Stage, found: Scored, laters: dict[str, Scored]
 ) -> pd.DataFrame:
-    store, at_risk = signature.store, (found.table["role"] == "at_risk").to_numpy()
+    store = signature.store
     table = pd.DataFrame({"probe": store.probes[signature.rows], "class": signature.classes})
     table = table.join(store.annotation.iloc[signature.rows].reset_index(drop=True))
     controls = (pd.DataFrame(scores.control_values(x, discovery)) for x in signature.pieces())
     spread = np.hstack([[values.mean(), values.std()] for values in controls])
     table = table.assign(control_mean=spread[0], control_sd=spread[1])
-    sets = {"control": found.hits[~at_risk], "at_risk": found.hits[at_risk]}
-    sets |= {f"later_{name}": scored.hits for name, scored in laters.items()}
-    return table.assign(**{f"frequency_{x}": hit_share(h, 0) for x, h in sets.items()})
-
-
-def _monte_carlo(
-    sets: dict[str, Array], runs: int, rng: np.random.Generator
-) -> dict[str, pd.DataFrame]:
-    tests, frequencies = [], []
-    for name, hits in sets.items():
-        hits = hits[:, ~np.isnan(hits).all(axis=0)]
-        hits = hits[evenly(len(hits), _MOST_SAMPLES)][:, evenly(hits.shape[1], _MOST_PROBES)]
-        hits = hits.astype(float)
-        if min(hits.shape) >= _FEWEST:
-            most, typical = stochasticity(hits, runs, rng)
-            found = zip(
-                ("stochasticity", "overlap", "manhattan"),
-                (most, *heterogeneity(hits, runs, rng)),
-                strict=True,
-            )
-            tests += [[name, test, *hits.shape, *result] for test, result in found]
-            counts = np.bincount(np.nansum(hits, axis=0).astype(int), minlength=len(typical))
-            frequencies += [[name, at, n, typical[at]] for at, n in enumerate(counts)]
-    columns = ["group", "test", "samples", "probes", "observed", "null_mean", "p"]
-    return {
-        "monte_carlo": pd.DataFrame(tests, columns=columns),
-        "frequencies": pd.DataFrame(frequencies, columns=["group", "hits", "probes", "by_chance"]),
-    }
-
-
-def _hit_sets(
-    signature: Signature, found: Scored, laters: dict[str, Scored], pairs: pd.DataFrame
-) -> dict[str, Array]:
-    """At-risk samples, and each later group: its matched tumours, if there are enough."""
-    sets = [found.hits[found.table["role"] == "at_risk"]]
-    for scored in laters.values():
-        matched = np.flatnonzero(scored.table["sample"].isin(pairs["sample_later"]))
-        sets.append(scored.hits[matched] if len(matched) >= _FEWEST else scored.hits)
-    names = ["at_risk", *(f"later_{name}" for name in laters)]
-    return {x: s[:, signature.hypervariable] for x, s in zip(names, sets, strict=True)}
+    sets = {role: found.frequencies[role] for role in ("control", "at_risk")}
+    sets |= {f"later_{x}": laters[x].frequencies["later"] for x in laters}
+    return table.assign(**{f"frequency_{name}": shares for name, shares in sets.items()})
 
 
 def _score_table(
@@ -121,14 +79,15 @@ def field_defects(
     logger.info(f"{len(signature.rows):,} probes selected")
 
     found = scores.score_discovery(signature, discovery, settings)
+    pairs, paired_in, earlier = later.matched_pairs(discovery, laters)
+
     later_scores = {
-        x: scores.score_later(signature, x, laters[x], discovery, settings) for x in laters
+        x: scores.score_later(signature, x, laters[x], discovery, settings, pairs["sample_later"])
+        for x in laters
     }
     outcomes = [
         scores.score_outcome(signature, stores[x], discovery, settings) for x in settings["outcome"]
     ]
-    pairs, paired_in, earlier = later.matched_pairs(discovery, laters)
-
     fresh = {
         name: validation.one_per_patient(
             validation.without_shared(discovery, stages[name], settings["shared_ids"])
@@ -144,12 +103,12 @@ def field_defects(
     logger.info("validated")
 
     staged = [found, *later_scores.values()]
+    hit_sets = {"at_risk": found.some_hits}
+    hit_sets |= {f"later_{name}": scored.some_hits for name, scored in later_scores.items()}
     tables = {
         "probes": _probe_table(signature, discovery, found, later_scores),
         "scores": _score_table([*staged, *outcomes], signature, pairs, paired_in),
-        **_monte_carlo(
-            _hit_sets(signature, found, later_scores, pairs), settings["runs"], for_runs
-        ),
+        **monte_carlo_tables(hit_sets, settings["runs"], for_runs),
         **validation.validation_tables(held_out),
         "later": later.later_table(signature, discovery, laters, settings, for_later, threads),
         "pairs": later.pair_table(

@@ -7,16 +7,20 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
+from methvar.analyses.comparison.effects import CLASSES
+from methvar.analyses.field_defects.monte_carlo import FEWEST, MOST_PROBES, MOST_SAMPLES
 from methvar.analyses.field_defects.signature import (
     Signature,
+    burden,
     class_means,
     class_sums,
+    hit_counts,
     hit_share,
     score,
 )
 from methvar.analyses.progression.candidates import Stage
 from methvar.io.store import Store
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, evenly
 from methvar.stats.deviation import Deviations
 
 TOP_PROBES = 300
@@ -24,11 +28,12 @@ TOP_PROBES = 300
 
 @dataclass(frozen=True)
 class Scored:
-    """Each has a row per sample. `top_z` has only the best hypervariable probes."""
+    """What is kept of samples x probes, which for a large cohort would not fit in memory."""
 
-    table: pd.DataFrame
-    hits: Array
-    top_z: Array
+    table: pd.DataFrame  # a row per sample
+    frequencies: dict[str, Array]  # by role, each probe's share of samples with a hit
+    some_hits: Array  # of the cases at the hypervariable probes, for the Monte-Carlo tests
+    top_z: Array  # samples x the best hypervariable probes
 
 
 def _listing(stage: Stage, name: str, roles: tuple[str, str]) -> pd.DataFrame:
@@ -39,20 +44,32 @@ def _listing(stage: Stage, name: str, roles: tuple[str, str]) -> pd.DataFrame:
 
 
 def _scored(
-    table: pd.DataFrame, signature: Signature, score_piece: Callable[[Signature], Deviations]
+    table: pd.DataFrame,
+    signature: Signature,
+    score_piece: Callable[[Signature], Deviations],
+    cases: Array,
 ) -> Scored:
-    hits, sums, top_z = np.empty((len(table), len(signature.rows)), np.float16), [], []
+    """`cases` are the rows of `table` from which `some_hits` come."""
+    roles = {role: (table["role"] == role).to_numpy() for role in table["role"].unique()}
+    frequencies = {role: np.empty(len(signature.rows)) for role in roles}
     is_top = signature.hypervariable & (np.cumsum(signature.hypervariable) <= TOP_PROBES)
+    counts, probes = np.zeros((2, len(table)), np.int64), np.zeros(len(table), np.int64)
+    sums = np.zeros((2, len(table), len(CLASSES)))
+    few, some_hits, top_z = cases[evenly(len(cases), MOST_SAMPLES)], [], []
     for span in signature.spans():
         found = score_piece(piece := signature.where(span))
-        hits[:, span] = found.hits
-        sums.append(class_sums(found.z, piece))
+        counts += hit_counts(found.hits[:, piece.hypervariable], 1)
+        probes += hit_counts(found.hits, 1)[1]
+        for role, rows in roles.items():
+            frequencies[role][span] = hit_share(found.hits[rows], 0)
+        usable = piece.hypervariable & ~np.isnan(found.hits[cases]).all(axis=0)
+        some_hits.append(found.hits[np.ix_(few, usable)].astype(np.float16))
+        sums += class_sums(found.z, piece)
         top_z.append(found.z[:, is_top[span]])
-    table = table.reset_index(drop=True).assign(
-        burden=hit_share(hits[:, signature.hypervariable], 1),
-        probes=np.count_nonzero(~np.isnan(hits), axis=1),
-    )
-    return Scored(table.join(class_means(sums, "z_")), hits, np.hstack(top_z))
+    table = table.reset_index(drop=True).assign(burden=burden(counts), probes=probes)
+    hits = np.hstack(some_hits)
+    hits = hits[:, evenly(hits.shape[1], MOST_PROBES)].astype(float)
+    return Scored(table.join(class_means([sums], "z_")), frequencies, hits, np.hstack(top_z))
 
 
 def score_discovery(signature: Signature, stage: Stage, settings: Settings) -> Scored:
@@ -63,7 +80,7 @@ def score_discovery(signature: Signature, stage: Stage, settings: Settings) -> S
             values = piece.values(stage.store, design.columns)
             return score(values, design.codes == 0, settings, covariates)
 
-        return _scored(table, signature, score_piece)
+        return _scored(table, signature, score_piece, np.flatnonzero(design.codes))
 
     adjusted = np.nan if design.is_plain else scored(design.matrix[:, :-1]).table["burden"]
     plain = scored(None)
@@ -88,13 +105,25 @@ def _against(
 
 
 def score_later(
-    signature: Signature, name: str, stage: Stage, discovery: Stage, settings: Settings
+    signature: Signature,
+    name: str,
+    stage: Stage,
+    discovery: Stage,
+    settings: Settings,
+    matched: pd.Series,
 ) -> Scored:
-    """Its cases: against the discovery's controls in the same cohort, else against its own."""
+    """Its cases: against the discovery's controls in the same cohort, else against its own.
+
+    The Monte-Carlo tests take the `matched` tumours, if there are enough.
+    """
     case = stage.design.codes == 1
     reference = discovery if stage.store.folder == discovery.store.folder else stage
     scorer = _against(reference, stage.store, stage.design.columns[case], settings)
-    return _scored(_listing(stage, name, ("control", "later"))[case], signature, scorer)
+    table = _listing(stage, name, ("control", "later"))[case]
+    tested = np.flatnonzero(table["sample"].isin(matched))
+    return _scored(
+        table, signature, scorer, tested if len(tested) >= FEWEST else np.arange(len(table))
+    )
 
 
 def score_outcome(
@@ -104,4 +133,4 @@ def score_outcome(
     name = store.folder.name
     table = pd.DataFrame({"cohort": name, "sample": store.sheet.table.index, "comparison": None})
     scorer = _against(discovery, store, np.arange(store.n_samples), settings)
-    return _scored(table.assign(role="outcome", group=name), signature, scorer)
+    return _scored(table.assign(role="outcome", group=name), signature, scorer, np.arange(0))

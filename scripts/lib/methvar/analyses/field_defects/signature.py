@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from methvar.analyses.comparison.effects import CLASSES, class_codes
 from methvar.analyses.comparison.methods.bartlett import Ievora
 from methvar.analyses.comparison.observe import observe
 from methvar.analyses.progression.candidates import Stage
+from methvar.analyses.values import values_at
 from methvar.io.disk_matrix import spans
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, by_sample, quietly, zero_filled
@@ -79,7 +81,7 @@ class Signature:
         """Samples x probes; NaN for a probe that the store lacks."""
         places = self.places(store)
         values = np.full((len(columns), len(places)), np.nan)
-        values[:, places >= 0] = by_sample(store.matrix.take(places[places >= 0])[:, columns])
+        values[:, places >= 0] = by_sample(values_at(store, places[places >= 0], columns))
         return values
 
 
@@ -109,10 +111,18 @@ def score(
     )
 
 
+def hit_counts(hits: Array, axis: int) -> Array:
+    """Of 0, 1 and NaN: the hits, and the values. Pieces' counts add up."""
+    return np.array([np.count_nonzero(hits == 1, axis), np.count_nonzero(~np.isnan(hits), axis)])
+
+
 @quietly
+def burden(counts: Array) -> Array:
+    return counts[0] / counts[1]
+
+
 def hit_share(hits: Array, axis: int) -> Array:
-    """Of 0, 1 and NaN, which may be kept in float16 but cannot be added up in it."""
-    return np.count_nonzero(hits == 1, axis) / np.count_nonzero(~np.isnan(hits), axis)
+    return burden(hit_counts(hits, axis))
 
 
 def class_sums(values: Array, piece: Signature) -> Array:
@@ -124,5 +134,5 @@ def class_sums(values: Array, piece: Signature) -> Array:
 @quietly
 def class_means(sums: Iterable[Array], prefix: str) -> pd.DataFrame:
     """From the `class_sums` of every piece."""
-    total, count = np.sum(list(sums), axis=0)
+    total, count = reduce(np.add, sums)
     return pd.DataFrame(total / count, columns=CLASSES).add_prefix(prefix)

@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
-from methvar.analyses.field_defects.signature import Signature, hit_share, score, select
+from methvar.analyses.field_defects.signature import (
+    Signature,
+    burden,
+    hit_counts,
+    hit_share,
+    score,
+    select,
+)
 from methvar.analyses.progression.candidates import Stage
 from methvar.analyses.progression.sharing import balanced_order, individuals
 from methvar.errors import InputError
@@ -50,19 +57,23 @@ def _hold_out(
 
     def hits(piece: Signature, covariates: Array | None) -> Array:
         values = piece.values(stage.store, design.columns)
-        return score(values, control, settings, covariates).hits[new].astype(np.float16)
+        return score(values, control, settings, covariates).hits[new]
 
     def steps(found: Array) -> Array:
         return hit_share(found[case], 0) - hit_share(found[~case], 0)
 
-    def all_hits(covariates: Array | None) -> Array:
-        return np.hstack([hits(piece, covariates) for piece in signature.pieces()])
+    def scores(covariates: Array | None) -> tuple[Array, Array]:
+        """Each sample's burden, and each probe's step."""
+        counts, step = np.zeros((2, len(case)), np.int64), []
+        for piece in signature.pieces():
+            counts += hit_counts(found := hits(piece, covariates), 1)
+            step.append(steps(found))
+        return burden(counts), np.concatenate(step)
 
     covariates, size = design.matrix[:, :-1], len(signature.rows)
-    own = all_hits(covariates)
-    samples = pd.DataFrame({"case": case, "burden": hit_share(own, 1)}, design.samples.index[new])
-    samples["burden_unadjusted"] = hit_share(own if design.is_plain else all_hits(None), 1)
-    step = steps(own)
+    own, step = scores(covariates)
+    samples = pd.DataFrame({"case": case, "burden": own}, design.samples.index[new])
+    samples["burden_unadjusted"] = own if design.is_plain else scores(None)[0]
     counts = np.array([np.count_nonzero(test) for test in (step > 0, step == 0, step < 0)])
 
     # Each draw takes one of a few scored stand-ins for every probe.
@@ -77,7 +88,7 @@ def _hold_out(
         hit += (found == 1) @ drawn
         scored += ~np.isnan(found) @ drawn
         higher += (steps(found) > 0) @ drawn
-    aucs = [_auc(burden, case)[0] for burden in (hit / np.where(scored, scored, np.nan)).T]
+    aucs = [_auc(draw, case)[0] for draw in burden(np.array([hit, scored])).T]
     return HeldOut(samples, int(counts.sum()), counts, np.array(aucs), higher.mean())
 
 

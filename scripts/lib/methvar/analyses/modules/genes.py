@@ -7,13 +7,16 @@ import pandas as pd
 from scipy.sparse import csgraph
 
 from methvar.analyses.comparison.block import Block
-from methvar.analyses.comparison.design import Design
 from methvar.analyses.modules.promoters import promoter_values
 from methvar.analyses.progression.candidates import Stage
+from methvar.io.disk_matrix import spans
 from methvar.io.network import Network
 from methvar.stats.arrays import Array, varies
 from methvar.stats.hotspots import Graph, adjacency, graph_of
+from methvar.stats.linear import Fit
 from methvar.stats.moderated import moderate, only
+
+_VALUES_PER_PIECE = 2**19
 
 
 class Searchable(NamedTuple):
@@ -24,12 +27,16 @@ class Searchable(NamedTuple):
     facts: dict[str, Any]
 
 
-def limma_on_betas(values: Array, design: Design) -> dict[str, Array]:
+def _limma(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> dict[str, Array]:
     """On beta values and with plain moderation, as EpiMod has it."""
-    if not len(values):
+    if genes.empty:
         return dict.fromkeys(("delta_beta", "t", "p"), np.empty(0))
-    beta = Block(values, design).beta
-    fit = only(beta.mean_fit, varies(beta.raw))
+    fits = []
+    for span in spans(len(genes), max(1, _VALUES_PER_PIECE // len(stage.design.columns))):
+        own = probes[probes["key"].isin(genes[span])]
+        beta = Block(promoter_values(own, genes[span], stage), stage.design).beta
+        fits.append(only(beta.mean_fit, varies(beta.raw)))
+    fit = Fit(*np.hstack(fits))
     if np.isnan(fit.s2).all():
         return dict.fromkeys(("delta_beta", "t", "p"), fit.s2)
     test = moderate(fit, 1, None, robust=False)
@@ -41,8 +48,7 @@ def gene_table(probes: pd.DataFrame, stage: Stage) -> pd.DataFrame:
     genes = probes.groupby("key").agg(
         gene=("gene", "first"), region=("region", "first"), n_probes=("probe", "size")
     )
-    values = promoter_values(probes, genes.index, stage)
-    genes = genes.assign(**limma_on_betas(values, stage.design))
+    genes = genes.assign(**_limma(probes, genes.index, stage))
     return genes[np.isfinite(genes["t"])]
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from methvar.analyses.progression.candidates import Stage
+from methvar.analyses.values import values_at
 from methvar.errors import InputError, listing
 from methvar.io.gene_ids import gene_keys
 from methvar.io.probe_genes import PROMOTER, probe_genes
@@ -13,11 +14,6 @@ from methvar.stats.arrays import Array, quietly, zero_filled
 from methvar.stats.deviation import mean_of_observed
 
 UNLABELLED = "unlabelled"
-_CELLS_PER_BLOCK = 2**21
-
-
-def _spans(store: Store) -> list[slice]:
-    return store.spans(max(1, _CELLS_PER_BLOCK // store.n_samples))
 
 
 def gene_links(store: Store) -> pd.DataFrame:
@@ -43,7 +39,8 @@ def gene_links(store: Store) -> pd.DataFrame:
 def promoter_probes(links: pd.DataFrame, stage: Stage) -> pd.DataFrame:
     """The links that make each gene's value. A probe missing in most samples makes none."""
     store, columns = stage.store, stage.design.columns
-    missing = np.concatenate([np.isnan(store.read(s)[:, columns]).mean(1) for s in _spans(store)])
+    blocks = (store.read(span)[:, columns] for span in store.matrix.blocks())
+    missing = np.concatenate([np.isnan(block).mean(axis=1) for block in blocks])
     links = links[links["region"].notna() & (missing[links["row"]] <= 0.5)]
     order = links["region"].map({region: at for at, region in enumerate([*PROMOTER, UNLABELLED])})
     best = links[order == order.groupby(links["key"]).transform("min")]
@@ -61,16 +58,12 @@ def promoter_values(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> Arra
     store = stage.store
     places = np.array([genes.get_indexer(probes["key"]), store.probes.get_indexer(probes["probe"])])
     places = places[:, (places >= 0).all(axis=0)]
-    owners = sparse.csc_array((np.ones(places.shape[1]), places), (len(genes), store.n_probes))
-    # The last column is for the probes' own means.
-    sums, counts = np.zeros((2, len(genes), len(stage.design.columns) + 1))
-    for span in _spans(store):
-        used = np.flatnonzero(np.diff(owners[:, span].indptr))
-        if len(used):
-            betas = store.read(span)[np.ix_(used, stage.design.columns)].astype(np.float64)
-            level = mean_of_observed(betas, 1)[:, None]
-            parts, owner = np.hstack([betas - level, level]), owners[:, span.start + used]
-            sums += owner @ zero_filled(parts)
-            counts += owner @ ~np.isnan(parts)
-    means = sums / counts
+    rows, entries = np.unique(places[1], return_inverse=True)
+    owners = sparse.csc_array(
+        (np.ones(len(entries)), (places[0], entries)), (len(genes), len(rows))
+    )
+    betas = values_at(store, rows, stage.design.columns).astype(np.float64, order="C")
+    level = mean_of_observed(betas, 1)[:, None]
+    parts = np.hstack([betas - level, level])  # the last column is for the probes' own means
+    means = (owners @ zero_filled(parts)) / (owners @ ~np.isnan(parts))
     return means[:, :-1] + means[:, -1:]

@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.promoters.rule import trimeans
+from methvar.analyses.values import values_at
 from methvar.errors import InputError, listing
+from methvar.io.disk_matrix import spans
 from methvar.io.sheet import Level, Sheet
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, group_codes
 
+_VALUES_PER_PIECE = 2**20
 _KEYS = ["cohort", "promoter", "gene", "level"]
 _PROBE_COLUMNS = [
     *_KEYS,
@@ -55,9 +58,10 @@ def replicate_probes(
     )
     kept = (places >= 0) & np.isin(level, codes)
     level, centres, probes = level[kept], centres[:, kept], np.arange(kept.sum())
-    values = other.matrix.take(places[kept])[:, other.sheet.table.index.get_indexer(codes.index)]
+    rows, columns = places[kept], other.sheet.table.index.get_indexer(codes.index)
     present, there = np.isin(np.arange(len(labels)), codes), np.full(centres.shape, np.nan)
-    there[present] = trimeans(values, group_codes(codes))
+    for span in spans(len(rows), max(1, _VALUES_PER_PIECE // len(columns))):
+        there[present, span] = trimeans(values_at(other, rows[span], columns), group_codes(codes))
     table = markers[kept].assign(
         cohort=other.folder.name,
         trimean=centres[level, probes],

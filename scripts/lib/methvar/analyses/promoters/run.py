@@ -13,6 +13,7 @@ from methvar.analyses.promoters.levels import level_design
 from methvar.analyses.promoters.parametric import parametric_table
 from methvar.analyses.promoters.regions import Promoters, promoter_regions
 from methvar.analyses.promoters.rule import Calls, Rule, call_promoters
+from methvar.analyses.values import values_at
 from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.progress import in_parallel
@@ -76,7 +77,7 @@ def find_promoters(
         )
 
     def read(rows: Array) -> Array:
-        return store.matrix.take(rows)[:, design.columns]
+        return values_at(store, rows, design.columns)
 
     def call(labellings: list[Array], every_p: bool = False) -> list[Calls]:
         return call_promoters(read, promoters, labellings, rule, every_p)

@@ -13,6 +13,7 @@ from methvar.analyses.comparison.methods.mean_and_variance import Joint
 from methvar.analyses.comparison.permute import Chance, pieces, rows_per_block
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
 from methvar.analyses.regions.membership import Regions
+from methvar.analyses.values import values_at
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import brown
@@ -168,7 +169,7 @@ def combine(
 
     def work(span: slice) -> None:
         part = regions.part(span)
-        betas, owners = store.matrix.take(part.rows)[:, design.columns], part.owners
+        betas, owners = values_at(store, part.rows, design.columns), part.owners
         scales[span] = _scales(betas, design, part.sizes)
         sums = [_Sums(m, probe_outcomes[m.name], shuffles + 1, len(part.table)) for m in methods]
         # A region may be larger than a block, so its sums are gathered over several.

@@ -1,0 +1,33 @@
+"""Do the hits fall on the same probes in different samples, or anywhere?"""
+
+import numpy as np
+import pandas as pd
+
+from methvar.stats.arrays import Array
+from methvar.stats.hit_matrix import heterogeneity, stochasticity
+
+# The tests keep to these sizes, which the paper's study fits.
+MOST_PROBES, MOST_SAMPLES, FEWEST = 5000, 60, 3
+
+
+def monte_carlo_tables(
+    sets: dict[str, Array], runs: int, rng: np.random.Generator
+) -> dict[str, pd.DataFrame]:
+    """Each set is samples x probes of 0, 1 and NaN."""
+    tests, frequencies = [], []
+    for name, hits in sets.items():
+        if min(hits.shape) >= FEWEST:
+            most, typical = stochasticity(hits, runs, rng)
+            found = zip(
+                ("stochasticity", "overlap", "manhattan"),
+                (most, *heterogeneity(hits, runs, rng)),
+                strict=True,
+            )
+            tests += [[name, test, *hits.shape, *result] for test, result in found]
+            counts = np.bincount(np.nansum(hits, axis=0).astype(int), minlength=len(typical))
+            frequencies += [[name, at, n, typical[at]] for at, n in enumerate(counts)]
+    columns = ["group", "test", "samples", "probes", "observed", "null_mean", "p"]
+    return {
+        "monte_carlo": pd.DataFrame(tests, columns=columns),
+        "frequencies": pd.DataFrame(frequencies, columns=["group", "hits", "probes", "by_chance"]),
+    }

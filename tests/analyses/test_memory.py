@@ -1,0 +1,81 @@
+"""No analysis holds all of its probes for all of a cohort's samples."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from methvar.analyses import values
+from methvar.analyses.field_defects import scores, signature, validation
+from methvar.analyses.modules import genes
+from methvar.analyses.modules.promoters import gene_links, promoter_probes
+from methvar.analyses.progression.candidates import open_stage
+from methvar.analyses.promoters import replication
+from methvar.prepare import cell_types
+from tests.builders import all_values, groups, make_store, null_betas, settings
+
+PROBES, SAMPLES = 6000, 1000
+HITS = {"discovery": "b", "hit_p": 0.001, "hit_test": "t"}
+
+
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
+    betas = null_betas(np.random.default_rng(0), PROBES, SAMPLES)
+    store = make_store(tmp_path_factory.mktemp("store"), betas, group=groups(500, 500))
+    store.annotation = pd.DataFrame({"gene": [f"G{at // 2}" for at in range(PROBES)]})
+    return open_stage(store, settings())
+
+
+def bytes_per_value(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / (PROBES * SAMPLES)
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_few_samples_are_read_without_the_others(stage, monkeypatch):
+    monkeypatch.setattr(values, "_VALUES_PER_READ", 2**16)
+    wanted = stage.store, np.arange(PROBES)[::-1], np.array([7, 3])
+    np.testing.assert_array_equal(values.values_at(*wanted), all_values(stage.store)[::-1, [7, 3]])
+    assert bytes_per_value(lambda: values.values_at(*wanted)) < 1
+
+
+def test_field_defects_keep_no_hit_for_every_probe_and_sample(stage, monkeypatch):
+    monkeypatch.setattr(signature, "_FEWEST_PER_PIECE", 32)
+    monkeypatch.setattr(signature, "_VALUES_PER_PIECE", 1)
+    classes = np.full(PROBES, signature.HYPERVARIABLE[0])
+    every = signature.Signature(stage.store, np.arange(PROBES), classes, np.zeros(PROBES, int))
+    rng = np.random.default_rng(0)
+    # Less than the hits alone would take as float16.
+    assert bytes_per_value(lambda: scores.score_discovery(every, stage, HITS)) < 2
+    assert bytes_per_value(lambda: validation.independent(every, stage, HITS, rng)) < 2
+
+
+def test_genes_are_tested_in_pieces(stage, monkeypatch):
+    probes = promoter_probes(gene_links(stage.store), stage)
+    whole = genes.gene_table(probes, stage)
+    monkeypatch.setattr(genes, "_VALUES_PER_PIECE", 2**16)
+    pd.testing.assert_frame_equal(genes.gene_table(probes, stage), whole, rtol=1e-9)
+    assert bytes_per_value(lambda: genes.gene_table(probes, stage)) < 2
+
+
+def test_markers_are_replicated_in_pieces(stage, monkeypatch):
+    markers = pd.DataFrame({"promoter": 1, "gene": "G", "level": "a", "probe": stage.store.probes})
+    given = markers, np.zeros((2, PROBES)), ["a", "b"], stage.store, "group"
+    whole = replication.replicate_probes(*given)
+    monkeypatch.setattr(replication, "_VALUES_PER_PIECE", 2**16)
+    pd.testing.assert_frame_equal(replication.replicate_probes(*given), whole)
+    assert bytes_per_value(lambda: replication.replicate_probes(*given)) < 1
+
+
+def test_cell_fractions_are_the_same_a_few_samples_at_a_time(stage, monkeypatch):
+    store = stage.store
+    reference = pd.DataFrame(np.random.default_rng(1).random((30, 2)), store.probes[:30])
+    cohort = cell_types.Cohort(store.matrix, store.probes, store.sheet)
+    given = cohort, reference, {"sum_to_one": True}, None
+    whole, _ = cell_types.estimate(*given)
+    monkeypatch.setattr(cell_types, "_VALUES_PER_PIECE", 30 * 300)
+    pd.testing.assert_frame_equal(cell_types.estimate(*given)[0], whole, check_exact=True)
