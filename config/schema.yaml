@@ -84,6 +84,20 @@ properties:
           type: object
           default: {}
           additionalProperties: {type: object, additionalProperties: *cell}
+        labels:
+          description: "Write `unknown`, or one column with the groups' levels, as {COLUMN: {GROUP: LEVEL}}."
+          type: [object, string]
+          pattern: '^unknown\Z'
+          minProperties: 1
+          maxProperties: 1
+          additionalProperties: {type: object, minProperties: 1, additionalProperties: *cells}
+        expect:
+          description: The size of each level in each column; or the two ends of a range.
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              {type: array, items: {type: integer, minimum: 1}, minItems: 1, maxItems: 2}
         exclude: {type: array, items: *cell, default: []}
         platform: {enum: [27k, 450k, epic, epicv2]}
         annotation:
@@ -412,6 +426,44 @@ properties:
         thresholds: {type: array, items: {type: number, minimum: 0}, maxItems: 4}
         permutations: {type: integer, minimum: 20, maximum: 100000}
         fdr: {<<: *share, default: 0.05}
+
+  published:
+    <<: *section
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [source, figures]
+      properties:
+        source: {<<: *text, description: The paper.}
+        notes: {type: array, items: *text, default: [], description: Departures from the paper.}
+        figures:
+          type: array
+          minItems: 1
+          items:
+            type: object
+            additionalProperties: false
+            required: [what, paper, at, table]
+            properties:
+              what: *text
+              paper: {<<: *text, description: The figure as the paper gives it.}
+              at: {<<: *text, description: Its place in the paper.}
+              table:
+                type: string
+                pattern: '^[^/]+/[^/]+/[^/]+\Z'
+                description: Give a table under `outdir`, such as comparisons/NAME/summary.tsv.
+              rows: {type: object, default: {}, additionalProperties: *cells}
+              value: {<<: *text, description: The column to read. Without it the rows are counted.}
+              per: {<<: *text, description: A column to divide it by.}
+              beside: {type: array, items: *text, default: []}
+              share: {type: object, additionalProperties: *cells}
+              needs:
+                type: object
+                additionalProperties: false
+                required: [cohort]
+                properties:
+                  cohort: *text
+                  columns: {type: array, items: *cell, default: []}
+                  pairs: *switch
 
   simulations:
     <<: *section

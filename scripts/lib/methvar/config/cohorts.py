@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.config.groups import check_sizes, unknown_labels
 from methvar.config.needs import analysis_needs, enrichments_of
 from methvar.config.sequencing import (
     check_sequencing,
@@ -29,7 +30,7 @@ from methvar.sources import fingerprint
 
 SOURCES = (*LOCAL_SOURCES, "geo", "simulated")
 _RESULT_FOLDERS = (*FIGURES, "cohorts", "downloads", "logs", "measured", "scattered", "simulated")
-_NOT_FOR_THE_STORE = ("patient", "sex", "batches")
+_NOT_FOR_THE_STORE = ("patient", "sex", "batches", "expect")
 _NOT_FOR_MEASURING = ("impute", "neighbours", "cell_types", "full_annotation", "analysis_needs")
 _SAMPLE_FILTERS = ("detection_p", "min_beads", "sample_failures", "conversion")
 
@@ -50,6 +51,7 @@ class Wiring:
     downloads: bool = False
     purified: str | None = None
     map_to: str | None = None
+    series_title: str = ""
 
     @property
     def measure_settings(self) -> Settings:
@@ -58,7 +60,9 @@ class Wiring:
         settings["annotation"] = _without(
             settings.get("annotation", {}), ("tss", "snps", "cross_reactive", "masks")
         )
-        return settings if "command" in settings else settings | {"rename": {}, "recode": {}}
+        if "command" in settings:
+            return settings
+        return _without(settings, ("labels",)) | {"rename": {}, "recode": {}}
 
 
 def _without(settings: Settings, keys: tuple[str, ...]) -> Settings:
@@ -103,7 +107,7 @@ def _check_keys(cohort: Settings) -> None:
 
 def _check_simulated(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wiring]:
     fixed = ("samples", "annotation", "normalise", "command", "rename", "recode", "exclude")
-    if given := [key for key in fixed if cohort.get(key)]:
+    if given := [key for key in (*fixed, "labels") if cohort.get(key)]:
         raise InputError(f"a simulated cohort makes its own files. Remove {listing(given)}.")
     folder = Path(study["outdir"]) / "simulated" / name
     files = [folder / file for file in ("betas.tsv.gz", "samples.tsv", "annotation.tsv", "tss.tsv")]
@@ -111,6 +115,7 @@ def _check_simulated(name: str, cohort: Settings, study: Settings) -> tuple[Shee
     cohort |= {"betas": betas, "samples": samples, "annotation": {"probes": [probes], "tss": tss}}
     table = SimulatedCohort(**cohort["simulated"], seed=study["seed"]).sheet
     sheet = Sheet(table.astype("str").sort_index(), "the simulated sheet")
+    check_sizes(cohort, sheet)
     return sheet, Wiring(_without(cohort, _NOT_FOR_THE_STORE), files, len(table))
 
 
@@ -154,6 +159,7 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
             if lacking := needs - open_own(annotation).gives:
                 cohort["analysis_needs"] = sorted(lacking)
     origin = Origin(_without(cohort, _NOT_FOR_THE_STORE))
+    _check_groups(cohort, origin)
     sheet = origin.sheet
     _check_steps(origin)
     for platform in origin.platforms:
@@ -188,7 +194,23 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
         downloads="geo" in cohort or any(p and origin.needs(p) for p in origin.platforms),
         purified=_other_purified_cohort(name, cohort),
         map_to=cohort.get("map_to"),
+        series_title=origin.series.title if origin.series else "",
     )
+
+
+def _check_groups(cohort: Settings, origin: Origin) -> None:
+    """A series' empty table is reported along with its labels, so that one edit mends both."""
+    sheet = origin.edited
+    try:
+        if cohort.get("labels") == "unknown":
+            raise unknown_labels(cohort, sheet)
+        check_sizes(cohort, sheet)
+    except InputError as about_groups:
+        try:
+            _ = origin.series
+        except InputError as about_values:
+            raise InputError(*about_groups.args, *about_values.args) from None
+        raise
 
 
 def _check_steps(origin: Origin) -> None:

@@ -29,6 +29,8 @@ _LIMIT_WORDS = {
     "exclusiveMinimum": "must be above {}",
     "minItems": "needs at least {} entries",
     "maxItems": "may have at most {} entries",
+    "minProperties": "needs at least {} key",
+    "maxProperties": "may have at most {} key",
     "minLength": "must not be empty",
     "uniqueItems": "repeats an entry",
 }
@@ -44,7 +46,7 @@ def _as_meant(value: Any, rule: Schema) -> Any:
     kind = rule.get("type")
     if isinstance(value, datetime.date):
         value = str(value)
-    if kind == "object" and isinstance(value, Mapping):
+    if kind in ("object", ["object", "string"]) and isinstance(value, Mapping):
         known, other = rule.get("properties", {}), rule.get("additionalProperties") or {}
         given = {str(key): item for key, item in value.items()}
         given = {key: item for key, item in given.items() if item is not None or key not in known}
@@ -82,10 +84,10 @@ def _complaints(error: ValidationError) -> Iterator[str]:
         yield f"add {listing(key for key in wanted if key not in given)}."
     elif error.validator == "enum":
         yield f"{listing([given])} is not allowed. {choices(given, wanted)}"
-    elif error.validator == "type":
+    elif error.validator == "type" and not ("pattern" in rule and isinstance(wanted, list)):
         words = _TYPE_WORDS[wanted] if isinstance(wanted, str) else "a single value"
         yield f"expected {words}, but found {'nothing' if given is None else listing([given])}."
-    elif error.validator == "pattern":
+    elif error.validator in ("pattern", "type"):
         yield f"{listing([given])} is not allowed. {rule['description']}"
     else:
         yield f"{_LIMIT_WORDS[str(error.validator)].format(wanted)}, but is {listing([given])}."

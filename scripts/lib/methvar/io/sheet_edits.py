@@ -1,4 +1,4 @@
-"""What a config may do to a sample sheet: join, rename, recode and exclude."""
+"""What a config may do to a sample sheet: join, rename, recode, label and exclude."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,6 +10,8 @@ import yaml
 from methvar.errors import InputError, choices, listing
 from methvar.io import text
 from methvar.io.sheet import Level, Sheet
+
+LABEL = "label"  # the column that `labels` makes
 
 
 def joined(series: Sheet, local: Sheet) -> Sheet:
@@ -45,7 +47,7 @@ def renamed(sheet: Sheet, names: Mapping[str, Level]) -> Sheet:
     return replace(sheet, table=table)
 
 
-def _with_level(sheet: Sheet, column: str, key: str) -> pd.Series:
+def with_level(sheet: Sheet, column: str, key: str) -> pd.Series:
     """A key has lost its YAML type by now: an unquoted `yes` arrives as the text 'True'."""
     with suppress(InputError, yaml.YAMLError):
         if not sheet.levels(column).eq(key).any() and isinstance(
@@ -63,10 +65,23 @@ def recoded(sheet: Sheet, columns: Mapping[str, Mapping[str, Level]]) -> Sheet:
             raise InputError(f"'{name}' holds the sample ids, which cannot be recoded.")
         for old, new in levels.items():
             label = ("yes" if new else "no") if isinstance(new, bool) else text.tidy(str(new))
-            table.loc[_with_level(sheet, column, old), name] = (
+            table.loc[with_level(sheet, column, old), name] = (
                 None if text.is_missing(label) else label
             )
     return replace(sheet, table=table)
+
+
+def labelled(sheet: Sheet, labels: Mapping[str, Mapping[str, list[Level]]]) -> Sheet:
+    """With each sample's group in a new column, which is missing for the other levels."""
+    [(column, groups)] = labels.items()
+    found = pd.Series(None, sheet.table.index, dtype="str")
+    for group, levels in groups.items():
+        members = sheet.has_level(column, levels).dropna()
+        if len(twice := members[found[members.index].notna()]):
+            raise InputError(f"{listing(twice.unique())} is in two groups. Keep it in one.")
+        found[members.index] = group
+    own = {name: f"{name} (original)" for name in sheet.table if text.folded(name) == LABEL}
+    return replace(sheet, table=sheet.table.rename(columns=own).assign(**{LABEL: found}))
 
 
 def excluded(sheet: Sheet, samples: Iterable[Level]) -> list[str]:

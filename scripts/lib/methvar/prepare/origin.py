@@ -12,7 +12,7 @@ from methvar.io.annotation.model import Annotation, Need
 from methvar.io.annotation.own import open_own
 from methvar.io.bismark_files import find_coverage_files
 from methvar.io.download import Downloads
-from methvar.io.geo.series import Series, fetch_parts, plan_series
+from methvar.io.geo.series import Series, fetch_parts, plan_series, series_sheet
 from methvar.io.idat_files import check_chips, find_idats, sheet_of_folder
 from methvar.io.parts import Part, Source
 from methvar.io.sheet import Sheet, read_sheet
@@ -53,8 +53,9 @@ class Origin:
         settings, local = self.settings, None
         if "samples" in settings:
             local = read_sheet(Path(settings["samples"]), settings.get("sample_id"))
-        if self.series:
-            return sheet_edits.joined(self.series.sheet, local) if local else self.series.sheet
+        if "geo" in settings:
+            served = series_sheet(settings, settings["geo_url"], self._downloads)
+            return sheet_edits.joined(served, local) if local else served
         if local is None and self.source != "idat":
             raise InputError("add `samples`, the path of the sample sheet.")
         return local or sheet_of_folder(self.path, settings.get("sample_id"))
@@ -69,12 +70,20 @@ class Origin:
         return replace(self.listed, table=self.listed.table.drop(index=self.excluded))
 
     @cached_property
-    def sheet(self) -> Sheet:
+    def edited(self) -> Sheet:
+        """Every sample, under the config's columns and levels."""
         with placed("rename"):
             sheet = sheet_edits.renamed(self.listed, self.settings["rename"])
         with placed("recode"):
             sheet = sheet_edits.recoded(sheet, self.settings["recode"])
-        return replace(sheet, table=sheet.table.drop(index=self.excluded))
+        if isinstance(self.settings.get("labels"), dict):
+            with placed("labels"):
+                sheet = sheet_edits.labelled(sheet, self.settings["labels"])
+        return sheet
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return replace(self.edited, table=self.edited.table.drop(index=self.excluded))
 
     @cached_property
     def idats(self) -> dict[str, tuple[Path, Path]]:

@@ -39,6 +39,7 @@ class Series:
     aliases: dict[str, list[str]]
     values: list[Values]
     idats: Idats
+    title: str
 
     @property
     def platforms(self) -> list[str]:
@@ -68,7 +69,16 @@ def plan_series(settings: Mapping[str, Any], geo_url: str, downloads: Downloads)
         source = _source(start, url, aliases if name else {})
         values.append(Values(matrix.header.ids, platform, source, url, start, not name))
     sheet = sample_sheet(site.accession, headers, idats.names)
-    return Series(site.accession, sheet, aliases, values, idats)
+    title = " ".join(headers[0].series.get("title", []))
+    return Series(site.accession, sheet, aliases, values, idats, title)
+
+
+def series_sheet(settings: Mapping[str, Any], geo_url: str, downloads: Downloads) -> Sheet:
+    """The samples alone, which can be checked even if the values are not where they are sought."""
+    site = Site(settings["geo"], geo_url, downloads)
+    matrices = _choose(site.accession, site.matrices(), settings)
+    headers = [matrix.header for matrix in matrices]
+    return sample_sheet(site.accession, headers, locate_idats(site, matrices).names)
 
 
 def check_samples(series: Series, samples: list[str]) -> None:
