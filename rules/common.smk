@@ -165,8 +165,17 @@ def get_field_stores(wildcards):
     return [file for cohort in dict.fromkeys(cohorts) for file in store_files(cohort)]
 
 
+def get_quoted_tables(wildcards):
+    figures = study["published"][wildcards.name]["figures"]
+    return sorted({OUT / figure["table"] for figure in figures})
+
+
 def without(settings, *keys):
     return {key: value for key, value in settings.items() if key not in keys}
+
+
+def group_colours(section):
+    return lambda wildcards: study["colours"].get(section, {}).get(wildcards.name, {})
 
 
 def get_report_parts(wildcards):

@@ -14,4 +14,5 @@ with job(snakemake):
     folder = Path(snakemake.output[0]).parents[1]
     section = folder.parent.name
     drawers = import_module(f"methvar.figures.{section}")
-    save_all(Results(folder), {name: getattr(drawers, name) for name in FIGURES[section]})
+    results = Results(folder, snakemake.params.colours)
+    save_all(results, {name: getattr(drawers, name) for name in FIGURES[section]})

@@ -53,6 +53,7 @@ def check(name: str, settings: Settings, context: Context) -> None:
     if "wells" in settings:
         _check_wells(settings["wells"])
     assay, design = load(settings, context.study["seed"])
+    context.designs["methylight", name] = design
     if assay.dna is None and (unused := {"window", "thresholds"} & set(settings)):
         raise InputError(
             f"{listing(sorted(unused))} needs the column of DNA: add `dna` or `dna_ct`."

@@ -27,12 +27,6 @@ _UNIT = (-0.02, 1.02)
 _MOST_CANDIDATES, _MOST_CPGS = 12, 25
 
 
-def _colours(results: Results) -> dict[str, str]:
-    return dict(
-        zip(results.facts["groups"], group_colours(len(results.facts["groups"])), strict=True)
-    )
-
-
 def _legend(figure: Figure, entries: list[tuple[str, Any]]) -> None:
     labels, handles = zip(*entries, strict=True)
     columns = len(labels) if sum(len(label) + 8 for label in labels) < 120 else 4
@@ -44,7 +38,7 @@ def _title(evaluation: object) -> str:
 
 
 def curves(results: Results) -> Figure:
-    colours = _colours(results)
+    colours = group_colours(results)
     evaluations = classifier_table(results, "curves").groupby("evaluation", sort=False)
     figure, axes = panels(2 * evaluations.ngroups, 2, 2.7)
     for roc, pr, (name, table) in zip(axes[::2], axes[1::2], evaluations, strict=True):
@@ -174,7 +168,7 @@ def cpgs(results: Results) -> Figure:
     figure, lists = _listed(results, table.assign(label=genes + table["probe"].str[:16]))
     dots = {}
     for axes, rows in lists:
-        for level, colour in _colours(results).items():
+        for level, colour in group_colours(results).items():
             dots[level] = axes.scatter(
                 rows[f"median_{level}"], range(len(rows)), 14, colour, alpha=0.85
             )

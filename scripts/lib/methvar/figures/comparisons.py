@@ -58,7 +58,7 @@ def p_values(results: Results) -> Figure:
     figure, all_axes = panels(len(methods), 3, 1.7)
     for axes, method in zip(all_axes, methods, strict=True):
         p = table[f"{method}_p"].dropna()
-        axes.hist(p, bins=40, range=(0, 1), color="#5B7C99")
+        axes.hist(p, bins=40, range=(0, 1), color=style.NEUTRAL)
         axes.axhline(len(p) / 40, color=INK, ls="--", lw=0.8)
         axes.set(
             title=results.title(method) + details.get(method, ""), xlim=(0, 1), xlabel="p-value"
@@ -110,13 +110,12 @@ def profiles(results: Results) -> Figure:
     # Each method's best in turn, then each one's second best.
     top = top.iloc[np.argsort(top.groupby("method").cumcount(), kind="stable")]
     top = top.drop_duplicates("probe").head(_PROFILES)
-    groups, by_exposure = list(results.facts["groups"]), "exposure" in samples
-    colours = style.group_colours(len(groups))
+    colours, by_exposure = style.group_colours(results), "exposure" in samples
     figure, all_axes = panels(len(top), 3, 1.9)
     for axes, (_, hit) in zip(all_axes, top.iterrows(), strict=True):
         profile = samples.merge(values[values["probe"] == hit["probe"]], on="sample")
         start = 0
-        for group, colour in zip(groups, colours, strict=True):
+        for group, colour in colours.items():
             rows = profile[profile["group"] == group]
             x = rows["exposure"] if by_exposure else start + np.arange(len(rows))
             size = 3 if len(profile) < 150 else 2
@@ -131,9 +130,7 @@ def profiles(results: Results) -> Figure:
         if not by_exposure:
             axes.set_xticks([])
     figure.supylabel("Methylation (β)")
-    handles = [Line2D([], [], ls="", marker="o", ms=4, color=colour) for colour in colours]
-    labels = [f"{shortened(g)} (n = {n})" for g, n in results.facts["groups"].items()]
-    figure.legend(handles, labels, loc="outside lower center", ncols=4)
+    style.group_legend(figure, results)
     return figure
 
 

@@ -38,10 +38,9 @@ def defects(results: Results) -> Figure:
     grid = figure.subplots(
         2, groups.ngroups, sharex="col", sharey="row", width_ratios=widths, height_ratios=heights
     )
-    for (bars, heat), (_, rows), colour in zip(
-        grid.T, groups, style.group_colours(groups.ngroups), strict=True
-    ):
-        bars.bar(range(len(rows)), rows["burden"], 1, color=colour)
+    colours = style.group_colours(results, table["group"])
+    for (bars, heat), (_, rows) in zip(grid.T, groups, strict=True):
+        bars.bar(range(len(rows)), rows["burden"], 1, color=colours[rows["group"].iloc[0]])
         bars.set_title(shortened(rows["group"].iloc[0], 20))
         image = heat.imshow(
             rows[z].T,
@@ -65,7 +64,7 @@ def frequency(results: Results) -> Figure:
         return notice("Too few hypervariable probes were selected for the Monte-Carlo tests.")
     figure, all_axes = panels(groups.ngroups, 3, 1.9)
     for axes, (name, rows) in zip(all_axes, groups, strict=True):
-        observed = axes.bar(rows["hits"], rows["probes"], color="#5B7C99")
+        observed = axes.bar(rows["hits"], rows["probes"], color=style.NEUTRAL)
         (chance,) = axes.plot(
             rows["hits"], rows["by_chance"], color=INK, lw=1, drawstyle="steps-mid"
         )
@@ -89,13 +88,15 @@ def validation(results: Results) -> Figure:
     for left, right, (name, rows) in zip(all_axes[::2], all_axes[1::2], sets, strict=True):
         labels = results.facts["validate"].get(name, results.facts)["groups"]
         strips(
-            left, [(x, rows.loc[rows["case"] == bool(at), "burden"]) for at, x in enumerate(labels)]
+            left,
+            results,
+            [(x, rows.loc[rows["case"] == bool(at), "burden"]) for at, x in enumerate(labels)],
         )
         left.set(
             title=shortened(str(name).replace("cross_validation", "Cross-validation")),
             ylabel="Burden",
         )
-        left.yaxis.set_major_formatter(PercentFormatter(1))
+        left.yaxis.set_major_formatter(style.PERCENT)
         points, found = curves[curves["comparison"] == name], summary.loc[name]
         right.plot([0, 1], [0, 1], color=CHANCE, lw=0.8)
         right.plot(
@@ -167,9 +168,9 @@ def pairs(results: Results) -> Figure:
             1 if str(kind).endswith("hypermethylated") else -1
         )
         layers = {
-            "gaining": (step > least, "#D55E00"),
+            "gaining": (step > least, SIGNIFICANT),
             "unchanged": (step.abs() <= least, CHANCE),
-            "reversing": (step < -least, "#56B4E9"),
+            "reversing": (step < -least, style.SELECTED),
         }
         for name, (kept, colour) in layers.items():
             label, size = f"{name} {shares.loc[kind, name]:.0%}", 2 if len(rows) > 2000 else 8
@@ -207,7 +208,7 @@ def scores(results: Results) -> Figure:
     figure, all_axes = panels(len(classes), 2, 1.9)
     groups = table.groupby(["comparison", "role"], sort=False)
     for axes, kind in zip(all_axes, classes, strict=True):
-        strips(axes, [(rows["group"].iloc[0], rows[f"z_{kind}"]) for _, rows in groups])
+        strips(axes, results, [(rows["group"].iloc[0], rows[f"z_{kind}"]) for _, rows in groups])
         axes.axhline(0, color=CHANCE, lw=0.6)
         axes.set_title(f"{kind.replace('_', ', ')} ({results.facts['classes'][kind]:,})")
     figure.supylabel("Progression z-score")
@@ -220,7 +221,9 @@ def locus(results: Results) -> Figure:
         return notice(_NO_PROBE)
     placed, stages = table["pos"].notna().all(), table.groupby("stage")
     figure, (axes,) = panels(1, 1, 2.3)
-    for (at, rows), colour in zip(stages, style.group_colours(stages.ngroups), strict=True):
+    colours = style.group_colours(results, table["group"])
+    for at, rows in stages:
+        colour = colours[rows["group"].iloc[0]]
         rows, label = rows.sort_values("pos", kind="stable"), shortened(rows["group"].iloc[0])
         if placed:
             axes.fill_between(

@@ -8,13 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from methvar.figures.style import INK, SIGNIFICANT, WIDTH, notice, panels, shortened
+from methvar.figures.style import INK, NEUTRAL, SIGNIFICANT, WIDTH, notice, panels, shortened
 from methvar.io.results import Results
 from methvar.report.field_outcome import NO_HEADLINE, hazard_ratio, outcome_facts, score_name
 from methvar.report.words import number, p_value
 
 _MOST_PANELS, _MOST_LEVELS = 12, 12
-_COLOURS = {"low": "#0072B2", "high": "#D55E00"}
+_COLOURS = {"low": "#666666", "high": SIGNIFICANT}
 
 
 def _by_level(axes: Axes, points: pd.DataFrame) -> None:
@@ -23,7 +23,7 @@ def _by_level(axes: Axes, points: pd.DataFrame) -> None:
     rng, line = np.random.default_rng(0), {"color": INK, "linewidth": 0.7}
     for at, group in enumerate(groups, 1):
         across = at + rng.uniform(-0.2, 0.2, len(group))
-        axes.scatter(across, group, s=6, color=SIGNIFICANT, alpha=0.5, linewidths=0)
+        axes.scatter(across, group, s=7, color=NEUTRAL, alpha=0.8, linewidths=0)
     parts: dict[str, Any] = {f"{part}props": line for part in ("box", "whisker", "median")}
     axes.boxplot(groups, widths=0.6, showfliers=False, showcaps=False, **parts)
     labels = [shortened(level, 14) for level in levels]
@@ -50,7 +50,7 @@ def clinical(results: Results) -> Figure:
         result = f"n = {len(own)}, p = {p_value(test.p)}, q = {p_value(test.q)}"
         if test.test == "Spearman":
             dots = own["value"], own["score_value"]
-            axes.scatter(*dots, s=6, color=SIGNIFICANT, alpha=0.5, linewidths=0)
+            axes.scatter(*dots, s=7, color=NEUTRAL, alpha=0.8, linewidths=0)
             axes.set_xlabel(f"{shortened(test.column, 22)} (rho = {number(test.statistic)})")
         else:
             _by_level(axes, own)

@@ -13,7 +13,9 @@ def regions(results: Results) -> Figure:
         return notice("Outlier regions need probes that are annotated as close neighbours.")
     figure, (axes,) = panels(1, 1, 2)
     strips(
-        axes, [(str(name), part) for name, part in counts.groupby("group", sort=False)["regions"]]
+        axes,
+        results,
+        [(str(name), part) for name, part in counts.groupby("group", sort=False)["regions"]],
     )
     axes.set_ylabel("Outlier regions per sample")
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))

@@ -7,7 +7,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from methvar.figures.style import CHANCE, GROUP_COLOURS, INK, SIGNIFICANT, notice, panels, shortened
+from methvar.figures.style import (
+    CHANCE,
+    INK,
+    SIGNIFICANT,
+    group_colours,
+    group_legend,
+    notice,
+    panels,
+    shortened,
+)
 from methvar.io.results import Results
 
 _MOST_PANELS, _MOST_FORESTS, _MOST_ROWS = 6, 4, 40
@@ -114,12 +123,6 @@ def _count_axis(axes: Axes) -> None:
     )
 
 
-def _group_legend(figure: Figure, results: Results) -> None:
-    handles = [Line2D([], [], color=colour, marker="s", ls="") for colour in GROUP_COLOURS[:2]]
-    labels = [shortened(group) for group in results.facts["groups"]]
-    figure.legend(handles, labels, loc="outside lower center", ncols=2)
-
-
 def histograms(results: Results) -> Figure:
     leading = _leading(results)
     if not leading:
@@ -127,9 +130,7 @@ def histograms(results: Results) -> Figure:
     figure, all_axes = panels(len(leading), _columns(len(leading)), 2.2)
     for axes, (name, rows) in zip(all_axes, leading, strict=True):
         edges = np.expm1(np.linspace(0, np.log1p(rows["pmr"].max()) * 1.001, 21))
-        for side, group, colour in zip(
-            (-1, 1), results.facts["groups"], GROUP_COLOURS, strict=False
-        ):
+        for side, (group, colour) in zip((-1, 1), group_colours(results).items(), strict=True):
             pmr = rows.loc[rows["group"] == group, "pmr"]
             counts = np.histogram(pmr, edges)[0]
             axes.barh(
@@ -146,7 +147,7 @@ def histograms(results: Results) -> Figure:
         _count_axis(axes)
         axes.set_title(shortened(name))
     figure.supylabel("PMR")
-    _group_legend(figure, results)
+    group_legend(figure, results, sizes=False)
     return figure
 
 
@@ -155,7 +156,7 @@ def quantity(results: Results) -> Figure:
     if not leading or not dna:
         return notice(_NO_DNA if leading else _NONE_TESTED)
     figure, all_axes = panels(len(leading), _columns(len(leading)), 2.2)
-    colours = dict(zip(results.facts["groups"], GROUP_COLOURS, strict=False))
+    colours = group_colours(results)
     for axes, (name, rows) in zip(all_axes, leading, strict=True):
         x, positive = rows["dna"], rows.loc[rows["dna"] > 0, "dna"]
         if not dna["is_ct"] and positive.max() > 30 * positive.min():
@@ -168,7 +169,7 @@ def quantity(results: Results) -> Figure:
         _pmr_axis(axes, rows["pmr"].max())
         axes.set(title=shortened(name), xlabel=shortened(dna["label"]))
     figure.supylabel("PMR")
-    _group_legend(figure, results)
+    group_legend(figure, results, sizes=False)
     return figure
 
 

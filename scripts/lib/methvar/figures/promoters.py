@@ -19,20 +19,11 @@ _SHAPE_COLOURS = ("#CFE3F0", "#7FB2D6", "#E69F00", "#A34700")
 _STATE_COLOURS = ("#CFE3F0", "#7FB2D6", "#174A70")
 
 
-def _colours(results: Results) -> dict[str, str]:
-    labels = list(results.facts["groups"])
-    return dict(zip(labels, style.group_colours(len(labels)), strict=True))
-
-
-def _level_legend(figure: Figure, results: Results) -> None:
-    handles = [Line2D([], [], ls="", marker="s", color=c) for c in _colours(results).values()]
-    labels = [f"{shortened(level, 20)} (n = {n})" for level, n in results.facts["groups"].items()]
-    figure.legend(handles, labels, loc="outside lower center", ncols=4)
-
-
 def calls(results: Results) -> Figure:
     table, chance = results.table("promoters.tsv"), results.table("chance.tsv")
-    counts = table.groupby("level")[["call", "call_published"]].sum().loc[list(_colours(results))]
+    counts = (
+        table.groupby("level")[["call", "call_published"]].sum().loc[list(results.facts["groups"])]
+    )
     counts.loc["Any level"] = pd.Series(results.facts["calls"])
     figure, (axes,) = panels(1, 1, 0.34 * len(counts) + 0.7)
     places = np.arange(len(counts))
@@ -76,7 +67,7 @@ def _locus(axes: Axes, values: pd.DataFrame, promoter: pd.Series, colours: dict[
 
 
 def loci(results: Results) -> Figure:
-    values, colours = results.table("loci.tsv.gz"), _colours(results)
+    values, colours = results.table("loci.tsv.gz"), style.group_colours(results)
     promoters = results.table("promoters.tsv").set_index(["promoter", "level"], drop=False)
     shown = values.groupby(["promoter", "level"], sort=False)
     if not shown.ngroups:
@@ -94,12 +85,12 @@ def loci(results: Results) -> Figure:
         right.set(xlim=(0, 1), xticks=[0, 0.5, 1], yticks=[], ylabel="Density")
     grid[-1, 0].set_xlabel("Position from the start site (bp; upstream is negative)")
     grid[-1, 1].set_xlabel("Methylation (β)")
-    _level_legend(figure, results)
+    style.group_legend(figure, results)
     return figure
 
 
 def heat_map(results: Results) -> Figure:
-    values, colours = results.table("heat_map.tsv.gz"), _colours(results)
+    values, colours = results.table("heat_map.tsv.gz"), style.group_colours(results)
     if values.empty:
         return notice("No promoter could be tested.")
     order = {level: at for at, level in enumerate(colours)}
@@ -133,12 +124,12 @@ def heat_map(results: Results) -> Figure:
     figure.colorbar(
         image, ax=[strip, axes], label="Methylation (β)", shrink=min(1, 16 / len(table))
     )
-    _level_legend(figure, results)
+    style.group_legend(figure, results)
     return figure
 
 
 def replication(results: Results) -> Figure:
-    table, colours = results.table("replication_probes.tsv"), _colours(results)
+    table, colours = results.table("replication_probes.tsv"), style.group_colours(results)
     if table.empty:
         return notice("No called promoter was measured in a cohort under `replicate`.")
     cohorts = table.groupby("cohort", sort=False)
@@ -166,18 +157,20 @@ def coverage(results: Results) -> Figure:
     bare, counts = counts.get(0, 0), counts.drop(0, errors="ignore")
     for label, colour, part in [
         ("too few", CHANCE, counts[counts.index < least]),
-        ("tested", "#5B7C99", counts[counts.index >= least]),
+        ("tested", style.NEUTRAL, counts[counts.index >= least]),
     ]:
-        axes.bar(part.index, part, color=colour, label=f"{label} ({part.sum():,})")
+        if len(part):
+            axes.bar(part.index, part, color=colour, label=f"{label} ({part.sum():,})")
     axes.set(
         xlabel="Probes in the promoter"
         + f" (last bar: {_MOST_PROBES} or more)" * (_MOST_PROBES in counts.index),
         ylabel="Promoters",
     )
-    axes.set_title(f"{bare:,} promoters have no probe", loc="right")
+    axes.set_title(f"Promoters with no probe: {bare:,}", loc="right")
     axes.yaxis.set(major_formatter=style.COUNTS, major_locator=MaxNLocator(4, integer=True))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend()
+    if len(counts):
+        axes.legend()
     return figure
 
 

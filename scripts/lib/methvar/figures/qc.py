@@ -15,7 +15,7 @@ from methvar.figures import style
 from methvar.figures.style import CHANCE, INK, SELECTED, notice, panels, shortened
 from methvar.io.results import Results
 
-_COLOURS = {"kept": "#5B7C99", "flagged": SELECTED, "removed": "#D55E00"}
+_COLOURS = {"kept": style.NEUTRAL, "flagged": SELECTED, "removed": "#D55E00"}
 _MOST_LABELS, _MOST_COLUMNS = 6, 40
 
 

@@ -5,7 +5,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from methvar.figures.style import (
@@ -15,6 +14,7 @@ from methvar.figures.style import (
     SELECTED,
     SIGNIFICANT,
     group_colours,
+    group_legend,
     notice,
     panels,
     shortened,
@@ -130,16 +130,11 @@ def loci(results: Results) -> Figure:
     profiles = region_table(results, "profiles.tsv").groupby("locus")
     if not profiles.ngroups:
         return notice("No region is significant.")
-    groups = results.facts["groups"]
-    colours = dict(zip(groups, group_colours(len(groups)), strict=True))
+    colours = group_colours(results)
     figure, all_axes = panels(profiles.ngroups, 3, 2.1)
     for axes, (_, rows) in zip(all_axes, profiles, strict=True):
         _locus(axes, rows, colours)
     for axes in all_axes[::3]:
         axes.set_ylabel("β")
-    handles = [
-        Line2D([], [], color=colour, label=f"{shortened(group)} (n = {groups[group]})")
-        for group, colour in colours.items()
-    ]
-    figure.legend(handles=handles, loc="outside lower center", ncols=4)
+    group_legend(figure, results)
     return figure

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import NullLocator
 
-from methvar.figures.style import INK, group_colours, panels
+from methvar.figures.style import INK, PERCENT, group_colours, panels
 from methvar.io.results import Results
 
 _COLOURS = {
@@ -19,7 +19,6 @@ _COLOURS = {
     **{"Brown-Forsythe": "#882255", "t test": "#999933", "Brunner-Munzel": "#888888"},
 }
 _MARKERS = "os^vDP<>Xh"
-_PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.3g}%")
 _SIZE = "Samples in each group"
 
 
@@ -71,7 +70,7 @@ def _scale(axes: Axes, rows: pd.DataFrame) -> None:
         axes.set_ylim(-0.03 * highest, highest)
     else:
         axes.set_ylim(-0.03, 1.03)
-    axes.yaxis.set_major_formatter(_PERCENT)
+    axes.yaxis.set_major_formatter(PERCENT)
 
 
 def _figure(results: Results, wanted: list[Panel]) -> Figure:
@@ -83,7 +82,8 @@ def _figure(results: Results, wanted: list[Panel]) -> Figure:
         _curves(axes, rows, panel.x, methods)
         _scale(axes, rows)
         axes.set(title=panel.title, xlabel=panel.xlabel, ylabel=panel.ylabel)
-    figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    if [panel.x for panel, _ in shown] != ["method"]:  # else the axis names the methods
+        figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
     return figure
 
 
@@ -108,9 +108,9 @@ def model(results: Results) -> Figure:
     examples = results.table("examples.tsv").groupby("scenario", sort=False)
     figure, all_axes = panels(examples.ngroups, 4, 1.6)
     for axes, (name, rows) in zip(all_axes, examples, strict=True):
-        for group, colour in zip(rows["group"].unique(), group_colours(2), strict=True):
+        for group, colour in group_colours(results, rows["group"]).items():
             inside = np.flatnonzero(rows["group"] == group)
-            axes.scatter(inside + 1, rows["beta"].iloc[inside], 6, colour, lw=0, label=group)
+            axes.scatter(inside + 1, rows["beta"].iloc[inside], 9, colour, lw=0, label=group)
         axes.set(title=str(name).capitalize(), xlabel="Sample", ylim=(-0.03, 1.03))
     all_axes[0].set_ylabel("β")
     figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)

@@ -1,6 +1,6 @@
 """An analysis's folder of results, as the figures and the report read it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -39,7 +39,9 @@ _TEXT_COLUMNS = (
 
 
 class Results:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, colours: Mapping[str, str] | None = None) -> None:
+        """`colours` are those that the study gives to this analysis's groups."""
+        self.colours = dict(colours or {})
         self.folder, self.name = folder, folder.name
         self.facts = read_json(folder / "facts.json")
 
