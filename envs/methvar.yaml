@@ -5,12 +5,14 @@ dependencies:
   - charset-normalizer >=3.4
   - jinja2 >=3.1
   - jsonschema >=4.20
+  - markupsafe >=2.1
   - matplotlib-base >=3.9
   - networkx >=3.3
   - numba >=0.61
   - numpy >=2.0
   - openpyxl >=3.1
   - pandas >=3.0
+  - pillow >=10
   - pyarrow >=23
   - py-xgboost-cpu
   - pyyaml >=6.0

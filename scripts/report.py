@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING
 from methvar.io.tables import write_text
 from methvar.jobs import job
 from methvar.report.page import render
+from methvar.report.terminal import summary
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    report = Path(snakemake.output[0])
+    report = Path(snakemake.output.page)
     page = render(report.parent, snakemake.params.names, snakemake.params.seed)
+    write_text(summary(report.parent, snakemake.params.names), snakemake.output.findings)
     write_text(page, report)

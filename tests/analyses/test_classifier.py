@@ -142,7 +142,7 @@ def test_one_level_in_the_test_cohort_and_nothing_to_find_still_give_a_report(tm
     given = {"others": [test], "test": ["lone"], "min_probability": 1}
     classifier = trained(tmp_path, null_betas(rng, 80, 14), np.repeat(["0", "1"], 7), **given)
     findings = reported(classifier, tmp_path)
-    assert "Every call is withheld" in findings
+    assert "every call is withheld" in findings
     assert "there is no AUC" in findings
 
 

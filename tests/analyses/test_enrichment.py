@@ -23,7 +23,7 @@ from methvar.io.probe_genes import probe_genes
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
-from methvar.report.enrichment import findings
+from methvar.report.enrichment import findings, headline
 from methvar.sections import FIGURES
 from tests.builders import all_values, groups, make_store, null_betas, real_store, run
 from tests.shared import SHARED, needs_shared
@@ -149,7 +149,8 @@ def test_every_design_is_drawn_and_told_with_or_without_hits(tmp_path, compariso
     )
     results = enriched(store, comparison, hits=kind)
     has_hits = results.table("hit_lists.tsv")["hits"].any()
-    assert has_hits != findings(results)[0].startswith(f"No method has a {kind} probe")
+    for told in (findings(results), headline(results)):
+        assert has_hits != told[0].startswith(f"No method has a {kind} probe")
     assert has_hits == bool(len(results.table("probe_sets.tsv")))
     assert all(getattr(figures, name)(results) for name in FIGURES["enrichment"])
 

@@ -94,6 +94,7 @@ def test_a_null_study_finishes_and_says_why_it_is_empty(finished):
     assert "&lt;b&gt;$x_$" in report
     assert "<b>" not in report
     assert "imulated" not in report
+    assert "first: <b>$x_$ against a" in (results / "findings.txt").read_text(encoding="utf-8")
 
 
 LIBRARY = "scripts/lib/methvar"
@@ -108,6 +109,12 @@ ANALYSES = {"compare": 2, "comparisons_figures": 2, "progression": 1, "progressi
             "study.yaml",
             "c, permutations: 50",
             "c, permutations: 60",
+            {"compare": 1, "comparisons_figures": 1},
+        ),
+        (
+            "study.yaml",
+            "progression:",
+            "  third: {cohort: one, group: group, reference: c, case: a}\nprogression:",
             {"compare": 1, "comparisons_figures": 1},
         ),
         ("study.yaml", "splits: 2", "splits: 4", {"progression": 1, "progression_figures": 1}),

@@ -28,19 +28,24 @@ def _estimate(row: pd.Series) -> str:
     return number(row["value"]) + interval
 
 
+def _accuracy(results: Results, evaluation: str, sizes: dict[str, int]) -> str:
+    accuracy = _figures(results, evaluation).loc["all", "value"]["accuracy"]
+    return (
+        f"{evaluation_title(evaluation)}: the most probable level is right for "
+        f"{percent(accuracy)} of {plural(sum(sizes.values()), 'sample')}, where always "
+        f"naming the commonest gives {percent(max(sizes.values()) / sum(sizes.values()))}."
+    )
+
+
 def _performance(results: Results, evaluation: str, sizes: dict[str, int]) -> str:
     found = _figures(results, evaluation)
     overall, aucs = found.loc["all", "value"], found.xs("auc", level="metric").loc[list(sizes)]
-    text = (
-        f"{evaluation_title(evaluation)}: the most probable level is right for "
-        f"{percent(overall['accuracy'])} of {plural(sum(sizes.values()), 'sample')}, where always "
-        f"naming the commonest gives {percent(max(sizes.values()) / sum(sizes.values()))}. "
-    )
+    text = f"{evaluation_title(evaluation)}: "
     if overall["called"]:
         right = percent(overall["accuracy_called"])
         text += f"{percent(overall['called'])} get a call, and {right} of calls are right."
     else:
-        text += "Every call is withheld."
+        text += "every call is withheld."
     if known := [
         f"{level} {_estimate(row)}" for level, row in aucs.iterrows() if row.notna().any()
     ]:
@@ -104,16 +109,25 @@ def _unscored(results: Results) -> Iterator[str]:
         )
 
 
-def findings(results: Results) -> list[str]:
-    facts = results.facts
-    sentences = [_performance(results, "nested_cv", facts["groups"]), _comparison(results)]
-    sentences += [_performance(results, name, sizes) for name, sizes in facts["tests"].items()]
-    if small := [f"{level} ({n})" for level, n in facts["groups"].items() if n < _FEW_SAMPLES]:
+def _evaluations(results: Results) -> dict[str, dict[str, int]]:
+    return {"nested_cv": results.facts["groups"], **results.facts["tests"]}
+
+
+def headline(results: Results) -> list[str]:
+    sentences = [_accuracy(results, *evaluation) for evaluation in _evaluations(results).items()]
+    groups = results.facts["groups"].items()
+    if small := [f"{level} ({n})" for level, n in groups if n < _FEW_SAMPLES]:
         sentences.append(
             f"There are few training samples of {series(small)}: those figures are uncertain "
             "whatever their intervals say."
         )
-    return [*sentences, _panel(results), *_unscored(results)]
+    return sentences
+
+
+def findings(results: Results) -> list[str]:
+    nested, *tests = (_performance(results, *entry) for entry in _evaluations(results).items())
+    rest = [_panel(results), *_unscored(results)]
+    return [*headline(results), nested, _comparison(results), *tests, *rest]
 
 
 def metric_rows(results: Results) -> dict[str, list[list[str]]]:

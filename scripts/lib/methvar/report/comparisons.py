@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from methvar.io.results import Results
-from methvar.report.words import count, p_value, percent, plural, series
+from methvar.report.words import count, p_value, percent, plural, series, span
 
 _GLOBAL_P = 0.05
 _RETAINED, _INFLATED = 0.3, 1.25
@@ -29,9 +29,51 @@ def why_not(facts: dict[str, Any]) -> str:
     )
 
 
+def _summary(results: Results) -> pd.DataFrame:
+    summary, methods = results.table("summary.tsv"), results.facts["methods"]
+    finds = summary["method"].map(lambda method: methods[method]["finds"])
+    return summary.assign(title=summary["method"].map(results.title), finds=finds)
+
+
+def _verdict(subject: str, rows: pd.DataFrame) -> str:
+    beyond, found = rows[rows["global_p"] <= _GLOBAL_P], rows[rows["significant"] > 0]
+    told = beyond if len(beyond) else rows
+    verb = f"select{'s' * (len(told) == 1)} {'more' if len(beyond) else 'no more'}"
+    others = rows.drop(told.index)["title"]
+    unlike = f", unlike {series(others)}" if len(others) else ""
+    counts = [f"{count(row.significant)} by {row.title}" for row in found.itertuples()]
+    single = (
+        f"Significant probes: {series(counts)}." if counts else "No single probe is significant."
+    )
+    return (
+        f"{_SUBJECTS[subject]}: {series(told['title'])} {verb} probes than chance gives "
+        f"(global p = {span(told['global_p'], p_value)}){unlike}. {single}"
+    )
+
+
+def headline(results: Results) -> list[str]:
+    summary = _summary(results).dropna(subset="global_p")
+    if not results.facts["shuffles"] or not summary["tested"].any():
+        return findings(results)
+    by_subject = summary.groupby("finds", sort=False)
+    return [_verdict(str(subject), rows) for subject, rows in by_subject]
+
+
+def weak_shuffles(results: Results) -> list[str]:
+    facts = results.facts
+    if not facts["shuffles"] or facts["labelling_retained"] <= _RETAINED:
+        return []
+    return [
+        "The shuffles are a weak yardstick here. Patients and strata let few samples change "
+        "group, so shuffled labels stay close to the real ones (mean correlation "
+        f"{facts['labelling_retained']:.2f}) and real differences count as chance. What is "
+        "significant holds, but finding nothing says little. One sample per patient, or strata "
+        "that hold both groups, would help."
+    ]
+
+
 def findings(results: Results) -> list[str]:
-    summary, facts = results.table("summary.tsv"), results.facts
-    summary["title"] = summary["method"].map(results.title)
+    summary, facts = _summary(results), results.facts
     if not summary["tested"].any():
         return ["No probe could be tested: each is constant in a group or has too few values."]
     if not facts["shuffles"]:
@@ -41,19 +83,9 @@ def findings(results: Results) -> list[str]:
             f"The published rules select these numbers of probes: {selected}. Treat them as "
             "candidates.",
         ]
-    finds = summary["method"].map(lambda method: facts["methods"][method]["finds"])
-    by_subject = summary.groupby(finds, sort=False)
+    by_subject = summary.groupby("finds", sort=False)
     sentences = [f"{_SUBJECTS[subject]}. {_excess(rows)}" for subject, rows in by_subject]
-    if facts["labelling_retained"] > _RETAINED:
-        sentences.insert(
-            0,
-            "The shuffles are a weak yardstick here. Patients and strata let few samples change "
-            "group, so shuffled labels stay close to the real ones (mean correlation "
-            f"{facts['labelling_retained']:.2f}) and real differences count as chance. What is "
-            "significant holds, but finding nothing says little. One sample per patient, or strata "
-            "that hold both groups, would help.",
-        )
-    return sentences + _direction(summary[finds == "variability"], results)
+    return sentences + _direction(summary[summary["finds"] == "variability"], results)
 
 
 def _direction(rows: pd.DataFrame, results: Results) -> list[str]:

@@ -4,11 +4,11 @@ import pandas as pd
 
 from methvar.io.enrichment_results import enrichment_table, of_lead
 from methvar.io.results import Results
-from methvar.report.words import count, number, p_value, percent, plural, series
+from methvar.report.words import count, number, p_value, percent, plural, series, some
 
 ALPHA = 0.05
 SCOPES = {"all": "all probes", "promoter": "promoters", "body": "gene bodies"}
-_NAMED, _ROWS = 5, 12
+_NAMED, _HEADLINED, _ROWS = 5, 3, 12
 
 
 def class_words(name: str) -> str:
@@ -19,28 +19,32 @@ def _kind(name: str) -> str:
     return "" if name == "all" else f"{class_words(name)} "
 
 
-def _some(parts: list[str]) -> str:
-    rest = [f"{len(parts) - _NAMED} more"] if len(parts) > _NAMED else []
-    return series([*parts[:_NAMED], *rest])
-
-
 def _expected(amount: float) -> str:
     return "under 0.1" if 0 < amount < 0.05 else number(amount, 1)
+
+
+def _enriched(table: pd.DataFrame) -> pd.DataFrame:
+    return table[(table["q"] < ALPHA) & (table["fold"] > 1)]
+
+
+def _beyond_matched(over: pd.DataFrame) -> pd.Series:
+    return (over["q_matched"] < ALPHA) & (over["inside"] > over["expected_matched"])
 
 
 def _overlaps(over: pd.DataFrame, further: bool) -> str:
     """Of the enriched sets of one list of hits; `further` if some were told before."""
     name, hits = over[["class", "hits"]].iloc[0]
     subject = f"The {plural(hits, f'{_kind(name)}hit')} {'is' if hits == 1 else 'are'}"
-    beyond = (over["q_matched"] < ALPHA) & (over["inside"] > over["expected_matched"])
+    beyond = _beyond_matched(over)
 
     def named(part: pd.DataFrame) -> str:
-        return _some(
+        return some(
             [
                 f"{row.label} ({plural(row.inside, 'hit')}; {_expected(row.expected)} expected, "
                 f"{_expected(row.expected_matched)} matched)"
                 for row in part.itertuples()
-            ]
+            ],
+            _NAMED,
         )
 
     verdicts = {
@@ -55,7 +59,7 @@ def _overlaps(over: pd.DataFrame, further: bool) -> str:
 def _probe_sets(results: Results) -> list[str]:
     table = of_lead(results, "probe_sets.tsv")
     biological = table[table["collection"] != "artefact"]
-    over = biological[(biological["q"] < ALPHA) & (biological["fold"] > 1)]
+    over = _enriched(biological)
     # A wider list has more power, so it is told for the sets that no narrower one finds.
     depth = over["class"].str.count("_") + (over["class"] != "all")
     over = over.assign(
@@ -76,7 +80,7 @@ def _probe_sets(results: Results) -> list[str]:
             f"{count(row.inside)} {row.set} ({number(row.expected, 1)} expected)"
             for row in flagged.itertuples()
         )
-        excess = ((flagged["q"] < ALPHA) & (flagged["fold"] > 1)).any()
+        excess = len(_enriched(flagged))
         verdict = "more than chance gives: filter them and run again" if excess else "no excess"
         sentences.append(f"Problem probes among the hits: {parts}. That is {verdict}.")
     return sentences
@@ -102,7 +106,7 @@ def _gene_sets(results: Results) -> str:
         f"{_expected(row['expected'])}, in {SCOPES[row['scope']]}; q = {p_value(row['q'])})"
         for _, row in found.iterrows()
     ]
-    return f"Enriched gene sets: {_some(parts)}. {published}"
+    return f"Enriched gene sets: {some(parts, _NAMED)}. {published}"
 
 
 def _shifts(results: Results) -> list[str]:
@@ -117,7 +121,39 @@ def _shifts(results: Results) -> list[str]:
     ]
     if not parts:
         return ["In no set do the probes' statistics shift further than chance gives."]
-    return [f"Counting every probe, statistics shift further than chance gives in {_some(parts)}."]
+    sets = some(parts, _NAMED)
+    return [f"Counting every probe, statistics shift further than chance gives in {sets}."]
+
+
+def _leading(table: pd.DataFrame) -> str:
+    labels = table.sort_values("p", kind="stable")["label"].unique()
+    return some((f"“{label}”" for label in labels), _HEADLINED)
+
+
+def headline(results: Results) -> list[str]:
+    if not lead_hits(results):
+        return findings(results)[:1]
+    table, sentences = of_lead(results, "probe_sets.tsv"), []
+    over = _enriched(table[table["collection"] != "artefact"])
+    if len(beyond := over[_beyond_matched(over)]):
+        sentences.append(
+            f"Hits are enriched, also against probes of like methylation, in {_leading(beyond)}."
+        )
+    elif len(over):
+        sentences.append(
+            f"Hits are enriched in {_leading(over)}, but not clearly more than probes of like "
+            "methylation."
+        )
+    elif len(table):
+        sentences.append("No class of hits is enriched in a set of probes.")
+    if len(_enriched(table[(table["collection"] == "artefact") & (table["class"] == "all")])):
+        sentences.append("Problem probes are enriched among the hits: filter them and run again.")
+    if results.facts["settings"]["gene_sets"]:
+        found = of_lead(results, "gene_sets.tsv.gz").query(f"q < {ALPHA}")
+        sentences += [
+            f"Enriched gene sets: {_leading(found)}." if len(found) else _gene_sets(results)
+        ]
+    return sentences or findings(results)[:1]
 
 
 def findings(results: Results) -> list[str]:

@@ -1,5 +1,7 @@
 """An analysis of field defects in plain sentences."""
 
+from typing import Any
+
 import pandas as pd
 
 from methvar.io.results import Results
@@ -15,22 +17,39 @@ def findings(results: Results) -> list[str]:
     return [sentence for part in parts for sentence in part(results)]
 
 
+def headline(results: Results) -> list[str]:
+    rows = results.table("validation.tsv").itertuples()
+    return [_selected(results), *(_auc(row, results) for row in rows)]
+
+
+def _hypervariable(results: Results) -> int:
+    classes = results.facts["classes"].items()
+    return sum(n for name, n in classes if name.startswith("hypervariable"))
+
+
+def _selected(results: Results) -> str:
+    facts, (_, case) = results.facts, results.facts["groups"]
+    selected, wider = sum(facts["classes"].values()), _hypervariable(results)
+    text = f"iEVORA selects {plural(selected, 'probe')}, {count(wider)} more variable in {case}."
+    return text if wider else f"{text} Burden rests on such probes, so no sample has one."
+
+
 def _selection(results: Results) -> list[str]:
     facts, (reference, case) = results.facts, results.facts["groups"]
-    selected = sum(facts["classes"].values())
-    wider = sum(n for name, n in facts["classes"].items() if name.startswith("hypervariable"))
-    first = f"iEVORA selects {plural(selected, 'probe')}, {count(wider)} more variable in {case}"
+    sentences, wider = [_selected(results)], _hypervariable(results)
     if unadjusted := facts["unadjusted"]:
-        first += f" (without adjustment {count(unadjusted['selected'])}, "
-        first += f"{count(unadjusted['shared'])} of them the same)"
+        sentences.append(
+            f"Without adjustment it selects {count(unadjusted['selected'])}, "
+            f"{count(unadjusted['shared'])} of them the same."
+        )
     if not wider:
-        return [f"{first}. Burden rests on such probes, so no sample has one."]
+        return sentences
     burdens = results.table("scores.tsv").groupby("role")["burden"]
-    sentences = [
-        f"{first}. The median burden is {percent(burdens.median()['at_risk'])} in {case} (at most "
+    sentences.append(
+        f"The median burden is {percent(burdens.median()['at_risk'])} in {case} (at most "
         f"{percent(burdens.max()['at_risk'])}) and {percent(burdens.median()['control'])} in "
-        f"{reference}; these samples chose the probes, so only the AUC below is evidence."
-    ]
+        f"{reference}; these samples chose the probes, so only the AUC is evidence."
+    )
     if wider < _FEW_PROBES:
         sentences.append(f"With {plural(wider, 'probe')}, burdens and scores are coarse.")
     if facts["groups"][reference] < _FEW_CONTROLS:
@@ -40,32 +59,44 @@ def _selection(results: Results) -> list[str]:
     return sentences
 
 
+def _place(row: Any, results: Results) -> str:
+    own = row.comparison in results.facts["validate"]
+    return f"In {row.comparison}" if own else "In cross-validation"
+
+
+def _auc(row: Any, results: Results) -> str:
+    if pd.isna(row.auc):
+        own = row.comparison in results.facts["validate"]
+        why = "no probe can be scored there" if own else "the samples are too few to split"
+        return f"{_place(row, results)}, no AUC can be given: {why}."
+    verdict = "tells" if row.low > 0.5 else "does not clearly tell"
+    text = (
+        f"{_place(row, results)}, burden {verdict} held-out cases from controls: "
+        f"AUC {number(row.auc)} ({number(row.low)} to {number(row.high)})"
+    )
+    if pd.isna(row.auc_random):
+        return f"{text}. It has no other probes to compare with."
+    text += (
+        f", against {number(row.auc_random)} for matched random probes "
+        f"(95th percentile {number(row.auc_random_95)})."
+    )
+    if row.low > 0.5 and row.auc <= row.auc_random_95:
+        text += " Random probes do as well, so the deviations are not special to these."
+    return text
+
+
 def _validation(results: Results) -> list[str]:
     sentences = []
     for row in results.table("validation.tsv").itertuples():
-        about = results.facts["validate"].get(row.comparison)
-        where = f"In {row.comparison}" if about else "In cross-validation"
+        sentences.append(_auc(row, results))
         if pd.isna(row.auc):
-            why = "no probe can be scored there" if about else "the samples are too few to split"
-            sentences.append(f"{where}, no AUC can be given: {why}.")
             continue
-        verdict = "tells" if row.low > 0.5 else "does not clearly tell"
-        sentence = (
-            f"{where}, burden {verdict} held-out cases from controls: AUC {number(row.auc)} "
-            f"({number(row.low)} to {number(row.high)}), against {number(row.auc_random)} for "
-            f"matched random probes (95th percentile {number(row.auc_random_95)})."
-        )
-        if pd.isna(row.auc_random):
-            sentence = (
-                sentence.partition(", against")[0] + ". It has no other probes to compare with."
-            )
+        about, sentence = results.facts["validate"].get(row.comparison), ""
         if row.unscored:
             sentence += " Not scored, for lack of values or of controls with their covariates: "
             sentence += f"{plural(row.unscored, 'sample')}."
-        if row.low > 0.5 and row.auc <= row.auc_random_95:
-            sentence += " Random probes do as well, so the deviations are not special to these."
         if abs(row.auc - row.auc_unadjusted) > 1e-6:
-            sentence += f" Without adjustment it is {number(row.auc_unadjusted)}."
+            sentence += f" Without adjustment the AUC is {number(row.auc_unadjusted)}."
         if about:
             sentence += (
                 f" Of {plural(row.probes, 'shared probe')}, {count(row.higher)} are hit more often "
@@ -78,7 +109,8 @@ def _validation(results: Results) -> list[str]:
         elif row.empty_sets:
             empty = f"{count(row.empty_sets)} of {count(row.sets)}"
             sentence += f" Folds that selected nothing, and count as 0.5: {empty}."
-        sentences.append(sentence)
+        if sentence:
+            sentences.append(f"{_place(row, results)}:{sentence}")
     return sentences
 
 

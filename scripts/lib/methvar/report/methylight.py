@@ -6,7 +6,7 @@ import pandas as pd
 
 from methvar.errors import listing
 from methvar.io.results import Results
-from methvar.report.words import count, p_value, plural
+from methvar.report.words import count, p_value, plural, some
 
 _MOST_NAMED = 5
 _IMBALANCE_P = 0.01
@@ -45,6 +45,21 @@ def _why_this_method(tested: pd.DataFrame, results: Results) -> str:
         f"individuals, or under {need['per_group']} in a group, estimated weights can give too "
         "many false positives." + (" For the other markers it is WLS-Q." if which else "")
     )
+
+
+def headline(results: Results) -> list[str]:
+    tested = results.table("markers.tsv").dropna(subset="p")
+    if tested.empty:
+        return findings(results)
+    significant = tested[tested["significant"]]
+    named = f": {some(significant['marker'], _MOST_NAMED)}" if len(significant) else ""
+    best = next((significant if len(significant) else tested).itertuples())
+    markers = plural(len(tested), "marker")
+    verb = "are" if len(significant) > 1 else "is"
+    return [
+        f"Of {markers}, {len(significant) or 'none'} {verb} significant{named}.",
+        _effect(best, results),
+    ]
 
 
 def findings(results: Results) -> list[str]:

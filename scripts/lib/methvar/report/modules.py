@@ -51,6 +51,10 @@ def pattern(module: Any) -> str:
     return "neither"
 
 
+def headline(results: Results) -> list[str]:
+    return findings(results)[:1]
+
+
 def findings(results: Results) -> list[str]:
     modules = results.table("modules.tsv")
     if modules.empty:

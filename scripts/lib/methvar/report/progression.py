@@ -1,23 +1,46 @@
 """A progression analysis in plain sentences."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from methvar.io.results import Results
-from methvar.report.words import count, percent, series
+from methvar.report.words import count, percent, plural, series, span
 
 _SHUFFLED_P = 0.05
 _MORE = "More often than matched random probes"
 
 
-def findings(results: Results) -> list[str]:
-    """For the shortest top list, which is fixed beforehand and so is not picked by its result."""
+def _lists(results: Results) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """The shortest top lists, which are fixed beforehand and so are not picked by their result."""
     table = results.table("ppv.tsv")
     top = table["top"].min()
+    lists = table[table["top"] == top].groupby(["later", "direction"], sort=False)
+    for (later, direction), rows in lists:
+        yield later, f"top {count(top)} hypervariable, {direction}methylated probes", rows
+
+
+def headline(results: Results) -> list[str]:
     sentences = []
-    for (later, direction), rows in table[table["top"] == top].groupby(
-        ["later", "direction"], sort=False
-    ):
-        subject = f"top {count(top)} hypervariable, {direction}methylated probes"
+    for later, subject, rows in _lists(results):
+        if (rows := rows.dropna(subset="ppv")).empty:
+            continue
+        above = rows["low"] > rows["baseline"]
+        rivals = "random probes"
+        if rows["shuffled_p"].notna().any():
+            above &= rows["shuffled_p"] <= _SHUFFLED_P
+            rivals = "random probes and shuffled labels"
+        sentences.append(
+            f"Of the {subject}, {span(rows['ppv'], percent)} progress in {later}, against "
+            f"{span(rows['baseline'], percent)} of matched random probes. That clearly beats "
+            f"{rivals} for {above.sum()} of {plural(len(rows), 'method')}."
+        )
+    return sentences or findings(results)
+
+
+def findings(results: Results) -> list[str]:
+    sentences = []
+    for later, subject, rows in _lists(results):
         empty = [results.title(method) for method in rows.loc[rows["ppv"].isna(), "method"]]
         rows = rows.dropna(subset="ppv")
         if rows.empty:

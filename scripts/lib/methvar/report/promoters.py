@@ -4,20 +4,23 @@ import pandas as pd
 
 from methvar.io.results import Results
 from methvar.report.comparisons import confounding
-from methvar.report.words import count, number, p_value, percent, plural, series
+from methvar.report.words import count, number, p_value, percent, plural, series, some
 
-__all__ = ["confounding", "findings", "replication"]
+__all__ = ["confounding", "findings", "headline", "replication"]
 
 _MOST_GENES = 5
 _LEANS = {"hyper": "more methylated", "hypo": "less methylated", "mixed": "mixed"}
 
 
 def _level_findings(level: str, rows: pd.DataFrame) -> str:
-    genes = list(rows["gene"].astype("str").head(_MOST_GENES))
-    genes += [f"{len(rows) - _MOST_GENES:,} more"] * (len(rows) > _MOST_GENES)
-    called = plural(len(rows), "promoter")
+    genes = some(map(str, rows["gene"]), _MOST_GENES)
     lean = ", ".join(f"{n:,} {_LEANS[way]}" for way, n in rows["direction"].value_counts().items())
-    return f"{level}: {called} ({series(genes)}); {lean}."
+    return f"{level}: {lean} ({genes})."
+
+
+def headline(results: Results) -> list[str]:
+    called = results.table("promoters.tsv").query("call")
+    return findings(results)[: 1 + called["level"].nunique()]
 
 
 def findings(results: Results) -> list[str]:
@@ -29,17 +32,19 @@ def findings(results: Results) -> list[str]:
     strict, published = facts["calls"]["call"], facts["calls"]["call_published"]
     first = f"The strict rule calls {plural(strict, 'promoter')} specific to a level"
     first += f" (global p = {p_value(facts['global_p']['call'])})" if len(chance) else ""
-    first += f", and the published rule {count(published)}. "
+    first += f", and the published rule {count(published)}."
+    shuffled = []
     if len(chance):
         any_strict, any_published = (chance[["call", "call_published"]] > 0).sum()
-        first += (
+        shuffled.append(
             f"Of {count(len(chance))} shuffles of the labels, {count(any_strict)} gave a strict "
             f"call and {count(any_published)} a published one."
         )
     else:
-        first += "Labellings are too few to shuffle."
+        first += " Labellings are too few to shuffle."
     called = table[table["call"]]
     sentences = [first, *(_level_findings(level, rows) for level, rows in called.groupby("level"))]
+    sentences += shuffled
     if bare := [level for level in facts["groups"] if level not in set(called["level"])]:
         smallest = min(facts["groups"], key=facts["groups"].get)
         sentences.append(

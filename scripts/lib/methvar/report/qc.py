@@ -1,11 +1,9 @@
 """A cohort's quality in plain sentences."""
 
-from collections.abc import Iterable
-
 import pandas as pd
 
 from methvar.io.results import Results
-from methvar.report.words import count, p_value, percent, plural, series
+from methvar.report.words import count, p_value, percent, plural, series, some
 
 _MOST_NAMED = 6
 _ASSOCIATED_Q, _LEADING = 0.01, 3
@@ -17,22 +15,19 @@ _FLAG_WORDS = {
 }
 
 
-def _some(names: Iterable[str]) -> str:
-    items = list(names)
-    rest = [f"{len(items) - _MOST_NAMED:,} more"] * (len(items) > _MOST_NAMED)
-    return series([*items[:_MOST_NAMED], *rest])
-
-
 def cohort_problems(results: Results) -> list[str]:
     samples, sentences = results.table("samples.tsv"), []
     for reason, rows in samples.groupby("removed"):
         sentences.append(
-            f"{plural(len(rows), 'sample')} removed ({reason}): {_some(rows['sample'])}."
+            f"{plural(len(rows), 'sample')} removed ({reason}): "
+            f"{some(rows['sample'], _MOST_NAMED)}."
         )
     kept = samples[samples["removed"].isna()].dropna(subset="flags")
     for flag, words in _FLAG_WORDS.items():
         if names := [row.sample for row in kept.itertuples() if flag in row.flags]:
-            sentences.append(f"{words} in {_some(names)}. Nothing was removed for this.")
+            sentences.append(
+                f"{words} in {some(names, _MOST_NAMED)}. Nothing was removed for this."
+            )
     pairs = results.table("identity.tsv")
     together = (
         "although the sheet gives them different patients"
@@ -44,7 +39,8 @@ def cohort_problems(results: Results) -> list[str]:
         ("mismatch", "SNP probes show two individuals behind samples of one patient"),
     ]:
         if len(rows := pairs[pairs["verdict"] == verdict]):
-            sentences.append(f"{words}: {_some(rows['first'] + ' with ' + rows['second'])}.")
+            named = some(rows["first"] + " with " + rows["second"], _MOST_NAMED)
+            sentences.append(f"{words}: {named}.")
     provenance = results.facts["store"]["provenance"]
     raw = provenance["source"] in ("signals", "idat") and "command" not in provenance["settings"]
     if raw and not any(part["steps"] for part in provenance["parts"]):
@@ -101,11 +97,12 @@ def leading_components(results: Results) -> list[str]:
     for component, share in enumerate(facts["shares"][:_LEADING], 1):
         rows = table[(table["component"] == component) & (table["q"] < _ASSOCIATED_Q)]
         if share > facts["chance_share"] and len(rows):
-            names = _some(
+            names = (
                 f"{row.column} (q = {p_value(row.q)})" for row in rows.sort_values("p").itertuples()
             )
             sentences.append(
-                f"Component {component} ({percent(share)} of the variance) goes with {names}."
+                f"Component {component} ({percent(share)} of the variance) goes with "
+                f"{some(names, _MOST_NAMED)}."
             )
     return sentences
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from methvar.io.region_results import APPROACHES, region_table
 from methvar.io.results import Results
-from methvar.report.words import count, p_value, series
+from methvar.report.words import count, p_value, series, span
 
 table = region_table
 approaches = APPROACHES
@@ -18,19 +18,32 @@ _BETTER_THAN_MOVED = 1.5
 _TOP_REGIONS = 15
 
 
-def _counts(row: Any, results: Results) -> str:
-    return (
-        f"{results.title(row.method)} ({count(row.significant)} significant; {count(row.selected)} "
-        f"selected against {count(row.chance_median)} by chance, "
-        f"global p = {p_value(row.global_p)})"
-    )
-
-
 def _verdict(rows: pd.DataFrame, results: Results) -> str:
-    notable = rows[(rows["significant"] > 0) | (rows["global_p"] <= _GLOBAL_P)]
-    if notable.empty:
-        return "no method finds a significant region, or selects more than shuffled labels do."
-    return series(_counts(row, results) for row in notable.itertuples()) + "."
+    found = rows[rows["significant"] > 0]
+    counts = [f"{count(r.significant)} by {results.title(r.method)}" for r in found.itertuples()]
+    verdict = f"Significant: {series(counts)}." if counts else "None is significant."
+    beyond = rows[(rows["significant"] == 0) & (rows["global_p"] <= _GLOBAL_P)]
+    if len(beyond):
+        methods = series(map(results.title, beyond["method"]))
+        verdict += (
+            f" More are selected than chance gives by {methods}"
+            f" (global p = {span(beyond['global_p'], p_value)}), though no single one stands out."
+        )
+    return verdict
+
+
+def headline(results: Results) -> list[str]:
+    if not results.facts["shuffles"]:
+        return findings(results)
+    return [
+        f"In {name} ({count(rows['tested'].max())} tested), "
+        + (
+            f"the methods find {span(rows['significant'], count)} significant regions."
+            if rows["significant"].any()
+            else "no region is significant."
+        )
+        for name, rows in region_table(results, "summary.tsv").groupby("set", sort=False)
+    ]
 
 
 def findings(results: Results) -> list[str]:
@@ -41,8 +54,7 @@ def findings(results: Results) -> list[str]:
         ]
     summary = region_table(results, "summary.tsv")
     return [
-        f"In {name} ({count(rows['tested'].max())} tested), {_WAYS[approach]}: "
-        + _verdict(rows, results)
+        f"Regions of {name}, {_WAYS[approach]}. {_verdict(rows, results)}"
         for (name, approach), rows in summary.groupby(["set", "approach"], sort=False)
     ]
 

@@ -29,14 +29,6 @@ CAPTIONS = {
         "only there should the published figures agree.",
     ),
 }
-METHODS = (
-    "Following Rakovski et al. (2011), each tumour gave 10^(2.74 − h) genomes, with h lognormal "
-    "(0, 0.75), of 10,000 fragments each. Methylated fragments were binomial, in the tumour and in "
-    "a fully methylated reference of 5,500 genomes. Methylated proportions were beta-distributed. "
-    "Scenario a.i (means 0.20 and 0.27, variance 0.01) is the paper's; the other scenarios' "
-    "parameters were chosen to fit its description. Groups were compared at p < 0.05 with the "
-    "weights used for real data; a data set that a threshold left untestable counts as no finding."
-)
 
 
 def _powers(rows: pd.DataFrame) -> str:

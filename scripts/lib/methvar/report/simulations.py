@@ -86,6 +86,17 @@ def _planner(results: Results) -> list[str]:
     ]
 
 
+def headline(results: Results) -> list[str]:
+    """Power never stands without the error rate that it was bought with."""
+    sentences = findings(results)
+    return {
+        "variability": sentences[-2:],
+        "diffvar": sentences[-1:],
+        "methylight": sentences[-3:-1],
+        "planner": sentences[:1],
+    }[results.facts["settings"]["study"]]
+
+
 def findings(results: Results) -> list[str]:
     study = results.facts["settings"]["study"]
     if study == "methylight":

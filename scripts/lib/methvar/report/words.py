@@ -1,6 +1,6 @@
 """Numbers and lists as the report writes them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 
@@ -35,3 +35,14 @@ def file_name(source: str) -> str:
 def series(items: Iterable[str], joint: str = "and") -> str:
     *first, last = items
     return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def some(items: Iterable[str], most: int) -> str:
+    """The first few, and how many more there are."""
+    listed = list(items)
+    return series(listed[:most] + [f"{len(listed) - most:,} more"] * (len(listed) > most))
+
+
+def span(values: pd.Series, write: Callable[[float], str]) -> str:
+    """From the least to the greatest; one value if they read the same."""
+    return " to ".join(dict.fromkeys([write(values.min()), write(values.max())]))
