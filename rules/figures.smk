@@ -20,6 +20,7 @@ for section in FIGURES:
             mem_mb=memory(500),
             runtime=minutes(10),
         params:
+            colours=group_colours(section),
             code=code_hash("figures.py", f"figures/{section}.py"),
         script:
             "../scripts/figures.py"
@@ -29,7 +30,8 @@ rule report:
     input:
         get_report_parts,
     output:
-        OUT / "report.html",
+        page=OUT / "report.html",
+        findings=OUT / "findings.txt",
     log:
         OUT / "logs" / "report.log",
     localrule: True

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from methvar.config.cohorts import check_cohorts
+from methvar.config.colours import group_colours
 from methvar.config.context import Context
 from methvar.config.files import check_yaml
 from methvar.config.schema import with_defaults
@@ -56,6 +57,7 @@ def _check(study: Study) -> None:
             with problems.at(f"{config_key(section)}.{name}"):
                 check(name, settings, context)
     problems.raise_any()
+    study["colours"] = group_colours(context)
 
 
 def _checked_outdir(outdir: str) -> str:
