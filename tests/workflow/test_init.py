@@ -144,3 +144,29 @@ def test_help_and_version(monkeypatch, capsys, option, words):
 def test_every_real_cohort_gets_a_config_that_passes_the_checks(init, cohort):
     study = load_study(init(cohort / "betas.tsv.gz", cohort / "samples.tsv"))
     assert cohort.name == "titration_27k" or study["comparisons"]
+
+
+def drafted(**columns):
+    sheet = Sheet(pd.DataFrame(columns, IDS, dtype="str"), "sheet")
+    return yaml.safe_load(draft({"betas": "values.csv"}, sheet, {}))
+
+
+@pytest.mark.parametrize(
+    ("control", "other"), [("normal", "benign"), ("healthy donor", "untreated")]
+)
+def test_healthy_tissue_is_the_reference_before_a_milder_disease(control, other):
+    study = drafted(group=[other, control, "relapse"] * 8)
+    assert {reference for _, reference, _ in sides(study)} == {control}
+
+
+@pytest.mark.parametrize("levels", [["no", "yes"], ["0", "1"], ["control", "patient"]])
+def test_a_column_that_says_who_is_a_patient_names_no_individuals(levels):
+    study = drafted(patient=levels * 12)
+    assert "patient" not in study["cohorts"]["main"]
+    assert sides(study) == [("patient", *levels)]
+
+
+@pytest.mark.parametrize("column", ["Array", "SentrixPosition", "scan_date", "array_type"])
+def test_a_technical_column_is_not_compared_in_place_of_another(column):
+    study = drafted(**{column: list("abc") * 8, "smoker": ["never", "yes"] * 12})
+    assert sides(study) == [("smoker", "never", "yes")]

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from methvar.analyses.comparison.confounding import TECHNICAL
 from methvar.analyses.comparison.covariates import parsed
 from methvar.analyses.comparison.design import SMALLEST_GROUP
 from methvar.io.sheet import Sheet
@@ -11,7 +12,11 @@ from methvar.io.sheet import Sheet
 _MOST_LEVELS, _FEWEST_PAIRS, _PAIRED_SHARE = 8, 7, 0.8
 _GROUP = r"group|status|condition|disease|diagnos|phenotype|class|tissue|type|histolog|source"
 _NOT_A_GROUP = r"\b(sex|gender|batch|chip|slide|plate|sentrix|position|platform|paired|event)\b"
-_PATIENT = r"(patient|donor|individual|subject|participant|person|case(?= id))( ?(id|no|number))?"
+_PATIENT = (
+    r"(patient|donor|individual|subject|participant|person|case(?= id))( ?(id|no|number|code))?"
+)
+_ROLE = r"yes|no|true|false|case|patient|control|ctrl|healthy|normal"
+_UNAFFECTED = r"\b(normals?|controls?|ctrl|healthy)\b"
 _CONTROL = r"\b(normals?|controls?|ctrl|healthy|benign|untreated)\b(?! ?like)|\bnon ?(tumou?r|canc)"
 _EARLY = r"adjacent|precursor|pre ?(malig|canc|neo)|plasia|adenoma|polyp|cirrho|regress|in situ"
 
@@ -31,9 +36,12 @@ def usable_levels(sheet: Sheet, column: str) -> pd.Series:
 
 
 def control_level(levels: pd.Index) -> str | None:
-    """`normal` before `normal, adjacent`."""
-    found = [level for level in levels if _says(_CONTROL, level)]
-    return min(found, key=lambda level: (_says(_EARLY, level), len(level)), default=None)
+    """`normal` before `normal, adjacent`, `benign` or `untreated`."""
+
+    def doubts(level: str) -> tuple[bool, bool, int]:
+        return _says(_EARLY, level), not _says(_UNAFFECTED, level), len(level)
+
+    return min((level for level in levels if _says(_CONTROL, level)), key=doubts, default=None)
 
 
 def earliest_first(levels: list[str]) -> list[str]:
@@ -41,7 +49,14 @@ def earliest_first(levels: list[str]) -> list[str]:
 
 
 def patient_column(sheet: Sheet) -> str | None:
-    return next((name for name in sheet.table if re.fullmatch(_PATIENT, _words(name))), None)
+    def names_people(name: str) -> bool:
+        """A column `patient` may instead say who is one."""
+        levels = sheet.levels(name).dropna().unique()
+        roles = set(levels) == {"0", "1"} or any(re.fullmatch(_ROLE, _words(x)) for x in levels)
+        return len(levels) > _MOST_LEVELS or (len(levels) > 1 and not roles)
+
+    named = (name for name in sheet.table if re.fullmatch(_PATIENT, _words(name)))
+    return next(filter(names_people, named), None)
 
 
 def group_columns(sheet: Sheet) -> list[str]:
@@ -50,6 +65,8 @@ def group_columns(sheet: Sheet) -> list[str]:
     def fits(name: str) -> bool:
         cells, sizes = sheet.levels(name).dropna(), usable_levels(sheet, name)
         divides = 2 <= len(sizes) <= _MOST_LEVELS and sizes.sum() >= 0.8 * len(cells)
+        if TECHNICAL.search(name) and control_level(sizes.index) is None:
+            return False
         return divides and not _says(_NOT_A_GROUP, name) and name != patient_column(sheet)
 
     def promise(name: str) -> tuple[bool, bool]:

@@ -10,7 +10,7 @@ from methvar.io.sheet import Sheet
 from methvar.stats.arrays import group_codes
 from methvar.stats.quality import association_p
 
-_TECHNICAL = re.compile(
+TECHNICAL = re.compile(
     r"batch|chip|slide|sentrix|plate|array|platform|(?<![a-z])(run|lab|cent(re|er)|position|scan)(?![a-z])",
     re.IGNORECASE,
 )
@@ -19,7 +19,7 @@ _UNBALANCED_P = 0.01
 
 def confounded_batches(design: Design, sheet: Sheet, settings: Settings) -> list[dict[str, Any]]:
     """For the columns in `batches`, or else those whose names suggest a batch."""
-    names = settings.get("batches") or [name for name in sheet.table if _TECHNICAL.search(name)]
+    names = settings.get("batches") or [name for name in sheet.table if TECHNICAL.search(name)]
     adjusted = {sheet.column(name).name for name in settings["covariates"]}
     compared = sheet.column(settings["exposure" if "exposure" in settings else "group"]).name
     found = []
