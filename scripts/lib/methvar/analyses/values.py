@@ -1,4 +1,4 @@
-"""Some probes of some samples, read from a store."""
+"""What several analyses read from a store."""
 
 import numpy as np
 
@@ -15,3 +15,7 @@ def values_at(store: Store, rows: Array, columns: Array) -> Array:
     for span in spans(len(rows), max(1, _VALUES_PER_READ // store.n_samples)):
         values[span] = store.matrix.take(rows[span])[:, columns]
     return values
+
+
+def build_of(store: Store) -> str | None:
+    return (store.facts.get("annotation") or {}).get("build")

@@ -18,7 +18,7 @@ from methvar.stats.arrays import Array
 __all__ = ["STEPS", "ArrayLayout", "ArrayValues", "measure_array"]
 
 STEPS = ("noob", "swan")
-BETA_OFFSET = 100
+BETA_OFFSET = 100  # Illumina's, which steadies the beta values of dim probes
 # Revisions of a platform differ by 2% of addresses; other platforms can share most of theirs.
 _LEAST_FIT_OF_WHOLE_CHIP = 0.95
 _LEAST_FIT = 0.5

@@ -19,7 +19,7 @@ from methvar.io.parts import Part
 from methvar.io.sheet import Sheet
 from methvar.io.store import read_probes, read_samples
 from methvar.io.tables import read_json, write_json, write_table
-from methvar.prepare.arrays import ArrayLayout, measure_array
+from methvar.prepare.arrays import BETA_OFFSET, ArrayLayout, measure_array
 from methvar.prepare.probe_kinds import is_not_cpg
 from methvar.prepare.type_bias import bmiq_in_place
 from methvar.progress import in_parallel, reporting
@@ -27,7 +27,6 @@ from methvar.stats.arrays import Array
 
 Filters = dict[str, Any]
 
-_OFFSET = 100  # Illumina's, which steadies the beta values of dim probes
 _EVERY_SAMPLE = slice(None)
 
 
@@ -110,7 +109,7 @@ def _read_matrix(
                 block = planes["betas"].copy()
             else:  # background subtraction can leave a signal below zero
                 high, low = (np.maximum(planes[x], 0) for x in ("methylated", "unmethylated"))
-                block = high / (high + low + _OFFSET)
+                block = high / (high + low + BETA_OFFSET)
             counts[:] += _mask(block, planes.get("detection"), planes.get("beads"), filters)
             ids.append(probes)
             yield block

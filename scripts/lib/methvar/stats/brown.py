@@ -4,10 +4,10 @@ Probes are in runs, one per region, and `sizes` gives the runs' lengths.
 """
 
 import numpy as np
-from scipy import special
 
 from methvar.stats.arrays import Array, quietly, run_sums, zero_filled
 from methvar.stats.ranks import Ranked
+from methvar.stats.region_evidence import brown_p
 
 
 @quietly
@@ -46,7 +46,7 @@ def combined_p(p: Array, scale: Array, sizes: Array) -> Array:
     """Fisher's statistic, with it and its degrees of freedom divided by `scale`. Skips NaN."""
     tested = run_sums(1 * ~np.isnan(p), sizes)
     fisher = -2 * run_sums(zero_filled(np.log(np.maximum(p, 1e-300))), sizes)
-    return np.where(tested > 0, special.chdtrc(2 * tested / scale, fisher / scale), np.nan)
+    return brown_p(fisher, tested, scale)
 
 
 def passes_within_runs(p: Array, sizes: Array, alpha: float) -> Array:

@@ -36,11 +36,6 @@ from methvar.stats.calibration import probabilities
 _FIRST_COLUMNS = ["cohort", "sample", "truth", "best", "probability", "call", "role"]
 
 
-def _sizes(design: Design) -> dict[str, int]:
-    counts = np.bincount(design.codes, minlength=len(design.labels))
-    return dict(zip(design.labels, counts.tolist(), strict=True))
-
-
 @dataclass(frozen=True)
 class Classifier:
     nested: Nested
@@ -148,7 +143,7 @@ class Classifier:
             limits={key: settings[key] for key in ("min_probability", "min_coverage")},
             training={
                 "cohort": settings["cohort"],
-                "samples": _sizes(design),
+                "samples": design.sizes,
                 "simulated": store.simulated,
                 "seed": self.seed,
             },
@@ -160,13 +155,13 @@ class Classifier:
             "kind": "a classifier",
             "simulated": search.store.simulated,
             "settings": self._settings,
-            "groups": _sizes(design),
+            "groups": design.sizes,
             "patients": len(set(patients_of(design))),
             "folds": self.nested.folds.max() + 1,
             "probes": search.store.n_probes,
             "eligible": search.eligible.sum(),
             "cpgs": len(self.nested.final.selection.rows),
-            "tests": {name: _sizes(test) for name, test in self.tests.items()},
+            "tests": {name: test.sizes for name, test in self.tests.items()},
             "temperatures": self._temperatures,
             "versions": {"XGBoost": xgboost.__version__, "scikit-learn": version("scikit-learn")},
         }

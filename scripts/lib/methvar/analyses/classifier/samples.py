@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.design import Design, Settings, sheet_patients
 from methvar.analyses.progression.sharing import individuals
 from methvar.analyses.promoters.replication import shared_levels
 from methvar.errors import InputError, listing
@@ -53,11 +53,10 @@ def outer_folds(design: Design, settings: Settings, seed: int) -> Array:
 def external_design(name: str, sheet: Sheet, settings: Settings, labels: list[str]) -> Design:
     """The samples of a test cohort that have one of the levels."""
     codes, ids = shared_levels(sheet, settings["group"], labels), sheet.table.index
-    samples = pd.DataFrame({"column": range(len(ids)), "patient": "sample " + ids}, index=ids)
+    samples = pd.DataFrame({"column": range(len(ids)), "patient": sheet_patients(sheet, None)}, ids)
     if name in settings["test_patients"]:
         with suppress(InputError):  # the training cohort's column, which this sheet may lack
-            named = sheet.levels(settings["test_patients"][name])
-            samples["patient"] = named.fillna(samples["patient"])
+            samples["patient"] = sheet_patients(sheet, settings["test_patients"][name])
     return Design(samples.loc[codes.index].assign(code=codes), labels)
 
 

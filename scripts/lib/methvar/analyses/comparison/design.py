@@ -9,7 +9,7 @@ import pandas as pd
 
 from methvar.analyses.comparison.covariates import covariate_columns, numbers
 from methvar.errors import InputError, Problems, listing
-from methvar.io.sheet import Sheet
+from methvar.io.sheet import Level, Sheet
 from methvar.stats.arrays import Array, group_codes, indicators
 from methvar.stats.exchange import Exchange, allowed_swaps
 from methvar.stats.linear import independent_columns
@@ -45,6 +45,16 @@ class Design:
     @cached_property
     def codes(self) -> Array:
         return self.samples["code"].to_numpy()
+
+    @property
+    def groups(self) -> Array:
+        """Each sample's label."""
+        return np.array(self.labels)[self.codes]
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        counts = np.bincount(self.codes, minlength=len(self.labels))
+        return dict(zip(self.labels, counts.tolist(), strict=True))
 
     @cached_property
     def columns(self) -> Array:
@@ -200,10 +210,17 @@ def _merged_spellings(sheet: Sheet, name: Any) -> list[str]:
     ]
 
 
+def sheet_patients(sheet: Sheet, column: Level | None) -> pd.Series:
+    """A sample with no patient is an individual of its own."""
+    alone = "sample " + sheet.table.index.to_series()
+    return alone if column is None else sheet.levels(column).fillna(alone)
+
+
 def build_design(settings: Settings, sheet: Sheet) -> Design:
     problems, index, patient = Problems(), sheet.table.index, settings.get("patient")
-    # A sample with no patient is an individual of its own.
-    samples = pd.DataFrame({"column": range(len(index)), "patient": "sample " + index}, index=index)
+    samples = pd.DataFrame(
+        {"column": range(len(index)), "patient": sheet_patients(sheet, None)}, index
+    )
     samples["stratum"] = ""
     labels: list[str] = []
     notes, covariates = [], {}
@@ -232,7 +249,7 @@ def build_design(settings: Settings, sheet: Sheet) -> Design:
             samples["stratum"] = sheet.levels(settings["strata"])
             reasons[f"no value for {settings['strata']}"] = samples["stratum"].isna()
     if patient is not None:
-        samples["patient"] = sheet.levels(patient).fillna(samples["patient"])
+        samples["patient"] = sheet_patients(sheet, patient)
     elif settings["paired"]:
         problems.messages.append(
             "paired: name the column of individuals as the cohort's `patient`."

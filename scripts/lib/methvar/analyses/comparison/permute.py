@@ -62,6 +62,15 @@ def pieces(betas: Array, usable: Array, shuffles: int) -> Iterator[Array]:
     return (rows[piece == number] for number in np.unique(piece))
 
 
+def shuffled_blocks(
+    store: Store | InMemory, span: slice, design: Design, usable: Array, shuffles: Shuffles
+) -> Iterator[ShuffledBlock]:
+    """The `usable` probes of one span of the store."""
+    betas = store.read(span)[:, design.columns]
+    for rows in pieces(betas, usable[span], len(shuffles)):
+        yield ShuffledBlock(Block(betas[rows], design), shuffles, span.start + rows)
+
+
 class _Tally:
     def __init__(self, method: Method, outcome: Outcome, shuffles: int) -> None:
         self.method, self.outcome, self.tested = method, outcome, outcome.tested
@@ -101,9 +110,7 @@ class Tallies:
         usable = np.any([tally.tested for tally in self._own.values()], axis=0)
 
         def add(span: slice) -> None:
-            betas = store.read(span)[:, design.columns]
-            for rows in pieces(betas, usable[span], len(shuffles)):
-                block = ShuffledBlock(Block(betas[rows], design), shuffles, span.start + rows)
+            for block in shuffled_blocks(store, span, design, usable, shuffles):
                 for tally in self._own.values():
                     tally.add(block)
 

@@ -152,7 +152,7 @@ def type_table(result: Comparison) -> pd.DataFrame:
 def sample_table(result: Comparison) -> pd.DataFrame:
     design = result.design
     table = design.samples.filter(["exposure"]).rename_axis("sample").reset_index()
-    table.insert(1, "group", np.array(design.labels)[design.codes])
+    table.insert(1, "group", design.groups)
     return table
 
 
@@ -175,7 +175,7 @@ def facts(result: Comparison) -> dict[str, Any]:
         "settings": result.settings,
         "simulated": result.store.simulated,
         "kind": design.kind,
-        "groups": dict(zip(design.labels, np.bincount(design.codes).tolist(), strict=True)),
+        "groups": design.sizes,
         "adjusted": design.matrix.shape[1] > design.tested + 1,
         "individuals": design.samples["patient"].nunique(),
         "samples_left_out": design.left_out,

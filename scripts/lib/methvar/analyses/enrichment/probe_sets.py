@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from methvar.analyses.comparison.design import Settings
+from methvar.analyses.values import build_of
 from methvar.errors import placed
 from methvar.io.probe_genes import REGIONS
 from methvar.io.site_sets import read_sites
@@ -57,7 +58,7 @@ def collect_sets(
     """The sets that hold some, but not all, tested probes; and how much of each file matched."""
     found, matches = _annotated_sets(store.annotation, pairs), []
     probes = store.annotation.assign(probe=store.probes)
-    build = (store.facts.get("annotation") or {}).get("build")
+    build = build_of(store)
     for name, source in sites.items():
         with placed(f"sites.{name}"):
             read = read_sites(name, Path(source["path"]), probes, build)

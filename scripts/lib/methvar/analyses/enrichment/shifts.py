@@ -11,7 +11,7 @@ from scipy import special, stats
 from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.design import Design
 from methvar.analyses.comparison.observe import observe
-from methvar.analyses.comparison.permute import pieces, rows_per_block
+from methvar.analyses.comparison.permute import rows_per_block, shuffled_blocks
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
 from methvar.analyses.enrichment.hits import genome_order
 from methvar.analyses.enrichment.probe_sets import ProbeSets
@@ -64,9 +64,7 @@ def _shuffled_sums(
     def add_up(part: int) -> Array:
         total = np.zeros(shape)
         for span in spans[part::_PARTS]:
-            betas = store.read(span)[:, design.columns]
-            for rows in pieces(betas, usable[span], len(orders)):
-                block = ShuffledBlock(Block(betas[rows], design), shuffles, span.start + rows)
+            for block in shuffled_blocks(store, span, design, usable, shuffles):
                 total += _sums(_statistics(block), sets, block.rows)
         return total
 

@@ -12,7 +12,7 @@ from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.effects import CLASSES
 from methvar.analyses.field_defects.signature import SIGNS, Signature, class_sums, select
 from methvar.analyses.progression.candidates import Stage
-from methvar.analyses.progression.sharing import halvings, individuals
+from methvar.analyses.progression.sharing import halvings, people_of
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
 from methvar.stats.means import rank_sum_p, signed_rank_p
@@ -64,8 +64,7 @@ def _split_t(
     threads: int,
 ) -> list[pd.DataFrame]:
     """One table per division of the shared individuals; a single one if there are none."""
-    cohorts = ["" if settings["shared_ids"] else s.settings["cohort"] for s in (discovery, later)]
-    earlier, people = individuals([discovery.design, later.design], cohorts)
+    earlier, people = people_of(discovery, later, settings["shared_ids"])
     shared, tables = np.intersect1d(earlier, people), []
     if not len(shared):
         return [_with_random(signature, later, rng)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from methvar.analyses.comparison.design import sheet_patients
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, SIGNS
 from methvar.io.sheet import Level, Sheet
 
@@ -47,11 +48,6 @@ def headline_score(classes: dict[str, int]) -> str | None:
     return f"z_{largest}" if classes[largest] else None
 
 
-def _patients(sheet: Sheet, column: Level | None) -> pd.Series:
-    alone = "sample " + sheet.table.index.to_series()
-    return alone if column is None else sheet.levels(column).fillna(alone)
-
-
 def _oriented(rows: pd.DataFrame) -> pd.DataFrame:
     scores = rows.set_index("sample").sort_index().reindex(columns=list(_SIGNS)).astype(float)
     return (scores * pd.Series(_SIGNS)).dropna(axis=1, how="all")
@@ -64,7 +60,7 @@ def sample_sets(
         label: str, role: str, rows: pd.DataFrame, partners: pd.Series | None = None
     ) -> SampleSet:
         cohort = rows["cohort"].iloc[0]
-        patients = _patients(sheets[cohort], patient_columns[cohort])
+        patients = sheet_patients(sheets[cohort], patient_columns[cohort])
         return SampleSet(label, role, cohort, sheets[cohort], _oriented(rows), patients, partners)
 
     sets = []

@@ -24,7 +24,7 @@ def _samples(discovery: Stage, laters: list[Stage]) -> pd.DataFrame:
     parts = []
     for stage in [discovery, *(s for s in laters if s.store.folder == discovery.store.folder)]:
         design = stage.design
-        table = design.samples[["column"]].assign(group=np.array(design.labels)[design.codes])
+        table = design.samples[["column"]].assign(group=design.groups)
         table["control"] = design.codes == 0
         table["repeat"] = design.samples.duplicated(["patient", "code"])
         table = table[~(table["control"] & table["repeat"])]  # it would be in its twin's reference

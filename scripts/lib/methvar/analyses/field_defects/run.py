@@ -129,7 +129,7 @@ def field_defects(
         "settings": settings,
         "simulated": any(store.simulated for store in stores.values()),
         "kind": design.kind,
-        "groups": dict(zip(design.labels, np.bincount(design.codes).tolist(), strict=True)),
+        "groups": design.sizes,
         "ievora": discovery.settings["ievora"],
         "covariates": list(design.covariates),
         "classes": {name: (signature.classes == name).sum() for name in CLASSES},

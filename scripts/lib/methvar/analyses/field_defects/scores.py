@@ -39,7 +39,7 @@ class Scored:
 def _listing(stage: Stage, name: str, roles: tuple[str, str]) -> pd.DataFrame:
     design = stage.design
     table = {"cohort": stage.settings["cohort"], "sample": design.samples.index, "comparison": name}
-    table |= {"role": np.array(roles)[design.codes], "group": np.array(design.labels)[design.codes]}
+    table |= {"role": np.array(roles)[design.codes], "group": design.groups}
     return pd.DataFrame(table)
 
 

@@ -17,7 +17,7 @@ from methvar.analyses.field_defects.signature import (
     select,
 )
 from methvar.analyses.progression.candidates import Stage
-from methvar.analyses.progression.sharing import balanced_order, individuals
+from methvar.analyses.progression.sharing import balanced_order, individuals, people_of
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
 from methvar.stats.means import rank_sum_p
@@ -99,8 +99,7 @@ def one_per_patient(stage: Stage) -> Stage:
 
 def without_shared(discovery: Stage, other: Stage, shared_ids: bool) -> Stage:
     """`other`, less every sample or patient that the discovery has."""
-    cohorts = ["" if shared_ids else stage.settings["cohort"] for stage in (discovery, other)]
-    earlier, people = individuals([discovery.design, other.design], cohorts)
+    earlier, people = people_of(discovery, other, shared_ids)
     return other.part(~np.isin(people, earlier))
 
 

@@ -107,7 +107,7 @@ def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Set
         "settings": settings,
         "kind": design.kind,
         "simulated": settings["table"] == SIMULATED,
-        "groups": dict(zip(design.labels, np.bincount(design.codes), strict=True)),
+        "groups": design.sizes,
         "samples": len(design.samples),
         "individuals": design.samples["patient"].nunique(),
         "left_out": design.left_out,

@@ -61,7 +61,7 @@ def epimod(
     design = stage.design
     facts = {
         "kind": design.kind,
-        "groups": dict(zip(design.labels, np.bincount(design.codes), strict=True)),
+        "groups": design.sizes,
         "simulated": any(one.store.simulated for one in stages.values()),
         "settings": settings,
         "network": network_facts,

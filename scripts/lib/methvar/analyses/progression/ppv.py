@@ -11,7 +11,7 @@ import pandas as pd
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.progression.candidates import Candidates, Stage, discover, later_t, tally
-from methvar.analyses.progression.sharing import halvings, individuals
+from methvar.analyses.progression.sharing import halvings, people_of
 from methvar.errors import InputError
 from methvar.progress import reporting
 from methvar.stats.arrays import Array
@@ -33,9 +33,7 @@ class _Validation:
                 f"'{later.store.probes[0]}', the other '{discovery.store.probes[0]}'. Use cohorts "
                 "with the same kind of probe id."
             )
-        stages = discovery, later
-        cohorts = ["" if settings["shared_ids"] else stage.settings["cohort"] for stage in stages]
-        self.earlier_people, self.people = individuals([s.design for s in stages], cohorts)
+        self.earlier_people, self.people = people_of(discovery, later, settings["shared_ids"])
         self.shared = np.intersect1d(self.earlier_people, self.people)
         self.splits: list[pd.DataFrame] = []
         self.shuffles: list[pd.DataFrame] = []

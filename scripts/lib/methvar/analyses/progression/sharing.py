@@ -8,6 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from methvar.analyses.comparison.design import Design
+from methvar.analyses.progression.candidates import Stage
 from methvar.stats.arrays import Array
 
 
@@ -25,6 +26,12 @@ def individuals(designs: Sequence[Design], cohorts: Sequence[str]) -> list[Array
     links = coo_array((np.ones(len(samples)), tuple(edges)), shape=(len(names), len(names)))
     numbers = connected_components(links, directed=False)[1][edges[0]]
     return np.split(numbers, np.cumsum([len(design.samples) for design in designs])[:-1])
+
+
+def people_of(discovery: Stage, other: Stage, shared_ids: bool) -> list[Array]:
+    """The `individuals` of both. Ids link across cohorts only with `shared_ids`."""
+    cohorts = ["" if shared_ids else stage.settings["cohort"] for stage in (discovery, other)]
+    return individuals([discovery.design, other.design], cohorts)
 
 
 def balanced_order(design: Design, people: Array, chosen: Array, rng: np.random.Generator) -> Array:

@@ -132,7 +132,7 @@ def find_promoters(
         "settings": settings,
         "simulated": any(other.simulated for other in stores.values()),
         "kind": "several groups",
-        "groups": dict(zip(labels, np.bincount(design.codes).tolist(), strict=True)),
+        "groups": design.sizes,
         "samples_left_out": design.left_out,
         "repeated_patients": design.samples["patient"].duplicated().sum(),
         "confounding": confounded_batches(design, store.sheet, settings | {"covariates": []}),

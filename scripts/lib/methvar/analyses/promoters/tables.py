@@ -8,6 +8,7 @@ import pandas as pd
 from methvar.analyses.comparison.design import Design
 from methvar.analyses.promoters.regions import Promoters
 from methvar.analyses.promoters.rule import Calls
+from methvar.analyses.values import build_of
 from methvar.io.bed import probes_in_sites
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, run_sums
@@ -64,7 +65,7 @@ def top_of_each_level(table: pd.DataFrame, count: int) -> pd.DataFrame:
 def sample_values(members: pd.DataFrame, store: Store, design: Design) -> pd.DataFrame:
     """`members`, with a row for each sample's `beta`."""
     betas = store.matrix.take(members["row"].to_numpy())[:, design.columns]
-    samples = {"sample": design.samples.index, "group": np.array(design.labels)[design.codes]}
+    samples = {"sample": design.samples.index, "group": design.groups}
     table = members.drop(columns="row").merge(pd.DataFrame(samples), how="cross")
     return table.assign(beta=betas.ravel())
 
@@ -90,7 +91,7 @@ def overlap_table(
     store: Store,
 ) -> pd.DataFrame:
     """What other callers say of the calls, beside what they say of every tested promoter."""
-    build = (store.facts.get("annotation") or {}).get("build")
+    build = build_of(store)
     placed = store.annotation.set_index(store.probes) if regions else None
     inside = {
         name: run_sums(

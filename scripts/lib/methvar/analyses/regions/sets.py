@@ -9,6 +9,7 @@ import pandas as pd
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.promoters.regions import promoter_windows
 from methvar.analyses.regions.membership import ProbeMap, Regions
+from methvar.analyses.values import build_of
 from methvar.errors import InputError, Problems, listing
 from methvar.io.annotation.genome import CHROMOSOMES
 from methvar.io.bed import read_bed
@@ -75,10 +76,6 @@ def _intervals(name: str, store: Store, settings: Settings) -> pd.DataFrame:
         return island_intervals(store.annotation)
     windows = promoter_windows(store, settings["upstream"], settings["downstream"])
     return windows.rename(columns={"gene": "name"})
-
-
-def build_of(store: Store) -> str | None:
-    return (store.facts.get("annotation") or {}).get("build")
 
 
 def _in_range(counts: Array, least: int) -> Array:

@@ -12,7 +12,8 @@ from methvar.analyses.comparison.methods.base import Method
 from methvar.analyses.comparison.run import Comparison
 from methvar.analyses.regions.combine import PASSING_SHARE
 from methvar.analyses.regions.run import RegionResults, TestedSet
-from methvar.analyses.regions.sets import ISLAND_GAP, MOST_PROBES, build_of
+from methvar.analyses.regions.sets import ISLAND_GAP, MOST_PROBES
+from methvar.analyses.values import build_of
 from methvar.io.tables import in_chunks
 from methvar.stats.region_average import PROBE_MISSING, SAMPLE_MISSING
 
@@ -137,7 +138,7 @@ def profile_table(results: RegionResults, top: pd.DataFrame) -> pd.DataFrame:
             "probe": np.repeat(store.probes[rows], samples),
             "pos": np.repeat(store.annotation["pos"].iloc[rows].to_numpy(np.int64), samples),
             "sample": np.tile(design.samples.index, len(rows)),
-            "group": np.tile(np.array(design.labels)[design.codes], len(rows)),
+            "group": np.tile(design.groups, len(rows)),
             "beta": store.matrix.take(rows)[:, design.columns].ravel(),
         }
         tables.append(pd.DataFrame(values))
@@ -152,7 +153,7 @@ def facts(results: RegionResults) -> dict[str, Any]:
         "simulated": results.store.simulated,
         "build": build_of(results.store),
         "kind": design.kind,
-        "groups": dict(zip(design.labels, np.bincount(design.codes).tolist(), strict=True)),
+        "groups": design.sizes,
         "shuffles": results.shuffles,
         "methods": {
             method.name: {"title": method.title, "finds": method.finds, "scale": method.scale}
