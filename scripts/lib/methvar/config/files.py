@@ -1,5 +1,6 @@
 """Mistakes in a YAML file that are lost once it has been loaded."""
 
+import re
 from pathlib import Path
 
 import yaml
@@ -8,6 +9,42 @@ from methvar.errors import InputError
 
 _MAX_BYTES = 2**20
 _MAX_NODES = 100_000
+_ODD_SPACE = "[\u00a0\u2002-\u200b\u202f\u3000]"
+_RETYPE = "as word processors and web pages write it. Retype it as"
+_SPACE_FAULT = f"a non-breaking or invisible space, {_RETYPE} a plain space, or delete it."
+
+
+def _syntax_fault(content: str, error: yaml.MarkedYAMLError) -> str:
+    """The parser often stumbles a line after the cause, and does not name it."""
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    for number, words in enumerate(content.split("\n")[:line], 1):
+        if re.search(rf"^ *-?{_ODD_SPACE}|:{_ODD_SPACE}|{_ODD_SPACE}:", words.partition("#")[0]):
+            return f"line {number}: {_SPACE_FAULT}"
+        if words.startswith("```"):
+            return f"line {number}: ``` was copied with the settings. Delete those lines."
+    if "escape" in str(error.problem):
+        return (
+            f"line {line}: a backslash between double quotes starts an escape. Write paths with /, "
+            "or in single quotes."
+        )
+    return (
+        f"line {line}: {error.problem}. Indent with spaces, not tabs; put a space after each "
+        "colon; and quote text that holds : # [ ] { } or starts with a sign."
+    )
+
+
+def _refuse_typography(node: yaml.Node, path: Path, in_list: bool = False) -> None:
+    """YAML takes these marks for part of the text, so a name or path would not be found."""
+    if not isinstance(node, yaml.ScalarNode) or node.style:
+        return
+    place = f"{path}, line {node.start_mark.line + 1}"
+    if re.fullmatch("[“”„\u2018’].*[“”\u2018’\"']", node.value.strip()):
+        raise InputError(f'{place}: a curly quote, {_RETYPE} a straight ".')
+    if re.match(r"[–—•]\s", node.value):
+        raise InputError(f"{place}: a long dash or bullet, {_RETYPE} a plain -.")
+    # A list's items name levels and columns, which are matched whatever their spaces.
+    if not in_list and re.search(f"^{_ODD_SPACE}|:{_ODD_SPACE}|{_ODD_SPACE}$", node.value):
+        raise InputError(f"{place}: {_SPACE_FAULT}")
 
 
 def check_yaml(path: Path) -> None:
@@ -17,13 +54,10 @@ def check_yaml(path: Path) -> None:
     if path.stat().st_size > _MAX_BYTES:
         raise InputError(f"the config {path} is over 1 MB. Is it the right file?")
     try:
-        root = yaml.compose(path.read_text(encoding="utf-8"), yaml.SafeLoader)
+        content = path.read_text(encoding="utf-8")
+        root = yaml.compose(content, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(
-            f"{path}, line {line}: {error.problem}. Indent with spaces, not tabs; put a space "
-            "after each colon; and quote text that holds : # [ ] { } or starts with a sign."
-        ) from error
+        raise InputError(f"{path}, {_syntax_fault(content, error)}") from error
     except (UnicodeError, yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{path} is not a YAML file. Save it as plain UTF-8 text.") from error
     if not isinstance(root, yaml.MappingNode):
@@ -34,10 +68,14 @@ def check_yaml(path: Path) -> None:
             return
         node = waiting.pop()
         if isinstance(node, yaml.SequenceNode):
+            for item in node.value:
+                _refuse_typography(item, path, in_list=True)
             waiting += node.value
         elif isinstance(node, yaml.MappingNode):
             seen = set()
             for key, value in node.value:
+                _refuse_typography(key, path)
+                _refuse_typography(value, path)
                 if str(key.value) in seen:
                     raise InputError(
                         f"{path}, line {key.start_mark.line + 1}: '{key.value}' is given twice. "

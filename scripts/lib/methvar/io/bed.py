@@ -16,7 +16,10 @@ from methvar.io.annotation.table import MAX_ROWS
 from methvar.io.probe_places import ProbePlaces
 from methvar.stats.arrays import Array
 
-_REMARK = r'[\s,;"]*$|"?(#|track\b|browser\b)'
+_REMARK = (
+    rf'[\s,;"]*$|"?({"|".join(text.COMMENT_MARKS)}|track\b|browser\b|{text.SENTENCE}|'
+    rf"{text.SUMMARY_ROW}\b)"
+)
 _CHROMOSOME = r"(?i)chr(?!om)\w+|\d+|[XYM]|MT"
 
 
@@ -24,17 +27,32 @@ def _head(path: Path) -> list[str]:
     return next(text.text_blocks(path), "").split("\n", text.HEAD_LINES)[: text.HEAD_LINES]
 
 
-def _first_interval(head: list[str], path: Path) -> tuple[int, str] | None:
-    """The line of the first row that starts with a chromosome, below any titles or header."""
+def _is_numbered(rows: list[text.Row]) -> bool:
+    """Whether row numbers, as R and pandas write them, or UCSC's bins precede the chromosomes."""
+    rows = [row for row in rows if len(row) > 3 and row[0].isdecimal()]
+    places = [(row[1], text.as_number(row[2]), text.as_number(row[3])) for row in rows]
+    if not rows or any(start is None or end is None or start > end for _, start, end in places):
+        return False
+    if any(re.fullmatch(r"(?i)chr\w+|[XY]", chrom) for chrom, _, _ in places):
+        return True
+    is_counted = len({row[0] for row in rows}) == len(rows) > 1
+    return is_counted and all(re.fullmatch(r"[1-9]\d?", chrom) for chrom, _, _ in places)
+
+
+def _first_interval(head: list[str], path: Path) -> tuple[int, str, bool] | None:
+    """The first interval's line, below any titles or header; the separator; `_is_numbered`."""
     lines = {at: line for at, line in enumerate(head, 1) if not re.match(_REMARK, line)}
     separator = text.find_separator(list(lines.values()))
     rows = {at: text.split_rows([line], separator, path)[0] for at, line in lines.items()}
     if any(spellings.CPG_ID.match(cell) for row in rows.values() for cell in row[:3]):
         return None
-    for at, row in rows.items():
+    rows = {at: row for at, row in rows.items() if not text.is_placeholder_header(row)}
+    numbered = _is_numbered(list(rows.values()))
+    for at, whole in rows.items():
+        row = whole[numbered:]
         numbers = [bool(re.match(r"-?\d", cell)) for cell in row[1:3]]
         if numbers == [True, True] or (any(numbers) and re.fullmatch(_CHROMOSOME, row[0])):
-            return at, separator
+            return at, separator, numbered
     return None
 
 
@@ -74,7 +92,7 @@ def read_bed(path: Path, build: str | None, named: bool = False) -> pd.DataFrame
         raise InputError(
             f"{path} holds no intervals. A BED row begins with a chromosome, a start and an end."
         )
-    first, separator = found
+    first, separator, numbered = found
     if build:
         tracks = [line for line in head if line.startswith("track")]
         for words in [path.name, *tracks]:
@@ -88,6 +106,8 @@ def read_bed(path: Path, build: str | None, named: bool = False) -> pd.DataFrame
         line = lines.index[-1]
         if line > MAX_ROWS:
             raise InputError(f"{path} has over {MAX_ROWS:,} rows. Merge or filter its intervals.")
+        if numbered:
+            lines = lines.str.replace(rf'^ *"?\d+"? *[{separator}]', "", regex=True)
         parts.append(_intervals(lines.loc[first:], separator, path, named))
     bed = pd.concat(parts, ignore_index=True)
     if build:

@@ -1,9 +1,7 @@
 """The text cells of a table that a person or an instrument saved, and matching names to them."""
 
-import datetime
 import io
 import re
-import warnings
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -11,12 +9,15 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from methvar.errors import InputError, listing
-from methvar.io import text
+from methvar.errors import InputError, choices, listing
+from methvar.io import text, workbook
+from methvar.io.grouped_digits import without_thousands_marks
 
 MAX_SAMPLES = 100_000
 _MAX_CHARACTERS = 2**26
 _SECTION = re.compile(r'[\s"]*\[(\w[\w ]*)\][\s",;|]*')
+_ID_HEADING = re.compile(r"(sample|probe|cpg)s? ?(id|name)?|id|id ref|row")
+_NO_HEADING = ("", "X", "...1", "Unnamed: 0")  # as R and pandas name it on reading it back
 
 Level = str | int | float | bool
 
@@ -30,6 +31,26 @@ def matching(wanted: Level, present: Iterable[str]) -> list[str]:
     return [name for name in names if _reads_as(name, wanted)]
 
 
+def find(wanted: Level, present: Iterable[str], what: str) -> str:
+    """`what` completes the complaint: "plate.csv has no column"."""
+    names = list(present)
+    found = matching(wanted, names)
+    if len(found) != 1:
+        raise InputError(f"{what} '{wanted}'. {choices(wanted, names)}")
+    return found[0]
+
+
+def one_spelling(cells: pd.Series) -> pd.Series:
+    """Cells that only spell a label differently all take its commonest form."""
+    spellings = cells.value_counts().index
+    commonest = {text.folded(cell): cell for cell in reversed(spellings)}
+    return cells.map({cell: commonest[text.folded(cell)] for cell in spellings})
+
+
+def heads_ids(heading: str) -> bool:
+    return _ID_HEADING.fullmatch(text.folded(heading)) is not None
+
+
 def _reads_as(cell: str, wanted: Level) -> bool:
     if not isinstance(wanted, bool) and text.as_number(cell) == wanted:
         return True
@@ -38,14 +59,6 @@ def _reads_as(cell: str, wanted: Level) -> bool:
     except (yaml.YAMLError, ValueError):
         return False
     return isinstance(value, bool) == isinstance(wanted, bool) and value == wanted
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if value is None else text.tidy(str(value))
 
 
 def _data_section(lines: list[str], part: str | None) -> range:
@@ -62,22 +75,16 @@ def _data_section(lines: list[str], part: str | None) -> range:
 
 def _workbook_rows(path: Path, part: str | None) -> list[text.Row]:
     """The worksheet named `part`, or else the first that holds a table."""
-    from openpyxl import load_workbook  # slow to import
-
     text.require_file(path)
-    try:
-        with warnings.catch_warnings(action="ignore"), path.open("rb") as stream:
-            worksheets = load_workbook(stream, read_only=True, data_only=True).worksheets
-            for worksheet in sorted(worksheets, key=lambda own: text.folded(own.title) != part):
-                worksheet.reset_dimensions()  # some programs record them wrongly
-                cells = islice(worksheet.iter_rows(values_only=True), 2 * MAX_SAMPLES)
-                rows = [[_cell_text(value) for value in row] for row in cells]
-                data = _data_section([",".join(row) for row in rows], part)
-                rows = [row if at in data else [] for at, row in enumerate(rows)]
-                if text.find_header(rows) is not None:
-                    return rows
-    except Exception as error:  # openpyxl lets zip, XML and key errors through
-        raise InputError(f"{path} cannot be read as xlsx: {error}. Save it again.") from error
+    with workbook.worksheets(path) as worksheets:
+        for worksheet in sorted(worksheets, key=lambda own: text.folded(own.title) != part):
+            cells = islice(workbook.rows(worksheet), 2 * MAX_SAMPLES)
+            rows = [[text.tidy(cell) for cell in row] for row in cells]
+            data = _data_section([",".join(row) for row in rows], part)
+            rows = [row if at in data else [] for at, row in enumerate(rows)]
+            if (start := text.find_header(rows)) is not None:
+                workbook.fill_merged(worksheet, rows, start + 1)
+                return rows
     return []
 
 
@@ -93,6 +100,35 @@ def _text_rows(path: Path, part: str | None) -> list[text.Row]:
     return text.split_rows(lines, text.find_separator(lines), path)
 
 
+def _data_rows(rows: list[text.Row], start: int) -> dict[int, text.Row]:
+    """By line number, without totals, rows of nothing but NA, and notes set off below the table."""
+    body = {
+        line: row
+        for line, row in enumerate(rows[start:], start + 1)
+        if not (text.is_blank_or_comment(row) or all(map(text.is_missing, row)))
+    }
+    end = next((line for line in reversed(body) if not text.is_note(body[line])), start)
+    # With no gap above it, a line of words could be a sample typed with the wrong separator.
+    gap = next((line for line in body if line > end and line - 1 not in body), len(rows) + 1)
+    return {
+        line: row
+        for line, row in body.items()
+        if line < gap and not re.fullmatch(text.SUMMARY_ROW, row[0])
+    }
+
+
+def _starts_with_row_names(table: pd.DataFrame, header: text.Row) -> bool:
+    """Whether R or pandas put row numbers, or a copy of the ids, before the table's own ids."""
+    if len(header) < 3 or header[0] not in _NO_HEADING:
+        return False
+    first, second = table[0], table[1]
+    if not first.str.fullmatch(r"0|[1-9]\d{0,5}").all():
+        return first.equals(second) and header[1] != ""
+    counts = first.astype(int).tolist() in (list(range(n, n + len(first))) for n in (0, 1))
+    could_be_ids = second.is_unique and second.map(text.as_number).isna().all()
+    return heads_ids(header[1]) or (counts and (could_be_ids or any(map(heads_ids, header))))
+
+
 def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     """The named columns, indexed by line number."""
     start = text.find_header(rows)
@@ -102,11 +138,7 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
             "its id first and at least one more column."
         )
     header = rows[start]
-    body = {
-        line: row
-        for line, row in enumerate(rows[start + 1 :], start + 2)
-        if not text.is_blank_or_comment(row)
-    }
+    body = _data_rows(rows, start + 1)
     if text.lacks_corner(header, list(body.values())):
         header = ["", *header]
     if not 0 < len(body) <= MAX_SAMPLES:
@@ -120,6 +152,8 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     cells = [(row + [""] * len(header))[: len(header)] for row in body.values()]
     table = pd.DataFrame(cells, index=list(body), dtype="str")
     used = [at for at, name in enumerate(header) if name or (table[at] != "").any()]
+    if used[0] == 0 and _starts_with_row_names(table, header):
+        used = used[1:]
     names = [header[at] or ("sample" if at == used[0] else f"column {at + 1}") for at in used]
     if not header[used[0]] and "sample" in names[1:]:
         names[0] = "row"
@@ -127,10 +161,11 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     if table.columns.has_duplicates:
         repeated = listing(table.columns[table.columns.duplicated()])
         raise InputError(f"{path}, line {start + 1}: repeated headings {repeated}. Rename them.")
-    return table
+    return without_thousands_marks(table, [name for name in names[1:] if not heads_ids(name)])
 
 
 def read_cells(path: Path, part: str | None = None) -> pd.DataFrame:
     """TSV, CSV or xlsx. Of several worksheets or `[sections]`, the one named `part` comes first."""
-    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    return _body(_workbook_rows(path, part) if is_workbook else _text_rows(path, part), path)
+    return _body(
+        _workbook_rows(path, part) if workbook.is_workbook(path) else _text_rows(path, part), path
+    )

@@ -20,13 +20,15 @@ def _separator(lines: list[str]) -> str:
         common = 2 * sum(line.count(mark) >= 2 for line in lines) >= len(lines)
         return common, common and mark == "\t", sum(line.count(mark) for line in lines)
 
-    return max("\t;,|", key=use)
+    best = max("\t;,|", key=use)
+    # R's write.table separates by spaces, and quotes the names that may hold them.
+    return " " if not use(best)[0] and all('" "' in line for line in lines) else best
 
 
 def read_gmt(path: Path) -> pd.DataFrame:
     """`set`, `description` and `member`: a row for each member of each set."""
     sets: dict[str, tuple[str, list[str]]] = {}
-    separator, total = "", 0
+    separator, total, row_names = "", 0, False
     for first, block in any_blocks(path):
         lines = dict(enumerate(block.split("\n"), first))
         lines = {at: x for at, x in lines.items() if x.strip('\t,;|" ') and x[0] != "#"}
@@ -35,8 +37,16 @@ def read_gmt(path: Path) -> pd.DataFrame:
             # Only a line with quotes needs a parser, which would refuse a very long one.
             quoted = content.startswith('"') or f'{separator}"' in content
             row = text.split_rows([content], separator, path)[0] if quoted else None
-            name, *rest = row or [cell.strip() for cell in content.split(separator)]
-            members = [cell for cell in rest[1:] if cell]
+            row = row or [cell.strip() for cell in content.split(separator)]
+            if not sets and text.is_placeholder_header(row):
+                # Without a corner cell, only the first row shows that the rows are numbered.
+                following = next((x for at, x in lines.items() if at > line), "")
+                row_names = not row[0] or following.lstrip('"').startswith(
+                    (f'1"{separator}', f"1{separator}")
+                )
+                continue
+            name, *rest = row[row_names:] or [""]
+            members = [cell for cell in rest[1:] if cell not in ("", "NA")]
             if not members or (not sets and members[0].lower() in _HEADINGS):
                 continue
             if (total := total + len(members)) > MAX_MEMBERS:

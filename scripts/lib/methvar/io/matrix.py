@@ -10,6 +10,7 @@ from methvar.errors import InputError, listing
 from methvar.io.matrix_layout import MatrixLayout
 from methvar.io.matrix_rows import parsed_blocks
 from methvar.io.parts import Source
+from methvar.io.text import SUMMARY_ROW
 from methvar.stats.arrays import Array
 from methvar.stats.scales import m_to_beta
 
@@ -19,7 +20,6 @@ _LARGEST_LOG_SIGNAL = 20
 _SIGNAL = (-1e9, 1e9, "a signal")  # subtracting a background leaves some below 0
 _FRACTION = (0, 1, "a detection p-value or score, which lies within 0 to 1")
 _COUNT = (0, 1e9, "a bead count")
-_SUMMARY_ROW = r"^(grand )?(totals?|sums?|means?|averages?|medians?):?$"
 _LIMITS = {
     "methylated": _SIGNAL,
     "unmethylated": _SIGNAL,
@@ -66,7 +66,7 @@ def _probe_rows(
 ) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
     """The parsed blocks without a spreadsheet's summary rows, which would pass for probes."""
     for probes, measures in parsed_blocks(layout, threads):
-        summary = pc.match_substring_regex(probes, _SUMMARY_ROW, ignore_case=True)
+        summary = pc.match_substring_regex(probes, f"^{SUMMARY_ROW}$")
         kept = ~summary.to_numpy(zero_copy_only=False)
         if kept.all():
             yield probes, measures

@@ -99,7 +99,7 @@ def _parse_by_line(chunk: str, first_line: int, layout: MatrixLayout) -> Block:
         if not content.strip(layout.separator):
             continue
         row = text.split_rows([content], layout.separator, layout.path)[0]
-        if text.is_blank_or_comment(row):
+        if text.is_blank_or_comment(row) or text.is_note(row, layout.separator):
             continue
         place = f"{layout.path}, line {line}"
         if len(row) < needed or any(row[width:]):

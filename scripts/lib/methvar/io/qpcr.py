@@ -7,22 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from methvar.errors import InputError, choices, listing
+from methvar.errors import InputError, listing
 from methvar.io import text
-from methvar.io.cells import Level, matching, read_cells
+from methvar.io.cells import Level, matching, one_spelling, read_cells
+from methvar.io.cells import find as find
 from methvar.io.sheet import Sheet, without_missing_marks
 
 _NO_SIGNAL = re.compile(r"undet(ermined|ected)?|not detected|no (ct|cq|amp|amplification)")
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
-
-
-def find(wanted: Level, present: Iterable[str], what: str) -> str:
-    """`what` completes the complaint: "plate.csv has no column"."""
-    names = list(present)
-    found = matching(wanted, names)
-    if len(found) != 1:
-        raise InputError(f"{what} '{wanted}'. {choices(wanted, names)}")
-    return found[0]
 
 
 def has_no_signal(cells: pd.Series) -> pd.Series:
@@ -49,10 +41,7 @@ class Rows:
 
     def labels(self, name: Level) -> pd.Series:
         """A column in which the spellings of a label all take the commonest form."""
-        cells = self.column(name)
-        spellings = cells.value_counts().index
-        commonest = {text.folded(cell): cell for cell in reversed(spellings)}
-        return cells.map({cell: commonest[text.folded(cell)] for cell in spellings})
+        return one_spelling(self.column(name))
 
     def refuse(self, cells: pd.Series, wrong: pd.Series, remedy: str) -> None:
         if wrong.any():

@@ -9,7 +9,7 @@ import pandas as pd
 from methvar.errors import InputError, choices, listing
 from methvar.io import text
 from methvar.io.cells import Level as Level
-from methvar.io.cells import matching, read_cells
+from methvar.io.cells import find, heads_ids, matching, one_spelling, read_cells
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,11 @@ class Sheet:
 
     def column(self, name: Level) -> pd.Series:
         table = self.table.reset_index().set_index(self.table.index)
-        found = matching(name, table.columns)
-        if len(found) != 1:
-            raise InputError(f"{self.path} has no column '{name}'. {choices(name, table.columns)}")
-        return table[found[0]]
+        return table[find(name, table.columns, f"{self.path} has no column")]
 
     def levels(self, name: Level) -> pd.Series:
         """A column in which cells that only spell a label differently share its commonest form."""
-        column = self.column(name)
-        commonest: dict[str, str] = {}
-        for spelling in column.value_counts().index:
-            commonest.setdefault(text.folded(spelling), spelling)
-        return column.map(lambda cell: commonest[text.folded(cell)], na_action="ignore")
+        return one_spelling(self.column(name))
 
     def has_level(self, name: Level, wanted: Iterable[Level]) -> pd.Series:
         """For each sample, the wanted level that it has, as the sheet spells it; else NaN."""
@@ -61,17 +54,19 @@ def without_missing_marks(cells: pd.Series) -> pd.Series:
     return cells.mask(cells.map(text.is_missing) & ~is_level)
 
 
+def _usual_ids(table: pd.DataFrame) -> pd.Series:
+    """The first column, unless it repeats itself and just one other is headed as ids."""
+    first, headed = table.iloc[:, 0], list(filter(heads_ids, table.columns))
+    return table[headed[0]] if len(headed) == 1 and not first.is_unique else first
+
+
 def read_sheet(path: Path, id_column: Level | None = None) -> Sheet:
     """TSV, CSV or xlsx, plain or Illumina's. Ids are in `id_column`, or else the first column."""
     table = read_cells(path)
-    ids = table.iloc[:, 0]
-    if id_column is not None:
-        found = matching(id_column, table.columns)
-        if not found:
-            raise InputError(
-                f"{path} has no column '{id_column}'. {choices(id_column, table.columns)}"
-            )
-        ids = table[found[0]]
+    if id_column is None:
+        ids = _usual_ids(table)
+    else:
+        ids = table[find(id_column, table.columns, f"{path} has no column")]
     if (ids == "").any():
         raise InputError(
             f"{path}, line {(ids == '').idxmax()}: no sample id in column '{ids.name}'. "

@@ -12,14 +12,15 @@ from methvar.io import bed
 from methvar.io.annotation import cells, lists, spellings
 from methvar.io.annotation.align import cpg_ids, places
 from methvar.io.annotation.table import Table, open_table
+from methvar.io.cells import one_spelling
 from methvar.io.gmt import read_gmt
-from methvar.io.text import folded, tidy
+from methvar.io.text import tidy
 from methvar.stats.arrays import Array
 
 MAX_SETS = 2000
 _MOST_NUMBERED_SETS, _ROWS_PER_SET = 100, 5
 _SET_HEADINGS = ("set", "state", "category", "class", "group", "factor", "tf", "label", "name")
-_SUFFIXES = r"(?i)(\.(bed|narrowpeak|broadpeak|tsv|csv|txt))?(\.(gz|bz2|xz|zip))?$"
+_SUFFIXES = r"(?i)(\.(bed|narrowpeak|broadpeak|tsv|csv|txt|xlsx))?(\.(gz|bz2|xz|zip))?$"
 
 
 class Sites(NamedTuple):
@@ -46,8 +47,8 @@ def _set_names(names: pd.Series, whole: str) -> pd.Series:
     distinct = pd.Series(names.dropna().unique(), dtype="str")
     if len(distinct) > 2 * MAX_SETS:
         return pd.Series(whole, names.index)
-    spelled = distinct.map(tidy).groupby(distinct.map(folded)).transform("first")
-    names, distinct = names.map(spelled.set_axis(distinct)), spelled.drop_duplicates().astype("str")
+    names = one_spelling(names.map(distinct.map(tidy).set_axis(distinct)))
+    distinct = pd.Series(names.dropna().unique(), dtype="str")
     numbered = distinct.str.replace(r"[-+]?[\d.,]+(e[-+]?\d+)?", "", regex=True).nunique() == 1
     are_ids = len(distinct) * _ROWS_PER_SET > len(names) or len(distinct) > MAX_SETS
     are_ids |= numbered and len(distinct) > _MOST_NUMBERED_SETS

@@ -1,24 +1,32 @@
 """Delimited text as people save it: finding the separator and the header."""
 
 import csv
+import io
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 from xopen import xopen
 
 from methvar.errors import InputError
+from methvar.io import workbook
 
 MAX_LINE = 2**24  # a series matrix repeats each protocol for thousands of samples on one line
 MISSING_CELLS = ("", "NA", "N/A", "#N/A", "NaN", "<NA>", "null", ".", "-")
-COMMENT_MARKS = ("#", "!")
+COMMENT_MARKS = ("#", "!", "```", "\x1a")  # also a pasted code fence, and DOS's end of file
+SUMMARY_ROW = r"(?i:(grand )?(totals?|sums?|means?|averages?|medians?)):?"
+SENTENCE = r"[*(]? ?([A-Za-z]+[:.,]? ){2}[A-Za-z]+\b"
 HEAD_LINES = 300
 _BLOCK = 2**22
 MAX_EXPANSION, _SLACK = 100, 2**27  # of a compressed file; headers that repeat get the slack
 _MISSING = {cell.lower() for cell in MISSING_CELLS}
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_AS_TYPED = str.maketrans("\u2018’“”–—\u2010−", "''\"\"----")  # what autocorrect replaces
+_WORKBOOK_ROWS = 2000
 
 Row = list[str]
 
@@ -29,12 +37,15 @@ def is_missing(cell: str) -> bool:
 
 def tidy(cell: str) -> str:
     """Without the differences that a reader cannot see."""
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+    if cell.isascii():
+        return " ".join(cell.split())
+    return unicodedata.normalize("NFC", " ".join(cell.translate(_INVISIBLE).split()))
 
 
 def folded(cell: str) -> str:
     """The same for spellings of one label: `Stage II`, `stage_ii` and `stage-II.`"""
-    plain = unicodedata.normalize("NFKC", tidy(cell)).casefold().removesuffix(".")
+    plain = unicodedata.normalize("NFKC", tidy(cell)).translate(_AS_TYPED)
+    plain = plain.casefold().removesuffix(".")
     return re.sub(r"(?<=[^\W_])[ _-](?=[^\W_])", " ", plain)
 
 
@@ -50,8 +61,11 @@ def require_file(path: Path) -> None:
 
 
 def text_blocks(path: Path) -> Iterator[str]:
-    """Whole lines, a few megabytes at a time, from a plain or compressed file."""
+    """Whole lines, a few megabytes at a time, from a plain or compressed file or a workbook."""
     require_file(path)
+    if workbook.is_workbook(path):
+        yield from _workbook_blocks(path)
+        return
     try:
         with xopen(path, "rb", threads=0) as raw:
             head = raw.read(_BLOCK)
@@ -76,6 +90,24 @@ def text_blocks(path: Path) -> Iterator[str]:
             f"{path} cannot be read: {error}. Check that it was copied whole, and save it as "
             "tab- or comma-separated UTF-8 text, plain or gzipped."
         ) from error
+
+
+def _workbook_blocks(path: Path) -> Iterator[str]:
+    """As tab-separated text: the first worksheet that holds a table, or else the longest list."""
+    with workbook.worksheets(path) as worksheets:
+        heads = {own: list(islice(workbook.rows(own), HEAD_LINES)) for own in worksheets}
+        tables = (own for own, head in heads.items() if find_header(head) is not None)
+        chosen = next(tables, None) or max(heads, key=lambda own: sum(map(any, heads[own])))
+        # A worksheet does not store the empty cells at a row's end.
+        width = max(map(len, heads[chosen]), default=0)
+        rows, room = workbook.rows(chosen), _SLACK + MAX_EXPANSION * path.stat().st_size
+        while some := list(islice(rows, _WORKBOOK_ROWS)):
+            block = io.StringIO()
+            writer = csv.writer(block, delimiter="\t", lineterminator="\n")
+            writer.writerows(row + [""] * (width - len(row)) for row in some)
+            if (room := room - block.tell()) < 0:
+                raise ValueError(f"it expands over {MAX_EXPANSION}-fold, as no real table does")
+            yield block.getvalue()
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -106,6 +138,21 @@ def find_separator(lines: list[str]) -> str:
 
 def is_blank_or_comment(row: Row) -> bool:
     return not any(row) or (row[0].startswith(COMMENT_MARKS) and not any(row[1:]))
+
+
+def is_note(row: Row, separator: str = "\t") -> bool:
+    """A sentence alone in its row, as under a published table."""
+    alone = separator == " " or not any(row[1:])
+    return alone and re.match(SENTENCE, " ".join(row)) is not None
+
+
+def is_placeholder_header(row: Row) -> bool:
+    """V1, V2, V3 or 0, 1, 2, which R and pandas write above a table that had no header."""
+    names = [cell for cell in row if cell]
+    return len(names) > 2 and any(
+        all(name == f"{prefix}{number}" for number, name in enumerate(names, first))
+        for prefix, first in [("V", 1), ("X", 1), ("", 0)]
+    )
 
 
 def find_header(rows: list[Row]) -> int | None:

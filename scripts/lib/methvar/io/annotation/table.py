@@ -117,6 +117,8 @@ class Table:
             row = text.split_rows([content], self.separator, self.path)[0]
             if text.is_blank_or_comment(row) or content.startswith(text.COMMENT_MARKS):
                 continue
+            if text.is_note(row, self.separator) and len(row) != width:
+                continue
             if content.count('"') % 2:
                 raise InputError(
                     f"{self.path}, line {line}: a quote is not closed. Keep each row on one line."
