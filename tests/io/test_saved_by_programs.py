@@ -60,6 +60,12 @@ def test_numbers_as_row_names_are_ids_where_no_other_column_is(saved):
     assert list(read_sheet(saved(",age,group\n1,50,a\n2,61,b\n")).table.index) == ["1", "2"]
 
 
+def test_ids_may_follow_the_measurements(saved):
+    path = saved("Epi,Fib,probe\n0.9,0.1,cg01\n0.2,0.8,cg02\n")
+    assert read_sheet(path).table["Epi"].to_dict() == {"cg01": "0.9", "cg02": "0.2"}
+    assert read_rows(path).table.columns[0] == "probe"
+
+
 def test_a_row_typed_with_spaces_is_no_footnote(saved):
     assert "Ann normal female" in read_sheet(saved(SHEET + "Ann normal female\n")).table.index
 

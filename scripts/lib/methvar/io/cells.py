@@ -129,6 +129,14 @@ def _starts_with_row_names(table: pd.DataFrame, header: text.Row) -> bool:
     return heads_ids(header[1]) or (counts and (could_be_ids or any(map(heads_ids, header))))
 
 
+def _ids_before_measurements(table: pd.DataFrame) -> pd.DataFrame:
+    """Readers take the first column for the ids, which a column of fractions is not."""
+    headed = list(filter(heads_ids, table.columns))
+    if len(headed) == 1 and table.iloc[:, 0].str.fullmatch(r"-?0[.,]\d+").any():
+        return table[[*headed, *table.columns.drop(headed)]]
+    return table
+
+
 def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     """The named columns, indexed by line number."""
     start = text.find_header(rows)
@@ -161,7 +169,8 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     if table.columns.has_duplicates:
         repeated = listing(table.columns[table.columns.duplicated()])
         raise InputError(f"{path}, line {start + 1}: repeated headings {repeated}. Rename them.")
-    return without_thousands_marks(table, [name for name in names[1:] if not heads_ids(name)])
+    table = _ids_before_measurements(table)
+    return without_thousands_marks(table, [n for n in table.columns[1:] if not heads_ids(n)])
 
 
 def read_cells(path: Path, part: str | None = None) -> pd.DataFrame:
