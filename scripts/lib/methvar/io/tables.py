@@ -62,7 +62,7 @@ def _lines(numbered: tuple[int, pd.DataFrame]) -> bytes:
         stream.write(pd.DataFrame(columns=names).to_csv(sep="\t", index=False).encode())
     table = pa.table([_as_arrow(column) for _, column in chunk.items()], names=names)
     texts = (column for column in table.columns if pa.types.is_string(column.type))
-    quoted = any(pc.any(pc.match_substring(column, '"')).as_py() for column in texts)
+    quoted = any(pc.any(pc.match_substring_regex(column, r'["\t\r\n]')).as_py() for column in texts)
     options = csv.WriteOptions(
         include_header=False, delimiter="\t", quoting_style="needed" if quoted else "none"
     )
