@@ -31,6 +31,8 @@ def read_reference(path: Path) -> pd.DataFrame:
     """Probes x cell types, with ids as the store has them."""
     cells = read_sheet(path).table
     values = cells.map(text.as_number, na_action="ignore").astype(float)
+    numeric = values.columns[values.notna().any()]  # the others are genes or remarks
+    cells, values = (cells[numeric], values[numeric]) if len(numeric) > 1 else (cells, values)
     wrong = cells.notna() & ~((values >= 0) & (values <= 1))
     if wrong.any(axis=None):
         probe, cell_type = wrong.stack().idxmax()

@@ -9,8 +9,6 @@ from methvar.errors import InputError, listing
 from methvar.io import text
 from methvar.io.qpcr import Rows, as_numbers, has_no_signal
 
-_SUMMARY_ROWS = ("total", "sum", "mean", "average", "median")
-
 
 def _holds_numbers(cells: pd.Series) -> bool:
     """Mostly: a typing error in a marker's column must be reported, and not hide the marker."""
@@ -30,8 +28,6 @@ def _dna(rows: Rows, ids: pd.Series, settings: Settings) -> Dna | None:
 
 def read_pmr(rows: Rows, settings: Settings) -> Assay:
     ids = rows.column(settings.get("sample_id", rows.table.columns[0]))
-    ids = ids[~ids.map(text.folded).isin(_SUMMARY_ROWS)]
-    rows = Rows(rows.table.loc[ids.index], rows.path)
     rows.refuse(ids, ids == "", "is no sample id. Fill it in or remove the row.")
     described = [*model_columns(settings), *dna_columns(settings)]
     used = {ids.name, *(rows.column(name).name for name in described if rows.has(name))}
