@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: demo test test-slurm test-faults test-install test-conda lint pins
+.PHONY: demo test test-slurm test-faults test-studies test-install test-conda lint pins
 
 demo: .venv/.test
 	$(BIN)/methvar run --cores all
 
 test: .venv/.test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # On request only: each takes minutes. docs/cluster.md says what they need.
 test-slurm:
@@ -16,6 +16,9 @@ test-slurm:
 
 test-faults: .venv/.test
 	$(BIN)/python -m tests.on_request.faults
+
+test-studies: .venv/.test
+	$(BIN)/pytest tests/on_request/studies.py
 
 test-install:
 	tests/on_request/install.sh

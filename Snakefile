@@ -20,6 +20,7 @@ include: "rules/field_regions.smk"
 include: "rules/promoters.smk"
 include: "rules/classify.smk"
 include: "rules/methylight.smk"
+include: "rules/published.smk"
 include: "rules/figures.smk"
 
 

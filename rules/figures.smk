@@ -1,7 +1,7 @@
 # Needs each section's tables. Makes every figure as PNG and PDF, and the report.
 # These take seconds, less than a cluster's queue would, so they are local.
 
-for section in FIGURES:
+for section in filter(FIGURES.get, FIGURES):  # those that have figures
 
     rule:
         name:

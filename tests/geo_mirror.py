@@ -139,25 +139,27 @@ def write_series(
     idats=None,
     sample_files=True,
     kind="Methylation profiling by array",
+    title="A constructed series",
+    first_gsm=1_000_001,
 ):
     """Writes a constructed series under `root`. Returns each sheet id's GSM accession.
 
     `betas` is probes x sheet ids, or None for an empty table. Ids become titles, and accessions
     rise in the sheet's order. The sheet's columns become characteristics, ragged where a cell is
-    missing, except `title`, `source name`, `description` and `platform` (GPL ids, for a series on
-    several). `files` maps supplementary names to text or bytes, gzipped here if named .gz. `idats`
-    maps ids to (green, red) paths: they go into the RAW archive and, with `sample_files`, into
-    the samples' folders too.
+    missing, except `title`, `source name`, `description`, `description 2` and `platform` (GPL ids,
+    for a series on several). `files` maps supplementary names to text or bytes, gzipped here if
+    named .gz. `idats` maps ids to (green, red) paths: they go into the RAW archive and, with
+    `sample_files`, into the samples' folders too.
     """
     root, folder = Path(root), folder_of(accession)
-    gsm = {sample: f"GSM{1_000_001 + at}" for at, sample in enumerate(sheet.index)}
+    gsm = {sample: f"GSM{first_gsm + at}" for at, sample in enumerate(sheet.index)}
     for name, content in (files or {}).items():
-        _write(root / folder / "suppl" / name, content)
+        write_file(root / folder / "suppl" / name, content)
     links = _write_idats(root, accession, gsm, idats, sample_files) if idats else {}
     names = [*([f"{accession}_RAW.tar"] if idats else []), *(files or {})]
     sheet = sheet if "platform" in sheet else sheet.assign(platform=platform)
     series = [
-        ("title", "A constructed series"),
+        ("title", title),
         ("geo_accession", accession),
         ("type", kind),
         *(("supplementary_file", f"{LINKS}/{folder}/suppl/{name}") for name in names),
@@ -173,11 +175,11 @@ def write_series(
         )
         stem = accession if len(samples) == len(sheet) else f"{accession}-{gpl}"
         content = "\n".join([*lines, f"{rows}!series_matrix_table_end\n"])
-        _write(root / folder / "matrix" / f"{stem}_series_matrix.txt.gz", content)
+        write_file(root / folder / "matrix" / f"{stem}_series_matrix.txt.gz", content)
     return gsm
 
 
-def _write(path, content):
+def write_file(path, content):
     data = content.encode() if isinstance(content, str) else content
     if path.suffix == ".gz" and not data.startswith(b"\x1f\x8b"):
         data = gzip.compress(data, compresslevel=1, mtime=0)
@@ -197,6 +199,7 @@ def _sample_lines(sheet, gsm, links):
     own = {
         "source name": "source_name_ch1",
         "description": "description",
+        "description 2": "description",
         "platform": "platform_id",
     }
     traits = sheet.drop(columns=[*own, "title"], errors="ignore").astype(object)
@@ -219,12 +222,12 @@ def _write_idats(root, accession, gsm, idats, sample_files):
             for path in map(Path, pair):
                 name = f"{gsm[sample]}_{path.name.removesuffix('.gz')}.gz"
                 file = root / folder_of(gsm[sample]) / "suppl" / name
-                _write(file, path.read_bytes())
+                write_file(file, path.read_bytes())
                 tar.add(file, name)
                 index.append(f"File\t{name}\t01/17/2021 06:19:10\t{file.stat().st_size}\tIDAT")
                 if sample_files:
                     links[sample].append(f"{LINKS}/{quote(str(file.relative_to(root)))}")
                 else:
                     file.unlink()
-    _write(archive.with_name("filelist.txt"), "\n".join(index) + "\n")
+    write_file(archive.with_name("filelist.txt"), "\n".join(index) + "\n")
     return links

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-FIGURES = {
+FIGURES: dict[str, tuple[str, ...]] = {
+    "published": (),
     "comparisons": ("chance", "p_values", "variability_mean", "profiles", "types"),
     "regions": ("chance", "effects", "loci"),
     "enrichment": ("locations", "sites", "shifts", "gene_sets", "manhattan", "explained"),

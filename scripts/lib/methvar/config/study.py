@@ -16,7 +16,8 @@ from methvar.errors import InputError, Problems
 from methvar.sections import FIGURES, PARTS, config_key, entries
 from methvar.sources import WORKFLOW
 
-_ANALYSES = [section for section in FIGURES if section != "qc"]
+# Published figures lead the report, but are checked after the analyses that they quote.
+_ANALYSES = [*(section for section in FIGURES if section not in ("qc", "published")), "published"]
 
 Study = dict[str, Any]
 

@@ -1,0 +1,40 @@
+# Ageing: variability of blood methylation in newborns and the very old (Phipson and Oshlack 2014).
+#
+# The series' labels are unknown. The first run reads its metadata only, and stops with the line
+# that replaces `labels: unknown`.
+outdir: results/ageing
+cohorts:
+  blood:
+    geo: GSE30870
+    annotation: {build: hg19}
+    filters: {probe_failures: 0}
+    labels: unknown
+    # The series has 40 samples, of which the paper used 19 in each group.
+    expect: {label: {newborn: [19, 21], old: [19, 21]}}
+comparisons:
+  age: {cohort: blood, group: label, reference: newborn, case: old, methods: [diffvar, limma]}
+enrichment:
+  age: {comparison: age, hits: selected, gene_sets: [reactome]}
+
+published:
+  diffvar:
+    source: "Phipson and Oshlack (2014), DiffVar: a new method for detecting differential variability with application to methylation in cancer and aging. Genome Biology 15:465."
+    notes:
+      - The paper used 38 of the 40 samples without naming them. The run uses all that are labelled.
+      - The paper normalised by SWAN. The series has no IDATs, so the run takes the deposited beta values.
+      - Gene sets are Reactome's, where the paper has GO terms.
+    figures:
+      - {what: CpGs tested, paper: "483,615", at: Materials and methods, table: comparisons/age/summary.tsv,
+         rows: {method: diffvar}, value: tested}
+      - {what: CpGs that differ in variability, paper: "34,680", at: "Results, Fig. 6A", table: comparisons/age/summary.tsv,
+         rows: {method: diffvar}, value: selected, beside: [significant]}
+      - {what: "Of those, more variable in the old", paper: 97%, at: "Results, Fig. 6A", table: comparisons/age/hits.tsv,
+         rows: {method: diffvar}, share: {class: [hypervariable_hypermethylated, hypervariable_hypomethylated]}}
+      - {what: CpGs that differ in mean, paper: "31,805", at: "Results, Fig. 6A", table: comparisons/age/summary.tsv,
+         rows: {method: limma}, value: selected, beside: [significant]}
+      - {what: "Of those, hypomethylated in the old", paper: 71%, at: "Results, Fig. 6A", table: comparisons/age/hits.tsv,
+         rows: {method: limma}, share: {class: [hypervariable_hypomethylated, hypovariable_hypomethylated]}}
+      - {what: CpGs that differ in both, paper: "5,978", at: Results, table: comparisons/age/probes.tsv.gz,
+         rows: {diffvar_selected: true, limma_selected: true}}
+      - {what: CpGs shared by the two top lists, paper: fewer than by chance, at: Fig. 6B, table: comparisons/age/overlap.tsv,
+         rows: {method: diffvar, against: limma}, value: shared, beside: [expected]}
