@@ -20,7 +20,7 @@ published:
   diffvar:
     source: "Phipson and Oshlack (2014), DiffVar: a new method for detecting differential variability with application to methylation in cancer and aging. Genome Biology 15:465."
     notes:
-      - The paper used 38 of the 40 samples without naming them. The run uses all that are labelled.
+      - The paper used 38 of the 40 samples, and its text does not say which. The run uses all that are labelled.
       - The paper normalised by SWAN. The series has no IDATs, so the run takes the deposited beta values.
       - Gene sets are Reactome's, where the paper has GO terms.
     figures:

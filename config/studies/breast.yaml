@@ -36,6 +36,7 @@ comparisons:
 progression:
   field: {discovery: field, later: [cancer]}
 field_defects:
+  # With a sheet of your own, add size and her2, and `survival: {time: follow_up, event: died}`.
   field: {discovery: field, later: [cancer, dcis], validate: [validation], clinical: [ki67]}
 enrichment:  # For binding sites, add your own files: `sites: {EZH2: ezh2_hg19.bed}`.
   field:

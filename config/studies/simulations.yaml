@@ -22,6 +22,7 @@ published:
   diffvar:
     source: "Phipson and Oshlack (2014), DiffVar: a new method for detecting differential variability with application to methylation in cancer and aging. Genome Biology 15:465."
     notes:
+      - The paper's column puts its statements in short, since the numbers of its tables were not at hand.
       - The paper's resampling of kidney samples needs a `cohort` of your own.
     figures:
       - {what: "Bartlett's p < 0.001, with outliers", paper: far above 0.1%, at: Table 2, table: simulations/diffvar/rates.tsv,

@@ -10,7 +10,7 @@ from methvar.report.words import count
 # These stay as they are beside a figure in per cent.
 _NO_SHARES = ("n", "pairs", "probes", "p", "q", "shuffled_p", "wilcoxon_p", "paired_p")
 _WORDS = {
-    "ppv": "with no individual on both sides",
+    "ppv": "with no sample or patient id on both sides",
     "baseline": "matched random probes",
     "auc_random": "matched random probes",
     "chance_median": "by chance",
@@ -36,7 +36,7 @@ def _shown(measure: str, value: float, paper: str) -> str:
     if pd.isna(value):
         return "NA"
     if measure == "share" or ("%" in paper and measure not in _NO_SHARES):
-        return f"{value:.1%}"
+        return f"{value:.2%}" if 0 < value < 0.01 else f"{value:.1%}"
     return count(value) if value == round(value) or abs(value) >= 100 else f"{value:.3g}"
 
 
