@@ -24,8 +24,6 @@ published:
       - The paper normalised by SWAN. The series has no IDATs, so the run takes the deposited beta values.
       - Gene sets are Reactome's, where the paper has GO terms.
     figures:
-      - {what: CpGs tested, paper: "483,615", at: Materials and methods, table: comparisons/age/summary.tsv,
-         rows: {method: diffvar}, value: tested}
       - {what: CpGs that differ in variability, paper: "34,680", at: "Results, Fig. 6A", table: comparisons/age/summary.tsv,
          rows: {method: diffvar}, value: selected, beside: [significant]}
       - {what: "Of those, more variable in the old", paper: 97%, at: "Results, Fig. 6A", table: comparisons/age/hits.tsv,
@@ -38,3 +36,5 @@ published:
          rows: {diffvar_selected: true, limma_selected: true}}
       - {what: CpGs shared by the two top lists, paper: fewer than by chance, at: Fig. 6B, table: comparisons/age/overlap.tsv,
          rows: {method: diffvar, against: limma}, value: shared, beside: [expected]}
+      - {what: CpGs tested, paper: "483,615", at: Materials and methods, table: comparisons/age/summary.tsv,
+         rows: {method: diffvar}, value: tested}
