@@ -118,14 +118,15 @@ def _single_probes(selected: int, significant: int) -> str:
     return f"; {count(significant) if significant else 'none'} {verb} significant"
 
 
-def confounding(results: Results) -> list[str]:
+def confounding(
+    results: Results, remedy: str = "Add it to the covariates and strata."
+) -> list[str]:
     return [
         f"The batch column '{batch['column']}' is confounded with the groups: none of its levels "
         "holds more than one. No analysis can tell what follows from a batch effect."
         if batch["fully"]
         else f"The batch column '{batch['column']}' is partly confounded with the groups (p = "
-        f"{p_value(batch['p'])}), so a batch effect could pass as a finding. Add it to the "
-        "comparison's covariates and strata."
+        f"{p_value(batch['p'])}), so a batch effect could pass as a finding. {remedy}"
         for batch in results.facts["confounding"]
     ]
 

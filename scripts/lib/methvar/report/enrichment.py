@@ -130,19 +130,23 @@ def _leading(table: pd.DataFrame) -> str:
     return some((f"“{label}”" for label in labels), _HEADLINED)
 
 
+def _by_direction(rows: pd.DataFrame) -> str:
+    """Gains and losses lie in opposite places, so a set means little without its direction."""
+    ways = rows["class"].str.extract("(hyp(?:er|o)methylated)")[0]
+    parts = rows.groupby(ways) if ways.notna().any() else [("the", rows)]
+    return "; ".join(f"{way} hits are enriched in {_leading(part)}" for way, part in parts)
+
+
 def headline(results: Results) -> list[str]:
     if not lead_hits(results):
         return findings(results)[:1]
     table, sentences = of_lead(results, "probe_sets.tsv"), []
     over = _enriched(table[table["collection"] != "artefact"])
     if len(beyond := over[_beyond_matched(over)]):
-        sentences.append(
-            f"Hits are enriched, also against probes of like methylation, in {_leading(beyond)}."
-        )
+        sentences.append(f"Also against probes of like methylation, {_by_direction(beyond)}.")
     elif len(over):
         sentences.append(
-            f"Hits are enriched in {_leading(over)}, but not clearly more than probes of like "
-            "methylation."
+            f"Though not clearly beyond probes of like methylation, {_by_direction(over)}."
         )
     elif len(table):
         sentences.append("No class of hits is enriched in a set of probes.")
