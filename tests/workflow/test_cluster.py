@@ -81,7 +81,7 @@ def test_batches_that_all_failed_are_refused(tmp_path, cohorts):
 def test_the_workflow_scatters_a_cohort_and_tidies_up(tmp_path, cohorts):
     study = json.dumps({"cohorts": {"c": cohorts["idat"]}, "scatter": {"samples_per_job": 3}})
     output = succeed(tmp_path, "results/measured/c", study=study)
-    assert re.search(r"^normalise_batch +2$", output, re.MULTILINE)
+    assert len(re.findall(r"normalise_batch .*: done", output)) == 2
     measure_cohort(origin_of(cohorts["idat"]), tmp_path / "whole", 1)[0].save()
     assert digests(tmp_path / "results/measured/c") == digests(tmp_path / "whole")
     assert len(list((tmp_path / "results").rglob("*.npy"))) == 1

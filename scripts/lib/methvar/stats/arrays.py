@@ -5,7 +5,6 @@ axis and samples, groups or coefficients on the one before it. Leading axes are 
 formula serves the observed labelling and its permutations.
 """
 
-from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,12 +22,6 @@ class Result(NamedTuple):
     stat: Array
     p: Array
     df: Array
-
-
-def compiled_loops() -> ModuleType:
-    from methvar.stats import shuffle_loops  # slow to import
-
-    return shuffle_loops
 
 
 def log_of_one_plus(x: Array) -> Array:

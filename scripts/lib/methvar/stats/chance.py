@@ -11,7 +11,8 @@ from threading import Lock
 import numpy as np
 from scipy import special
 
-from methvar.stats.arrays import Array, compiled_loops, quietly
+from methvar.stats.arrays import Array, quietly
+from methvar.stats.compiled import compiled_loops
 from methvar.stats.multiple import LAMBDAS, null_share
 from methvar.stats.tails import chi2_tail
 

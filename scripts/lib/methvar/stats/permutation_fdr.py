@@ -4,7 +4,8 @@ from threading import Lock
 
 import numpy as np
 
-from methvar.stats.arrays import Array, compiled_loops, quietly
+from methvar.stats.arrays import Array, quietly
+from methvar.stats.compiled import compiled_loops
 
 # A bin is a float32's exponent and 10 leading bits: 1,024 bins per doubling.
 _DROPPED_BITS = 13

@@ -1,8 +1,7 @@
 """The loops that run once for every probe and shuffle, compiled.
 
 Values are samples x probes in float32, with zeros where they are missing. The innermost loops run
-over probes, so that they use the processor's vector units. Loading numba takes most of a second,
-so this module is imported only by code that is about to shuffle.
+over probes, so that they use the processor's vector units.
 """
 
 import numpy as np

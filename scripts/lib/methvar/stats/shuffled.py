@@ -10,7 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from methvar.stats.arrays import Array, compiled_loops
+from methvar.stats.arrays import Array
+from methvar.stats.compiled import compiled_loops
 from methvar.stats.moments import Moments
 
 _CELLS_PER_BATCH = 2**18

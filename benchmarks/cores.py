@@ -1,0 +1,51 @@
+"""Wall time of each heavy step on one core and on two, on the matrix that `against_r` wrote."""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.against_r import COMPARISON
+from methvar.analyses.comparison.run import Plan
+from methvar.analyses.comparison.tables import probe_chunks
+from methvar.config.study import load_study
+from methvar.io.store import Store
+from methvar.io.tables import write_chunks
+from methvar.jobs import limit_threads
+from methvar.prepare.cohort import store_cohort
+from methvar.prepare.origin import Origin
+
+
+def steps(folder: Path, threads: int) -> Iterator[str]:
+    cohort = {"betas": str(folder / "complete.tsv.gz"), "samples": str(folder / "samples.tsv")}
+    study = load_study({"cohorts": {"c": cohort}, "comparisons": {"field": COMPARISON}})
+    limit_threads(threads)
+    store_cohort(Origin(study["wiring"]["c"].store_settings), folder / "store", threads=threads)
+    yield "matrix to store"
+    plan = Plan(Store(folder / "store"), study["comparisons"]["field"])
+    observed = plan.observe(threads)
+    yield "six tests"
+    tallies = plan.tallies(observed, study["seed"])
+    tallies.shuffle(plan.store, threads)
+    yield "shuffles"
+    write_chunks(probe_chunks(plan.conclude(observed, tallies)), folder / "probes.tsv.gz", threads)
+    yield "table"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder, seconds = parser.parse_args().folder, defaultdict(dict)
+    for threads in (2, 1, 2):  # the first round only loads the libraries
+        last = time.monotonic()
+        for step in steps(folder, threads):
+            seconds[threads][step], last = time.monotonic() - last, time.monotonic()
+    table = pd.DataFrame(seconds).sort_index(axis=1)
+    print(table.assign(gain=table[1] / table[2]).round(2))
+
+
+if __name__ == "__main__":
+    main()
