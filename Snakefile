@@ -32,7 +32,7 @@ rule all:
 
 
 onstart:
-    limit_numba_threads()
+    set_job_environment()
     RUN.start(study, scheduled_outputs(), logger)
 
 

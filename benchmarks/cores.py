@@ -1,6 +1,8 @@
 """Wall time of each heavy step on one core and on two, on the matrix that `against_r` wrote."""
 
 import argparse
+import os
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,6 +17,7 @@ from methvar.config.study import load_study
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks
 from methvar.jobs import limit_threads
+from methvar.launch import KEEP_FREED_MEMORY, set_job_environment
 from methvar.prepare.cohort import store_cohort
 from methvar.prepare.origin import Origin
 
@@ -38,6 +41,9 @@ def steps(folder: Path, threads: int) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    if not KEEP_FREED_MEMORY.keys() <= os.environ.keys():  # start again as a job would start
+        set_job_environment()
+        os.execv(sys.executable, sys.orig_argv)
     folder, seconds = parser.parse_args().folder, defaultdict(dict)
     for threads in (2, 1, 2):  # the first round only loads the libraries
         last = time.monotonic()

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 # Only modules that need no more than the standard library: the host may have nothing else.
 from methvar.errors import InputError, explain
 from methvar.faults.run import Run
-from methvar.launch import checked_study, limit_numba_threads
+from methvar.launch import checked_study, set_job_environment
 from methvar.sections import FIGURES, entries, figure_files
 from methvar.sources import code_hash
 

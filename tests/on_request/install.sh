@@ -30,6 +30,11 @@ for study in demo lung; do
     same_tables "wheel-$study" "git-$study"
 done
 
+# A newcomer's first hour: no line of the config is edited.
+mkdir "$scratch/first" && cp "$cohort"/{betas.tsv.gz,samples.tsv} "$scratch/first"
+run_in first sh -c '"$0" init && "$0" run study.yaml --cores "$1"' "$scratch/git/bin/methvar" "${CORES:-2}"
+"$scratch/wheel/bin/methvar" init --study cervix --output "$scratch/cervix.yaml" >/dev/null
+
 NUMBA_DEBUG_CACHE=1 run_in wheel-demo read_only "$scratch/wheel/bin/methvar" run --cores 1 --forcerun modules
 grep -q "data loaded from '$XDG_CACHE_HOME/numba" "$scratch/wheel-demo.log"
 echo "The read-only install loaded its compiled code from the user's cache"

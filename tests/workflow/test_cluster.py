@@ -109,8 +109,8 @@ def test_the_rules_import_only_the_standard_library():
 
 def test_libraries_keep_to_the_granted_threads():
     program = """
-from methvar.launch import limit_numba_threads
-limit_numba_threads()
+from methvar.launch import set_job_environment
+set_job_environment()
 import numba, numpy, pyarrow, threadpoolctl
 from methvar.jobs import limit_threads
 limit_threads(1)

@@ -19,6 +19,8 @@ from methvar.errors import InputError
 from methvar.sources import PACKAGE, WORKFLOW
 
 _PLAN_VARIABLE = "METHVAR_PLAN"
+# glibc would return each block's arrays to the system, and threads would queue to get them back.
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 
 
 def checked_study(config: Mapping[str, Any], workflow: Any) -> dict[str, Any]:
@@ -43,9 +45,11 @@ def hand_to_cluster_jobs(study: dict[str, Any], path: Path) -> None:
     os.environ[_PLAN_VARIABLE] = str(path.absolute())
 
 
-def limit_numba_threads() -> None:
-    """Numba sizes its pool on import, before `jobs.limit_threads` runs. Jobs inherit this."""
+def set_job_environment() -> None:
+    """What must be set before a job starts. Jobs inherit it."""
     os.environ["NUMBA_NUM_THREADS"] = "1"
+    for name, value in KEEP_FREED_MEMORY.items():
+        os.environ.setdefault(name, value)
 
 
 def _conda_environment(environments: Path) -> Path:

@@ -3,6 +3,7 @@
 import atexit
 import logging
 import os
+import re
 import shutil
 import sys
 import time
@@ -18,6 +19,7 @@ from methvar.faults.unfinished import discard_unfinished, notes
 from methvar.launch import hand_to_cluster_jobs
 
 _ERROR_MARK = "methvar: "
+_CHATTER = r"(Select jobs to execute|Execute \d+ jobs)\.\.\."  # which --quiet lets through
 _NO_CAUSE = "stopped without a message"
 
 
@@ -102,7 +104,7 @@ class Run:
     def _is_worth_showing(self, record: logging.LogRecord) -> bool:
         """When Snakemake itself finds the disk full, it logs a traceback and may skip `onerror`."""
         if not disk.tells_of_full_disk(str(record.msg)):
-            return True
+            return not re.fullmatch(_CHATTER, str(record.msg))
         disk.release_reserve(self._outdir)
         self._full_disk_untold = True
         atexit.register(self._tell_of_full_disk)

@@ -45,10 +45,13 @@ class Store:
     @cached_property
     def annotation(self) -> pd.DataFrame:
         """A row per probe, and no column if the cohort is not annotated."""
-        table = read_table(
-            self.folder / "probes.tsv", ("probe", "chrom", "gene", "region", "flags")
-        )
-        return table.drop(columns="probe").astype({"pos": "Int64"} if "pos" in table else {})
+        file = self.folder / "probes.tsv"
+        with file.open(encoding="utf-8") as lines:
+            columns = lines.readline().split()[1:]
+        if not columns:
+            return pd.DataFrame(index=range(self.n_probes))
+        table = read_table(file, ("chrom", "gene", "region", "flags"), columns)
+        return table.astype({"pos": "Int64"} if "pos" in table else {})
 
     @property
     def tss(self) -> pd.DataFrame:

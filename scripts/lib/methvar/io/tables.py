@@ -96,14 +96,17 @@ def read_table(
 ) -> pd.DataFrame:
     """`text` names the columns that stay text even if they hold numbers; None means all."""
     with xopen(path, "rb", threads=0) as stream:
-        table = pd.read_csv(
+        read = pd.read_csv(
             stream,
             sep="\t",
             usecols=columns,
             dtype="str" if text is None else dict.fromkeys(text, "str"),
             keep_default_na=False,
             na_values=["NA"],
+            # Text needs no look at the whole column, and in pieces takes a third of the memory.
+            chunksize=_ROWS_PER_CHUNK if text is None else None,
         )
+        table = pd.concat(read) if text is None else read
     for name, column in table.select_dtypes("str").items():
         table[name] = column.str.replace(f"^'({_FORMULA})", r"\1", regex=True)
     return table.set_axis(table.columns.str.replace(f"^'({_FORMULA})", r"\1", regex=True), axis=1)
