@@ -41,7 +41,8 @@ def write_matrices(folder: Path, probes: int) -> None:
     def chunks(missing: float):
         rng = np.random.default_rng(1)
         for chunk in cohort.beta_chunks():
-            betas = chunk.set_index("probe")[sheet.index]
+            # As CpGs, since methvar would set SNP probes aside and R would not.
+            betas = chunk.set_index(chunk["probe"].str.replace("rs", "cg"))[sheet.index]
             betas = betas.where(betas.notna(), rng.random(betas.shape).round(4))
             yield betas.mask(rng.random(betas.shape) < missing).reset_index()
 
@@ -119,7 +120,7 @@ def main() -> None:
         for name, costs in files.items()
     }
     table = pd.DataFrame(medians, ["CPU s", "wall s", "MB"]).T
-    print(table.join(table / table.iloc[0], rsuffix=" / R's").round(2).to_string())
+    print(table.join((table / table.iloc[0]).add_suffix(" / R's")).round(2).to_string())
     medians = {names: np.median(times, axis=0) for names, times in kernels.items()}
     print(pd.DataFrame(medians, ["methvar, CPU s", "R, CPU s"]).T.round(2))
 
