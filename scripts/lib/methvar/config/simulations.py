@@ -1,6 +1,7 @@
 """Gives a simulation its study's defaults, and checks it against the cohort that is its noise."""
 
 from methvar.analyses.comparison.design import Settings
+from methvar.analyses.simulations.diffvar import GRID_PROBES
 from methvar.analyses.simulations.noise import noise_columns
 from methvar.config.context import Context
 from methvar.errors import InputError, listing
@@ -23,7 +24,7 @@ def check(name: str, settings: Settings, context: Context) -> None:
         raise InputError(f"the {study} study takes no {listing(stray)}, only {listing(known, 20)}.")
     settings |= DEFAULTS[study] | settings
     settings["samples"] = sorted(settings["samples"])
-    probes = settings.get("probes", 1) * (5 if study == "diffvar" else 1)
+    probes = settings.get("probes", 1) * (GRID_PROBES if study == "diffvar" else 1)
     if probes * 2 * settings["samples"][-1] > MAX_VALUES:
         raise InputError(f"a run would hold over {MAX_VALUES:,} values. Lower `probes`.")
     if "cohort" not in settings:

@@ -43,7 +43,7 @@ def default_shuffles(probes: int, samples: int) -> int:
 
 
 def draw_orders(store: Store, design: Design, settings: Settings, seed: int) -> Array:
-    """Shuffles x samples, with no rows where the design allows too few labellings."""
+    """Shuffles x samples, with no rows where none is asked for or possible."""
     if not design.can_shuffle:
         return np.empty((0, len(design.codes)), dtype=np.intp)
     shuffles = settings.get("permutations", default_shuffles(store.n_probes, len(design.codes)))
