@@ -238,7 +238,31 @@ def test_an_exposure_with_repeated_visits_keeps_its_power_and_error_rate(tmp_pat
 
 
 def test_shuffles_that_barely_move_the_labels_are_noticed(tmp_path, rng):
-    people = [*range(22), *np.repeat(np.arange(22, 31), 2)]
-    store = make_store(tmp_path, null_betas(rng, 20, 40), group=groups(20, 20), person=people)
-    assert run(store, patient="person").retained > 0.7
+    batch = np.repeat([0, 1, 0, 1], [19, 1, 1, 19])
+    store = make_store(tmp_path, null_betas(rng, 20, 40), group=groups(20, 20), batch=batch)
+    assert run(store, strata="batch").retained > 0.7
     assert abs(run(store).retained) < 0.1
+
+
+def test_a_few_pairs_among_many_tumours_do_not_hold_the_labels_in_place(tmp_path, rng):
+    people = [*range(10), *range(50)]
+    store = make_store(tmp_path, null_betas(rng, 20, 60), group=groups(10, 50), person=people)
+    assert abs(run(store, patient="person").retained) < 0.1
+
+
+def test_a_patient_counts_once_in_each_group(tmp_path, rng):
+    people = [*np.repeat(range(8), 3), *np.repeat(range(4, 12), 2)]
+    betas = null_betas(rng, 20, 40)
+    result = run(make_store(tmp_path, betas, group=groups(24, 16), person=people), patient="person")
+    assert result.design.sizes == {"a": 8, "b": 8}
+    assert len(result.design.left_out["a further sample of the same patient"]) == 24
+    expected = sp.bartlett(betas[:, :24:3], betas[:, 24::2], axis=1).statistic
+    assert_allclose(result.outcomes["bartlett"].stat, expected, rtol=1e-3, atol=1e-5)
+
+
+def test_visits_all_count_only_if_the_exposure_differs_within_patients(tmp_path, rng):
+    visit, person = np.repeat([0, 1, 2], 10), np.tile(range(10), 3)
+    columns = {"visit": visit, "age": 30 + 4 * person + visit, "person": person}
+    store = make_store(tmp_path, null_betas(rng, 20, 30), **columns)
+    assert len(run(store, exposure="visit", patient="person").design.samples) == 30
+    assert len(run(store, exposure="age", patient="person").design.samples) == 10

@@ -48,7 +48,9 @@ def comparing(keys):
 
 
 def design(keys):
-    return build_design(load(comparing(keys))["comparisons"]["x"], read_sheet(Path("s.tsv")))
+    return build_design(
+        load(comparing(keys))["comparisons"]["x"], read_sheet(Path("s.tsv")), keep_repeats=True
+    )
 
 
 @pytest.mark.parametrize(

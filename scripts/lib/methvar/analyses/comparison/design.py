@@ -16,6 +16,9 @@ from methvar.stats.linear import independent_columns
 
 SMALLEST_GROUP = 3
 FEWEST_LABELLINGS = 100
+REPEATS = "a further sample of the same patient"
+# The most that shuffled labels may correlate with the real ones before patients are ignored.
+_MOST_RETAINED = 0.1
 
 Kind = Literal["two groups", "several groups", "an exposure"]
 Settings = dict[str, Any]
@@ -127,12 +130,52 @@ class Design:
         steps = columns[self.pairs[1]] - columns[self.pairs[0]]
         return steps[:, independent_columns(steps)]
 
+    @property
+    def _label(self) -> str:
+        return "exposure" if self.kind == "an exposure" else "code"
+
+    @cached_property
+    def repeats(self) -> Array:
+        """The samples that would make the effect look more precise than it is.
+
+        A patient's samples on different sides cancel, and stay. So do those at different
+        exposures, unless the exposure differs mainly between patients.
+        """
+        repeats = self.samples.duplicated(["patient", self._label])
+        if self.kind == "an exposure":
+            kept = self.samples[~repeats]
+            centred = kept["exposure"] - kept["exposure"].mean()
+            if (centred.groupby(kept["patient"]).sum() ** 2).sum() > (centred**2).sum():
+                repeats = self.samples.duplicated("patient")
+        return repeats.to_numpy()
+
+    def without_repeats(self) -> "Design":
+        if not self.repeats.any():
+            return self
+        left_out = self.left_out | {REPEATS: list(self.samples.index[self.repeats])}
+        return replace(self, left_out=left_out).subset(~self.repeats)
+
+    def retained(self, orders: Array) -> float:
+        """The shuffled labels' mean correlation with the real ones."""
+        effect = self.adjusted_effect
+        return float((effect[orders].mean(axis=0) * effect).sum() / (effect**2).sum())
+
     @cached_property
     def exchange(self) -> Exchange:
-        numeric = self.kind == "an exposure"
-        labels = self.samples["exposure" if numeric else "code"].to_numpy()
-        patients, strata = list(self.samples["patient"]), list(self.samples["stratum"])
-        return allowed_swaps(labels, patients, strata, always_trade=numeric)
+        """By patient, unless that barely moves the labels and ignoring patients is safe.
+
+        It is safe without repeats: a patient's samples are alike, so the real groups differ less
+        than shuffled ones.
+        """
+        labels, strata = self.samples[self._label].to_numpy(), list(self.samples["stratum"])
+        patients = list(self.samples["patient"])
+        swaps = allowed_swaps(labels, patients, strata, always_trade=self.kind == "an exposure")
+        if self.paired or self.repeats.any() or self.samples["patient"].is_unique:
+            return swaps
+        retained = self.retained(swaps.draw(200, np.random.default_rng(0)))
+        if retained <= _MOST_RETAINED and swaps.labellings >= FEWEST_LABELLINGS:
+            return swaps
+        return allowed_swaps(labels, range(len(labels)), strata)
 
     @property
     def can_shuffle(self) -> bool:
@@ -216,7 +259,8 @@ def sheet_patients(sheet: Sheet, column: Level | None) -> pd.Series:
     return alone if column is None else sheet.levels(column).fillna(alone)
 
 
-def build_design(settings: Settings, sheet: Sheet) -> Design:
+def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -> Design:
+    """`keep_repeats` is for analyses that allow for a patient's repeated samples themselves."""
     problems, index, patient = Problems(), sheet.table.index, settings.get("patient")
     samples = pd.DataFrame(
         {"column": range(len(index)), "patient": sheet_patients(sheet, None)}, index
@@ -277,7 +321,8 @@ def build_design(settings: Settings, sheet: Sheet) -> Design:
             notes.append(note)
     problems.raise_any()
     samples = samples.astype({"code": np.intp})
-    return Design(samples, labels, covariates, settings["paired"], left_out, notes).checked()
+    design = Design(samples, labels, covariates, settings["paired"], left_out, notes).checked()
+    return design if keep_repeats else design.without_repeats()
 
 
 def _halves(exposure: pd.Series, name: str) -> tuple[pd.Series, list[str]]:

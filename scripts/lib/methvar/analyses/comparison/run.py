@@ -59,12 +59,10 @@ class Plan:
         return Tallies(self._design, self._methods, observed.outcomes, orders)
 
     def conclude(self, observed: Observed, tallies: Tallies) -> Comparison:
-        store, orders, effect = self.store, tallies.orders, self._design.adjusted_effect
-        kept = (
-            (effect[orders].mean(axis=0) * effect).sum() / (effect**2).sum() if len(orders) else 0
-        )
+        store, orders = self.store, tallies.orders
+        kept = self._design.retained(orders) if len(orders) else 0
         effects = effect_table(store.probes, store.annotation, observed.figures)
-        results = effects, observed.outcomes, tallies.finish(), len(orders), float(kept)
+        results = effects, observed.outcomes, tallies.finish(), len(orders), kept
         return Comparison(self._settings, store, self._design, self._methods, *results)
 
 

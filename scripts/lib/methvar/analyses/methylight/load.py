@@ -53,7 +53,7 @@ def load(settings: Settings, seed: int) -> tuple[Assay, Design]:
             assay = _with_sheet(assay, Path(settings["samples"]))
     if assay.dna is None and dna_columns(settings):
         assay = replace(assay, dna=_dna_in_sheet(assay.sheet, settings))
-    design = build_design(settings, assay.sheet)
+    design = build_design(settings, assay.sheet, keep_repeats=True)
     if assay.dna is None:
         return assay, design
     # Every method gets the same samples, so that their results can be compared.

@@ -19,4 +19,4 @@ def level_design(settings: Settings, sheet: Sheet) -> Design:
             f"2 to {MOST_LEVELS} levels are needed, and '{settings['group']}' gives "
             f"{listing(settings['levels'])}. Choose among them with `levels`."
         )
-    return build_design(settings | {"covariates": [], "paired": False}, sheet)
+    return build_design(settings | {"covariates": [], "paired": False}, sheet, keep_repeats=True)
