@@ -10,6 +10,8 @@ from methvar.analyses.progression.sharing import individuals
 from methvar.analyses.simulated_cohort import SimulatedCohort
 from methvar.config.schema import with_defaults
 from methvar.errors import InputError
+from methvar.stats import m_to_beta
+from methvar.stats.proportions import wilson_interval
 from tests.builders import all_values, groups, make_store, null_betas, real_store, run, settings
 from tests.shared import needs_shared
 
@@ -73,6 +75,25 @@ def test_another_cohort_is_matched_by_probe_and_agrees_with_scipy(tmp_path):
     assert (facts["common_probes"], facts["shared_individuals"]) == (400, 0)
     assert (table.loc["ievora", "n"] == 0).all()
     assert table.loc["ievora", "ppv"].isna().all()
+
+
+def test_the_interval_covers_where_probes_change_together(tmp_path):
+    """One discovery, and 40 later studies in which each person's probes share a shift."""
+    rng = np.random.default_rng(0)
+    first = null_betas(rng, 300, 20)
+    shifts = rng.normal(np.tile(np.repeat([0, 1], 15), 40))
+    betas = np.c_[first, m_to_beta(0.3 * (shifts + rng.normal(size=(300, 1200))))]
+    sheet = {"group": [*groups(10, 10), *np.tile(groups(15, 15), 40)]}
+    store = make_store(tmp_path, betas, **sheet, study=np.repeat(range(41), [20] + [30] * 40))
+    own = settings(methods=["limma"])
+    discovery, *laters = (open_stage(store, own | {"where": {"study": [x]}}) for x in range(41))
+    config = {"top": [50], "t": 1.96, "splits": 2, "shuffles": 0, "shared_ids": True}
+    table = progression(discovery, dict(enumerate(laters)), config, 1)[0]
+    table = table.query("direction == 'hyper'")
+    truth = sp.nct.sf(1.96, 28, np.sqrt(15 / 4))
+    low, high = wilson_interval(table["ppv"].to_numpy(), table["n"].to_numpy())
+    assert ((table["low"] < truth) & (truth < table["high"])).sum() >= sp.binom.ppf(0.01, 40, 0.95)
+    assert ((low < truth) & (truth < high)).mean() < 0.7
 
 
 def test_cohorts_with_no_common_probe_are_refused(tmp_path):

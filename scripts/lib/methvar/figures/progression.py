@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from methvar.figures.style import CHANCE, INK, SELECTED, SIGNIFICANT, panels, shortened
+from methvar.figures.style import CHANCE, INK, SIGNIFICANT, panels, shortened
 from methvar.io.results import Results
 
 
 def ppv(results: Results) -> Figure:
     table = results.table("ppv.tsv")
-    shown = table[["high", "baseline", "ppv_published", "ppv_shuffled"]].fillna(0).max(axis=None)
+    shown = table[["high", "baseline", "ppv_shuffled"]].fillna(0).max(axis=None)
     highest = min(1, max(0.2, 1.1 * shown))
     lists = table.groupby(["later", "direction", "top"], sort=False)
     columns = min(len(results.facts["settings"]["top"]), 3)
@@ -24,15 +24,6 @@ def ppv(results: Results) -> Figure:
             x - 0.19, rows["ppv"], 0.38, yerr=reach, color=SIGNIFICANT, error_kw={"lw": 0.8}
         )
         random = axes.bar(x + 0.19, rows["baseline"], 0.38, color=CHANCE)
-        marks: dict[str, Any] = {
-            "ms": 4,
-            "mfc": SELECTED,
-            "mec": INK,
-            "mew": 0.4,
-            "clip_on": False,
-            "zorder": 3,
-        }
-        (published,) = axes.plot(x - 0.19, rows["ppv_published"], "D", **marks)
         (shuffled,) = axes.plot(x + 0.19, rows["ppv_shuffled"], "_", color=INK, ms=6, mew=1.2)
         labels = [f"{results.title(m)} ({n:,})" for m, n in rows[["method", "n"]].to_numpy()]
         axes.set_xticks(x, labels, rotation=40, ha="right", rotation_mode="anchor", fontsize=7)
@@ -44,8 +35,7 @@ def ppv(results: Results) -> Figure:
         "top probes (n), 95% interval",
         "matched random probes",
         "labels shuffled",
-        "as published",
     ]
-    handles: list[Any] = [found, random, shuffled, published]
-    figure.legend(handles, labels, loc="outside lower center", ncols=4)
+    handles: list[Any] = [found, random, shuffled]
+    figure.legend(handles, labels, loc="outside lower center", ncols=3)
     return figure

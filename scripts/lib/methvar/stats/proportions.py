@@ -29,6 +29,18 @@ def wilson_interval(share: Share, n: Share) -> tuple[Share, Share]:
     return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
+def clustered_interval(share: float, n: float, draws: Array) -> tuple[float, float]:
+    """95% interval of a share of `n` probes, given its `draws` in a bootstrap of the samples.
+
+    The errors from the probes (Wilson's) and from the samples add in squares. The interval also
+    holds the central 95% of the draws, which lie nearer to a half than the share does.
+    """
+    low, high = wilson_interval(share, n)
+    lowest, middle, highest = np.quantile(draws, [0.025, 0.5, 0.975])
+    down, up = np.hypot(share - low, middle - lowest), np.hypot(high - share, highest - middle)
+    return np.clip(share - down, 0, lowest), np.clip(share + up, highest, 1)
+
+
 def chance_overlap(shared: int, first: int, second: int, total: int) -> Overlap:
     """The overlap of two independent lists, its central 95%, and a two-sided p for `shared`."""
     counts = np.arange(max(0, first + second - total), min(first, second) + 1)

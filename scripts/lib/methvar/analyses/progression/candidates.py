@@ -18,6 +18,7 @@ from methvar.stats.arrays import Array
 from methvar.stats.proportions import matched_share, matching_cells
 
 DIRECTIONS = {"hyper": 1, "hypo": -1}
+TopLists = dict[tuple[str, str, int], Array]
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,17 @@ def later_t(stage: Stage, places: Array, threads: int) -> Array:
     return np.where(places >= 0, t[places], np.nan)
 
 
+def top_lists(candidates: Candidates, t: Array, tops: list[int]) -> TopLists:
+    """By method, direction and length, the best probes that have a `t`; both are thinned."""
+    usable = ~np.isnan(t) & ~np.isnan(candidates.control_sd)
+    offered = {key: ranked[usable[ranked]] for key, ranked in candidates.ranked.items()}
+    return {
+        (*key, top): ranked[: -(-top // candidates.step)]
+        for key, ranked in offered.items()
+        for top in tops
+    }
+
+
 def tally(candidates: Candidates, t: Array, settings: Settings) -> pd.DataFrame:
     """Of each top list: how many probes it has, how many progress, and how many random ones would.
 
@@ -100,14 +112,12 @@ def tally(candidates: Candidates, t: Array, settings: Settings) -> pd.DataFrame:
     t = t[::step]
     usable = ~np.isnan(t) & ~np.isnan(candidates.control_sd)
     cells = matching_cells(candidates.control_mean[usable], candidates.control_sd[usable])
-    for (method, direction), ranked in candidates.ranked.items():
-        progresses = DIRECTIONS[direction] * t > settings["t"]
-        random = np.zeros(len(t))
-        random[usable] = matched_share(progresses[usable], cells)
-        for top in settings["top"]:
-            thinned_top = -(-top // step)
-            best = ranked[usable[ranked]][:thinned_top]
-            counts = np.array([len(best), progresses[best].sum(), random[best].sum()])
-            rows[method, direction, top] = counts * top / thinned_top
+    progresses = {name: sign * t > settings["t"] for name, sign in DIRECTIONS.items()}
+    random = {name: np.zeros(len(t)) for name in DIRECTIONS}
+    for name, shares in random.items():
+        shares[usable] = matched_share(progresses[name][usable], cells)
+    for (method, name, top), best in top_lists(candidates, t, settings["top"]).items():
+        counts = np.array([len(best), progresses[name][best].sum(), random[name][best].sum()])
+        rows[method, name, top] = counts * top / -(-top // step)
     index = pd.MultiIndex.from_tuples(rows, names=["method", "direction", "top"])
     return pd.DataFrame(rows.values(), index, ["n", "progress", "random"])

@@ -10,12 +10,20 @@ import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.methods.registry import chosen_methods
-from methvar.analyses.progression.candidates import Candidates, Stage, discover, later_t, tally
+from methvar.analyses.progression.candidates import (
+    Candidates,
+    Stage,
+    discover,
+    later_t,
+    tally,
+    top_lists,
+)
+from methvar.analyses.progression.resampled import DRAWS, progress_draws
 from methvar.analyses.progression.sharing import halvings, people_of
 from methvar.errors import InputError
 from methvar.progress import reporting
 from methvar.stats.arrays import Array
-from methvar.stats.proportions import wilson_interval
+from methvar.stats.proportions import clustered_interval
 
 # Each shuffle repeats the discovery, so on a large matrix it sees about this many of the probes.
 _PROBES_PER_SHUFFLE = 30_000
@@ -24,7 +32,9 @@ _PROBES_PER_SHUFFLE = 30_000
 class _Validation:
     """One later comparison. Collects a tally per split, and more under shuffled labels."""
 
-    def __init__(self, name: str, discovery: Stage, later: Stage, settings: Settings) -> None:
+    def __init__(
+        self, name: str, discovery: Stage, later: Stage, settings: Settings, seed: int
+    ) -> None:
         self.later, self.settings = later, settings
         self.places = later.store.probes.get_indexer(discovery.store.probes)
         if (self.places < 0).all():
@@ -37,14 +47,23 @@ class _Validation:
         self.shared = np.intersect1d(self.earlier_people, self.people)
         self.splits: list[pd.DataFrame] = []
         self.shuffles: list[pd.DataFrame] = []
+        # One set for all splits, since they draw on the same individuals.
+        size = DRAWS, self.people.max() + 1
+        self.weights = np.random.default_rng(seed).standard_normal(size, np.float32)
+        self.draws: list[Array] = []
 
     def add(
         self, used: Array, found: Candidates, by_chance: list[Candidates], threads: int
     ) -> None:
         """`used` marks the discovery's samples, whose individuals are left out here."""
-        rest = self.later.part(~np.isin(self.people, self.earlier_people[used]))
+        kept = ~np.isin(self.people, self.earlier_people[used])
+        rest = self.later.part(kept)
         t = later_t(rest, self.places, threads)
         self.splits.append(tally(found, t, self.settings))
+        lists, people = top_lists(found, t, self.settings["top"]), self.people[kept]
+        self.draws.append(
+            progress_draws(lists, rest, self.places, t, people, self.weights, self.settings["t"])
+        )
         self.shuffles += [tally(candidates, t, self.settings) for candidates in by_chance]
 
     def table(self, found: Candidates, threads: int) -> pd.DataFrame:
@@ -56,14 +75,17 @@ class _Validation:
         )
         table = pd.DataFrame({"n": np.ceil(split["n"]).astype(int)})
         table["ppv"] = split["progress"] / split["n"]
+        draws = np.mean(self.draws or [np.zeros((len(table), 1))], axis=0)
         table[["low", "high"]] = [
-            wilson_interval(share, n) if n else (np.nan, np.nan)
-            for n, share in table[["n", "ppv"]].to_numpy()
+            clustered_interval(share, np.ceil(n), counts / n) if n else (np.nan, np.nan)
+            for share, n, counts in zip(table["ppv"], split["n"], draws, strict=True)
         ]
         table["baseline"] = split["random"] / split["n"]
         table["ppv_published"] = published["progress"] / published["n"]
         table["n_published"] = published["n"].astype(int)
-        table["ppv_shuffled"] = shuffled["progress"] / shuffled["n"]
+        # The share of a handful of probes, as iEVORA's shuffles select, is no chance level.
+        comparable = shuffled["n"] >= split["n"] / 10
+        table["ppv_shuffled"] = (shuffled["progress"] / shuffled["n"]).where(comparable)
         as_large = sum(_excess(counts) >= _excess(split) for counts in self.shuffles)
         table["shuffled_p"] = np.where(
             (table["n"] > 0) & bool(self.shuffles),
@@ -105,7 +127,9 @@ def progression(
     discovery: Stage, laters: dict[str, Stage], settings: Settings, seed: int, threads: int = 1
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The PPV table, and the facts that the report states beside it."""
-    validations = {name: _Validation(name, discovery, laters[name], settings) for name in laters}
+    validations = {
+        name: _Validation(name, discovery, laters[name], settings, seed) for name in laters
+    }
     sharing = defaultdict(list)
     for validation in validations.values():
         sharing[np.isin(validation.earlier_people, validation.shared).tobytes()].append(validation)

@@ -1,0 +1,43 @@
+"""How a list's PPV would vary with other individuals in the later comparison."""
+
+import numpy as np
+
+from methvar.analyses.comparison.block import Block
+from methvar.analyses.progression.candidates import DIRECTIONS, Stage, TopLists
+from methvar.analyses.values import values_at
+from methvar.io.disk_matrix import spans
+from methvar.stats.arrays import Array, quietly, squares
+
+DRAWS, _VALUES_PER_BLOCK = 400, 2**18
+
+
+@quietly
+def progress_draws(
+    lists: TopLists,
+    later: Stage,
+    places: Array,
+    t: Array,
+    people: Array,
+    weights: Array,
+    threshold: float,
+) -> Array:
+    """Lists x draws: how many of its probes progress, in a multiplier bootstrap.
+
+    `people` numbers the samples, and `weights` is draws x people of standard normals. Each moves
+    every probe's t by that person's part in it, so probes that change together move together.
+    """
+    design, rows = later.design, np.unique(np.concatenate(list(lists.values())))
+    present, person = np.unique(people, return_inverse=True)
+    weights, parts = weights[:, present], np.zeros((len(present), len(people)), np.float32)
+    parts[person, np.arange(len(people))] = design.adjusted_effect[:, 0]
+    members = np.array([np.isin(rows, best) for best in lists.values()])
+    signs = np.array([DIRECTIONS[direction] for _, direction, _ in lists])
+    counts = np.zeros((len(lists), len(weights)))
+    for span in spans(len(rows), max(1, _VALUES_PER_BLOCK // max(weights.shape))):
+        block = Block(values_at(later.store, places[rows[span]], design.columns), design)
+        influence = parts @ block.beta.parts[1].astype(np.float32)
+        moved = t[rows[span]] + weights @ (influence / np.sqrt(squares(influence)))
+        for sign in DIRECTIONS.values():
+            passing = (sign * moved > threshold).astype(np.float32)
+            counts[signs == sign] += members[signs == sign, span] @ passing.T
+    return counts
