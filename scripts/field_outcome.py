@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 with job(snakemake):
     results, params = Results(Path(snakemake.input.scores).parent), snakemake.params
     sheets = {name: store.sheet for name, store in open_stores(snakemake.input.stores).items()}
-    sets = sample_sets(results.table("scores.tsv"), sheets, params.patients)
+    shared_ids = results.facts["settings"]["shared_ids"]
+    sets = sample_sets(results.table("scores.tsv"), sheets, params.patients, shared_ids)
     tables, facts = outcome(sets, results.facts["classes"], params.clinical, params.survival)
     for name, table in tables.items():
         write_table(table, snakemake.output.get(name))

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from scipy import stats as sp
 
-from methvar.analyses.field_defects import validation
+from methvar.analyses.field_defects import later, validation
 from methvar.analyses.field_defects.regions import bed_text, outlier_regions
 from methvar.analyses.field_defects.run import field_defects
+from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
 from methvar.analyses.progression.candidates import open_stage, open_stages
 from methvar.config.progression import stage_settings
 from methvar.errors import InputError
@@ -73,9 +74,10 @@ def test_carriers_progression_and_regions_are_recovered(tmp_path, cohort):
     assert row.comparison == "cross_validation"
     assert row.low > 0.5
     assert row.auc > row.auc_random_95
-    later = tables["later"].set_index("probes")["progress"]
-    assert later["selected"] == 1
-    assert later["random"] < 0.3
+    found = tables["later"].set_index("probes")
+    assert found.loc["selected", "progress"] == 1
+    assert found.loc["selected", "wilcoxon_p"] < 1e-6
+    assert found.loc["random", "progress"] < 0.3
 
     betas, selected = tissue(0), tables["probes"]["probe"]
     steps = betas.loc[selected].to_numpy()[:, 60:] - betas.loc[selected].to_numpy()[:, 30:60]
@@ -96,6 +98,80 @@ def test_carriers_progression_and_regions_are_recovered(tmp_path, cohort):
     ]
     assert bed_text(lone).startswith("chr1\t10099\t10400\thyper:s50\t")
     assert list(tables["region_rates"]["with_a_region"]) == [0, 13, 30]
+
+
+@pytest.mark.parametrize("keys", [{"discovery": "cancer"}, {"later": ["cancer"]}])
+def test_every_eligible_tumour_is_scored(tmp_path, keys):
+    """Two tumours lack an age, one repeats a patient, and one fails the filter."""
+    age = np.random.default_rng(0).normal(60, 9, 90)
+    age[[60, 88]] = np.nan
+    person = [*range(60), *range(15), *range(100, 115)]
+    person[80] = person[79]
+    sheet = {"group": groups(30, 30, 30), "person": person, "age": age, "site": ["x"] * 89 + ["y"]}
+    cohort = matrix_cohort(tmp_path, tissue(0), **sheet) | {"patient": "person"}
+    cancer = COMPARISONS["cancer"] | {"covariates": ["age"], "where": {"site": "x"}}
+    tables, _ = analyse(tmp_path, cohort, None, COMPARISONS | {"cancer": cancer}, **keys)
+    tumours = tables["scores"].query("group == 'c'").set_index("sample")
+    assert sorted(tumours.index) == [f"s{at}" for at in range(60, 89)]
+    assert sorted(tumours.index[~tumours["compared"]]) == ["s60", "s80", "s88"]
+    assert (tumours["burden"] > 0.8).all()
+    assert tumours["matched"].count() == 15
+
+
+def test_a_paired_discovery_scores_the_tumours_without_a_partner(tmp_path):
+    person = [*range(60), *range(15), *range(100, 115)]
+    age = np.random.default_rng(0).normal(60, 9, 90)
+    cohort = matrix_cohort(tmp_path, tissue(0), group=groups(30, 30, 30), person=person, age=age)
+    paired = {"risk": COMPARISONS["cancer"] | {"paired": True, "covariates": ["age"]}}
+    tables, _ = analyse(tmp_path, cohort | {"patient": "person"}, None, paired)
+    tumours = tables["scores"].query("role == 'at_risk'")
+    betas = tissue(0).loc[tables["probes"].query("`class` == @HYPERVARIABLE[0]")["probe"]].T
+    z = (betas[60:] - betas[:15].mean()) / betas[:15].std()
+    assert list(tumours[f"z_{HYPERVARIABLE[0]}"]) == pytest.approx(list(z.mean(axis=1)), rel=1e-4)
+    assert (tumours["burden_adjusted"] > 0.8).all()
+
+
+def test_the_aucs_interval_covers_where_the_groups_often_separate():
+    rng, case, covered = np.random.default_rng(0), np.arange(20) >= 10, 0
+    for _ in range(100):
+        burden = rng.normal(case * np.sqrt(2) * sp.norm.ppf(0.95))
+        samples = pd.DataFrame({"case": case, "burden": burden, "burden_unadjusted": burden})
+        row = validation.summarise("v", [validation.HeldOut(samples, 1, np.zeros(3), burden, 0)])
+        covered += row["low"] < 0.95 < row["high"]
+    assert covered >= sp.binom.ppf(0.01, 100, 0.95)
+
+
+def test_probes_that_change_together_do_not_fake_progression(tmp_path):
+    rng, found = np.random.default_rng(0), []
+    noise = rng.normal(size=(200, 40)) + np.outer(np.arange(200) < 50, rng.normal(size=40))
+    store = make_store(tmp_path, m_to_beta(0.3 * noise), group=groups(20, 20))
+    signature = Signature(store, np.arange(50), np.full(50, HYPERVARIABLE[0]), np.zeros(200, int))
+    for stage in open_stage(store, settings()).shuffles(60, rng):
+        found.append(later._with_random(signature, stage, rng).p.iloc[0])
+    headline, published = (np.array(found) < 0.05).sum(axis=0)
+    assert headline <= sp.binom.ppf(0.99, 60, 0.05) < published
+
+
+def test_regions_are_adjusted_for_covariates(tmp_path):
+    """Age moves probes 0 to 19, and the cases are older. Only sample 40 has a region of its own."""
+    rng = np.random.default_rng(0)
+    age = np.r_[rng.uniform(0, 0.2, 30), rng.uniform(0.4, 0.5, 30)]
+    betas = rng.normal(0.1, 0.01, (60, 60)) + np.outer(np.arange(60) < 20, age)
+    betas[40:44, 40] += 0.3
+    age[58], batch = np.nan, ["x", "y"] * 29 + ["x", "z"]
+    store = make_store(tmp_path, betas, group=groups(30, 30), age=age, batch=batch)
+    store.annotation = pd.DataFrame({"chrom": "chr1", "pos": 100 * np.arange(60)})
+    rule = {"min_probes": 3, "max_gap": 500, "min_delta": 0.15, "p": 0.01}
+    own = {"discovery": "d", "later": [], "regions": rule}
+    plain, adjusted = (
+        outlier_regions({"d": open_stage(store, settings(covariates=names))}, own)
+        for names in ([], ["age", "batch"])
+    )
+    assert plain["region_rates"]["wilcoxon_p"][1] < 1e-6
+    assert list(adjusted["regions"]["sample"]) == ["s0040"]
+    cases = adjusted["region_rates"].iloc[1]
+    assert (cases["samples"], cases["unsearched"]) == (28, 2)
+    assert cases["wilcoxon_p"] > 0.05
 
 
 def test_validation_and_frozen_scores_in_other_cohorts(tmp_path, cohort):

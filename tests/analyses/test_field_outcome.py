@@ -42,9 +42,9 @@ def study(n=100, seed=0):
     return pd.DataFrame(scores), pd.DataFrame(sheet, ids)
 
 
-def analyse(scores, sheet, clinical=(), survival=SURVIVAL, probes=9, **others):
+def analyse(scores, sheet, clinical=(), survival=SURVIVAL, probes=9, shared=False, **others):
     sheets = {name: as_sheet(table) for name, table in ({"a": sheet} | others).items()}
-    sets = sample_sets(scores, sheets, dict.fromkeys(sheets) | {"a": "patient"})
+    sets = sample_sets(scores, sheets, dict.fromkeys(sheets) | {"a": "patient"}, shared)
     classes = dict.fromkeys(CLASSES, 0) | {CLASSES[1]: probes}
     tables, facts = outcome(sets, classes, list(clinical), survival)
     return SimpleNamespace(**tables, tables=tables, facts=facts)
@@ -86,13 +86,39 @@ def test_shuffled_scores_pass_at_the_stated_rate():
     assert ((np.array(p) < 0.05).sum(axis=0) <= stats.binom.ppf(0.999, 40, 0.05)).all()
 
 
-def test_a_patient_counts_once_and_gaps_are_left_out():
+def test_a_patient_counts_once_and_gaps_are_left_out(tmp_path):
     scores, sheet = study(40)
     sheet.loc["t001", "patient"] = "t000"
     sheet.loc["t002", "time"] = sheet.loc["t003", "age"] = np.nan
     found = analyse(scores, sheet, ["age"])
     assert list(found.survival.query("headline")["patients"]) == [38, 38, 37]
     assert set(found.clinical["patients"]) == {38}
+    assert list(found.survival.query("headline")["left_out"]) == [2, 2, 3]
+    why = "1 with a patient already counted, 1 with no time, 1 with no age"
+    assert f"37 patients; left out: {why}" in told(found, tmp_path)
+
+
+def test_an_effect_that_reverses_gets_no_single_hazard_ratio(tmp_path):
+    (scores, sheet), rng = study(300), np.random.default_rng(1)
+    risk = -scores[HEADLINE].to_numpy() / 3
+    early = rng.exponential(np.exp(-risk))
+    sheet["time"] = np.where(early < 0.7, early, 0.7 + rng.exponential(np.exp(risk)))
+    found = analyse(scores, sheet.assign(event=1), survival=SURVIVAL | {"covariates": []})
+    _, alone = found.survival.query("headline").itertuples()
+    assert alone.ph_p < 0.001
+    assert alone.hr_late < 1 < alone.hr_early
+    text = told(found, tmp_path)
+    assert "no single hazard ratio" in text
+    assert "hazard ratio per SD is" not in text
+
+
+def test_an_outcome_cohort_loses_the_patients_that_are_not_new():
+    (scores, sheet), (more, other) = study(20), study(60, seed=1)
+    more = more.assign(cohort="b", group="b", role="outcome", comparison=None)
+    found = analyse(pd.concat([scores, more]), sheet, shared=True, b=other)
+    row = found.survival.query("cohort == 'b'").iloc[0]
+    assert (row["patients"], row["left_out"]) == (40, 20)
+    assert "shared_ids" in row["left_out_why"]
 
 
 @pytest.mark.parametrize("recorded_on", ["t", "n"])

@@ -4,9 +4,12 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import optimize, stats
 from scipy.spatial.distance import cdist
+from statsmodels.api import OLS
+from statsmodels.duration.hazard_regression import PHReg
 
+from methvar.stats.cox import cox, hazard_ratio, proportional_hazards, residual_p
 from methvar.stats.pam import pam
-from methvar.stats.survival import cox, kaplan_meier, log_rank
+from methvar.stats.survival import kaplan_meier, log_rank
 from tests.shared import needs_shared, reference
 
 
@@ -28,6 +31,17 @@ def test_cox_matches_r():
         fit = cox(time, event, terms[rows["term"]].to_numpy(float))
         expected = rows[["coef", "se", "hr_low", "hr_high", "p"]]
         assert_allclose(fit[["coef", "se", "low", "high", "p"]], expected, rtol=1e-6)
+
+
+@needs_shared
+def test_proportional_hazards_match_r():
+    samples, time, event = follow_up()
+    table = reference("cox_zph").drop("score+strata(batch)")
+    for row in table.query("ties == 'efron' and transform == 'km'").itertuples():
+        terms = pd.get_dummies(samples[row.Index.split("+")], drop_first=True, dtype=float)
+        tested = np.flatnonzero(terms.columns.str.startswith(row.term) | (row.term == "GLOBAL"))
+        found = proportional_hazards(time, event, terms.to_numpy(float), list(tested))
+        assert_allclose(found, [row.chisq, row.p], rtol=1e-6)
 
 
 @needs_shared
@@ -86,6 +100,29 @@ def test_cox_maximises_efrons_likelihood_with_ties_and_times_of_zero():
 
     expected = optimize.minimize_scalar(loss).x
     assert cox(time, event, x[:, None])["coef"][0] == pytest.approx(expected, rel=1e-5)
+
+
+def test_the_residual_test_matches_statsmodels():
+    rng = np.random.default_rng(0)
+    terms, event = rng.normal(size=(50, 4)), rng.random(50) < 0.6
+    time = rng.exponential(np.exp(-0.5 * terms.sum(axis=1)))
+    risk = np.exp(terms[:, 1:] @ PHReg(time, terms[:, 1:], event).fit().params)
+    at_risk = time[:, None] >= time[event]
+    residuals = event - risk * (at_risk / (risk @ at_risk)).sum(axis=1)
+    expected = OLS(residuals, np.c_[terms, np.ones(50)]).fit().pvalues[0]
+    assert residual_p(time, event, terms) == pytest.approx(expected, rel=1e-6)
+
+
+def test_many_terms_make_only_walds_test_liberal():
+    rng, fits = np.random.default_rng(0), []
+    for _ in range(400):
+        terms = rng.normal(size=(45, 11))
+        death, end = rng.exponential(np.exp(-0.7 * terms[:, 1])), rng.exponential(2, 45)
+        fits.append(hazard_ratio(np.minimum(death, end), death < end, terms))
+    fits = pd.DataFrame(fits)
+    assert (fits["p"] < 0.05).sum() <= stats.binom.ppf(0.99, 400, 0.05)
+    assert (fits["p_published"] < 0.05).sum() > stats.binom.ppf(0.99, 400, 0.05)
+    assert ((fits["p"] < 0.05) == ((fits["low"] > 1) | (fits["high"] < 1))).all()
 
 
 def test_cox_without_a_finite_answer_is_nan():

@@ -61,20 +61,14 @@ def defects(results: Results) -> Figure:
 def frequency(results: Results) -> Figure:
     groups = results.table("frequencies.tsv").groupby("group", sort=False)
     if not groups.ngroups:
-        return notice("Too few hypervariable probes were selected for the Monte-Carlo tests.")
+        return notice("Too few hypervariable probes were selected to count their hits.")
     figure, all_axes = panels(groups.ngroups, 3, 1.9)
     for axes, (name, rows) in zip(all_axes, groups, strict=True):
-        observed = axes.bar(rows["hits"], rows["probes"], color=style.NEUTRAL)
-        (chance,) = axes.plot(
-            rows["hits"], rows["by_chance"], color=INK, lw=1, drawstyle="steps-mid"
-        )
+        axes.bar(rows["hits"], rows["probes"], color=style.NEUTRAL)
         axes.set(title=_group_name(results, str(name)), xlabel="Samples with a hit")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.yaxis.set(major_formatter=style.COUNTS, major_locator=MaxNLocator(4, integer=True))
     figure.supylabel("Probes")
-    observed.set_label("observed")
-    chance.set_label("hits placed at random")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
 
 
@@ -160,8 +154,8 @@ def pairs(results: Results) -> Figure:
         results.facts["settings"]["pair_change"],
     )
     if not classes.ngroups:
-        return notice("No patient has two stages with a hypervariable probe.")
-    shares = results.table("pairs.tsv").query("probes == 'published'").set_index("class")
+        return notice("No patient has two stages with a hypervariable probe chosen without them.")
+    shares = results.table("pairs.tsv").query("probes == 'selected'").set_index("class")
     figure, all_axes = panels(classes.ngroups, 2, 2.8)
     for axes, (kind, rows) in zip(all_axes, classes, strict=True):
         step = (rows["after"] - rows["before"]).round(6) * (
@@ -200,7 +194,7 @@ def pairs(results: Results) -> Figure:
 
 
 def scores(results: Results) -> Figure:
-    table = results.table("scores.tsv").query("role != 'outcome'")
+    table = results.table("scores.tsv").query("compared")
     table = table.iloc[np.argsort(table["role"] != "control", kind="stable")]
     classes = [name for name, n in results.facts["classes"].items() if n]
     if not classes:

@@ -10,7 +10,13 @@ from matplotlib.figure import Figure
 
 from methvar.figures.style import INK, NEUTRAL, SIGNIFICANT, WIDTH, notice, panels, shortened
 from methvar.io.results import Results
-from methvar.report.field_outcome import NO_HEADLINE, hazard_ratio, outcome_facts, score_name
+from methvar.report.field_outcome import (
+    NO_HEADLINE,
+    hazard_ratio,
+    is_proportional,
+    outcome_facts,
+    score_name,
+)
 from methvar.report.words import number, p_value
 
 _MOST_PANELS, _MOST_LEVELS = 12, 12
@@ -100,7 +106,10 @@ def survival(results: Results) -> Figure:
         for group in _COLOURS:
             _curve(axes, own[own["group"] == group], group)
         split, alone, *_ = tests[tests["set"] == label].itertuples()
-        result = f"Log-rank p = {p_value(split.p)}; HR per SD {hazard_ratio(alone)}"
+        effect = f"HR per SD {hazard_ratio(alone)}"
+        if not is_proportional(alone):
+            effect = f"hazards not proportional (p = {p_value(alone.ph_p)})"
+        result = f"Log-rank p = {p_value(split.p)}; {effect}"
         axes.set_title(f"{shortened(str(label), 50)}\n{result}", fontsize=7.5)
         axes.set(xlabel=shortened(str(facts["survival"]["time"])), ylim=(0, 1.03))
         axes.set_ylabel("Share without an event")

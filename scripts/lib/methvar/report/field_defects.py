@@ -9,11 +9,11 @@ from methvar.report.field_outcome import outcome_findings
 from methvar.report.field_regions import region_findings
 from methvar.report.words import count, number, p_value, percent, plural, series
 
-_FEW_PROBES, _FEW_CONTROLS, _LOW_P = 10, 10, 0.05
+_FEW_PROBES, _FEW_CONTROLS = 10, 10
 
 
 def findings(results: Results) -> list[str]:
-    parts = (_selection, _validation, _later, _pairs, _likeness, outcome_findings, region_findings)
+    parts = (_selection, _validation, _later, _pairs, outcome_findings, region_findings)
     return [sentence for part in parts for sentence in part(results)]
 
 
@@ -35,7 +35,7 @@ def _selected(results: Results) -> str:
 
 
 def _selection(results: Results) -> list[str]:
-    facts, (reference, case) = results.facts, results.facts["groups"]
+    facts, (reference, _) = results.facts, results.facts["groups"]
     sentences, wider = [_selected(results)], _hypervariable(results)
     if unadjusted := facts["unadjusted"]:
         sentences.append(
@@ -44,12 +44,6 @@ def _selection(results: Results) -> list[str]:
         )
     if not wider:
         return sentences
-    burdens = results.table("scores.tsv").groupby("role")["burden"]
-    sentences.append(
-        f"The median burden is {percent(burdens.median()['at_risk'])} in {case} (at most "
-        f"{percent(burdens.max()['at_risk'])}) and {percent(burdens.median()['control'])} in "
-        f"{reference}; these samples chose the probes, so only the AUC is evidence."
-    )
     if wider < _FEW_PROBES:
         sentences.append(f"With {plural(wider, 'probe')}, burdens and scores are coarse.")
     if facts["groups"][reference] < _FEW_CONTROLS:
@@ -86,12 +80,18 @@ def _auc(row: Any, results: Results) -> str:
 
 
 def _validation(results: Results) -> list[str]:
-    sentences = []
+    sentences, held_out = [], results.table("held_out.tsv")
     for row in results.table("validation.tsv").itertuples():
         sentences.append(_auc(row, results))
         if pd.isna(row.auc):
             continue
         about, sentence = results.facts["validate"].get(row.comparison), ""
+        burdens = held_out[held_out["comparison"] == row.comparison].groupby("case")["burden"]
+        if burdens.median().count() == 2:
+            controls, cases = map(percent, burdens.median())
+            sentence += (
+                f" The median burden is {cases} in the cases and {controls} in the controls."
+            )
         if row.unscored:
             sentence += " Not scored, for lack of values or of controls with their covariates: "
             sentence += f"{plural(row.unscored, 'sample')}."
@@ -105,7 +105,7 @@ def _validation(results: Results) -> list[str]:
             )
             if about["left_out"]:
                 shared = plural(about["left_out"], "sample")
-                sentence += f" Left out, as in the discovery or repeating a patient: {shared}."
+                sentence += f" Left out, as in the discovery: {shared}."
         elif row.empty_sets:
             empty = f"{count(row.empty_sets)} of {count(row.sets)}"
             sentence += f" Folds that selected nothing, and count as 0.5: {empty}."
@@ -122,23 +122,18 @@ def _later(results: Results) -> list[str]:
     table, sentences = _main_classes(results.table("later.tsv")), []
     for name in results.facts["later"]:
         rows = table[table["later"] == name]
-        few = rows.query("probes == 'selected'").query(f"n < {_FEW_PROBES}")["class"]
-        shares = rows[~rows["class"].isin(few)].pivot(
-            index="class", columns="probes", values="progress"
-        )
-        shares = shares.reindex(columns=["selected", "random", "published"]).dropna(
-            subset="selected"
-        )
-        if shares.empty:
+        random = rows.query("probes == 'random'").set_index("class")["progress"]
+        selected = rows.query(f"probes == 'selected' and n >= {_FEW_PROBES}").set_index("class")
+        if selected.empty:
             sentences.append(
                 f"Progression in {name} cannot be judged: under {_FEW_PROBES} hypervariable probes "
                 "of a class are measured there and selected without its individuals."
             )
             continue
         parts = series(
-            f"{percent(row.selected)} of the {row.Index.partition('_')[2]} (random probes "
-            f"{percent(row.random)}; as published {percent(row.published)})"
-            for row in shares.itertuples()
+            f"{percent(row.progress)} of the {row.Index.partition('_')[2]} (random probes "
+            f"{percent(random.get(row.Index))}; p = {p_value(row.wilcoxon_p)})"
+            for row in selected.itertuples()
         )
         sentences.append(f"Hypervariable probes that differ the same way in {name}: {parts}.")
     return sentences
@@ -163,18 +158,4 @@ def _pairs(results: Results) -> list[str]:
     return [
         f"From {about['earlier']} to {about['later']} in {plural(about['count'], 'patient')}, "
         f"{parts}."
-    ]
-
-
-def _likeness(results: Results) -> list[str]:
-    table = results.table("monte_carlo.tsv").query("group == 'at_risk'").set_index("test")
-    if table.empty:
-        return []
-    most, overlap = table.loc["stochasticity"], table.loc["overlap"]
-    verdict = "more than" if most["p"] <= _LOW_P else "no more than"
-    return [
-        f"The most often hit probe is hit in {count(most['observed'])} of {count(most['samples'])} "
-        f"at-risk samples, {verdict} if hits fell at random (p = {p_value(most['p'])}). Two such "
-        f"samples share {percent(overlap['observed'])} of their hits, against "
-        f"{percent(overlap['null_mean'])} by chance (p = {p_value(overlap['p'])})."
     ]

@@ -6,9 +6,9 @@ import pandas as pd
 
 from methvar.io.results import Results
 from methvar.io.tables import read_json
-from methvar.report.words import count, number, p_value, plural, series
+from methvar.report.words import number, p_value, plural, series
 
-ALPHA, _MOST_NAMED, _EVENTS_PER_TERM = 0.05, 4, 10
+ALPHA, _MOST_NAMED = 0.05, 4
 NO_HEADLINE = "No hypervariable probe was selected, so there is no headline score"
 
 
@@ -23,8 +23,35 @@ def score_name(score: str) -> str:
     return f"{'z-score' if kind == 'z' else kind} ({probes.replace('_', ', ')})"
 
 
+def is_proportional(row: Any) -> bool:
+    """The analysis splits the follow-up at a `midpoint` only where proportional hazards fail."""
+    return bool(pd.isna(row.midpoint))
+
+
 def hazard_ratio(row: Any) -> str:
     return f"{number(row.hr)} ({number(row.low)} to {number(row.high)}, p = {p_value(row.p)})"
+
+
+def _effect(row: Any) -> str:
+    if is_proportional(row):
+        return (
+            f"the hazard ratio per SD is {hazard_ratio(row)}, and proportional hazards are not "
+            f"rejected (p = {p_value(row.ph_p)})"
+        )
+    text = (
+        f"the test of a link gives p = {p_value(row.p)}, but proportional hazards are rejected "
+        f"(p = {p_value(row.ph_p)}), so no single hazard ratio is given"
+    )
+    if pd.isna(row.hr_early) or pd.isna(row.hr_late):
+        return text
+    return (
+        f"{text}; per SD it is {number(row.hr_early)} up to time {row.midpoint:,g} and "
+        f"{number(row.hr_late)} after"
+    )
+
+
+def _left_out(row: Any) -> str:
+    return f"; left out: {row.left_out_why}" if row.left_out else ""
 
 
 def outcome_findings(results: Results) -> list[str]:
@@ -65,6 +92,9 @@ def _clinical(tests: pd.DataFrame) -> list[str]:
             for row in passing.drop_duplicates(["set", "column"]).head(_MOST_NAMED).itertuples()
         ]
         sentences.append(sentence + (f", led by {series(named)}." if named else "."))
+    for label, rows in made[made["headline"] & (made["left_out"] > 0)].groupby("set", sort=False):
+        parts = (f"{row.column} ({row.left_out_why})" for row in rows.itertuples())
+        sentences.append(f"Samples of {label} were left out of the tests of {series(parts)}.")
     untested = tests[tests.groupby(["set", "column"])["p"].transform("count") == 0]
     for (label, reason), rows in untested.groupby(["set", "reason"], sort=False):
         sentences.append(
@@ -77,24 +107,23 @@ def _headline(label: str, rows: pd.DataFrame) -> list[str]:
     if rows.empty:
         return []
     split, alone, *adjusted = rows.itertuples()
-    start = f"In {label} ({plural(alone.patients, 'patient')}, {plural(alone.events, 'event')})"
+    sizes = f"{plural(alone.patients, 'patient')}, {plural(alone.events, 'event')}"
+    start = f"In {label} ({sizes}{_left_out(alone)})"
     if pd.isna(alone.p):
         return [f"{start}, no hazard ratio can be given: {alone.reason}."]
-    link = f"goes with {'shorter' if alone.hr > 1 else 'longer'} survival"
-    text = (
-        f"{start}, a higher {score_name(alone.score)} "
-        f"{link if alone.p < ALPHA else 'shows no clear link with survival'}: "
-        f"hazard ratio per SD {hazard_ratio(alone)}."
-    )
+    link = "shows no clear link with survival"
+    if alone.p < ALPHA:
+        way = f"goes with {'shorter' if alone.hr > 1 else 'longer'}"
+        link = f"{way if is_proportional(alone) else 'is linked with'} survival"
+    elif not is_proportional(alone):
+        link = "shows no clear link with survival over the whole follow-up"
+    text = f"{start}, a higher {score_name(alone.score)} {link}: {_effect(alone)}."
     for row in adjusted:
         if pd.isna(row.p):
             text += f" There is no fit with covariates: {row.reason}."
-            continue
-        text += f" With covariates, in {plural(row.patients, 'patient')}, it is {hazard_ratio(row)}"
-        thin = row.events < _EVENTS_PER_TERM * row.terms
-        text += (
-            f"; {count(row.events)} events are few for {count(row.terms)} terms." if thin else "."
-        )
+        else:
+            sizes = plural(row.patients, "patient") + _left_out(row)
+            text += f" With covariates ({sizes}), {_effect(row)}."
     if pd.isna(split.p):
         return [f"{text} There is no log-rank test: {split.reason}."]
     return [f"{text} Between its two PAM groups, log-rank p = {p_value(split.p)}."]

@@ -17,5 +17,11 @@ def region_findings(results: Results) -> list[str]:
     return [
         f"Outlier regions of several neighbouring probes occur in {parts}. The chance level, from "
         f"left-out controls, is {count(controls.with_a_region)} of {count(controls.samples)} (mean "
-        f"{number(controls.mean_regions, 1)})."
+        f"{number(controls.mean_regions, 1)}).",
+        *(
+            "Not searched for regions, for lack of covariates or of controls that share them: "
+            f"{count(row.unsearched)} of the {row.group} samples."
+            for row in rates
+            if row.unsearched
+        ),
     ]

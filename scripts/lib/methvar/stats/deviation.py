@@ -24,6 +24,15 @@ class Deviations(NamedTuple):
     hits: Array
 
 
+def predictable(design: Array, control: Array) -> Array:
+    """False for a sample in a batch that has no other control, which cannot be adjusted."""
+    inverse = np.linalg.pinv(design[control])
+    spanned = design @ (inverse @ design[control])
+    found = np.asarray(np.isclose(spanned, design, atol=1e-6).all(axis=1))
+    found[control] &= (design[control] * inverse.T).sum(axis=1) < 1 - 1e-6
+    return found
+
+
 @quietly
 def deviations(
     values: Array,
@@ -57,9 +66,7 @@ def deviations(
         sizes, which = np.unique(df - lost, return_inverse=True)
         quantile = special.stdtrit(sizes, 1 - p / 2)[which]
         reach[rows] = special.ndtri(1 - p / 2) if as_normal else quantile * np.sqrt(width)
-    # A sample in a batch that has no control cannot be adjusted.
-    within_span = design @ (np.linalg.pinv(design[control]) @ design[control])
-    z[~np.isclose(within_span, design, atol=1e-6).all(axis=1)] = np.nan
+    z[~predictable(design, control)] = np.nan
     hits = (np.abs(z) > reach).astype(float)
     hits[np.isnan(z)] = np.nan
     return Deviations(steps, z, hits)

@@ -7,20 +7,25 @@ from pandas.api.types import is_numeric_dtype
 from scipy import special, stats
 
 from methvar.analyses.field_defects.outcome_columns import clinical_values, has_column
-from methvar.analyses.field_defects.outcome_sets import SampleSet
+from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
 from methvar.io.sheet import Level
 from methvar.stats.multiple import benjamini_hochberg
 
 FEWEST_PATIENTS, FEWEST_IN_LEVEL = 6, 3
 _KEYS = ["set", "role", "cohort", "column", "score"]
-_TESTS = [*_KEYS, "headline", "patients", "left_out", "test", "statistic", "p", "q", "reason"]
+_TESTS = [*_KEYS, "headline", "patients", "left_out", "left_out_why"]
+_TESTS += ["test", "statistic", "p", "q", "reason"]
 
 
-def _usable(samples: SampleSet, score: str, values: pd.Series) -> pd.DataFrame:
-    points = samples.one_per_patient(pd.DataFrame({"y": samples.scores[score], "x": values}))
-    if is_numeric_dtype(values):
-        return points
-    return points[points.groupby("x")["y"].transform("size") >= FEWEST_IN_LEVEL]
+def _usable(
+    samples: SampleSet, score: str, values: pd.Series
+) -> tuple[pd.DataFrame, dict[str, object]]:
+    points, lost = samples.usable(pd.DataFrame({"score": samples.scores[score], "value": values}))
+    points = points.set_axis(["y", "x"], axis=1)
+    if not is_numeric_dtype(values):
+        rare = points.groupby("x")["y"].transform("size") < FEWEST_IN_LEVEL
+        points, lost[f"a level of under {FEWEST_IN_LEVEL} patients"] = points[~rare], rare.sum()
+    return points, {"patients": len(points)} | losses(lost)
 
 
 def _rank_test(x: pd.Series, y: pd.Series) -> dict[str, Any]:
@@ -58,8 +63,7 @@ def clinical_tables(
                 rows.append(about | {"headline": True, "reason": "no sample has a score"})
                 points.append(pd.DataFrame())
             for score in samples.scores:
-                used = _usable(samples, score, values)
-                sizes = {"patients": len(used), "left_out": len(values) - len(used)}
+                used, sizes = _usable(samples, score, values)
                 found = _rank_test(used["x"], used["y"])
                 rows.append(about | {"score": score, "headline": score == main} | sizes | found)
                 names = {"y": "score_value", "x": "value" if is_numeric_dtype(values) else "level"}

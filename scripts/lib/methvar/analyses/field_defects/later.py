@@ -3,19 +3,28 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.block import Block, mean_t
-from methvar.analyses.comparison.design import Settings
+from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.comparison.effects import CLASSES
-from methvar.analyses.field_defects.signature import SIGNS, Signature, class_sums, select
+from methvar.analyses.field_defects.signature import (
+    SIGNS,
+    Signature,
+    class_means,
+    class_sums,
+    select,
+)
 from methvar.analyses.progression.candidates import Stage
 from methvar.analyses.progression.sharing import halvings, people_of
 from methvar.errors import InputError
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, quietly
+from methvar.stats.deviation import mean_of_observed
 from methvar.stats.means import rank_sum_p, signed_rank_p
+from methvar.stats.tails import two_sided_t
 
 PROGRESSES_AT = 1.96
 _QUANTILES = {"t_05": 0.05, "t_25": 0.25, "t_median": 0.5, "t_75": 0.75, "t_95": 0.95}
@@ -24,7 +33,8 @@ _LABELS = {
     "class": pd.CategoricalDtype(sorted(CLASSES)),
     "probes": pd.CategoricalDtype(["published", "random", "selected"]),
 }
-T_COLUMNS = ["later", "class", "probes", "n", "progress", *_QUANTILES, "wilcoxon_p"]
+T_COLUMNS = ["later", "class", "probes", "n", "progress", *_QUANTILES]
+T_COLUMNS += ["wilcoxon_p", "wilcoxon_p_published"]
 PAIR_COLUMNS = [
     "class",
     "probes",
@@ -49,10 +59,46 @@ def _t_statistics(signature: Signature, later: Stage, probes: str) -> pd.DataFra
     return table.astype(_LABELS).dropna()
 
 
-def _with_random(signature: Signature, later: Stage, rng: np.random.Generator) -> pd.DataFrame:
+@quietly
+def _sample_means(signature: Signature, later: Stage) -> pd.DataFrame:
+    """Each sample's mean over each class, of values standardised without regard to the groups."""
+
+    def sums(piece: Signature) -> Array:
+        values = piece.values(later.store, later.design.columns)
+        values -= mean_of_observed(values, 0)
+        return class_sums(values / np.sqrt(mean_of_observed(values**2, 0)), piece)
+
+    return class_means(map(sums, signature.pieces()), "")
+
+
+def _rank_p(scores: pd.DataFrame, design: Design) -> Array:
+    """For each column, Wilcoxon's test as a t test of ranks, which can allow for pairs,
+    covariates and unequal spreads."""
+    ranks = pd.DataFrame(Block(scores.to_numpy().T, design).beta.adjusted).rank()
+    t, df = mean_t(design, Block(ranks.to_numpy().T, design).beta)
+    return two_sided_t(t / design.t_inflation, df)
+
+
+class _Split(NamedTuple):
+    t: pd.DataFrame  # a row per selected and random probe
+    p: pd.DataFrame  # a row per class
+
+
+def _with_random(signature: Signature, later: Stage, rng: np.random.Generator) -> _Split:
+    """Selected probes must beat random ones over individuals, as probes change together; and
+    over probes, as with many individuals any two sets of probes differ."""
     shared = signature.shared_with(later.store)
-    sets = {"selected": shared, "random": shared.random(rng)}
-    return pd.concat([_t_statistics(probes, later, x) for x, probes in sets.items()])
+    random = shared.random(rng)
+    t = pd.concat(
+        [_t_statistics(shared, later, "selected"), _t_statistics(random, later, "random")]
+    )
+    over_probes = [
+        rank_sum_p(part["t"].to_numpy(), (part["probes"] == "selected").to_numpy())
+        for part in (t[t["class"] == kind] for kind in CLASSES)
+    ]
+    over_people = _rank_p(_sample_means(shared, later) - _sample_means(random, later), later.design)
+    p = np.c_[np.maximum(over_people, over_probes), over_probes]
+    return _Split(t, pd.DataFrame(p, CLASSES))
 
 
 def _split_t(
@@ -62,8 +108,8 @@ def _split_t(
     settings: Settings,
     rng: np.random.Generator,
     threads: int,
-) -> list[pd.DataFrame]:
-    """One table per division of the shared individuals; a single one if there are none."""
+) -> list[_Split]:
+    """One per division of the shared individuals; a single one if there are none."""
     earlier, people = people_of(discovery, later, settings["shared_ids"])
     shared, tables = np.intersect1d(earlier, people), []
     if not len(shared):
@@ -89,7 +135,8 @@ def later_table(
     for name, later in laters.items():
         splits = _split_t(signature, discovery, later, settings, rng, threads)
         published = _t_statistics(signature, later, "published")
-        for (kind, probes), part in pd.concat([*splits, published]).groupby(["class", "probes"]):
+        every = pd.concat([*(split.t for split in splits), published])
+        for (kind, probes), part in every.groupby(["class", "probes"]):
             t, repeats = part["t"], 1 if probes == "published" else len(splits)
             row = [
                 name,
@@ -98,34 +145,24 @@ def later_table(
                 np.ceil(len(t) / repeats),
                 (SIGNS[kind] * t > PROGRESSES_AT).mean(),
             ]
-            p = _median_p(splits, kind) if probes == "selected" else np.nan
-            rows.append([*row, *t.quantile(list(_QUANTILES.values())), p])
+            p = [np.nan, np.nan]
+            if probes == "selected":
+                p = list(pd.DataFrame([split.p.loc[kind] for split in splits]).median())
+            rows.append([*row, *t.quantile(list(_QUANTILES.values())), *p])
     return pd.DataFrame(rows, columns=T_COLUMNS)
-
-
-def _median_p(splits: list[pd.DataFrame], kind: str) -> float:
-    parts = (table[table["class"] == kind] for table in splits)
-    p = [
-        rank_sum_p(part["t"].to_numpy(), (part["probes"] == "selected").to_numpy())
-        for part in parts
-    ]
-    return pd.Series(p, dtype=float).median()
 
 
 def matched_pairs(discovery: Stage, laters: dict[str, Stage]) -> tuple[pd.DataFrame, Stage, str]:
     """Rows of `patient`, with `sample` and `column` of an earlier and a later sample.
 
     At-risk tissue with its tumour where the cohort has both; else the control and case of one
-    patient, in a later comparison or in the discovery. The comparison with most pairs is taken,
-    less patients with several samples on a side.
+    patient, in a later comparison or in the discovery. The comparison with most pairs is taken.
     Also returns the later samples' comparison, and the earlier ones' label.
     """
 
     def side(stage: Stage, code: int) -> pd.DataFrame:
         samples = stage.design.samples[stage.design.codes == code].rename_axis("sample")
-        return samples.reset_index()[["patient", "sample", "column"]].drop_duplicates(
-            "patient", keep=False
-        )
+        return samples.reset_index()[["patient", "sample", "column"]]
 
     own = [stage for stage in laters.values() if stage.store.folder == discovery.store.folder]
     at_risk = [(side(discovery, 1), stage, discovery.design.labels[1]) for stage in own]
@@ -154,25 +191,26 @@ def pair_steps(piece: Signature, pairs: pd.DataFrame, stage: Stage) -> Array:
     return later - earlier
 
 
-def _held_out_pairs(
+def held_out_pairs(
     signature: Signature,
     discovery: Stage,
     pairs: pd.DataFrame,
+    stage: Stage,
     folds: int,
     rng: np.random.Generator,
     threads: int,
-) -> Iterator[tuple[Signature, pd.DataFrame]]:
+) -> list[tuple[Signature, pd.DataFrame]]:
     """Pairs with probes chosen without their patients, whose outliers would regress to the mean."""
-    patients = discovery.design.samples["patient"].str.casefold()
+    patients, found = discovery.design.samples["patient"].str.casefold(), []
     if not pairs["patient"].str.casefold().isin(patients).any():
-        yield signature, pairs
-        return
+        return [(signature.shared_with(stage.store), pairs)]
     order = rng.permutation(len(pairs))
     for fold in range(min(folds, len(pairs))):
         tested = pairs.iloc[order[fold::folds]]
         with suppress(InputError):
             rest = discovery.part(~patients.isin(tested["patient"].str.casefold()).to_numpy())
-            yield select(rest, threads), tested
+            found.append((select(rest, threads).shared_with(stage.store), tested))
+    return found
 
 
 def _pair_rows(
@@ -198,16 +236,13 @@ def _pair_rows(
 
 def pair_table(
     signature: Signature,
-    discovery: Stage,
+    selected: list[tuple[Signature, pd.DataFrame]],
     pairs: pd.DataFrame,
     stage: Stage,
     settings: Settings,
     rng: np.random.Generator,
-    threads: int,
 ) -> pd.DataFrame:
     """Shares of probe-patient points that move on by over `pair_change`, stay, or move back."""
-    held_out = _held_out_pairs(signature, discovery, pairs, settings["folds"], rng, threads)
-    selected = [(probes.shared_with(stage.store), tested) for probes, tested in held_out]
     sets = {
         "selected": selected,
         "random": [(probes.random(rng), tested) for probes, tested in selected],

@@ -13,7 +13,11 @@ MOST_PROBES, MOST_SAMPLES, FEWEST = 5000, 60, 3
 def monte_carlo_tables(
     sets: dict[str, Array], runs: int, rng: np.random.Generator
 ) -> dict[str, pd.DataFrame]:
-    """Each set is samples x probes of 0, 1 and NaN."""
+    """Each set is samples x probes of 0, 1 and NaN.
+
+    `p` is withheld. Hits recur without any defect, since selection favours probes that are hit
+    often and all samples share the errors of one reference.
+    """
     tests, frequencies = [], []
     for name, hits in sets.items():
         if min(hits.shape) >= FEWEST:
@@ -25,9 +29,9 @@ def monte_carlo_tables(
             )
             tests += [[name, test, *hits.shape, *result] for test, result in found]
             counts = np.bincount(np.nansum(hits, axis=0).astype(int), minlength=len(typical))
-            frequencies += [[name, at, n, typical[at]] for at, n in enumerate(counts)]
-    columns = ["group", "test", "samples", "probes", "observed", "null_mean", "p"]
+            frequencies += [[name, at, n] for at, n in enumerate(counts)]
+    columns = ["group", "test", "samples", "probes", "observed", "null_mean", "p_published"]
     return {
-        "monte_carlo": pd.DataFrame(tests, columns=columns),
-        "frequencies": pd.DataFrame(frequencies, columns=["group", "hits", "probes", "by_chance"]),
+        "monte_carlo": pd.DataFrame(tests, columns=columns).assign(p=np.nan),
+        "frequencies": pd.DataFrame(frequencies, columns=["group", "hits", "probes"]),
     }

@@ -7,38 +7,41 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
+from methvar.analyses.field_defects.eligible import covariates_of, eligible
 from methvar.analyses.progression.candidates import Stage
 from methvar.analyses.values import values_at
 from methvar.progress import in_parallel
-from methvar.stats.arrays import Array, by_sample
-from methvar.stats.deviation import deviations
+from methvar.stats.arrays import Array, by_sample, quietly
+from methvar.stats.deviation import deviations, predictable
+from methvar.stats.linear import LeastSquares, independent_columns
 from methvar.stats.means import rank_sum_p
+from methvar.stats.tails import f_tail
 
 _VALUES_PER_BLOCK = 2**17
 _COLUMNS = ["sample", "group", "chrom", "start", "end", "probes", "delta_beta"]
-_RATES = ["group", "samples", "searched_probes", "with_a_region", "mean_regions", "wilcoxon_p"]
+_RATES = ["group", "samples", "unsearched", "searched_probes", "with_a_region", "mean_regions"]
+_RATES += ["wilcoxon_p"]
 
 
 def _samples(discovery: Stage, laters: list[Stage]) -> pd.DataFrame:
-    """The discovery's, and the cases of later comparisons in its cohort."""
-    parts = []
-    for stage in [discovery, *(s for s in laters if s.store.folder == discovery.store.folder)]:
-        design = stage.design
-        table = design.samples[["column"]].assign(group=design.groups)
-        table["control"] = design.codes == 0
-        table["repeat"] = design.samples.duplicated(["patient", "code"])
-        table = table[~(table["control"] & table["repeat"])]  # it would be in its twin's reference
-        parts.append(
-            table.iloc[np.argsort(~table["control"], kind="stable")]
-            if stage is discovery
-            else table[~table["control"]]
-        )
-    return (
-        pd.concat(parts)
-        .rename_axis("sample")
-        .reset_index()
-        .drop_duplicates("sample", ignore_index=True)
-    )
+    """The discovery's controls, then every eligible case of the comparisons in its cohort."""
+    design = discovery.design
+    parts = [design.samples[design.codes == 0].assign(group=design.labels[0], control=True)]
+    for stage in (discovery, *laters):
+        if stage.store.folder == discovery.store.folder:
+            design = eligible(stage).design
+            cases = design.samples[design.codes == 1]
+            parts.append(cases.assign(group=design.labels[1], control=False))
+    table = pd.concat(parts).rename_axis("sample").reset_index()
+    return table.drop_duplicates("sample", ignore_index=True)
+
+
+def _adjustable(discovery: Stage, samples: pd.DataFrame) -> tuple[pd.DataFrame, Array]:
+    """Those who have the covariates, and controls in their batch; with the covariates."""
+    known, covariates = covariates_of(discovery, pd.Index(samples["sample"]))
+    usable = predictable(covariates, samples["control"].to_numpy()[known])
+    covariates = covariates[usable]
+    return samples[known][usable], covariates[:, independent_columns(covariates)]
 
 
 def _clusters(probes: pd.DataFrame, settings: Settings) -> pd.DataFrame:
@@ -65,16 +68,29 @@ def _runs(steps: Array, cluster: Array, shortest: int) -> tuple[Array, Array, Ar
     return sample, first, last, total / (last - first + 1)
 
 
+@quietly
+def _count_p(counts: pd.Series, case: Array, covariates: Array) -> float:
+    """Wilcoxon's test. Errors in the covariates' slopes give more regions to samples with extreme
+    covariates, so the ranks must also differ in a regression on those."""
+    p = rank_sum_p(counts.to_numpy(), case)
+    if np.isnan(p) or covariates.shape[1] == 1:
+        return p
+    ranks = counts.rank().to_numpy()[:, None]
+    fit = LeastSquares(np.c_[covariates, case], np.ones(ranks.shape, bool)).fit(ranks)
+    return max(p, f_tail(fit.explained / fit.s2, 1, fit.df)[0])
+
+
 def outlier_regions(
     stages: dict[str, Stage], settings: Settings, threads: int = 1
 ) -> dict[str, pd.DataFrame]:
     discovery, rule = stages[settings["discovery"]], settings["regions"]
-    samples = _samples(discovery, [stages[name] for name in settings["later"]])
+    everyone = _samples(discovery, [stages[name] for name in settings["later"]])
+    samples, covariates = _adjustable(discovery, everyone)
     probes, control = _clusters(discovery.store.annotation, rule), samples["control"].to_numpy()
 
     def search(block: pd.DataFrame) -> pd.DataFrame:
         values = values_at(discovery.store, block.index.to_numpy(), samples["column"].to_numpy())
-        found = deviations(by_sample(values), control, p=rule["p"])
+        found = deviations(by_sample(values), control, covariates, rule["p"])
         steps = np.where(
             (found.hits == 1) & (np.abs(found.steps) >= rule["min_delta"]), found.steps, 0
         )
@@ -96,19 +112,13 @@ def outlier_regions(
         regions=samples["sample"].map(regions["sample"].value_counts()).fillna(0)
     )
 
-    rates = []
-    for group, rows in counts.groupby("group", sort=False) if len(probes) else []:
-        both = pd.concat([counts[control], rows[~samples["repeat"][rows.index]]])[
-            "regions"
-        ].to_numpy()
-        p = (
-            np.nan
-            if control[rows.index].any()
-            else rank_sum_p(both, np.arange(len(both)) >= control.sum())
-        )
-        rates.append(
-            [group, len(rows), len(probes), (rows["regions"] > 0).sum(), rows["regions"].mean(), p]
-        )
+    rates, first = [], ~samples.duplicated(["group", "patient"])
+    for group, listed in everyone.groupby("group", sort=False) if len(probes) else []:
+        own = samples["group"] == group
+        tested, found_in = control | (own & first), counts["regions"][own]
+        p = _count_p(counts["regions"][tested], ~control[tested], covariates[tested])
+        sizes = [own.sum(), len(listed) - own.sum(), len(probes)]
+        rates.append([group, *sizes, (found_in > 0).sum(), found_in.mean(), p])
     return {
         "regions": regions,
         "region_counts": counts if len(probes) else counts[:0],

@@ -9,6 +9,7 @@ import pandas as pd
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.effects import CLASSES
 from methvar.analyses.field_defects import later, scores, validation, views
+from methvar.analyses.field_defects.eligible import eligible
 from methvar.analyses.field_defects.monte_carlo import monte_carlo_tables
 from methvar.analyses.field_defects.scores import Scored
 from methvar.analyses.field_defects.signature import (
@@ -37,7 +38,7 @@ def _probe_table(
 
 
 def _score_table(
-    everyone: list[Scored], signature: Signature, pairs: pd.DataFrame, paired_in: Stage
+    table: pd.DataFrame, signature: Signature, pairs: pd.DataFrame, paired_in: Stage
 ) -> pd.DataFrame:
     """The later sample of a pair also gets its partner, and its deviation from it."""
     sums = (class_sums(later.pair_steps(x, pairs, paired_in), x) for x in signature.pieces())
@@ -46,7 +47,6 @@ def _score_table(
         "matched": pairs["sample_earlier"].to_numpy(),
     }
     steps = class_means(sums, "deviation_").assign(cohort=paired_in.settings["cohort"], **own)
-    table = pd.concat([scored.table for scored in everyone], ignore_index=True)
     return table.merge(
         steps.astype({"sample": "str", "cohort": "str"}), "left", ["cohort", "sample"]
     )
@@ -79,7 +79,10 @@ def field_defects(
     logger.info(f"{len(signature.rows):,} probes selected")
 
     found = scores.score_discovery(signature, discovery, settings)
-    pairs, paired_in, earlier = later.matched_pairs(discovery, laters)
+    pairs, paired_in, earlier = later.matched_pairs(
+        eligible(discovery, keep_repeats=False),
+        {name: eligible(stage, keep_repeats=False) for name, stage in laters.items()},
+    )
 
     later_scores = {
         x: scores.score_later(signature, x, laters[x], discovery, settings, pairs["sample_later"])
@@ -88,10 +91,12 @@ def field_defects(
     outcomes = [
         scores.score_outcome(signature, stores[x], discovery, settings) for x in settings["outcome"]
     ]
+    uncompared = [
+        scores.score_uncompared(signature, name, stage, discovery, settings)
+        for name, stage in ({settings["discovery"]: discovery} | laters).items()
+    ]
     fresh = {
-        name: validation.one_per_patient(
-            validation.without_shared(discovery, stages[name], settings["shared_ids"])
-        )
+        name: validation.without_shared(discovery, stages[name], settings["shared_ids"])
         for name in settings["validate"]
     }
     held_out = {
@@ -103,19 +108,25 @@ def field_defects(
     logger.info("validated")
 
     staged = [found, *later_scores.values()]
+    parts = [scored.table.assign(compared=True) for scored in staged]
+    parts += [x.assign(compared=False) for x in (*uncompared, *(o.table for o in outcomes))]
+    everyone = pd.concat([part for part in parts if len(part)], ignore_index=True)
+    own = everyone["sample"].where(everyone["comparison"] == settings["discovery"])
+    everyone["burden_adjusted"] = own.map(scores.adjusted_burdens(signature, discovery, settings))
+    tested_pairs = later.held_out_pairs(
+        signature, discovery, pairs, paired_in, settings["folds"], for_pairs, threads
+    )
     hit_sets = {"at_risk": found.some_hits}
     hit_sets |= {f"later_{name}": scored.some_hits for name, scored in later_scores.items()}
     tables = {
         "probes": _probe_table(signature, discovery, found, later_scores),
-        "scores": _score_table([*staged, *outcomes], signature, pairs, paired_in),
+        "scores": _score_table(everyone, signature, pairs, paired_in),
         **monte_carlo_tables(hit_sets, settings["runs"], for_runs),
         **validation.validation_tables(held_out),
         "later": later.later_table(signature, discovery, laters, settings, for_later, threads),
-        "pairs": later.pair_table(
-            signature, discovery, pairs, paired_in, settings, for_pairs, threads
-        ),
+        "pairs": later.pair_table(signature, tested_pairs, pairs, paired_in, settings, for_pairs),
         "heat_map": views.heat_map(signature, staged),
-        "pair_points": views.pair_points(signature, pairs, paired_in),
+        "pair_points": views.pair_points(tested_pairs, paired_in),
         "locus": views.locus(signature, discovery, laters),
     }
     design, unadjusted = discovery.design, None

@@ -8,6 +8,7 @@ import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.effects import CLASSES
+from methvar.analyses.field_defects.eligible import covariates_of, eligible
 from methvar.analyses.field_defects.monte_carlo import FEWEST, MOST_PROBES, MOST_SAMPLES
 from methvar.analyses.field_defects.signature import (
     Signature,
@@ -75,17 +76,25 @@ def _scored(
 def score_discovery(signature: Signature, stage: Stage, settings: Settings) -> Scored:
     design, table = stage.design, _listing(stage, settings["discovery"], ("control", "at_risk"))
 
-    def scored(covariates: Array | None) -> Scored:
-        def score_piece(piece: Signature) -> Deviations:
-            values = piece.values(stage.store, design.columns)
-            return score(values, design.codes == 0, settings, covariates)
+    def score_piece(piece: Signature) -> Deviations:
+        return score(piece.values(stage.store, design.columns), design.codes == 0, settings)
 
-        return _scored(table, signature, score_piece, np.flatnonzero(design.codes))
+    return _scored(table, signature, score_piece, np.flatnonzero(design.codes))
 
-    adjusted = np.nan if design.is_plain else scored(design.matrix[:, :-1]).table["burden"]
-    plain = scored(None)
-    plain.table["burden_adjusted"] = adjusted
-    return plain
+
+def adjusted_burdens(signature: Signature, stage: Stage, settings: Settings) -> pd.Series:
+    """By sample, for all of the discovery's groups who have its covariates."""
+    if stage.design.is_plain:
+        return pd.Series(dtype=float)
+    samples = eligible(stage).design.samples
+    known, covariates = covariates_of(stage, samples.index)
+    samples = samples[known]
+    control = samples.index.isin(stage.design.samples.query("code == 0").index)
+    counts = np.zeros((2, len(samples)), np.int64)
+    for piece in signature.where(signature.hypervariable).pieces():
+        values = piece.values(stage.store, samples["column"].to_numpy())
+        counts += hit_counts(score(values, control, settings, covariates).hits, 1)
+    return pd.Series(burden(counts), samples.index)
 
 
 def control_values(piece: Signature, stage: Stage) -> Array:
@@ -104,6 +113,11 @@ def _against(
     return score_piece
 
 
+def _reference(stage: Stage, discovery: Stage) -> Stage:
+    """The discovery's controls serve in their own cohort; in another, the stage's own do."""
+    return discovery if stage.store.folder == discovery.store.folder else stage
+
+
 def score_later(
     signature: Signature,
     name: str,
@@ -112,18 +126,31 @@ def score_later(
     settings: Settings,
     matched: pd.Series,
 ) -> Scored:
-    """Its cases: against the discovery's controls in the same cohort, else against its own.
-
-    The Monte-Carlo tests take the `matched` tumours, if there are enough.
-    """
+    """Its cases. The Monte-Carlo tests take the `matched` tumours, if there are enough."""
     case = stage.design.codes == 1
-    reference = discovery if stage.store.folder == discovery.store.folder else stage
+    reference = _reference(stage, discovery)
     scorer = _against(reference, stage.store, stage.design.columns[case], settings)
     table = _listing(stage, name, ("control", "later"))[case]
     tested = np.flatnonzero(table["sample"].isin(matched))
     return _scored(
         table, signature, scorer, tested if len(tested) >= FEWEST else np.arange(len(table))
     )
+
+
+def score_uncompared(
+    signature: Signature, name: str, stage: Stage, discovery: Stage, settings: Settings
+) -> pd.DataFrame:
+    """The eligible samples that the comparison leaves out, which outcome tests still need."""
+    everyone, is_later = eligible(stage), name != settings["discovery"]
+    table = _listing(everyone, name, ("control", "later" if is_later else "at_risk"))
+    wanted = ~table["sample"].isin(stage.design.samples.index)
+    if is_later:
+        wanted &= table["role"] == "later"
+    if not wanted.any():
+        return table[wanted]
+    columns = everyone.design.columns[wanted]
+    scorer = _against(_reference(stage, discovery), stage.store, columns, settings)
+    return _scored(table[wanted], signature, scorer, np.arange(0)).table
 
 
 def score_outcome(

@@ -7,17 +7,22 @@ import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.field_defects.outcome_columns import clinical_values, follow_up, has_column
-from methvar.analyses.field_defects.outcome_sets import SampleSet
+from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
+from methvar.stats.arrays import Array
+from methvar.stats.cox import cox, hazard_ratio, proportional_hazards, residual_p
 from methvar.stats.multiple import benjamini_hochberg
 from methvar.stats.pam import pam
-from methvar.stats.survival import cox, kaplan_meier, log_rank
+from methvar.stats.survival import kaplan_meier, log_rank
 
 # Below these, the tests' large-sample p-values cannot be trusted.
 FEWEST_EVENTS, FEWEST_IN_GROUP, FEWEST_EVENTS_PER_TERM = 5, 5, 2
+_PROPORTIONAL_FROM = 0.05
 _COLUMNS = {
     "survival": [
-        *("set", "role", "cohort", "score", "headline", "model", "patients", "left_out", "events"),
-        *("column", "terms", "cut", "sd", "hr", "low", "high", "chi2", "p", "q", "reason"),
+        *("set", "role", "cohort", "score", "headline", "model", "patients", "left_out"),
+        *("left_out_why", "events", "column", "terms", "cut", "sd", "hr", "low", "high", "chi2"),
+        *("p", "q", "p_published", "ph_p", "ph_global_p", "midpoint", "hr_early", "hr_late"),
+        "reason",
     ],
     "survival_groups": ["set", "sample", "score_value", "group", "time", "event"],
     "kaplan_meier": [
@@ -26,7 +31,7 @@ _COLUMNS = {
 }
 
 
-def _with_groups(patients: pd.DataFrame) -> pd.DataFrame:
+def with_groups(patients: pd.DataFrame) -> pd.DataFrame:
     score = patients["score_value"].to_numpy()
     medoids = score[pam(np.abs(score[:, None] - score), 2)]
     return patients.assign(group=np.where(medoids > medoids.min(), "high", "low"))
@@ -41,19 +46,39 @@ def _obstacle(patients: pd.DataFrame) -> str | None:
     return "the score is the same in all" if patients["score_value"].nunique() < 2 else None
 
 
-def _sizes(patients: pd.DataFrame, samples: SampleSet) -> dict[str, int]:
-    left_out = len(samples.scores) - len(patients)
-    return {"patients": len(patients), "left_out": left_out, "events": int(patients["event"].sum())}
+def _complete(samples: SampleSet, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Any]]:
+    patients, lost = samples.usable(table)
+    patients = patients.iloc[:, :3].rename(columns={"score": "score_value"})
+    sizes = {"patients": len(patients), "events": int(patients["event"].sum())}
+    return patients, sizes | losses(lost)
 
 
-def _two_groups(patients: pd.DataFrame) -> dict[str, Any]:
+def two_groups(patients: pd.DataFrame) -> dict[str, Any]:
     scores = patients.groupby("group")["score_value"]
     found = {"cut": (scores.max()["low"] + scores.min()["high"]) / 2}
     if (smaller := scores.size().min()) < FEWEST_IN_GROUP:
         return found | {"reason": f"PAM sets only {smaller} apart; a group needs {FEWEST_IN_GROUP}"}
-    chi2, p = log_rank(*(patients[name].to_numpy() for name in ("time", "event", "group")))
+    time, event, group = (patients[name].to_numpy() for name in ("time", "event", "group"))
+    chi2, published = log_rank(time, event, group)
+    # Chi-squared is liberal where one group is small.
+    p = np.maximum(published, residual_p(time, event, (group == "high")[:, None].astype(float)))
     reason = "the groups are never at risk together at an event" if np.isnan(p) else None
-    return found | {"chi2": chi2, "p": p, "reason": reason}
+    return found | {"chi2": chi2, "p": p, "p_published": published, "reason": reason}
+
+
+def _over_time(time: Array, event: Array, terms: Array) -> dict[str, float]:
+    """Where the score's hazards are not proportional, a ratio for each half of the events."""
+    found = {
+        "ph_p": proportional_hazards(time, event, terms, [0])[1],
+        "ph_global_p": proportional_hazards(time, event, terms, list(range(terms.shape[1])))[1],
+    }
+    if found["ph_p"] < _PROPORTIONAL_FROM:
+        found["midpoint"] = np.median(time[event == 1])
+        late = time > found["midpoint"]
+        for name, events in {"hr_early": event * ~late, "hr_late": event * late}.items():
+            if events.sum() >= max(FEWEST_EVENTS, FEWEST_EVENTS_PER_TERM * terms.shape[1]):
+                found[name] = cox(time, events, terms)["hr"][0]
+    return found
 
 
 def _hazard(patients: pd.DataFrame, sd: float, covariates: pd.DataFrame) -> dict[str, Any]:
@@ -66,26 +91,28 @@ def _hazard(patients: pd.DataFrame, sd: float, covariates: pd.DataFrame) -> dict
     found = {"terms": terms.shape[1], "sd": sd}
     if patients["event"].sum() < FEWEST_EVENTS_PER_TERM * terms.shape[1]:
         return found | {"reason": f"the events are too few for {terms.shape[1]} terms"}
-    fit = cox(patients["time"].to_numpy(), patients["event"].to_numpy(), terms).iloc[0]
-    if np.isnan(fit["p"]):
+    time, event = patients["time"].to_numpy(), patients["event"].to_numpy()
+    fit = hazard_ratio(time, event, terms)
+    if np.isnan(fit.p):
         return found | {"reason": "its terms are collinear, or order the events perfectly"}
-    return found | fit[["hr", "low", "high", "p"]].to_dict()
+    return found | fit._asdict() | _over_time(time, event, terms)
 
 
-def _models(samples: SampleSet, patients: pd.DataFrame, covariates: pd.DataFrame) -> list[dict]:
+def _models(samples: SampleSet, known: pd.DataFrame, covariates: pd.DataFrame) -> list[dict]:
+    patients, sizes = _complete(samples, known)
     sd, reason = patients["score_value"].std(), _obstacle(patients)
-    split = {"reason": reason} if reason else _two_groups(_with_groups(patients))
+    split = {"reason": reason} if reason else two_groups(with_groups(patients))
     rows = [
-        {"model": "log-rank"} | _sizes(patients, samples) | split,
-        {"model": "Cox"} | _sizes(patients, samples) | _hazard(patients, sd, covariates[[]]),
+        {"model": "log-rank"} | sizes | split,
+        {"model": "Cox"} | sizes | _hazard(patients, sd, covariates[[]]),
     ]
     if len(covariates.columns):
-        complete = patients[covariates.loc[patients.index].notna().all(axis=1)]
+        complete, sizes = _complete(samples, pd.concat([known, covariates], axis=1))
         found = _hazard(complete, sd, covariates)
         if complete.empty and not reason:
             found = {"reason": "no patient has every covariate"}
         about = {"model": "adjusted Cox", "column": ", ".join(covariates.columns)}
-        rows.append(about | _sizes(complete, samples) | found)
+        rows.append(about | sizes | found)
     return rows
 
 
@@ -100,17 +127,18 @@ def survival_tables(
         listed = [name for name in survival["covariates"] if has_column(sheet, name)]
         covariates = pd.DataFrame({str(x): clinical_values(sheet, x) for x in listed}, known.index)
         for score in dict.fromkeys(filter(None, [headline, *samples.scores])):
-            patients = samples.one_per_patient(known.assign(score_value=samples.scores.get(score)))
+            scored = known.assign(score=samples.scores.get(score))
+            patients = _complete(samples, scored)[0]
             about = {"score": score, "headline": score == headline}
-            rows += [about | row for row in _models(samples, patients, covariates)]
+            rows += [about | row for row in _models(samples, scored, covariates)]
             if score == headline and not _obstacle(patients):
-                groups = _with_groups(patients).rename_axis("sample").reset_index()
+                groups = with_groups(patients).rename_axis("sample").reset_index()
                 parts["survival_groups"].append(groups.assign(set=samples.label))
                 for group, members in groups.groupby("group"):
                     curve = kaplan_meier(members["time"].to_numpy(), members["event"].to_numpy())
                     parts["kaplan_meier"].append(curve.assign(set=samples.label, group=group))
         tests = pd.DataFrame(rows, columns=_COLUMNS["survival"])
-        tests["q"] = tests.groupby("model")["p"].transform(benjamini_hochberg)
+        tests["q"] = benjamini_hochberg(tests["p"])
         parts["survival"].append(
             tests.assign(set=samples.label, role=samples.role, cohort=samples.cohort)
         )

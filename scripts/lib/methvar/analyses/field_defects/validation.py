@@ -92,11 +92,6 @@ def _hold_out(
     return HeldOut(samples, int(counts.sum()), counts, np.array(aucs), higher.mean())
 
 
-def one_per_patient(stage: Stage) -> Stage:
-    """A second sample of a patient would sit in the first one's reference, and count twice."""
-    return stage.part(~stage.design.samples.duplicated(["patient", "code"]).to_numpy())
-
-
 def without_shared(discovery: Stage, other: Stage, shared_ids: bool) -> Stage:
     """`other`, less every sample or patient that the discovery has."""
     earlier, people = people_of(discovery, other, shared_ids)
@@ -113,7 +108,6 @@ def cross_validated(
     discovery: Stage, settings: Settings, rng: np.random.Generator, threads: int
 ) -> list[HeldOut]:
     """Discovery is redone without each fold. One that leaves a group short is passed over."""
-    discovery = one_per_patient(discovery)
     design = discovery.design
     (people,) = individuals([design], [""])
     order = balanced_order(design, people, np.unique(people), rng)
@@ -136,6 +130,18 @@ def _roc(samples: pd.DataFrame) -> Array:
     return np.interp(_ROC_STEPS, np.r_[0, points.false_positive_rate], np.r_[0, points.sensitivity])
 
 
+def _interval(auc: float, reach: float, case: pd.Series) -> dict[str, float]:
+    """DeLong's, whose variance vanishes as the groups separate. Where it touches 0 or 1, it is
+    joined by the AUCs that a score test with Hanley and McNeil's variance accepts."""
+    ends = np.clip([auc - reach, auc + reach], 0, 1)
+    if ends[0] == 0 or ends[1] == 1:
+        grid = np.linspace(0, 1, 1001)
+        shared = (len(case) / 2 - 1) * ((1 - grid) / (2 - grid) + grid / (1 + grid))
+        variance = grid * (1 - grid) * (1 + shared) / (case.sum() * (~case).sum())
+        ends = np.r_[ends, grid[(auc - grid) ** 2 <= _Z95**2 * variance]]
+    return {"low": ends.min(), "high": ends.max()}
+
+
 def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
     """Folds have different probes, so their AUCs are averaged and their burdens never pooled."""
     row: dict[str, object] = {"comparison": name}
@@ -153,7 +159,7 @@ def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
     auc, variance = by_score["burden"].mean(axis=0)
     reach = _Z95 * np.sqrt(variance / len(sets) * overlap)
     random = np.mean([held.random_aucs for held in sets], axis=0)
-    row |= {"auc": auc, "low": max(auc - reach, 0), "high": min(auc + reach, 1)}
+    row |= {"auc": auc} | _interval(auc, reach, samples["case"])
     row |= {"auc_unadjusted": by_score["burden_unadjusted"][:, 0].mean()}
     row |= {"auc_random": random.mean(), "auc_random_95": np.quantile(random, 0.95)}
     scored = samples["case"][samples["burden"].notna() | (name == CROSS_VALIDATION)]

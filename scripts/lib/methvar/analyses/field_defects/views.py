@@ -1,5 +1,7 @@
 """The values that the figures of field defects draw, cut to a size that a figure can show."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -30,16 +32,16 @@ def heat_map(signature: Signature, staged: list[Scored]) -> pd.DataFrame:
     return table.iloc[np.argsort(table["role"] != "control", kind="stable")]
 
 
-def pair_points(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> pd.DataFrame:
-    tables = []
-    for kind in HYPERVARIABLE:
+def pair_points(tested: list[tuple[Signature, pd.DataFrame]], stage: Stage) -> pd.DataFrame:
+    """Each patient's values at probes that were chosen without them."""
+    tables, patients = [], sum(len(pairs) for _, pairs in tested)
+    for kind, (signature, pairs) in product(HYPERVARIABLE, tested):
         own = np.flatnonzero(signature.classes == kind)
-        some = signature.where(own[evenly(len(own), _PAIR_POINTS // max(len(pairs), 1) + 1)])
+        some = signature.where(own[evenly(len(own), _PAIR_POINTS // max(patients, 1) + 1)])
         earlier, later = pair_values(some, pairs, stage)
         points = {"before": earlier.ravel(), "after": later.ravel()}
-        table = pd.DataFrame({"class": kind, **points}).dropna()
-        tables.append(table.iloc[evenly(len(table), _PAIR_POINTS)])
-    return pd.concat(tables)
+        tables.append(pd.DataFrame({"class": kind, **points}).dropna())
+    return pd.concat(tables or [pd.DataFrame(columns=["class", "before", "after"])])
 
 
 def _locus_rows(signature: Signature) -> tuple[np.ndarray, pd.Series | None]:
