@@ -25,7 +25,8 @@ from methvar.io.store import Store
 def shuffled(folder: Path, settings: Settings, rng: np.random.Generator) -> Store:
     """Labels move between samples, which suits cohorts with one sample for each patient."""
     store = Store(folder)
-    samples, table = level_design(settings, store.sheet).samples.index, store.sheet.table.copy()
+    samples = level_design(settings, store.sheet, keep_repeats=True).samples.index
+    table = store.sheet.table.copy()
     column = store.sheet.column(settings["group"]).name
     table.loc[samples, column] = rng.permutation(table.loc[samples, column].to_numpy())
     store.sheet = replace(store.sheet, table=table)

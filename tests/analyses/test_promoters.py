@@ -1,14 +1,19 @@
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats as sp
 
+from methvar.analyses.classifier.candidates import Search
+from methvar.analyses.promoters.levels import level_design
 from methvar.analyses.promoters.regions import promoter_regions
+from methvar.analyses.promoters.rule import Rule, call_promoters
 from methvar.analyses.promoters.run import find_promoters
 from methvar.errors import InputError
 from methvar.io.store import Store
-from tests.builders import groups
+from tests.builders import all_values, groups
 from tests.prepare.studies import matrix_cohort, prepare
 from tests.prepare.test_matrix_cohorts import frame, real
 from tests.shared import SHARED, needs_shared
@@ -90,7 +95,43 @@ def test_two_levels_use_brunner_munzel(tmp_path, cohort):
     assert {gene for gene, _ in called(tables)} == {"G0", "G2"}
     betas = planted(groups(20, 20, 20), 0).iloc[100]
     expected = sp.brunnermunzel(betas[:20].dropna(), betas[20:40].dropna()).pvalue
-    assert tables["probes"]["p"][100] == pytest.approx(expected)
+    assert tables["probes"]["p_published"][100] == pytest.approx(expected)
+    sides = betas[:20].dropna(), betas[20:40].dropna()
+    wilcoxon = sp.mannwhitneyu(*sides, use_continuity=False, method="asymptotic").pvalue
+    assert tables["probes"]["p"][100] == pytest.approx(max(expected, wilcoxon))
+
+
+def test_a_patients_further_samples_change_nothing_here_or_in_a_replicate(tmp_path):
+    people = np.r_[np.arange(30), np.repeat([0, 1, 2, 15], 5)]
+    labels, found = groups(15, 15)[people], []
+    for used in (30, 50):
+        (folder := tmp_path / str(used)).mkdir()
+        columns = {"group": labels[:used], "donor": people[:used]}
+        one, two = (
+            matrix_cohort(folder, planted(labels, seed).iloc[:, :used], name, **columns)
+            | {"patient": "donor"}
+            for seed, name in enumerate(["one", "two"])
+        )
+        one["annotation"] = annotation(folder)
+        tables, facts = analyse(folder, one, {"two": two}, replicate=["two"])
+        found.append(tables)
+    for name in ("promoters", "replication"):
+        pd.testing.assert_frame_equal(found[0][name], found[1][name])
+    assert len(found[1]["replication"])
+    assert [len(ids) for ids in facts["samples_left_out"].values()] == [20]
+
+
+def test_the_classifier_selects_promoters_on_a_sample_a_patient(tmp_path):
+    """Three patients a level are too few for a call, however often each is measured."""
+    labels, people = groups(3, 3), np.repeat(np.arange(6), 6)
+    betas = frame(planted(labels, 0).fillna(0.5).to_numpy()[:, people])
+    cohort = matrix_cohort(tmp_path, betas, group=labels[people], donor=people)
+    store = prepare(tmp_path, cohort | {"annotation": annotation(tmp_path)}).store
+    settings = {"candidates": 2, "rule": asdict(Rule()), "group": "group", "where": {}}
+    search = Search(store, np.ones(len(betas), bool), promoter_regions(store, 2000, 200), settings)
+    for patient, kind in {None: "promoter", "donor": "cpg"}.items():
+        design = level_design(settings | {"patient": patient}, store.sheet, keep_repeats=True)
+        assert search.candidates(design).by_level[0][0].kind == kind
 
 
 def test_replication_in_cohorts_that_lack_levels_or_probes(tmp_path, cohort):
@@ -161,6 +202,16 @@ def test_basal_promoters_in_breast_cancer_and_none_after_shuffling(tmp_path):
     assert facts["promoters"]["tested"] == (((steps >= -2000) & (steps <= 200)).sum(1) >= 3).sum()
     assert 10 <= levels["Basal"] <= 20
     assert (tables["chance"]["call"] == 0).sum() >= 18
+
+
+@needs_shared
+def test_five_random_tumours_against_thirty_seldom_give_a_call(tmp_path):
+    store, rng = prepare(tmp_path, breast()).store, np.random.default_rng(0)
+    promoters, betas = promoter_regions(store, 2000, 200), all_values(store)[:, :35]
+    labellings = [rng.permutation(35) // 30 for _ in range(60)]
+    tested = promoters.where(promoters.sizes >= 3)
+    calls = call_promoters(betas.__getitem__, tested, labellings, Rule())
+    assert sum(own.call.any() for own in calls) <= 3
 
 
 @needs_shared

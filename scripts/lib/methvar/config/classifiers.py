@@ -52,7 +52,7 @@ def check(name: str, settings: Settings, context: Context) -> None:
     settings["test_patients"] = {}
     if not (sheet := context.sheets.get(settings["cohort"])):
         return
-    design = context.designs["classifiers", name] = level_design(settings, sheet)
+    design = context.designs["classifiers", name] = level_design(settings, sheet, keep_repeats=True)
     if samples.EVERY_LEVEL in design.labels:
         raise InputError(
             f"'{samples.EVERY_LEVEL}' stands for every level in the results. Give that level "

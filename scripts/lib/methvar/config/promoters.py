@@ -18,12 +18,16 @@ def check(name: str, settings: Settings, context: Context) -> None:
         regions = settings["regions"].items()
         settings["regions"] = {key: check_own_file(file, context.study) for key, file in regions}
         settings["regions_digest"] = fingerprint(map(Path, settings["regions"].values()))
+    with placed("replicate"):
+        others = settings["replicate"]
+        settings["replicate_patients"] = {
+            other: context.entry("cohorts", other).get("patient") for other in others
+        }
     if not (sheet := context.sheets.get(settings["cohort"])):
         return
     design = context.designs["promoters", name] = level_design(settings, sheet)
-    for other in settings["replicate"]:
+    for other in others:
         with placed("replicate"):
-            context.entry("cohorts", other)
             if other == settings["cohort"]:
                 raise InputError(f"'{other}' is the cohort itself. Name another.")
             if other in context.sheets:

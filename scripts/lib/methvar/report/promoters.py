@@ -52,11 +52,6 @@ def findings(results: Results) -> list[str]:
             f"pass, so one small level ({smallest} has {facts['groups'][smallest]} samples) or two "
             "similar ones can block all calls; comparing fewer levels asks less."
         )
-    if facts["repeated_patients"]:
-        sentences.append(
-            "Some patients gave several samples, which the rank tests count as independent. The "
-            "shuffles keep them together, so go by the global p."
-        )
     return sentences + replication(results)
 
 
@@ -69,12 +64,12 @@ def replication(results: Results) -> list[str]:
                 f"Nothing can be replicated in {name}: it has no passing probe of its levels."
             )
             continue
-        by_chance, probes = 1 / len(results.facts["groups"]), rows["probe"].nunique()
+        probes = rows["probe"].nunique()
         distance = (rows["trimean_there"] - rows["trimean"]).abs().median()
         sentence = (
             f"In {name}, the trimeans of {plural(probes, 'passing probe')} differ from this "
             f"cohort's by a median of {number(distance)}, and {percent(rows['nearest'].mean())} "
-            f"lie nearest their own level's (by chance {percent(by_chance)})"
+            "lie nearest their own level's"
         )
         if len(both := rows.dropna(subset="contrast_there")):
             same = (both["contrast"] * both["contrast_there"] > 0).mean()

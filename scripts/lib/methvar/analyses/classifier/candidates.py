@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from methvar.analyses.comparison.design import Settings
+from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.promoters.regions import Promoters
 from methvar.analyses.promoters.rule import Rule, call_promoters
 from methvar.analyses.values import values_at
@@ -60,15 +60,17 @@ class Search:
     promoters: Promoters | None
     settings: Settings
 
-    def candidates(self, columns: Array, codes: Array) -> Candidates:
+    def candidates(self, design: Design) -> Candidates:
         """A level's specific promoters, or its best single CpGs if it has none."""
-        most = self.settings["candidates"]
+        columns, codes, most = design.columns, design.codes, self.settings["candidates"]
         cpgs, usable = self._best_cpgs(columns, codes, max(most, _YARDSTICK_CPGS))
         singles = [
             [Candidate(self.store.probes[row], "cpg", (row,)) for row in rows[:most].tolist()]
             for rows in cpgs
         ]
-        specific = self._specific_promoters(columns, codes, usable)
+        # The rank tests need independent samples; the models may learn from all.
+        first = ~design.repeats
+        specific = self._specific_promoters(columns[first], codes[first], usable)
         return Candidates(
             [specific.get(code, [])[:most] or others for code, others in enumerate(singles)],
             np.unique(np.concatenate([rows[:_YARDSTICK_CPGS] for rows in cpgs])),

@@ -47,7 +47,7 @@ class Learned(NamedTuple):
 def learn(search: Search, design: Design, folds: int, rng: np.random.Generator) -> Learned:
     """Sees only the samples of `design`."""
     codes, settings, patients = design.codes, search.settings, patients_of(design)
-    found = search.candidates(design.columns, codes)
+    found = search.candidates(design)
     rows = np.union1d(found.for_yardstick, rows_of(c for some in found.by_level for c in some))
     betas = pd.DataFrame(search.store.matrix.take(rows)[:, design.columns].T, columns=rows)
     medians = betas.groupby(codes).median().fillna(betas.median())

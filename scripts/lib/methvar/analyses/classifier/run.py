@@ -169,7 +169,7 @@ class Classifier:
 
 def train(stores: dict[str, Store], settings: Settings, seed: int, threads: int = 1) -> Classifier:
     store = stores[settings["cohort"]]
-    design = level_design(settings, store.sheet)
+    design = level_design(settings, store.sheet, keep_repeats=True)
     folds = outer_folds(design, settings, seed)
     others = {name: stores[name] for name in (*settings["test"], *settings["predict"])}
     eligible = external.eligible_rows(store, list(others.values()))

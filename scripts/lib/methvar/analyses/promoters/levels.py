@@ -7,8 +7,11 @@ from methvar.io.sheet import Sheet
 MOST_LEVELS = 12
 
 
-def level_design(settings: Settings, sheet: Sheet) -> Design:
-    """From `group`, `where`, the cohort's `patient`, and `levels` (by default all, sorted)."""
+def level_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -> Design:
+    """From `group`, `where`, the cohort's `patient`, and `levels` (by default all, sorted).
+
+    Rank tests count samples as independent, so a patient's first sample stands for them in a level.
+    """
     if "levels" not in settings:
         kept = sheet.levels(settings["group"])
         for column, wanted in settings["where"].items():
@@ -19,4 +22,4 @@ def level_design(settings: Settings, sheet: Sheet) -> Design:
             f"2 to {MOST_LEVELS} levels are needed, and '{settings['group']}' gives "
             f"{listing(settings['levels'])}. Choose among them with `levels`."
         )
-    return build_design(settings | {"covariates": [], "paired": False}, sheet, keep_repeats=True)
+    return build_design(settings | {"covariates": [], "paired": False}, sheet, keep_repeats)

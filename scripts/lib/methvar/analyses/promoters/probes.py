@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Design
-from methvar.analyses.promoters.rule import rank_tests
+from methvar.analyses.promoters.rule import rank_tests, strict_tests
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import anova
@@ -27,6 +27,7 @@ class ProbeFigures:
 
     stat: Array
     p: Array
+    p_published: Array
     pair_p: Array
     trimean: Array
     shape_beta: Array
@@ -59,12 +60,15 @@ def _describe_level(betas: Array) -> list[Array]:
 def probe_figures(store: Store, design: Design, threads: int) -> ProbeFigures:
     def measure(span: slice) -> list[Array]:
         betas = store.read(span)[:, design.columns]
-        tests = rank_tests(Ranked(betas), design.codes)
+        ranked = Ranked(betas)
+        tests = rank_tests(ranked, design.codes)
+        strict = strict_tests(ranked, design.codes, tests)
         levels = [_describe_level(betas[:, design.codes == k]) for k in range(len(design.labels))]
         return [
             tests.overall.stat,
+            strict.overall.p,
             tests.overall.p,
-            tests.p,
+            strict.p,
             *map(np.array, zip(*levels, strict=True)),
         ]
 
@@ -82,6 +86,7 @@ def limma_significant(figures: ProbeFigures, alpha: float) -> Array:
 def probe_table(probes: pd.Index, figures: ProbeFigures, labels: list[str]) -> pd.DataFrame:
     columns = {"probe": probes, "stat": figures.stat, "p": figures.p}
     columns["q"] = benjamini_hochberg(figures.p)
+    columns["p_published"] = figures.p_published
     for at, label in enumerate(labels):
         columns[f"trimean_{label}"] = figures.trimean[at]
         state = methylation_state(figures.trimean[at])

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.comparison.design import sheet_patients
 from methvar.analyses.promoters.rule import trimeans
 from methvar.analyses.values import values_at
 from methvar.errors import InputError, listing
@@ -40,6 +41,15 @@ def shared_levels(sheet: Sheet, group: Level, labels: list[str]) -> pd.Series:
     return codes.dropna().astype(int)
 
 
+def one_per_patient(
+    sheet: Sheet, group: Level, labels: list[str], patient: Level | None
+) -> pd.Series:
+    """`shared_levels`, for each patient's first sample in each level."""
+    codes = shared_levels(sheet, group, labels)
+    samples = pd.DataFrame({"code": codes, "patient": sheet_patients(sheet, patient)[codes.index]})
+    return codes[~samples.duplicated()]
+
+
 def _contrast(centres: Array, level: Array, present: Array) -> Array:
     """The level's distance from the mean of the other levels that both cohorts have."""
     others = present[:, None] & (np.arange(len(centres))[:, None] != level)
@@ -48,10 +58,9 @@ def _contrast(centres: Array, level: Array, present: Array) -> Array:
 
 
 def replicate_probes(
-    markers: pd.DataFrame, centres: Array, labels: list[str], other: Store, group: Level
+    markers: pd.DataFrame, centres: Array, labels: list[str], other: Store, codes: pd.Series
 ) -> pd.DataFrame:
     """`markers` has a row per passing probe of a called promoter, and `centres` their trimeans."""
-    codes = shared_levels(other.sheet, group, labels)
     level, places = (
         pd.Index(labels).get_indexer(markers["level"]),
         other.probes.get_indexer(markers["probe"]),

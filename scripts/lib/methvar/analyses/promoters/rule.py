@@ -62,6 +62,14 @@ def rank_tests(ranked: Ranked, codes: Array) -> RankTests:
     return RankTests(test, test.stat[None], test.p[None])
 
 
+def strict_tests(ranked: Ranked, codes: Array, tests: RankTests) -> RankTests:
+    """Brunner-Munzel's far tail is too bold in a small group, so Wilcoxon's p is its floor."""
+    if codes.max() > 1:
+        return tests
+    p = np.maximum(tests.p, ranked.tests(codes).p)
+    return RankTests(tests.overall._replace(p=p[0]), tests.z, p)
+
+
 def trimeans(values: Array, codes: Array) -> Array:
     return np.array([trimean(np.sort(values[:, codes == k])) for k in range(codes.max() + 1)])
 
@@ -79,8 +87,9 @@ class _Piece:
         self.ranked, self.sizes, self.rule = Ranked(values), sizes, rule
         self.rank_scale = brown.rank_scale(self.ranked, sizes)
 
-    def _rank_p(self, tests: RankTests, levels: int) -> Array:
-        combined = _by_level(brown.combined_p(tests.p, self.rank_scale, self.sizes), levels)
+    def _rank_p(self, tests: RankTests, codes: Array) -> Array:
+        p = strict_tests(self.ranked, codes, tests).p
+        combined = _by_level(brown.combined_p(p, self.rank_scale, self.sizes), codes.max() + 1)
         return np.where(self._tested(tests) >= self.rule.min_probes, combined.max(axis=1), np.nan)
 
     def _tested(self, tests: RankTests) -> Array:
@@ -106,7 +115,7 @@ class _Piece:
         for pair, p in zip(level_pairs(levels), tests.p, strict=True):
             scale = brown.empirical_scale(self.ranked, np.isin(codes, pair), ~np.isnan(p), sizes)
             combined.append(brown.combined_p(p, scale, sizes))
-        p_rank = self._rank_p(tests, levels)
+        p_rank = self._rank_p(tests, codes)
         p_brown = np.where(np.isnan(p_rank), np.nan, _by_level(np.array(combined), levels).max(1))
         enough = self._enough(passing != 0, tests), self._enough(published, tests)
         return Evidence(p_brown, p_rank, *enough, passing, published)
@@ -114,7 +123,7 @@ class _Piece:
     def judge_shortlist(self, codes: Array) -> Evidence:
         """The same calls sooner: promoters that cannot affect any call get p = 1."""
         levels, tests = codes.max() + 1, rank_tests(self.ranked, codes)
-        p_rank = self._rank_p(tests, levels)
+        p_rank = self._rank_p(tests, codes)
         plausible = self._enough(_by_level(tests.p, levels).max(axis=1) < self.rule.alpha, tests)
         listed = (plausible | (p_rank < self.rule.alpha)).any(axis=0)
         rows = np.repeat(listed, self.sizes)

@@ -55,8 +55,7 @@ def _compared_rows(promoters: Promoters, calls: Calls, samples: int) -> Array:
     return rows[:: -(-len(rows) * samples // _COMPARED_VALUES)]
 
 
-def _about_replicate(other: Store, settings: Settings, design: Design) -> dict[str, Any]:
-    codes = replication.shared_levels(other.sheet, settings["group"], design.labels)
+def _about_replicate(codes: pd.Series, design: Design) -> dict[str, Any]:
     return {
         "groups": {design.labels[code]: n for code, n in codes.value_counts().sort_index().items()},
         "shared_samples": codes.index.isin(design.samples.index).sum(),
@@ -92,9 +91,15 @@ def find_promoters(
     members = tables.member_probes(table[table["call"]], promoters, calls, labels, store)
     markers = members[members.pop("passing")]
     centres = figures.trimean[:, markers.pop("row")]
-    replicated = [
-        replication.replicate_probes(markers, centres, labels, stores[name], settings["group"])
+    there = {
+        name: replication.one_per_patient(
+            stores[name].sheet, settings["group"], labels, settings["replicate_patients"][name]
+        )
         for name in settings["replicate"]
+    }
+    replicated = [
+        replication.replicate_probes(markers, centres, labels, stores[name], codes)
+        for name, codes in there.items()
     ]
     replicated_probes, replicated_promoters = replication.replicate_promoters(replicated)
 
@@ -134,7 +139,6 @@ def find_promoters(
         "kind": "several groups",
         "groups": design.sizes,
         "samples_left_out": design.left_out,
-        "repeated_patients": design.samples["patient"].duplicated().sum(),
         "confounding": confounded_batches(design, store.sheet, settings | {"covariates": []}),
         "promoters": {"annotated": len(every.table), "tested": len(promoters.table)},
         "shuffles": len(chance),
@@ -142,7 +146,5 @@ def find_promoters(
         "global_p": {
             x: (1 + (chance[x] >= n).sum()) / (1 + len(chance)) for x, n in observed.items()
         },
-        "replicates": {
-            x: _about_replicate(stores[x], settings, design) for x in settings["replicate"]
-        },
+        "replicates": {name: _about_replicate(codes, design) for name, codes in there.items()},
     }
