@@ -57,14 +57,15 @@ def test_field_defects_keep_no_hit_for_every_probe_and_sample(stage, monkeypatch
 def test_genes_are_tested_in_pieces(stage, monkeypatch):
     probes = promoter_probes(gene_links(stage.store), stage)
     whole = genes.gene_table(probes, stage)
-    monkeypatch.setattr(genes, "_VALUES_PER_PIECE", 2**16)
+    monkeypatch.setattr("methvar.analyses.modules.promoters._VALUES_PER_PIECE", 2**16)
     pd.testing.assert_frame_equal(genes.gene_table(probes, stage), whole, rtol=1e-9)
     assert bytes_per_value(lambda: genes.gene_table(probes, stage)) < 2
 
 
 def test_markers_are_replicated_in_pieces(stage, monkeypatch):
     markers = pd.DataFrame({"promoter": 1, "gene": "G", "level": "a", "probe": stage.store.probes})
-    given = markers, np.zeros((2, PROBES)), ["a", "b"], stage.store, "group"
+    codes = stage.design.samples["code"]
+    given = markers, np.zeros((2, PROBES)), ["a", "b"], stage.store, codes
     whole = replication.replicate_probes(*given)
     monkeypatch.setattr(replication, "_VALUES_PER_PIECE", 2**16)
     pd.testing.assert_frame_equal(replication.replicate_probes(*given), whole)

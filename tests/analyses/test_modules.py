@@ -1,9 +1,11 @@
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from methvar.analyses import simulated_resources
-from methvar.analyses.modules.genes import gene_table, largest_component
+from methvar.analyses.modules.genes import gene_table, largest_component, shuffled_strengths
 from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
 from methvar.analyses.modules.run import epimod
 from methvar.analyses.modules.samples import stage_values
@@ -33,10 +35,10 @@ def probes_of(stage):
     return promoter_probes(gene_links(stage.store), stage)
 
 
-def searched(folder, stages, edges):
+def searched(folder, stages, edges, **given):
     write_table(pd.DataFrame(edges, columns=["gene_a", "gene_b"]), folder / "network.tsv")
     network = {"file": str(folder / "network.tsv"), "source": "network.tsv"}
-    own = SEARCH | {"comparison": next(iter(stages)), "network": network}
+    own = SEARCH | {"comparison": next(iter(stages)), "network": network} | given
     tables, facts = epimod(stages, own, 1, 2)
     for name, table in tables.items():
         write_table(table, folder / f"{name}.tsv{'.gz' * (name in ('genes', 'stages'))}")
@@ -79,6 +81,43 @@ def test_t_is_limmas_on_betas_with_the_covariates(tmp_path):
     design = np.column_stack([np.ones(16), age, np.arange(16) >= 8])
     expected = limma(all_values(stage.store), design).stat
     np.testing.assert_allclose(gene_table(probes_of(stage), stage)["t"], expected, rtol=1e-6)
+
+
+def test_unmoved_samples_give_the_observed_t(tmp_path):
+    rng = np.random.default_rng(6)
+    betas, genes = null_betas(rng, 200, 20), {"gene": [f"G{at:03}" for at in range(200)]}
+    betas[rng.random(betas.shape) < 0.02] = np.nan
+    stage = stage_of(tmp_path, betas, genes).part(np.arange(20) > 1)
+    table = gene_table(probes_of(stage), stage)
+    (found,) = shuffled_strengths(probes_of(stage), table.index, stage, np.arange(18)[None])
+    np.testing.assert_allclose(found, table["t"].abs(), atol=1e-3)
+
+
+def covarying(folder, rng, samples):
+    """Simulated: no group differs, but 15 linked genes rise and fall together."""
+    betas, genes = 0.5 + rng.normal(0, 0.02, (300, samples)), [f"G{at}" for at in range(300)]
+    betas[:15] += rng.normal(0, 0.1, samples)
+    edges = [*combinations(genes[:15], 2), *rng.choice(genes, (600, 2))]
+    return {"c": stage_of(folder / "x", betas, {"gene": genes})}, edges
+
+
+def test_genes_that_vary_together_are_no_module_between_random_groups(tmp_path, monkeypatch):
+    for runs in ("search.PUBLISHED_RUNS", "patterns.PUBLISHED_RUNS", "patterns.RUNS"):
+        monkeypatch.setattr(f"methvar.analyses.modules.{runs}", 1)  # not what is tested here
+    rng, claims = np.random.default_rng(7), []
+    for run in range(20):
+        folder = tmp_path / str(run)
+        results = searched(folder, *covarying(folder, rng, 20), seeds=5, permutations=39)
+        claims.append((results.table("modules.tsv")[["p", "p_network"]] <= 0.05).any())
+    corrected, network_alone = np.sum(claims, axis=0)
+    assert corrected <= 3 < network_alone  # the binomial's 98th percentile
+
+
+def test_no_module_is_significant_without_shuffles(tmp_path):
+    results = searched(tmp_path, *covarying(tmp_path, np.random.default_rng(8), 6))
+    assert results.table("modules.tsv")["p"].isna().all()
+    assert "too few to shuffle" in say.findings(results)[0]
+    assert figures.networks(results).axes
 
 
 def test_another_array_is_read_on_the_same_probes_or_else_on_its_own(tmp_path):

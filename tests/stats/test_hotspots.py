@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist
 
 from methvar.analyses.modules.search import find_modules, merged
 from methvar.stats import hotspots
-from methvar.stats.coordination import coordination
+from methvar.stats.coordination import coordination, kinds_of_genes, published_coordination
 from tests.shared import needs_shared, reference
 
 
@@ -74,11 +74,12 @@ def test_a_planted_module_is_found_once_and_alike_on_any_number_of_threads():
     inner = np.array([pair for pair in combinations(planted, 2) if rng.random() < 0.4])
     procedure = hotspots.Procedure(random_graph(rng, 600, 1500, [inner])[0], 30, 10, 99)
     values = np.abs(rng.normal(size=600) + 3 * np.isin(np.arange(600), planted))
-    one, three = (find_modules(procedure, values, 99, 1, threads) for threads in (1, 3))
+    shuffled = np.abs(rng.normal(size=(39, 600)))
+    one, three = (find_modules(procedure, values, 99, 1, n, lambda: shuffled) for n in (1, 3))
     np.testing.assert_array_equal(one.best_by_chance, three.best_by_chance)
     at, best = next(iter(one.modules.items()))
     assert np.isin(planted, best.members).mean() >= 0.9
-    assert one.searches["p"][at] == 0.01
+    assert one.searches["p_network"][at] == 0.01
     assert set(one.searches.query("significant")["module"]) == {1}
 
 
@@ -103,20 +104,52 @@ def test_coordination_is_told_from_mutual_exclusivity():
     rng = np.random.default_rng(5)
     together = np.tile(np.arange(40)[:, None] < 8, 5).astype(float)
     apart = np.repeat(np.eye(5), 8, axis=0)
-    assert coordination(together, 999, rng)[-2:] == (0.001, 1)
-    assert coordination(apart, 999, rng)[-2:] == (1, 0.001)
+    assert published_coordination(together, 999, rng)[-2:] == (0.001, 1)
+    assert published_coordination(apart, 999, rng)[-2:] == (1, 0.001)
 
 
 def test_coordination_uses_the_manhattan_distance_of_genes_that_deviate_often():
     rng = np.random.default_rng(6)
     often = (rng.random((42, 6)) < 0.4).astype(float)
     rare = (np.arange(42) < 3)[:, None]
-    test = coordination(np.hstack([often, rare]), 20, rng)
+    test = published_coordination(np.hstack([often, rare]), 20, rng)
     assert test.genes == 6
     assert test.distance == pytest.approx(pdist(often.T, "cityblock").mean())
-    assert np.isnan(coordination(np.hstack([often[:, :1], rare]), 20, rng).p_coordinated)
+    assert np.isnan(published_coordination(np.hstack([often[:, :1], rare]), 20, rng).p_coordinated)
 
 
 def test_samples_that_lack_the_same_genes_do_not_make_the_others_look_coordinated():
     hits = np.where(np.arange(40)[:, None] < 20, np.ones((40, 5)), np.nan)
-    assert coordination(hits, 99, np.random.default_rng(7)).p_coordinated == 1
+    assert published_coordination(hits, 99, np.random.default_rng(7)).p_coordinated == 1
+    others = np.hstack([hits, np.tile(np.eye(2), (20, 10))])
+    test = coordination(others, np.zeros(25), np.arange(5), 99, np.random.default_rng(7))
+    assert test.p_coordinated > 0.05
+
+
+def burdened(rng):
+    """Simulated: 40 cases x 2,000 genes that share nothing but each case's burden."""
+    return (rng.random((40, 2000)) < rng.uniform(0.1, 0.7, (40, 1))).astype(float)
+
+
+def test_burden_passes_for_coordination_only_as_published():
+    rng = np.random.default_rng(8)
+    hits = burdened(rng)
+    kinds, tests = kinds_of_genes(hits, rng.normal(size=2000)), []
+    for _ in range(200):
+        members = rng.choice(2000, 15, replace=False)
+        own = coordination(hits, kinds, members, 79, rng)
+        tests.append([min(own[-2:]), published_coordination(hits[:, members], 79, rng)[-2]])
+    corrected, published = (np.array(tests) <= 0.025).mean(axis=0)
+    assert corrected <= 0.085  # the binomial's 99th percentile
+    assert published > 0.9
+
+
+def test_patterns_beyond_the_burden_are_found():
+    rng = np.random.default_rng(9)
+    hits = burdened(rng)
+    hits[:, :10] = rng.random((40, 1)) < 0.4
+    hits[:, 10:20] = (np.arange(40)[:, None] + 4 * np.arange(10)) % 40 < 16
+    kinds = kinds_of_genes(hits, rng.normal(size=2000))
+    together, apart = (coordination(hits, kinds, at + np.arange(10), 199, rng) for at in (0, 10))
+    assert together.p_coordinated == apart.p_exclusive == 0.005
+    assert apart.distance == pytest.approx(pdist(hits[:, 10:20].T, "cityblock").mean())

@@ -27,7 +27,8 @@ _INCHES_PER_ROW = 0.095
 def _title(module: pd.Series) -> str:
     verdict = "" if module["significant"] else ", not significant"
     name = f"Module {module['module']} ({shortened(module['gene'], 16)})"
-    return f"{name}: {module['size']} genes, p = {p_value(module['p'])}{verdict}"
+    p = "" if pd.isna(module["p"]) else f", p = {p_value(module['p'])}"
+    return f"{name}: {module['size']} genes{p}{verdict}"
 
 
 def _strongest(members: pd.DataFrame, most: int) -> pd.DataFrame:
@@ -196,7 +197,9 @@ def chance(results: Results) -> Figure:
     ]
     if (threshold := results.facts["threshold"]) is not None:
         for axes in (null, observed):
-            line = axes.axvline(threshold, color=INK, ls="--", lw=0.8, label="family-wise 5% level")
+            line = axes.axvline(
+                threshold, color=INK, ls="--", lw=0.8, label="5% level of network p"
+            )
         handles.append(line)
     figure.legend(handles=handles, loc="outside lower center", ncols=3)
     return figure

@@ -8,7 +8,7 @@ from methvar.io.results import Results
 from methvar.report.words import count, file_name, p_value, percent, plural, series
 
 MOST_SHOWN, _SHOWN_ANYWAY = 8, 2
-_TAIL = 0.025  # two one-sided tests
+_LEVEL = 0.05
 _SPARSE = 0.25
 
 
@@ -44,11 +44,10 @@ def why_no_module(results: Results) -> str:
 def pattern(module: Any) -> str:
     if pd.isna(module.distance):
         return "too few deviating genes"
-    if module.p_coordinated <= _TAIL:
-        return f"coordinated (p = {p_value(module.p_coordinated)})"
-    if module.p_exclusive <= _TAIL:
-        return f"mutually exclusive (p = {p_value(module.p_exclusive)})"
-    return "neither"
+    if module.q_pattern > _LEVEL:
+        return "no clear pattern"
+    way = "coordinated" if module.p_coordinated < module.p_exclusive else "mutually exclusive"
+    return f"{way} (q = {p_value(module.q_pattern)})"
 
 
 def headline(results: Results) -> list[str]:
@@ -60,8 +59,10 @@ def findings(results: Results) -> list[str]:
     if modules.empty:
         return [why_no_module(results)]
     significant = modules[modules["significant"]]
-    if significant.empty:
-        best = modules.iloc[0]
+    if not results.facts["shuffles"]:
+        sentences = ["No module can be called significant: labellings are too few to shuffle."]
+    elif significant.empty:
+        best = modules.loc[modules["p"].idxmin()]
         sentences = [
             f"No module is stronger than the search finds by chance (best of {len(modules)}: "
             f"{best['gene']}, {best['size']} genes, family-wise p = {p_value(best['p'])})."
@@ -71,12 +72,14 @@ def findings(results: Results) -> list[str]:
             f"{m.gene} ({m.size} genes, p = {p_value(m.p)})"
             for m in significant[:MOST_SHOWN].itertuples()
         )
-        coordinated, exclusive = (significant[["p_coordinated", "p_exclusive"]] <= _TAIL).sum()
+        clear = significant[significant["q_pattern"] <= _LEVEL]
+        coordinated = (clear["p_coordinated"] < clear["p_exclusive"]).sum()
         sentences = [
             f"{plural(len(significant), 'significant module')} of {len(modules)}"
             f"{', led by' if len(significant) > MOST_SHOWN else ':'} {named}.",
-            f"Across the cases, changes are coordinated in {coordinated or 'none'} of the "
-            f"significant modules, and mutually exclusive in {exclusive or 'none'}.",
+            "Against other genes of the same cases, changes are more coordinated in "
+            f"{coordinated or 'none'} of the significant modules, and more mutually exclusive in "
+            f"{len(clear) - coordinated or 'none'}.",
         ]
     largest = results.facts["settings"]["max_genes"]
     if large := (results.table("searches.tsv")["size"] > largest).sum():

@@ -75,6 +75,12 @@ def standard_score(module: Module, ranks: Array) -> float:
     return mean_weight(module, ranks) / variance**0.5 if variance > 1e-12 else 0.0
 
 
+def excess_weight(module: Module, values: Array) -> float:
+    """The mean weight beyond that of a normal t, in SDs. Unlike ranks, it shows their size."""
+    mean, variance = (2 / np.pi) ** 0.5, (1 - 2 / np.pi) * module.shares @ module.shares
+    return (mean_weight(module, values) - mean) / variance**0.5 if variance else 0.0
+
+
 def fixed_membership_p(module: Module, values: Array, runs: int, rng: np.random.Generator) -> float:
     """As published. It ignores that the members were chosen for their values."""
     drawn = np.array([rng.choice(values, len(module.members), replace=False) for _ in range(runs)])
@@ -93,12 +99,18 @@ class Procedure:
     def is_tested(self, members: Array) -> bool:
         return self.smallest <= len(members) <= self.largest
 
+    def _tested_modules(self, values: Array) -> list[Module]:
+        found = search(self.graph, values, top_seeds(values, self.seeds))
+        return [module_of(self.graph, members) for members in filter(self.is_tested, found)]
+
     def best_score(self, values: Array) -> float:
         """Minus infinity if no module has a size that is tested."""
-        found = search(self.graph, values, top_seeds(values, self.seeds))
-        modules = (module_of(self.graph, members) for members in filter(self.is_tested, found))
-        ranks = standard_ranks(values)
+        ranks, modules = standard_ranks(values), self._tested_modules(values)
         return max((standard_score(module, ranks) for module in modules), default=-np.inf)
+
+    def best_excess(self, values: Array) -> float:
+        modules = self._tested_modules(values)
+        return max((excess_weight(module, values) for module in modules), default=-np.inf)
 
 
 def family_wise_p(scores: Array, best_by_chance: Array) -> Array:

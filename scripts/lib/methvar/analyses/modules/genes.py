@@ -1,5 +1,6 @@
 """Each gene's statistic, and the part of the network that can be searched."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,16 +8,16 @@ import pandas as pd
 from scipy.sparse import csgraph
 
 from methvar.analyses.comparison.block import Block
-from methvar.analyses.modules.promoters import promoter_values
+from methvar.analyses.comparison.permute import rows_per_block, shuffled_blocks
+from methvar.analyses.modules.promoters import promoter_pieces
 from methvar.analyses.progression.candidates import Stage
-from methvar.io.disk_matrix import spans
 from methvar.io.network import Network
-from methvar.stats.arrays import Array, varies
+from methvar.io.store import InMemory
+from methvar.stats.arrays import Array, quietly, varies
 from methvar.stats.hotspots import Graph, adjacency, graph_of
 from methvar.stats.linear import Fit
 from methvar.stats.moderated import moderate, only
-
-_VALUES_PER_PIECE = 2**19
+from methvar.stats.shuffled import Shuffles
 
 
 class Searchable(NamedTuple):
@@ -32,9 +33,8 @@ def _limma(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> dict[str, Arr
     if genes.empty:
         return dict.fromkeys(("delta_beta", "t", "p"), np.empty(0))
     fits = []
-    for span in spans(len(genes), max(1, _VALUES_PER_PIECE // len(stage.design.columns))):
-        own = probes[probes["key"].isin(genes[span])]
-        beta = Block(promoter_values(own, genes[span], stage), stage.design).beta
+    for values in promoter_pieces(probes, genes, stage):
+        beta = Block(values, stage.design).beta
         fits.append(only(beta.mean_fit, varies(beta.raw)))
     fit = Fit(*np.hstack(fits))
     if np.isnan(fit.s2).all():
@@ -50,6 +50,22 @@ def gene_table(probes: pd.DataFrame, stage: Stage) -> pd.DataFrame:
     )
     genes = genes.assign(**_limma(probes, genes.index, stage))
     return genes[np.isfinite(genes["t"])]
+
+
+@quietly
+def shuffled_strengths(probes: pd.DataFrame, genes: pd.Index, stage: Stage, orders: Array) -> Array:
+    """Shuffles x tested `genes`: |t| under the comparison's shuffles of the samples."""
+    design, parts = stage.design, []
+    shuffles = Shuffles(orders, design.codes)
+    # The values are in the design's order already.
+    design = replace(design, samples=design.samples.assign(column=range(len(design.codes))))
+    for values in map(InMemory, promoter_pieces(probes, genes, stage)):
+        usable = np.ones(values.n_probes, dtype=bool)
+        for span in values.spans(rows_per_block(design, len(orders))):
+            for block in shuffled_blocks(values, span, design, usable, shuffles):
+                parts.append(np.array(np.broadcast_arrays(*block.beta.mean_fit), np.float32))
+    fits = (Fit(*np.hstack([part[:, at] for part in parts])) for at in range(len(orders)))
+    return np.array([np.nan_to_num(np.abs(moderate(fit, 1, None, False).stat)) for fit in fits])
 
 
 def largest_component(network: Network, tested: pd.Index) -> Searchable:

@@ -1,5 +1,7 @@
 """One promoter value for each gene and sample."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -7,6 +9,7 @@ from scipy import sparse
 from methvar.analyses.progression.candidates import Stage
 from methvar.analyses.values import values_at
 from methvar.errors import InputError, listing
+from methvar.io.disk_matrix import spans
 from methvar.io.gene_ids import gene_keys
 from methvar.io.probe_genes import PROMOTER, probe_genes
 from methvar.io.store import Store
@@ -14,6 +17,7 @@ from methvar.stats.arrays import Array, quietly, zero_filled
 from methvar.stats.deviation import mean_of_observed
 
 UNLABELLED = "unlabelled"
+_VALUES_PER_PIECE = 2**19
 
 
 def gene_links(store: Store) -> pd.DataFrame:
@@ -67,3 +71,9 @@ def promoter_values(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> Arra
     parts = np.hstack([betas - level, level])  # the last column is for the probes' own means
     means = (owners @ zero_filled(parts)) / (owners @ ~np.isnan(parts))
     return means[:, :-1] + means[:, -1:]
+
+
+def promoter_pieces(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> Iterator[Array]:
+    """`promoter_values`, a few genes at a time."""
+    for span in spans(len(genes), max(1, _VALUES_PER_PIECE // len(stage.design.columns))):
+        yield promoter_values(probes[probes["key"].isin(genes[span])], genes[span], stage)

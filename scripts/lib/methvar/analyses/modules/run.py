@@ -1,5 +1,6 @@
 """EpiMod for one comparison: from a store and a network to the tables."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
-from methvar.analyses.modules.genes import gene_table, largest_component
-from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
-from methvar.analyses.modules.samples import COORDINATION_COLUMNS, coordination_of, stage_values
+from methvar.analyses.modules.genes import gene_table, largest_component, shuffled_strengths
+from methvar.analyses.modules.patterns import pattern_table
+from methvar.analyses.modules.promoters import gene_links, promoter_probes
+from methvar.analyses.modules.samples import stage_values
 from methvar.analyses.modules.search import LEVEL, Found, find_modules
 from methvar.analyses.progression.candidates import Stage
 from methvar.errors import InputError, listing
@@ -19,6 +21,7 @@ from methvar.stats.hotspots import Graph, Procedure
 
 # With fewer genes than this many smallest modules, a module is much of the network, not a spot.
 _SMALLEST_NETWORK = 5
+_MOST_SHUFFLES = 200
 
 
 def epimod(
@@ -36,18 +39,17 @@ def epimod(
     procedure = Procedure(graph, seeds, settings["min_genes"], settings["max_genes"])
     searched = genes.loc[keys]
     strengths = searched["t"].abs().to_numpy()
-    found = find_modules(procedure, strengths, settings["permutations"], seed, threads)
+    design, permutations = stage.design, settings["permutations"]
+    shuffles = min(permutations, _MOST_SHUFFLES) * design.can_shuffle
+    orders = design.exchange.draw(shuffles, np.random.default_rng([seed, 3]))
+    shuffled = partial(shuffled_strengths, probes, keys, stage, orders) if shuffles else None
+    found = find_modules(procedure, strengths, permutations, seed, threads, shuffled)
 
     searches = _with_symbols(found.searches, searched["gene"].to_numpy())
     members = _member_table(found, searched)
     symbols = members["gene"].drop_duplicates()
-    values = pd.DataFrame(promoter_values(probes, symbols.index, stage), symbols.index)
-    tests = [
-        coordination_of(
-            values.loc[own.index].to_numpy(), stage.design, np.random.default_rng([seed, 2])
-        )
-        for _, own in members.groupby("module")
-    ]
+    places = [module.members for module in found.modules.values()]
+    tests = pattern_table(probes, searched["t"], places, stage, seed)
     modules = _module_table(searches, found, members, tests)
     tables = {
         "modules": modules,
@@ -58,7 +60,6 @@ def epimod(
         "stages": stage_values(probes, symbols, stages),
         "chance": pd.DataFrame({"best_score": found.best_by_chance}).replace(-np.inf, np.nan),
     }
-    design = stage.design
     facts = {
         "kind": design.kind,
         "groups": design.sizes,
@@ -69,6 +70,7 @@ def epimod(
         "regions": genes["region"].value_counts().to_dict(),
         "fewest_genes": fewest,
         "seeds": seeds,
+        "shuffles": shuffles,
         "level": LEVEL,
         "threshold": _threshold(found.best_by_chance),
     }
@@ -121,7 +123,7 @@ def _edge_table(found: Found, graph: Graph, symbols: np.ndarray) -> pd.DataFrame
 
 
 def _module_table(
-    searches: pd.DataFrame, found: Found, members: pd.DataFrame, tests: list[list[float]]
+    searches: pd.DataFrame, found: Found, members: pd.DataFrame, tests: pd.DataFrame
 ) -> pd.DataFrame:
     table = searches.loc[list(found.modules)].set_index("module")
     # A seed can drop out of its own module, so the gene that adds most to the weight names it.
@@ -132,7 +134,7 @@ def _module_table(
     for name, sign in {"hyper": 1, "hypo": -1}.items():
         counts = changed.loc[sign * changed["t"] > 0, "module"].value_counts()
         table[name] = counts.reindex(table.index, fill_value=0)
-    table[COORDINATION_COLUMNS] = pd.DataFrame(tests, table.index, COORDINATION_COLUMNS)
+    table = table.join(tests.set_axis(table.index))
     table["seeds"] = searches.groupby("module")["seed"].agg(";".join)
     table["members"] = table.pop("members")
     return table.drop(columns="seed").reset_index()

@@ -1,37 +1,14 @@
-"""The modules' genes sample by sample: their coordination, and their values across stages."""
+"""The modules' genes sample by sample, across stages."""
 
 from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design
 from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
 from methvar.analyses.progression.candidates import Stage
 from methvar.errors import InputError
-from methvar.stats.arrays import Array
-from methvar.stats.coordination import Coordination, coordination
-from methvar.stats.deviation import deviations, mean_of_observed
-
-HIT_P, RUNS = 0.05, 1000
-COORDINATION_COLUMNS = [
-    "deviating_genes",
-    *Coordination._fields[1:],
-    "p_coordinated_published",
-    "p_exclusive_published",
-]
-
-
-def coordination_of(values: Array, design: Design, rng: np.random.Generator) -> list[float]:
-    """`values` is a module's genes x the design's samples. The paper treats z as normal."""
-    control, covariates = design.codes == 0, design.matrix[:, :-1]
-
-    def test(as_normal: bool) -> Coordination:
-        hits = deviations(values.T, control, covariates, HIT_P, as_normal).hits
-        return coordination(hits[~control], RUNS, rng)
-
-    own, published = test(as_normal=False), test(as_normal=True)
-    return [*own, published.p_coordinated, published.p_exclusive]
+from methvar.stats.deviation import mean_of_observed
 
 
 def _probes_in(stage: Stage, probes: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:

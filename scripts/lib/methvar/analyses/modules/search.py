@@ -1,5 +1,6 @@
 """The observed search, its repeats under permutation, and the merging of duplicates."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -53,9 +54,18 @@ def merged(best_first: dict[int, Module]) -> dict[int, int]:
 
 
 def find_modules(
-    procedure: Procedure, values: Array, permutations: int, seed: int, threads: int
+    procedure: Procedure,
+    values: Array,
+    permutations: int,
+    seed: int,
+    threads: int,
+    shuffled: Callable[[], Array] | None = None,
 ) -> Found:
-    """`values` are the absolute statistics of the graph's genes."""
+    """`values` are the absolute statistics of the graph's genes; `shuffled` gives rows of them.
+
+    Genes that vary together gather in the network between any two groups. So a module must also
+    beat those found with shuffled samples, and without these it has no `p`.
+    """
     graph, seeds = procedure.graph, hotspots.top_seeds(values, procedure.seeds)
     grown = hotspots.search(graph, values, seeds) if len(seeds) else []
     modules = [hotspots.module_of(graph, members) for members in grown]
@@ -76,6 +86,12 @@ def find_modules(
     scores = np.array([score(module) for module in modules])
     tested = np.flatnonzero(~np.isnan(scores)).tolist()
     chance = chance_scores(procedure, values, permutations * bool(len(tested)), seed, threads)
+    p_network = np.where(np.isnan(scores), np.nan, hotspots.family_wise_p(scores, chance))
+    p_groups = np.full(len(modules), np.nan)
+    if tested and shuffled:
+        best = in_parallel(procedure.best_excess, list(shuffled()), threads, "shuffling samples")
+        excess = np.array([hotspots.excess_weight(modules[at], values) for at in tested])
+        p_groups[tested] = hotspots.family_wise_p(excess, np.array(best))
     stand_ins = merged({at: modules[at] for at in sorted(tested, key=lambda at: -scores[at])})
     distinct = {at: modules[at] for at in dict.fromkeys(stand_ins.values())}
     numbers = {at: number for number, at in enumerate(distinct, 1)}
@@ -88,7 +104,9 @@ def find_modules(
             "size": np.array([len(members) for members in grown], dtype=int),
             "mean_weight": np.array([hotspots.mean_weight(module, values) for module in modules]),
             "score": scores,
-            "p": np.where(np.isnan(scores), np.nan, hotspots.family_wise_p(scores, chance)),
+            "p_network": p_network,
+            "p_groups": p_groups,
+            "p": np.maximum(p_network, p_groups),
             "p_published": np.array([published_p(module) for module in modules]),
             "members": pd.Series(grown, dtype=object),
         }
