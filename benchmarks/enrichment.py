@@ -29,7 +29,7 @@ def main() -> None:
         for n in HITS
     }
     start = time.process_time()
-    sets = GeneSets([arguments.gmt], probe_genes(probes))
+    sets = GeneSets([arguments.gmt], probe_genes(probes), probes)
     table = gene_set_table(hits, sets, {"min_genes": 1, "max_genes": 10_000})
     print(
         f"{len(probes):,} probes, {len(sets.names):,} sets, "

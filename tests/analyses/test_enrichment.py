@@ -9,7 +9,8 @@ from scipy import stats
 
 from methvar.analyses import simulated_resources
 from methvar.analyses.comparison import tables
-from methvar.analyses.enrichment.explained import adjusted_r2
+from methvar.analyses.comparison.design import build_design
+from methvar.analyses.enrichment.explained import adjusted_r2, explained_table
 from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
 from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.run import enrich
@@ -25,7 +26,7 @@ from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
 from methvar.report.enrichment import findings, headline
 from methvar.sections import FIGURES
-from tests.builders import all_values, groups, make_store, null_betas, real_store, run
+from tests.builders import all_values, groups, make_store, null_betas, real_store, run, settings
 from tests.shared import SHARED, needs_shared
 
 RESOURCES = SHARED / "data" / "resources"
@@ -135,6 +136,31 @@ def test_hits_that_follow_purity_are_counted(tmp_path):
     assert row["p"] < 0.01
 
 
+def test_a_patient_seen_in_every_group_counts_once_towards_a_column(tmp_path):
+    rng, people = np.random.default_rng(0), np.tile(np.arange(15), 3)
+    columns = {f"x{at}": rng.random(15)[people] for at in range(20)}
+    betas = null_betas(rng, 10, 15)[:, people]
+    store = make_store(tmp_path, betas, group=groups(15, 15, 15), donor=people, **columns)
+    design = build_design(settings("donor", group="group", levels=list("abc")), store.sheet)
+    hits = {"any": Hits(np.ones(10, bool), np.arange(10), None, np.zeros(10))}
+    table = explained_table(store, design, list(columns), hits, 1)
+    assert set(table["samples"]) == {15}
+    assert (table["p"] <= 0.05).sum() <= 3  # the binomial's 98th percentile
+
+
+def test_one_event_across_a_cluster_of_genes_enriches_no_set(tmp_path):
+    genes = pd.DataFrame({"gene": [f"G{at}" for at in range(2000)], "chrom": "chr1"})
+    genes["pos"] = np.r_[np.arange(20) * 10**4, np.arange(1, 1981) * 2 * 10**6]
+    members = {"cluster": genes["gene"][:20], "spread": genes["gene"][20::99]}
+    sets = GeneSets([gmt(tmp_path / "s.gmt", members)], probe_genes(genes), genes)
+    tested = np.ones(2000, bool)
+    hits = Hits(tested, np.r_[:20, 20:2000:99, 30:2000:11], None, tested)
+    table = gene_set_table({"any": hits}, sets, own_settings()).set_index("set")
+    assert table["loci"].to_dict() == {"spread": 20, "cluster": 1}
+    assert table["p_gsameth_published"].max() < 1e-10
+    assert table["q"]["spread"] < 1e-10 < 0.05 < table["p"]["cluster"]
+
+
 @pytest.mark.parametrize(
     "comparison", [{}, {"levels": list("abc"), "group": "group"}, {"exposure": "age"}]
 )
@@ -180,7 +206,7 @@ def array():
 
 @needs_shared
 def test_random_450k_probes_keep_the_level_where_fishers_test_does_not(array):
-    sets = GeneSets([RESOURCES / "ReactomePathways.gmt.gz"], probe_genes(array))
+    sets = GeneSets([RESOURCES / "ReactomePathways.gmt.gz"], probe_genes(array), array)
     rng, tested = np.random.default_rng(0), np.ones(len(array), dtype=bool)
     draws = {
         draw: Hits(tested, rng.choice(len(array), 5000, False), None, tested) for draw in range(20)

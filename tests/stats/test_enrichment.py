@@ -49,12 +49,13 @@ def test_gene_sets_match_gsameth():
     table = pd.crosstab(members.index, members["gene"].to_numpy()).clip(upper=1)
     sets = sparse.csr_array(table.reindex(by_set.index, columns=by_gene.index, fill_value=0))
     universe = GeneUniverse(probes, genes)
-    tests = universe.test(is_hit, sets)
+    tests = universe.test(is_hit, sets, sets)
     assert_allclose(universe.sizes, by_gene["equivalent_probes"], rtol=1e-9)
     assert_allclose(universe.hit_chance(by_gene["hit"].to_numpy()), by_gene["weight"], rtol=1e-9)
     assert_allclose(tests.credit, by_set["hits_fractional_floor"])
     assert_allclose(tests.hits, by_set["hits"])
-    assert_allclose(tests.p, by_set["p"], atol=1e-7, rtol=0)
+    assert_allclose(tests.p_gsameth, by_set["p"], atol=1e-7, rtol=0)
+    assert_allclose(tests.p, tests.p_gsameth)
     assert_allclose(tests.p_fisher, by_set["p_hypergeometric"], atol=1e-7, rtol=0)
 
 

@@ -100,7 +100,10 @@ def _gene_sets(results: Results) -> str:
         f"The plain Fisher test, which favours genes with many probes, gives {len(plain):,}."
     )
     if found.empty:
-        return f"No gene set is enriched once the probes per gene are allowed for. {published}"
+        return (
+            "No gene set is enriched once probes per gene and clusters of genes are allowed for. "
+            + published
+        )
     parts = [
         f"{row['label']} ({plural(row['inside'], 'gene')} with {_kind(row['class'])}hits against "
         f"{_expected(row['expected'])}, in {SCOPES[row['scope']]}; q = {p_value(row['q'])})"

@@ -1,6 +1,7 @@
 """Gene-set tests for probes (Phipson et al. 2016; Maksimovic et al. 2021).
 
-A gene with more probes is hit more often, and a probe in several genes is one observation.
+A gene with more probes is hit more often, and a probe in several genes is one observation. So is
+a cluster of a set's genes, which one event can hit together; the papers count each of them.
 """
 
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from scipy import signal, sparse, stats
 from methvar.stats.arrays import Array, quietly
 from methvar.stats.wallenius import wallenius_tail
 
+LOCUS_GAP = 1_000_000
+
 
 class GeneSetTests(NamedTuple):
     """One value per set. `hits` counts genes; `credit` shares each probe among its genes."""
@@ -18,7 +21,9 @@ class GeneSetTests(NamedTuple):
     hits: Array
     credit: Array
     expected: Array
+    loci: Array
     p: Array
+    p_gsameth: Array
     p_fisher: Array
 
 
@@ -29,6 +34,19 @@ def tricube_average(values: Array) -> Array:
     weights = (1 - np.abs(np.linspace(-reach, reach, 2 * half + 1)) ** 3) ** 3
     sums, totals = (signal.fftconvolve(x, weights, "same") for x in (values, np.ones(len(values))))
     return np.maximum(sums / totals, 0)
+
+
+def locus_shares(sets: sparse.csr_array, places: Array) -> sparse.csr_array:
+    """Sets x genes: one over the number of the set's genes in the gene's locus.
+
+    A locus is a chain of the set's genes with gaps of at most `LOCUS_GAP`. NaN is near nothing.
+    """
+    owners, genes = sets.nonzero()
+    order = np.lexsort((places[genes], owners))
+    owners, genes = owners[order], genes[order]
+    chained = np.diff(places[genes], prepend=np.nan) <= LOCUS_GAP
+    loci = np.cumsum(~chained | (np.diff(owners, prepend=-1) > 0))
+    return sparse.csr_array((1 / np.bincount(loci)[loci], (owners, genes)), sets.shape)
 
 
 class GeneUniverse:
@@ -51,8 +69,8 @@ class GeneUniverse:
         return chance
 
     @quietly
-    def test(self, is_hit: Array, sets: sparse.csr_array) -> GeneSetTests:
-        """`sets` is sets x genes, with 1 for a member."""
+    def test(self, is_hit: Array, sets: sparse.csr_array, shares: sparse.csr_array) -> GeneSetTests:
+        """`sets` is sets x genes, with 1 for a member, and `shares` are their `locus_shares`."""
         credit = self.credit(is_hit)
         has_hit = credit > 0
         chance, sizes, drawn = self.hit_chance(has_hit), sets.sum(axis=1), has_hit.sum()
@@ -65,5 +83,8 @@ class GeneUniverse:
         tables, back = np.unique(hits * (len(credit) + 1) + sizes, return_inverse=True)
         count, size = np.divmod(tables, len(credit) + 1)
         fisher = stats.hypergeom.sf(count - 1, len(credit), size, drawn)[back]
-        p = wallenius_tail(whole, sizes, others, drawn, odds)
-        return GeneSetTests(hits, whole, expected, p, fisher)
+        gsameth = wallenius_tail(whole, sizes, others, drawn, odds)
+        # A locus has its genes' mean credit, which varies no more than a single gene's.
+        loci, by_locus = shares.sum(axis=1).round(), np.floor(shares @ credit + 1e-9)
+        p = np.maximum(gsameth, wallenius_tail(by_locus, loci, len(credit) - loci, drawn, odds))
+        return GeneSetTests(hits, whole, expected, loci.astype(int), p, gsameth, fisher)

@@ -20,9 +20,9 @@ _SPARE_SAMPLES, _SHUFFLED_PROBES, _BACKGROUND_PROBES, _VALUES = 4, 500, 5000, 2*
 
 
 def explaining_model(sheet: Sheet, column: Level, design: Design) -> tuple[Array, Array]:
-    """The store's columns of the cases that have a value, and a model for them."""
+    """The store's columns of the cases that have a value, one a patient, and a model for them."""
     samples = design.samples[design.codes > 0] if design.kind == "two groups" else design.samples
-    samples = samples[sheet.column(column)[samples.index].notna()]
+    samples = samples[sheet.column(column)[samples.index].notna()].drop_duplicates("patient")
     terms = covariate_columns(sheet, column, samples.index, None)[0].to_numpy(float)
     matrix = np.column_stack([np.ones(len(samples)), terms])
     if terms.shape[1] == 0 or len(samples) < matrix.shape[1] + _SPARE_SAMPLES:

@@ -14,12 +14,13 @@ from methvar.io.gene_ids import gene_keys, require_same_kind
 from methvar.io.gmt import read_gene_sets
 from methvar.io.probe_genes import PROMOTER
 from methvar.stats.arrays import Array
-from methvar.stats.gene_sets import GeneUniverse
+from methvar.stats.gene_sets import GeneUniverse, locus_shares
 from methvar.stats.multiple import benjamini_hochberg
 
 SCOPES = {"all": None, "promoter": PROMOTER, "body": ("Body",)}
 COLUMNS = ["method", "class", "scope", "collection", "set", "description", "genes", "inside"]
 COLUMNS += ["credit", "expected", "fold", "low", "high", "p", "q", "p_published", "q_published"]
+COLUMNS += ["loci", "p_gsameth_published"]
 _NAMED_BELOW_Q, _MOST_NAMED = 0.05, 200
 
 
@@ -28,15 +29,24 @@ def _collection_names(files: list[Path]) -> list[str]:
     return [s if stems.count(s) == 1 else f"{s} ({at})" for at, s in enumerate(stems, 1)]
 
 
+def _places(pairs: pd.DataFrame, annotation: pd.DataFrame) -> Array:
+    """Each gene's middle probe, on one line on which the chromosomes lie far apart."""
+    probes = annotation.reindex(columns=["chrom", "pos"])
+    places = probes["pos"].to_numpy(float, na_value=np.nan) + 1e10 * probes["chrom"].factorize()[0]
+    by_gene = pd.Series(places[pairs["row"]]).groupby(pairs["code"].to_numpy())
+    return by_gene.quantile(0.5, "lower").to_numpy()
+
+
 class GeneSets:
     """`members` is sets x `genes`: the genes of the cohort's probes, in order of id."""
 
-    def __init__(self, files: list[Path], pairs: pd.DataFrame) -> None:
+    def __init__(self, files: list[Path], pairs: pd.DataFrame, annotation: pd.DataFrame) -> None:
         if pairs.empty:
             raise InputError("gene_sets: no probe has a gene. Give them in `annotation: probes`.")
         self.pairs = pairs.reset_index(names="row")
         self.pairs["code"], self.genes = gene_keys(self.pairs["gene"]).factorize(sort=True)
         self.symbols = self.pairs.groupby("code")["gene"].first().to_numpy()
+        self.places = _places(self.pairs, annotation)
         tables, self.matches = [], []
         for name, file in zip(_collection_names(files), files, strict=True):
             with placed("gene_sets"):
@@ -71,13 +81,16 @@ class _Scope:
         most = min(settings["max_genes"], len(self.present) - 1)
         self.kept = np.flatnonzero((sizes >= settings["min_genes"]) & (sizes <= most))
         self.members, self.sizes = members[self.kept], sizes[self.kept]
+        self.shares = locus_shares(self.members, sets.places[self.present])
 
     def test(self, is_hit: Array) -> pd.DataFrame:
-        tests = self.universe.test(is_hit, self.members)
+        tests = self.universe.test(is_hit, self.members, self.shares)
         columns = {"number": self.kept, "genes": self.sizes, "inside": tests.hits}
         columns |= {"credit": tests.credit, "expected": tests.expected, "p": tests.p}
-        columns |= fold_columns(tests.hits, self.sizes, tests.expected, np.array(1))
+        columns |= fold_columns(tests.hits, self.sizes, tests.expected, self.sizes / tests.loci)
         columns |= {
+            "loci": tests.loci,
+            "p_gsameth_published": tests.p_gsameth,
             "p_published": tests.p_fisher,
             "q_published": benjamini_hochberg(tests.p_fisher),
         }

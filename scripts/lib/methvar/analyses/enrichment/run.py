@@ -68,7 +68,7 @@ def enrich(
     sets, matches = collect_sets(store, pairs, settings["sites"], tested)
     tables = {"gene_sets": pd.DataFrame(columns=gene_sets.COLUMNS)}
     if files := [Path(own["file"]) for own in settings["gene_sets"]]:
-        pathways = gene_sets.GeneSets(files, pairs[tested[pairs.index]])
+        pathways = gene_sets.GeneSets(files, pairs[tested[pairs.index]], store.annotation)
         tables["gene_sets"] = gene_sets.gene_set_table(hits, pathways, settings)
         matches += pathways.matches
 
