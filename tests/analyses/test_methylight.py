@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from methvar.analyses.methylight.fit import Model
+from methvar.analyses.methylight.headline import headline_fit
 from methvar.analyses.methylight.load import load
 from methvar.analyses.methylight.run import analyse
 from methvar.analyses.simulations.methylight import simulate
@@ -14,6 +15,7 @@ from methvar.io.results import Results
 from methvar.io.tables import write_json, write_table
 from methvar.report import methylight as report
 from methvar.sections import FIGURES
+from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
 from tests.shared import SHARED, needs_shared, reference
 from tests.simulated_wells import CURVES, GENOMES, TRUE_PMR, WELLS, export, well
 
@@ -192,7 +194,7 @@ def test_an_exposure_gives_a_slope_without_a_row_of_totals(settings_for):
     with_total = pd.concat([table, pd.DataFrame([{"id": "Total", "dna": 900, "MLH1": 900}])])
     marker = analyse(settings_for(with_total, exposure="dna"), 1)[0]["markers"].iloc[0]
     line = stats.linregress(table["dna"], table["MLH1"])
-    assert [marker["estimate"], marker["p"]] == pytest.approx([line.slope, line.pvalue])
+    assert [marker["estimate"], marker["p_published"]] == pytest.approx([line.slope, line.pvalue])
 
 
 def test_a_covariate_removes_the_difference_that_it_causes(settings_for):
@@ -229,19 +231,19 @@ def test_pairs_match_the_paired_t_and_lose_a_partner_together(settings_for):
     settings = settings_for(table, markers="MLH1", patient="donor", paired=True)
     marker = analyse(settings, 1)[0]["markers"].iloc[0]
     paired = stats.ttest_rel(table["MLH1"][1:60:2], table["MLH1"][0:60:2])
-    assert (marker["n"], marker["df"]) == (60, paired.df)
+    assert (marker["n"], marker["df"]) == (60, pytest.approx(paired.df))
     assert marker["t"] == pytest.approx(paired.statistic, rel=0.01)
 
 
 @pytest.mark.parametrize(
     ("samples", "scale", "method"),
-    [(49, "raw", "ols"), (50, "raw", "wls_q"), (12, "log", "ols_log"), (50, "log", "wls_q_log")],
+    [(79, "raw", "ols"), (80, "raw", "wls_q"), (12, "log", "ols_log"), (80, "log", "wls_q_log")],
 )
 def test_the_headline_follows_the_size(settings_for, tmp_path, samples, scale, method):
     tables, facts = analyse(settings_for(wide(samples), dna="dna", scale=scale), 1)
     assert tables["markers"]["method"].item() == method
     why = report.findings(saved(tmp_path, tables, facts))[1]
-    assert ("under 50 individuals" in why) == (samples < 50)
+    assert ("under 80 individuals" in why) == (samples < 80)
 
 
 def test_awkward_markers_are_reported_and_drawn(settings_for, tmp_path):
@@ -265,7 +267,7 @@ def test_the_simulated_table_shows_what_was_planted():
     best = tables["markers"].iloc[0]
     assert facts["simulated"]
     assert (best["marker"], best["method"], best["significant"]) == ("raised", "wls_q", True)
-    assert facts["chance"]["global_p"] < 0.01
+    assert best["q"] < 0.01
     assert best["chance_rate"] == pytest.approx(0.05, abs=0.02)
 
 
@@ -299,6 +301,35 @@ def test_three_patients_against_twenty_keep_the_error_rate(settings_for):
     weights = rng.uniform(0.5, 2, 69)
     shuffled = model.shuffled_p_values(nulls[0], weights, 20_000, 1)
     assert np.isclose(shuffled, model.fit(nulls[0], weights)["p"], rtol=1e-9, atol=0).any()
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_the_headline_holds_when_the_smaller_group_varies_more(settings_for, shuffled):
+    rng, case = np.random.default_rng(0), np.arange(48) < 10
+    table = wide(48).assign(status=np.where(case, "tumour", "normal"))
+    model, ones = Model(load(settings_for(table), 1)[1]), np.ones(48)
+    nulls = np.hstack(
+        [draw_proportions(0.2, v, (400, n), rng) for v, n in [(0.04, 10), (0.002, 38)]]
+    )
+    nulls = rng.permuted(nulls, axis=1) if shuffled else nulls
+    fits = pd.DataFrame([headline_fit(model, values, ones, 99, 1) for values in nulls])
+    assert (fits["p"] <= 0.05).mean() <= 0.08
+    assert ((fits["p"] <= 0.05) == (fits["low"] * fits["high"] > 0)).all()
+    pooled = stats.ttest_ind(nulls[:, case], nulls[:, ~case], axis=1).pvalue
+    assert shuffled or (pooled <= 0.05).mean() > 0.2
+
+
+def test_scant_dna_in_one_group_is_no_difference_in_methylation(settings_for, tmp_path):
+    rng, table = np.random.default_rng(0), wide(200).drop(columns="MLH1")
+    table["dna"] = genomes = draw_genomes(200, rng) / np.resize([1, 10], 200)
+    for marker in range(20):
+        table[f"M{marker}"] = draw_pmr(draw_proportions(0.2, 0.01, 200, rng), genomes, rng)
+    tables, facts = analyse(settings_for(table, dna="dna", scale="log"), 1)
+    corrected, published = (tables["markers"][["p", "p_published"]] <= 0.05).sum()
+    assert corrected <= 3 < published  # the binomial's 98th percentile
+    assert "20 markers had to be adjusted" in report.findings(saved(tmp_path, tables, facts))[0]
+    apart = wide().assign(dna=np.resize([1, 100], 60))
+    assert "too much in DNA" in analyse(settings_for(apart, dna="dna"), 1)[0]["markers"].iloc[0, -1]
 
 
 @pytest.mark.parametrize("mark", ["NaN", "N/A", ""])

@@ -57,10 +57,9 @@ def _intervals(axes: Axes, rows: pd.DataFrame, labels: list[str], marked: pd.Ser
     axes.set_ylim(len(rows) - 0.4, -0.6)
 
 
-def _interval_legend(figure: Figure, marked: str, other: str) -> None:
-    handles = [
-        Line2D([], [], color=colour, marker="o", ms=3.5) for colour in (SIGNIFICANT, "#777777")
-    ]
+def _interval_legend(figure: Figure, marked: str, other: str, other_line: str = "-") -> None:
+    styles = {SIGNIFICANT: "-", "#777777": other_line}
+    handles = [Line2D([], [], color=key, ls=ls, marker="o", ms=3.5) for key, ls in styles.items()]
     figure.legend(handles, [marked, other], loc="outside lower center", ncols=2)
 
 
@@ -91,11 +90,15 @@ def forest(results: Results) -> Figure:
         rows = fits[(fits["marker"] == marker.marker) & (fits["scale"] == scale)]
         sizes = rows["n"].map("n = {:,}".format).where(rows["p"].notna(), "no fit")
         labels = list(rows["method"].map(results.title) + " (" + sizes + ")")
-        _intervals(axes, rows, labels, rows["method"] == marker.method)
+        rows = rows[["estimate"]].assign(low=np.nan, high=np.nan, leads=False)
+        if marker.scale == scale:
+            rows.loc[-1] = marker.estimate, marker.low, marker.high, True
+            labels.append("Headline")
+        _intervals(axes, rows, labels, rows["leads"])
         axes.set_title(shortened(str(marker.marker)))
     for axes, scale in zip(all_axes[-2:], _SCALES, strict=True):
         axes.set_xlabel(_effect_label(results, scale))
-    _interval_legend(figure, "headline, 95% interval", "other methods")
+    _interval_legend(figure, "headline, 95% interval", "published methods", "")
     return figure
 
 

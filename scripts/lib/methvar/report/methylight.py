@@ -9,8 +9,6 @@ from methvar.io.results import Results
 from methvar.report.words import count, p_value, plural, some
 
 _MOST_NAMED = 5
-_IMBALANCE_P = 0.01
-_INFLATED_RATE = 0.075
 
 
 def amount(value: float) -> str:
@@ -25,7 +23,7 @@ def _effect(row: Any, results: Results) -> str:
     change = "differs by" if exposure is None else f"changes, per unit of {exposure}, by"
     return (
         f"{row.marker}: {scale} {change} {amount(row.estimate)} (95% interval {amount(row.low)} to "
-        f"{amount(row.high)}; q {p_value(row.q)}, shuffled q {p_value(row.shuffled_q)}), "
+        f"{amount(row.high)}; q {p_value(row.q)}), "
         f"{'significant' if row.significant else 'not significant'}."
     )
 
@@ -67,13 +65,10 @@ def findings(results: Results) -> list[str]:
     if tested.empty:
         return ["No marker could be tested."]
     lead = f"Significant: {count(tested['significant'].sum())} of {plural(len(tested), 'marker')}."
-    if chance := facts["chance"]:
+    if tested["dna_adjusted"].any():
         lead += (
-            f" With the real labels, q ≤ {facts['settings']['fdr']:g} holds for "
-            f"{count(chance['selected'])}; with shuffled labels, for "
-            f"{count(chance['chance_median'])} at the median and {count(chance['chance_95'])} at "
-            f"the 95th percentile. Shuffles match the smallest q with p "
-            f"{p_value(chance['global_p'])}."
+            f" The groups differ in {facts['dna']['label']}, which alone could separate them, so "
+            f"{plural(tested['dna_adjusted'].sum(), 'marker')} had to be adjusted for it."
         )
     significant = tested[tested["significant"]]
     named = significant.head(_MOST_NAMED) if len(significant) else tested.head(1)
@@ -85,14 +80,12 @@ def findings(results: Results) -> list[str]:
 
 
 def cautions(results: Results) -> list[str]:
-    table, dna = results.table("markers.tsv"), results.facts["dna"]
+    table = results.table("markers.tsv")
     affected = {
         "Too few labellings to shuffle (under 100), so these cannot be called significant": table[
             "p"
         ].notna()
         & table["shuffled_p"].isna(),
-        f"Over {_INFLATED_RATE:.1%} of shuffles reach p < 0.05, so go by the shuffled p and not "
-        "the interval": table["chance_rate"] > _INFLATED_RATE,
         "PMR is constant in a bin or window, as when nothing is detected; its samples got the "
         "smallest weight": table["no_variance"] > 0,
     }
@@ -110,12 +103,5 @@ def cautions(results: Results) -> list[str]:
         sentences.append(
             "A patient trades labels only with those who have as many samples. If the groups "
             "differ in that number, give a patient's samples one id, so that they are averaged."
-        )
-    if dna and dna["imbalance_p"] < _IMBALANCE_P:
-        sentences.append(
-            f"The groups differ in {dna['label']} (medians {amount(dna['medians'][0])} and "
-            f"{amount(dna['medians'][1])}; Mann-Whitney p {p_value(dna['imbalance_p'])}). Scant "
-            "DNA reads as PMR 0 more often, which alone can separate them, above all on the log "
-            "scale."
         )
     return sentences

@@ -38,6 +38,21 @@ def quantile_variances(values: Array, bins: int = BINS) -> Array:
     return np.repeat(np.stack(variances, axis=-1), sizes, axis=-1)
 
 
+@quietly
+def variances_of_others(values: Array, bins: Array, individuals: Array) -> Array:
+    """For each sample of one data set, the variance of the other individuals in its bin.
+
+    A high value raises its own bin's variance, so weights that include it bias a skewed mean.
+    """
+    own = np.unique([bins, individuals], axis=1, return_inverse=True)[1]
+    centred = values - (np.bincount(bins, values) / np.bincount(bins))[bins]
+    whole = [np.bincount(bins, centred**power)[bins] for power in range(3)]
+    n, total, squares = (x - np.bincount(own, centred**k)[own] for k, x in enumerate(whole))
+    left = squares - total**2 / n
+    rounding = 1e-12 * np.bincount(bins, values**2)[bins]
+    return np.where((n > 1) & (left > rounding), left / (n - 1), 0)
+
+
 def _moving_sums(values: Array, width: int) -> Array:
     running = np.insert(values.cumsum(axis=-1), 0, 0, axis=-1)
     return running[..., width:] - running[..., :-width]

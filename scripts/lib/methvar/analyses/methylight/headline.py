@@ -1,19 +1,67 @@
-"""Which method leads. This depends on the numbers of individuals alone, never on a result."""
+"""Each marker's leading fit. Its form depends on the design and the DNA, never on a result."""
 
-from methvar.analyses.comparison.design import Settings
+from dataclasses import replace
+from typing import Any
 
-# From these sizes up, WLS-Q gave under 6% false positives in every null scenario of the
-# simulation. WLS-W is no more powerful, and needs more samples to do the same.
-FEWEST_INDIVIDUALS = 50
+import numpy as np
+import pandas as pd
+from scipy import special, stats
+
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.methylight.fit import Model
+from methvar.stats.arrays import Array
+from methvar.stats.empirical_weights import BINS
+from methvar.stats.robust_t import robust_slope
+
+LEVEL = 0.05
+# In a smaller group with skewed PMRs, a few samples get most of the weight.
+FEWEST_PER_GROUP = 40
 FEWEST_PER_BIN = 10
-FEWEST_PER_GROUP = 15
+_FEWEST_PER_STRATUM = 6
+_TIE = 1 + 1e-9  # a shuffle that repeats the observed labels must count, whatever the rounding
 
 
 def fewest_individuals(settings: Settings) -> int:
-    return max(FEWEST_INDIVIDUALS, FEWEST_PER_BIN * settings["bins"])
+    return max(2 * FEWEST_PER_GROUP, FEWEST_PER_BIN * settings["bins"])
 
 
 def headline(individuals: int, smaller_group: int, has_dna: bool, settings: Settings) -> str:
     enough = individuals >= fewest_individuals(settings) and smaller_group >= FEWEST_PER_GROUP
     method = "wls_q" if has_dna and enough else "ols"
     return f"{method}_log" if settings["scale"] == "log" else method
+
+
+def differs_in_dna(design: Design, amount: pd.Series) -> bool:
+    means = amount.groupby([design.codes, design.samples["patient"]]).mean()
+    return means.nunique() > 1 and stats.mannwhitneyu(means[0], means[1]).pvalue < LEVEL
+
+
+def within_dna(design: Design, amount: pd.Series) -> Design:
+    """Scant DNA reads as PMR 0 more often, so its quantiles join the covariates."""
+    strata = np.clip(len(amount) // _FEWEST_PER_STRATUM, 2, BINS)
+    columns = pd.get_dummies((amount.rank() - 0.5) * strata // len(amount))
+    return replace(design, covariates=design.covariates | {"DNA quantile": columns}).checked()
+
+
+def headline_fit(
+    model: Model, values: Array, weights: Array, shuffles: int, seed: int
+) -> dict[str, Any]:
+    """The largest p, and the widest interval, of three that fail in different ways.
+
+    The shuffles are exact for any shape of PMRs, but assume that the groups vary alike. The robust
+    test does not, but needs many samples. The regression's own pools the scatter of a few.
+    """
+    own = model.fit(values, weights)
+    robust = robust_slope(values, weights, model.design.matrix, model.clusters)
+    p, ends = [own["p"], robust.p], [own["low"], own["high"], *robust.interval]
+    found = {"estimate": own["estimate"], "se": robust.se, "df": robust.df}
+    if model.design.can_shuffle:
+        null = np.sort(model.shuffled_p_values(values, weights, shuffles, seed))
+        found["shuffled_p"] = (1 + np.count_nonzero(null <= own["p"] * _TIE)) / (1 + shuffles)
+        found["chance_rate"] = float(np.mean(null < LEVEL))
+        critical = null[int(LEVEL * (1 + shuffles)) - 1] / _TIE
+        half = own["se"] * special.stdtrit(own["df"], 1 - critical / 2)
+        p.append(found["shuffled_p"])
+        ends += [own["estimate"] - half, own["estimate"] + half]
+    t = np.divide(robust.estimate, robust.se or np.nan)
+    return found | {"t": t, "p": np.nanmax(p), "low": np.nanmin(ends), "high": np.nanmax(ends)}

@@ -8,25 +8,26 @@ import pandas as pd
 
 from methvar.analyses.comparison.design import SMALLEST_GROUP, Design, Settings
 from methvar.analyses.methylight.fit import Model
-from methvar.analyses.methylight.headline import headline
+from methvar.analyses.methylight.headline import differs_in_dna, headline, headline_fit, within_dna
 from methvar.analyses.methylight.load import with_samples
 from methvar.analyses.methylight.methods import Method
 from methvar.errors import InputError
-from methvar.stats.arrays import Array
-from methvar.stats.empirical_weights import by_quantity, quantile_bins
-
-LEVEL = 0.05
-TIE = 1 + 1e-9  # a shuffle that repeats the observed labels must count, whatever the rounding
+from methvar.stats.arrays import group_codes
+from methvar.stats.empirical_weights import (
+    by_quantity,
+    inverse_variances,
+    quantile_bins,
+    variances_of_others,
+)
 
 
 @dataclass
 class Marker:
-    """Its row of the table of markers, a row per method and per sample, and the shuffles' p."""
+    """Its row of the table of markers, and a row per method and per sample."""
 
     summary: dict[str, Any]
     fits: list[dict[str, Any]] = field(default_factory=list)
     samples: pd.DataFrame | None = None
-    shuffled: Array | None = None
 
 
 class Regressions:
@@ -73,6 +74,22 @@ class Regressions:
         values = method.response(pmr[used].to_numpy())
         return {"n": len(used), **model.fit(values, weights[used].to_numpy())}
 
+    def _headline(
+        self, model: Model, lead: Method, samples: pd.DataFrame, shuffles: int, seed: int
+    ) -> dict[str, Any]:
+        design = model.design
+        samples, adjusted = samples.loc[design.samples.index], False
+        if self.amount is not None and differs_in_dna(design, self.amount[samples.index]):
+            try:
+                model, adjusted = Model(within_dna(design, self.amount[samples.index])), True
+            except InputError:
+                return {"not_tested": "groups that differ too much in DNA to be compared"}
+        values, weights = lead.response(samples["pmr"].to_numpy()), np.ones(len(samples))
+        if lead.weighting:
+            bins, patients = samples["bin"].to_numpy() - 1, design.samples["patient"].to_numpy(str)
+            weights = inverse_variances(variances_of_others(values, bins, group_codes(patients)))
+        return headline_fit(model, values, weights, shuffles, seed) | {"dna_adjusted": adjusted}
+
     def of(self, pmr: pd.Series, shuffles: int, seed: int) -> Marker:
         name, pmr = pmr.name, pmr[self.design.samples.index].dropna()
         model = self._model(pmr.index)
@@ -95,7 +112,9 @@ class Regressions:
         )
         lead = next(method for method in self.methods if method.name == chosen)
         means = pmr.groupby(model.design.codes).mean()
-        summary = fits[lead] | {
+        summary = self._headline(model, lead, samples, shuffles, seed) | {
+            **{key: fits[lead][key] for key in ("marker", "method", "scale", "n")},
+            "p_published": fits[lead]["p"],
             "individuals": model.individuals,
             "mean_reference": means[0],
             "mean_case": means[1],
@@ -103,11 +122,4 @@ class Regressions:
             "above_100": (pmr > 100).sum(),
             "no_variance": (samples.filter(regex="^sd_") == 0).any(axis=1).sum(),
         }
-        marker = Marker(summary, list(fits.values()), samples.assign(marker=name))
-        if model.design.can_shuffle:
-            values, own = lead.response(pmr.to_numpy()), weights.loc[pmr.index, chosen].to_numpy()
-            marker.shuffled = model.shuffled_p_values(values, own, shuffles, seed)
-            as_small = np.count_nonzero(marker.shuffled <= summary["p"] * TIE)
-            summary["shuffled_p"] = (1 + as_small) / (1 + shuffles)
-            summary["chance_rate"] = np.mean(marker.shuffled < LEVEL)
-        return marker
+        return Marker(summary, list(fits.values()), samples.assign(marker=name))

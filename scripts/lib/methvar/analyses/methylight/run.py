@@ -2,13 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.methylight import headline
 from methvar.analyses.methylight.assay import Dna
 from methvar.analyses.methylight.load import load
-from methvar.analyses.methylight.marker import TIE, Marker, Regressions
+from methvar.analyses.methylight.marker import Marker, Regressions
 from methvar.analyses.methylight.methods import (
     CT_THRESHOLDS,
     GENOME_THRESHOLDS,
@@ -22,7 +21,8 @@ from methvar.stats.multiple import benjamini_hochberg
 _FIT = ["marker", "method", "scale", "n", "estimate", "low", "high", "se", "t", "df", "p", "q"]
 _MARKER = [
     *_FIT,
-    *("shuffled_p", "shuffled_q", "chance_rate", "significant", "individuals"),
+    *("shuffled_p", "shuffled_q", "chance_rate", "significant", "p_published"),
+    *("dna_adjusted", "individuals"),
     *("mean_reference", "mean_case", "zeros", "above_100", "no_variance", "not_tested"),
 ]
 
@@ -43,8 +43,9 @@ def _marker_table(markers: list[Marker], fdr: float) -> pd.DataFrame:
     table = pd.DataFrame([marker.summary for marker in markers], columns=_MARKER)
     table["q"] = benjamini_hochberg(table["p"])
     table["shuffled_q"] = benjamini_hochberg(table["shuffled_p"])
-    table["significant"] = (table["q"] <= fdr) & (table["shuffled_q"] <= fdr)
-    return table.sort_values("p", kind="stable", ignore_index=True)
+    table["significant"] = (table["q"] <= fdr) & table["shuffled_p"].notna()
+    table["dna_adjusted"] = table["dna_adjusted"].eq(True)
+    return table.sort_values(["p", "p_published"], kind="stable", ignore_index=True)
 
 
 def _fit_table(markers: list[Marker]) -> pd.DataFrame:
@@ -61,34 +62,6 @@ def _sample_table(markers: list[Marker], design: Design, dna: Dna | None) -> pd.
     table = table.rename_axis("sample").reset_index()
     first = ["marker", "sample", "group", "pmr", "dna"]
     return table[[*first, *table.columns.drop(first)]]
-
-
-def _chance(markers: list[Marker], fdr: float) -> Settings | None:
-    """How many markers reach q ≤ fdr with the real labels, and with shuffled ones."""
-    rows = [np.r_[own.summary["p"], own.shuffled] for own in markers if own.shuffled is not None]
-    if not rows:
-        return None
-    q = np.array([benjamini_hochberg(p) for p in np.transpose(rows)])
-    counts, smallest = (q <= fdr).sum(axis=1), q.min(axis=1)
-    return {
-        "selected": counts[0],
-        "chance_median": np.median(counts[1:]),
-        "chance_95": np.quantile(counts[1:], 0.95, method="higher"),
-        # By the smallest q: by count, one marker could never do better than p = fdr.
-        "global_p": np.mean(smallest <= smallest[0] * TIE),
-    }
-
-
-def _dna_facts(dna: Dna, design: Design) -> Settings:
-    """Scant DNA reads as PMR 0 more often, so a group with less of it differs on the log scale."""
-    values = dna.values[design.samples.index]
-    groups = [values[design.codes == code] for code in (0, 1)]
-    return {
-        "label": dna.label,
-        "is_ct": dna.is_ct,
-        "medians": [group.median() for group in groups],
-        "imbalance_p": stats.mannwhitneyu(*groups).pvalue if values.nunique() > 1 else 1.0,
-    }
 
 
 def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Settings]:
@@ -112,13 +85,12 @@ def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Set
         "individuals": design.samples["patient"].nunique(),
         "left_out": design.left_out,
         "notes": assay.notes + design.notes,
-        "dna": _dna_facts(dna, design) if dna else None,
+        "dna": {"label": dna.label, "is_ct": dna.is_ct} if dna else None,
         "methods": {method.name: {"title": method.title} for method in methods},
         "weights_need": {
             "individuals": headline.fewest_individuals(settings),
             "per_group": headline.FEWEST_PER_GROUP,
         },
         "shuffles": shuffles,
-        "chance": _chance(markers, settings["fdr"]),
     }
     return tables, facts
