@@ -16,7 +16,7 @@ import yaml
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import cost_of, run_command
-from methvar.analyses.comparison.design import build_design
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import observe
 from methvar.analyses.simulated_cohort import SimulatedCohort

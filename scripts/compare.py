@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from methvar.analyses.comparison import tables
+from methvar.analyses.comparison.influence import influence_table
 from methvar.analyses.comparison.run import Plan, compare
 from methvar.analyses.comparison.scatter import gather
 from methvar.io.store import Store
@@ -23,7 +24,8 @@ with job(snakemake):
     write_chunks(tables.probe_chunks(result), output.probes, snakemake.threads)
     write_chunks(tables.hit_chunks(result), output.hits, snakemake.threads)
     write_table(top, output.top)
-    write_table(tables.summary_table(result), output.summary)
+    influence = influence_table(result, snakemake.threads)
+    write_table(tables.summary_table(result).merge(influence, "left"), output.summary)
     write_table(tables.chance_table(result), output.chance)
     write_table(tables.overlap_table(result), output.overlap)
     write_table(tables.type_table(result), output.types)

@@ -61,7 +61,8 @@ published:
       - {what: Defects more frequent beside cancer there, paper: 64%, at: Fig. 2g, table: field_defects/field/validation.tsv,
          rows: {comparison: validation}, value: higher, per: probes}
       - {what: Gain at the defects in DCIS (p), paper: "< 1e-10", at: Supplementary Fig. 10, table: field_defects/field/later.tsv,
-         rows: {later: dcis, class: hypervariable_hypermethylated, probes: selected}, value: wilcoxon_p}
+         rows: {later: dcis, class: hypervariable_hypermethylated, probes: selected},
+         value: wilcoxon_p_published, beside: [wilcoxon_p]}
       - {what: Defects that gain further in the matched tumour, paper: 32%, at: Fig. 3e, table: field_defects/field/pairs.tsv,
          rows: {class: hypervariable_hypermethylated, probes: published}, value: gaining, beside: [reversing],
          needs: {cohort: erlangen, pairs: true}}

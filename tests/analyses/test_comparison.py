@@ -106,10 +106,11 @@ def test_covariates_are_subtracted_before_the_classical_tests(tmp_path, rng):
     for row, values in enumerate(all_values(store).astype(float)):
         fit = sm.OLS(values, np.column_stack([np.ones(30), age, case])).fit()
         adjusted = values - fit.params[1] * age
+        shrinkage = np.sqrt(27 / 28 * (1 - np.corrcoef(age, case)[0, 1] ** 2))
         expected = [
             fit.params[2],
             sp.bartlett(adjusted[case], adjusted[~case]).statistic,
-            sp.ttest_ind(adjusted[case], adjusted[~case], equal_var=False).statistic,
+            sp.ttest_ind(adjusted[case], adjusted[~case], equal_var=False).statistic * shrinkage,
         ]
         assert_allclose(
             list(table.loc[row, ["delta_beta", "bartlett_stat", "ievora_stat"]]), expected

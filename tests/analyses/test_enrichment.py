@@ -9,7 +9,7 @@ from scipy import stats
 
 from methvar.analyses import simulated_resources
 from methvar.analyses.comparison import tables
-from methvar.analyses.comparison.design import build_design
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.enrichment.explained import adjusted_r2, explained_table
 from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
 from methvar.analyses.enrichment.hits import Hits

@@ -20,6 +20,7 @@ from methvar.io.tables import write_json, write_table
 from methvar.report import modules as say
 from methvar.sections import FIGURES
 from methvar.stats import limma
+from methvar.stats.shuffled import Shuffles
 from tests.builders import all_values, groups, make_store, null_betas, settings
 
 SEARCH = {"seeds": 100, "permutations": 99, "min_genes": 10, "max_genes": 99, "later": []}
@@ -89,7 +90,8 @@ def test_unmoved_samples_give_the_observed_t(tmp_path):
     betas[rng.random(betas.shape) < 0.02] = np.nan
     stage = stage_of(tmp_path, betas, genes).part(np.arange(20) > 1)
     table = gene_table(probes_of(stage), stage)
-    (found,) = shuffled_strengths(probes_of(stage), table.index, stage, np.arange(18)[None])
+    unmoved = Shuffles(np.arange(18)[None], np.ones((1, 18)), stage.design.codes)
+    (found,) = shuffled_strengths(probes_of(stage), table.index, stage, unmoved)
     np.testing.assert_allclose(found, table["t"].abs(), atol=1e-3)
 
 

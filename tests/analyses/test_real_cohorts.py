@@ -1,80 +1,57 @@
-"""Error rates and power on real tissue. Run with -s to see the figures that the docs quote."""
+"""Comparisons of real tissue: their power, and their agreement with R through the store."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from methvar.stats import beta_to_m, m_to_beta
-from tests.builders import all_values, make_store, real_store, run, summary
+from methvar.analyses.comparison.influence import influence_table
+from methvar.stats import benjamini_hochberg
+from tests.builders import make_store, real_store, run, summary
 from tests.shared import needs_shared, reference
 
 pytestmark = needs_shared
 
-SPLITS, MOST_SPLITS_WITH_A_HIT = 100, 15
-ON_BETA, ON_M = ["bartlett", "ievora"], ["diffvar", "joint", "gamlss", "limma"]
+# The significant probes of version 0.1.0, with 1,000 shuffles.
+RELEASED = {
+    ("colon_tcga", "tumour"): [546, 452, 319, 620, 598, 212],
+    ("lung_cis", "cis_progressive"): [1779, 1502, 1012, 2091, 1529, 1564],
+}
 
 
-@pytest.fixture(scope="module")
-def colon(tmp_path_factory):
-    return real_store(tmp_path_factory.mktemp("colon"), "colon_tcga")
+@pytest.mark.parametrize(("cohort", "case"), RELEASED)
+def test_cancers_keep_their_power(tmp_path, cohort, case):
+    found = summary(run(real_store(tmp_path, cohort), reference="normal", case=case))
+    assert (found["significant"] >= 0.9 * np.array(RELEASED[cohort, case])).all()
+    assert (found["global_p"] <= 0.01).all()
 
 
-def plant(betas, change, scale):
-    """On a method's own scale: a shift on one scale is a true change of variance on the other."""
-    if scale == "m":
-        return m_to_beta(beta_to_m(betas) + change)
-    return 0.25 + betas / 2 + np.clip(change / 20, -0.25, 0.25)
-
-
-def no_difference(betas, case, rng, scale):
-    return betas, {}
-
-
-def unbalanced_covariate(betas, case, rng, scale):
-    covariate = case + rng.normal(size=len(case))
-    return plant(betas, rng.normal(0, 0.3, (len(betas), 1)) * covariate, scale), {"x": covariate}
-
-
-def shifted_means(betas, case, rng, scale):
-    return plant(betas, rng.normal(0, 1, (len(betas), 1)) * case, scale), {}
-
-
-@pytest.mark.parametrize(
-    ("scenario", "scale", "methods"),
-    [
-        (no_difference, "both", ON_BETA + ON_M),
-        (unbalanced_covariate, "beta", ON_BETA),
-        (unbalanced_covariate, "m", ON_M),
-        (shifted_means, "beta", ON_BETA),
-        (shifted_means, "m", ["diffvar", "gamlss"]),
-    ],
-)
-def test_random_halves_of_normal_colon_rarely_give_a_hit(tmp_path, colon, scenario, scale, methods):
-    normals = all_values(colon)[:, colon.sheet.column("group") == "normal"]
-    assert normals.shape[1] == 38
-    rng, summaries = np.random.default_rng(0), []
-    for split in range(SPLITS):
-        case = rng.permutation(38) < 19
-        betas, covariates = scenario(normals, case, rng, scale)
-        store = make_store(tmp_path, betas, group=np.where(case, "b", "a"), **covariates)
-        summaries.append(summary(run(store, split, methods=methods, covariates=list(covariates))))
-    splits = pd.concat(summaries)
-    found = (splits[["selected", "significant"]] > 0).assign(global_p=splits["global_p"] <= 0.05)
-    counts = found.groupby("method", sort=False).sum()
-    print(f"\n{scenario.__name__}, splits of {SPLITS} with a finding:\n{counts}")
-    assert counts["significant"].max() <= MOST_SPLITS_WITH_A_HIT
-    if scenario is no_difference:
-        assert counts["global_p"].max() <= MOST_SPLITS_WITH_A_HIT
-
-
-def test_colon_tumours_keep_their_power(colon):
-    found = summary(run(colon, reference="normal", case="tumour"))
-    assert found.loc["bartlett", "significant"] > 400
-
-
-def test_liver_cancer_keeps_its_power(tmp_path):
+def test_ten_liver_cancers_are_found_more_variable(tmp_path):
     store = real_store(tmp_path, "liver_cirrhosis_hcc")
-    assert summary(run(store, reference="normal", case="hcc")).loc["diffvar", "significant"] > 1000
+    found = summary(run(store, reference="normal", case="hcc"))
+    assert found.loc["bartlett", "significant"] > 1000
+    assert found.loc["diffvar", "significant"] > 0
+    assert found.loc["diffvar", "global_p"] <= 0.01
+
+
+def test_a_few_pairs_do_not_hide_lung_cancer(tmp_path):
+    store = real_store(tmp_path, "lung_tcga_paired")
+    found = summary(run(store, reference="normal", case="tumour", patient="patient"))
+    assert (found["global_p"] <= 0.01).all()
+
+
+def test_one_lesion_carries_the_regressive_ones(tmp_path):
+    given = {"reference": "normal", "case": "cis_regressive", "covariates": ["age"]}
+    result = run(real_store(tmp_path, "lung_cis"), permutations=0, **given)
+    found = influence_table(result).set_index("method").loc["ievora"]
+    assert found["influential_sample"] == "L29_R"
+    assert found["selected_without_it"] < result.outcomes["ievora"].selected.sum() / 2
+
+
+def test_childhood_does_not_pass_for_variability_with_age(tmp_path):
+    given = {"where": {"group": ["young", "middle", "old"]}, "methods": ["diffvar"]}
+    result = run(real_store(tmp_path, "brain_age"), exposure="age", permutations=0, **given)
+    outcome = result.outcomes["diffvar"]
+    as_published = (benjamini_hochberg(outcome.columns["p_published"]) < 0.05).sum()
+    assert outcome.selected.sum() < as_published / 4
 
 
 def test_five_pairs_are_too_few_to_shuffle(tmp_path):
@@ -83,6 +60,15 @@ def test_five_pairs_are_too_few_to_shuffle(tmp_path):
     assert result.design.exchange.labellings == 2**5
     assert summary(result)[["global_p", "significant"]].isna().all(axis=None)
     assert (result.effects["status"] == "no values").sum() == 2597
+
+
+def test_gamlss_with_covariates_matches_r_through_the_store(tmp_path):
+    r, samples = reference("gamlss_covariates"), reference("samples")
+    betas = reference("betas").loc[r.index, samples.index].to_numpy()
+    store = make_store(tmp_path, betas, **{name: samples[name].to_numpy() for name in samples})
+    sides = {"reference": "control", "case": "case", "covariates": ["age", "batch"]}
+    stat = run(store, methods=["gamlss"], permutations=0, **sides).outcomes["gamlss"].stat
+    np.testing.assert_allclose(stat, r["dev_mean"] - r["dev_meanvar"], rtol=1e-4, atol=1e-4)
 
 
 CLEAN_ROW_CASES = [

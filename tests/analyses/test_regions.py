@@ -90,19 +90,16 @@ def test_every_method_combines_the_comparisons_own_p_values(tmp_path, rng):
         assert_allclose(ours[f"brown_{name}_stat"], fisher, 1e-8)
 
 
-def test_chance_counts_match_relabelling_by_brute_force(tmp_path, rng):
-    """Without covariates, a shuffle for a test of the mean is a plain relabelling."""
+def test_chance_counts_match_sign_flips_by_brute_force(tmp_path, rng):
     store = make_store(tmp_path, m_to_beta(correlated(rng, 30, 3, 40)), group=groups(20, 20))
     given = {"methods": ["welch"], "permutations": 100, "welch": {"q": 0.6, "adjust": "bh"}}
     results = run(store, [3] * 30, **given)
     scale = results.sets["tiles"].scales.max(axis=1).to_numpy()
     betas, expected = all_values(store).astype(float), []
-    tested = betas if results.methods[0].scale == "beta" else beta_to_m(betas)
-    for order in permute.draw_orders(store, results.design, results.settings, 1):
-        p = sp.ttest_ind(tested[:, order[CASE]], tested[:, order[~CASE]], axis=1, equal_var=False)[
-            1
-        ]
-        up = betas[:, order[CASE]].mean(axis=1) > betas[:, order[~CASE]].mean(axis=1)
+    for signs in permute.draw_shuffles(store, results.design, results.settings, 1).signs:
+        flipped = signs * (betas - betas.mean(axis=1, keepdims=True))
+        t, p = sp.ttest_ind(flipped[:, CASE], flipped[:, ~CASE], axis=1, equal_var=False)
+        up = t > 0
         terms = -2 * np.log(p).reshape(30, 3)
         share = (terms * up.reshape(30, 3)).sum(axis=1) / terms.sum(axis=1)
         q = sp.false_discovery_control(sp.chi2.sf(terms.sum(axis=1) / scale, 6 / scale))

@@ -1,25 +1,26 @@
-"""The fast shuffles against plain loops that move each probe's residuals one shuffle at a time."""
+"""The fast shuffles against plain loops that move or flip each probe's residuals one at a time."""
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from scipy import stats as sp
+from statsmodels.stats.oneway import anova_oneway
 
 from methvar import stats
 from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.methods.registry import METHODS
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
-from methvar.stats.linear import Fit
+from methvar.stats.linear import Fit, independent
 from methvar.stats.moderated import moderated_f
-from methvar.stats.shuffled import Shuffles
 from methvar.stats.tails import chi2_of_p
 from tests.builders import all_values, groups, make_store, null_betas, run
 
-MEAN_TESTS = {"joint", "limma", "welch", "brunner_munzel"}
 DESIGNS = {
     "plain": {"methods": list(METHODS)},
     "covariates": {"methods": list(METHODS), "covariates": ["age", "batch"]},
     "paired": {"paired": True, "patient": "person", "covariates": ["age"]},
-    "strata": {"strata": "batch"},
+    "strata": {"strata": "batch", "methods": list(METHODS)},
     "levels": {"group": "three", "levels": ["a", "b", "c"], "covariates": ["age"]},
     "exposure": {"exposure": "age", "covariates": ["batch"]},
 }
@@ -44,20 +45,51 @@ def residuals(values, columns, scaled):
     return result
 
 
-def strength_by_hand(method, outcome, betas, order):
+def flipped(values, design, signs):
+    nuisance = design.matrix[:, : -design.tested]
+    if design.paired:
+        reference, case = design.pairs
+        steps, result = values[case] - values[reference], 0 * values
+        result[case] = signs[case] * residuals(steps, design.pair_matrix[:, :-1], True)
+        return result
+    strata = design.samples["stratum"].to_numpy(str)
+    columns = np.hstack([nuisance, strata[:, None] == np.unique(strata)])
+    return values - residuals(values, columns, False) + signs * residuals(values, columns, True)
+
+
+def shuffled(method, values, order, signs):
+    design = method.design
+    if method.name in ("limma", "welch"):
+        return flipped(values, design, signs)
+    nuisance = design.matrix[:, : -design.tested]
+    if not method.tests_variance:
+        return moved(residuals(values, nuisance, False), order)
+    columns = independent(design.matrix, design.curve)
+    within = residuals(values, columns, False)
+    inflation, limit = residuals(values, columns, True) / within, np.nanmedian(abs(within)) / 2
+    for _ in range(0 if design.is_plain else 20):
+        clipped = within.clip(-limit, limit)
+        within -= clipped - residuals(clipped, columns, False)
+    within *= inflation
+    choices = [residuals(values, nuisance, True), within.copy(), within.copy()]
+    for group in design.members.T.astype(bool):
+        own = np.sort(within[group & ~np.isnan(within)])
+        halves = np.lib.stride_tricks.sliding_window_view(own, -(-len(own) // 2))
+        choices[1][group] -= np.median(own)
+        choices[2][group] -= min(halves, key=np.ptp).mean()
+    return moved(max(choices, key=lambda x: sp.kurtosis(x, nan_policy="omit")), order)
+
+
+def strength_by_hand(method, outcome, betas, order, signs):
     """Shuffle, then treat the result as if it had been observed."""
-    design, of_mean = method.design, method.name in MEAN_TESTS
-    columns = design.matrix[:, : -design.tested] if of_mean else design.matrix
-    if design.paired and method.name == "limma":
-        people = design.samples["patient"].to_numpy(str)
-        columns = np.hstack([columns, people[:, None] == np.unique(people)])
     values = betas if method.scale == "beta" else stats.beta_to_m(betas)
-    values = np.array([moved(residuals(row, columns, not of_mean), order) for row in values])
-    block = Block(values, design)
+    block = Block(np.array([shuffled(method, row, order, signs) for row in values]), method.design)
     block.m = block.beta
     measured = method.measure(block)
+    if method.name == "limma":
+        return measured[-1]
     if outcome.prior is not None:
-        return moderated_f(Fit(*measured[2:]), outcome.prior)
+        return moderated_f(Fit(*measured[2:7]), outcome.prior)
     return chi2_of_p(measured[1]) if hasattr(method, "shuffled_p") else measured[0]
 
 
@@ -79,13 +111,30 @@ def test_every_method_shuffles_as_a_plain_loop_would(tmp_path, name, missing):
     )
     result = run(store, permutations=20, **DESIGNS[name])
     betas = all_values(store).astype(float)
-    orders = result.design.exchange.draw(4, rng)
-    block = ShuffledBlock(
-        Block(betas, result.design), Shuffles(orders, result.design.codes), np.arange(len(betas))
-    )
+    shuffles = result.design.shuffles(4, rng)
+    block = ShuffledBlock(Block(betas, result.design), shuffles, np.arange(len(betas)))
+    draws = list(zip(shuffles.orders, shuffles.signs, strict=True))
     for method in result.methods:
         outcome = result.outcomes[method.name]
-        expected = [strength_by_hand(method, outcome, betas, order) for order in orders]
+        expected = [strength_by_hand(method, outcome, betas, *draw) for draw in draws]
         assert np.isfinite(expected).all()
         actual = method.shuffle(block, outcome).strength
         assert_allclose(actual, expected, rtol=1e-3, atol=1e-3, err_msg=method.name)
+
+
+def test_limmas_fdr_rests_on_a_statistic_that_allows_unequal_variances(tmp_path):
+    rng = np.random.default_rng(0)
+    betas, age, three = null_betas(rng, 10, 30), rng.normal(50, 8, 30), groups(6, 10, 14)
+    betas[:, :6] **= 2
+    betas[rng.random(betas.shape) < 0.05] = np.nan
+    store = make_store(tmp_path, betas, group=groups(6, 24), three=three, age=age)
+    designs = [{}, {"group": "three", "levels": list("abc")}, {"exposure": "age"}]
+    ours = [run(store, methods=["limma"], **x).outcomes["limma"].strength for x in designs]
+    for at, m in enumerate(stats.beta_to_m(all_values(store).astype(float))):
+        seen = ~np.isnan(m)
+        expected = [
+            sp.ttest_ind(m[:6], m[6:], equal_var=False, nan_policy="omit").statistic ** 2,
+            anova_oneway(m[seen], three[seen], use_var="bf").statistic,
+            sm.OLS(m[seen], sm.add_constant(age[seen])).fit(cov_type="HC2").tvalues[1] ** 2,
+        ]
+        assert_allclose([strength[at] for strength in ours], expected, rtol=1e-7)

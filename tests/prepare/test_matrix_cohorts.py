@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from methvar.analyses.comparison.confounding import confounded_batches
-from methvar.analyses.comparison.design import build_design
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.comparison.run import compare
 from methvar.analyses.comparison.tables import hit_chunks
 from methvar.errors import InputError

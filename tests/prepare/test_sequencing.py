@@ -1,11 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import hmean
 
 from methvar.config.study import load_study
 from methvar.errors import InputError
 from methvar.prepare import sequencing
 from methvar.report import qc
+from tests.builders import groups, summary
+from tests.builders import run as compared
 from tests.prepare.studies import matrix_cohort, prepare
 
 # Constructed: chromosome, position, methylated and unmethylated reads.
@@ -105,3 +108,25 @@ def test_a_changed_file_changes_the_digest(tmp_path, cohort):
     assert digest() == before
     (tmp_path / "cov" / "c.bismark.cov").write_text("1\t900\t900\t0\t0\t1\n")
     assert digest() != before
+
+
+@pytest.mark.parametrize(("depths", "withheld"), [((30, 30), False), ((60, 15), True)])
+def test_variability_is_withheld_where_the_groups_differ_in_depth(tmp_path, depths, withheld):
+    """Simulated: every sample has the same methylation, and only the reads differ."""
+    rng, level = np.random.default_rng(0), np.linspace(0.2, 0.8, 300)
+    (tmp_path / "cov").mkdir()
+    harmonic = []
+    for at, depth in enumerate(np.repeat(depths, 12)):
+        reads = rng.poisson(depth, 300)
+        high, places = rng.binomial(reads, level), 100 * np.arange(1, 301)
+        table = pd.DataFrame([[1] * 300, places, places, 100 * high // reads, high, reads - high]).T
+        table.to_csv(tmp_path / "cov" / f"s{at:02}.cov", sep="\t", header=False, index=False)
+        harmonic.append(hmean(reads[reads >= 10]))
+    sheet = pd.DataFrame({"sample": [f"s{at:02}" for at in range(24)], "group": groups(12, 12)})
+    sheet.to_csv(tmp_path / "sheet.csv", index=False)
+    cohort = {"bismark": str(tmp_path / "cov"), "samples": str(tmp_path / "sheet.csv")}
+    store = prepare(tmp_path, cohort).store
+    np.testing.assert_allclose(store.measurements["depth"], harmonic, rtol=1e-4)
+    found = summary(compared(store))
+    assert (found.loc["bartlett", "selected"] > 30) == withheld
+    assert list(found["significant"].isna()) == [withheld] * 5 + [False]

@@ -1,6 +1,7 @@
 """Who may swap, and the histograms that stand in for the full table of shuffles."""
 
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -41,12 +42,27 @@ def test_observed_values_are_shuffled_uniformly_around_missing_ones():
     orders = allowed_swaps(np.arange(6), range(6), [0] * 6).draw(6000, np.random.default_rng(0))
     values = np.float32([[1], [0], [2], [0], [0], [3]])
     shuffled = np.concatenate(
-        list(Shuffling(Shuffles(orders, np.zeros(len(observed), int)), observed).batches(values))
+        list(Shuffling(Shuffles(orders, 0 * orders, np.zeros(6, int)), observed).batches(values))
     )[..., 0]
     assert not shuffled[:, ~observed[:, 0]].any()
     seen = Counter(map(tuple, shuffled))
     assert len(seen) == 6
     assert sp.chisquare(list(seen.values())).pvalue > 0.001
+
+
+def test_each_side_of_a_probe_has_its_own_scale():
+    rng = np.random.default_rng(0)
+    upper = rng.random((201, 50)) < 0.3
+    every = rng.chisquare(1, upper.shape) * np.where(upper, 8, 1)
+    sided = PooledNull(200)
+    scaled = sided.add(every[0], every[1:], (upper[0], upper[1:]))
+    for probe, side in product(range(50), (False, True)):
+        own = upper[:, probe] == side
+        every[own, probe] /= every[own, probe].mean() ** (2 / 3)
+    assert_allclose(scaled, every[0], rtol=1e-6)
+    for level in (1, 2, 4):  # edges of bins
+        expected = (1 + (every[1:] >= level).sum()) / 201
+        assert sided.fdr(np.full(1000, level, float))[0] == pytest.approx(expected / 1000)
 
 
 def test_pooled_fdr_matches_the_formula():
@@ -56,7 +72,7 @@ def test_pooled_fdr_matches_the_formula():
     pool = PooledNull(200)
     scaled = np.r_[pool.add(observed[:99], null[:, :99]), pool.add(observed[99:], null[:, 99:])]
 
-    mean = np.vstack([observed, null]).mean(axis=0)
+    mean = np.vstack([observed, null]).mean(axis=0) ** (2 / 3)
     assert_allclose(scaled, observed / mean, rtol=1e-6)
     raw = np.array([(1 + (null / mean >= x).sum()) / 201 / (scaled >= x).sum() for x in scaled])
     expected = [min(1, raw[scaled <= x].min()) for x in scaled]
@@ -84,3 +100,11 @@ def test_chance_counts_match_running_the_rule_on_each_shuffle(rule, storey, df):
 
 def test_a_rule_that_saw_no_probe_selects_none():
     assert_array_equal(ChanceCounts(5, 1, 0.05, True).selected(), 0)
+
+
+@pytest.mark.parametrize("share", [0.3, 0.7, 1])
+def test_the_share_of_null_probes_is_recovered(share):
+    rng, pool = np.random.default_rng(0), PooledNull(50)
+    observed = rng.noncentral_chisquare(1, np.where(np.arange(8000) < 8000 * share, 1e-9, 25))
+    scaled = pool.add(observed, rng.chisquare(1, (50, 8000)))
+    assert pool.null_share(scaled) == pytest.approx(share, abs=0.03)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from methvar.analyses.comparison.design import build_design
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.comparison.methods.registry import METHODS
 from methvar.config.schema import schema
 from methvar.config.study import load_study

@@ -1,6 +1,7 @@
 """Checks a comparison against its cohort's sheet."""
 
-from methvar.analyses.comparison.design import Settings, build_design
+from methvar.analyses.comparison.design import Settings
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.config.context import Context
 from methvar.errors import InputError, choices, listing
@@ -31,7 +32,7 @@ def check(name: str, settings: Settings, context: Context) -> None:
     if settings["paired"] and ("exposure" in given or len(settings.get("levels", "")) > 2):
         raise InputError("`paired` needs two groups: give `reference` and `case`.")
     check_covariate_types(settings)
-    settings |= {key: cohort[key] for key in ("patient", "batches") if key in cohort}
+    settings |= {key: cohort[key] for key in ("patient", "batches", "sex") if key in cohort}
     if sheet := context.sheets.get(settings["cohort"]):
         design = context.designs["comparisons", name] = build_design(settings, sheet)
         chosen_methods(settings, design)

@@ -1,6 +1,8 @@
 """The figures of a comparison."""
 
 import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, NullLocator
@@ -33,7 +35,9 @@ def chance(results: Results) -> Figure:
             summary["chance_95"], places, "|", color=INK, ms=15, label="their 95th percentile"
         )
         p_values = axes.secondary_yaxis("right")
-        p_values.set_ticks(places, [f"global p = {p:.2g}" for p in summary["global_p"]])
+        p_values.set_ticks(
+            places, [f"global p = {p:.2g}" if p > 0 else "withheld" for p in summary["global_p"]]
+        )
         p_values.tick_params(length=0)
         p_values.spines["right"].set_visible(False)
     axes.plot(summary["selected"], places, "D", color=SELECTED, ms=7, label="selected")
@@ -73,7 +77,8 @@ def p_values(results: Results) -> Figure:
 def variability_mean(results: Results) -> Figure:
     methods, kind = list(results.facts["methods"]), results.facts["kind"]
     marks = [f"{method}_{mark}" for method in methods for mark in ("selected", "significant")]
-    table = results.table("probes.tsv.gz", ["delta_beta", "log2_var_ratio", *marks])
+    effect = "slope" if kind == "an exposure" else "delta_beta"
+    table = results.table("probes.tsv.gz", [effect, "log2_var_ratio", *marks])
     table = table[table["log2_var_ratio"].notna()]
     if table.empty:
         return notice("No probe could be tested.")
@@ -84,7 +89,7 @@ def variability_mean(results: Results) -> Figure:
         selected = table[f"{method}_selected"]
         layers = {CHANCE: ~selected, SELECTED: selected & ~significant, SIGNIFICANT: significant}
         for colour, rows in layers.items():
-            x, y = table.loc[rows, "delta_beta"], table.loc[rows, "log2_var_ratio"]
+            x, y = table.loc[rows, effect], table.loc[rows, "log2_var_ratio"]
             larger = 1.6 if colour != CHANCE and len(x) < 30 else 1
             axes.plot(x, y, "o", ms=size * larger, mew=0, color=colour, rasterized=True)
         axes.axhline(0, color=INK, lw=0.4)
@@ -92,13 +97,37 @@ def variability_mean(results: Results) -> Figure:
         axes.set_title(results.title(method))
     ends = {"two groups": "case {} reference", "several groups": "highest {} lowest group"}
     sides = ends.get(kind, "upper {} lower half")
+    exposure = results.facts["settings"].get("exposure")
     for axes in all_axes[-3:]:
-        axes.set_xlabel(f"Δβ ({sides.format('−')})")
+        axes.set_xlabel(
+            f"Slope (β per unit of {exposure})" if exposure else f"Δβ ({sides.format('−')})"
+        )
     figure.supylabel(f"log₂ variance ratio ({sides.format('/')})")
     labels = {CHANCE: "not selected", SELECTED: "selected only", SIGNIFICANT: "significant"}
     handles = [Line2D([], [], ls="", marker="o", ms=4, color=colour) for colour in labels]
     figure.legend(handles, list(labels.values()), loc="outside lower center", ncols=3)
     return figure
+
+
+def _by_group(axes: Axes, profile: pd.DataFrame, colours: dict[str, str], size: float) -> None:
+    start = 0
+    for group, colour in colours.items():
+        betas = profile.loc[profile["group"] == group, "beta"]
+        x = start + np.arange(len(betas))
+        axes.plot(x, betas, "o", ms=size, mew=0, color=colour, clip_on=False)
+        axes.hlines(betas.mean(), x.min(), x.max(), color=INK, lw=0.7, ls="--")
+        start += len(betas) + len(profile) // 25 + 1
+    axes.set_xticks([])
+
+
+def _against_exposure(axes: Axes, profile: pd.DataFrame, slope: float, size: float) -> None:
+    x, betas, curve = profile[["exposure", "adjusted_beta", "curve"]].dropna().to_numpy().T
+    axes.plot(x, betas, "o", ms=size, mew=0, color=CHANCE)
+    axes.plot(x, curve, color=SIGNIFICANT, lw=1.2)
+    ends = x[[0, -1]]
+    line = betas.mean() + slope * (ends - x.mean())
+    axes.plot(ends, line, color=INK, lw=0.8, ls="--", label=f"slope {slope:.2g}".replace("-", "−"))
+    axes.legend(fontsize="small", handlelength=1.5)
 
 
 def profiles(results: Results) -> Figure:
@@ -110,27 +139,23 @@ def profiles(results: Results) -> Figure:
     # Each method's best in turn, then each one's second best.
     top = top.iloc[np.argsort(top.groupby("method").cumcount(), kind="stable")]
     top = top.drop_duplicates("probe").head(_PROFILES)
-    colours, by_exposure = style.group_colours(results), "exposure" in samples
+    by_exposure = "exposure" in samples
     figure, all_axes = panels(len(top), 3, 1.9)
     for axes, (_, hit) in zip(all_axes, top.iterrows(), strict=True):
         profile = samples.merge(values[values["probe"] == hit["probe"]], on="sample")
-        start = 0
-        for group, colour in colours.items():
-            rows = profile[profile["group"] == group]
-            x = rows["exposure"] if by_exposure else start + np.arange(len(rows))
-            size = 3 if len(profile) < 150 else 2
-            axes.plot(x, rows["beta"], "o", ms=size, mew=0, color=colour, clip_on=False)
-            axes.hlines(rows["beta"].mean(), x.min(), x.max(), color=INK, lw=0.7, ls="--")
-            start += len(rows) + len(profile) // 25 + 1
+        size = 3 if len(profile) < 150 else 2
+        if by_exposure:
+            _against_exposure(axes, profile.sort_values("exposure"), hit["slope"], size)
+        else:
+            _by_group(axes, profile, style.group_colours(results), size)
         gene = f" ({hit['gene'].split(';')[0]})" if isinstance(hit.get("gene"), str) else ""
         standing = "significant" if hit["significant"] is True else "selected only"
         method = f"{results.title(hit['method'])} rank {hit['rank']:,}, {standing}"
         axes.set(title=f"{shortened(hit['probe'] + gene)}\n{method}", ylim=(0, 1))
         axes.set_xlabel(str(results.facts["settings"].get("exposure", "Samples")))
-        if not by_exposure:
-            axes.set_xticks([])
     figure.supylabel("Methylation (β)")
-    style.group_legend(figure, results)
+    if not by_exposure:
+        style.group_legend(figure, results)
     return figure
 
 

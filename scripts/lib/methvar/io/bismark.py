@@ -84,17 +84,19 @@ def read_coverage(path: Path, min_coverage: int, axis: Axis) -> Sample:
         complaint = f"is not {file.span} past its start, as the first row's end is. Correct it."
         cells.refuse(block["end"], end - start != file.span, path, complaint)
         sites = axis.read(block["chrom"], start if file.merged else end, path)
-        return pd.DataFrame({"site": sites, "fraction": _fractions(block, min_coverage, path)})
+        fractions, reads = _fractions(block, path)
+        return pd.DataFrame({"site": sites, "fraction": fractions, "reads": reads})
 
     rows, _ = file.table.read({name: at for at, name in enumerate(_COLUMNS)}, convert)
     order = axis.order(rows["site"].to_numpy(), path)
-    sites, fractions = (rows[name].to_numpy()[order] for name in ("site", "fraction"))
-    usable = ~np.isnan(fractions)
-    return Sample(sites[usable], fractions[usable], int((~usable).sum()))
+    sites, fractions, reads = (column.to_numpy()[order] for _, column in rows.items())
+    usable = (reads >= min_coverage) & ~np.isnan(fractions)
+    depth = 1 / np.mean(1 / reads[usable], dtype=float) if usable.any() else np.nan
+    return Sample(sites[usable], fractions[usable], int((~usable).sum()), depth)
 
 
-def _fractions(block: pd.DataFrame, min_coverage: int, path: Path) -> np.ndarray:
-    """From the counts. The stated share only checks that the columns are the right ones."""
+def _fractions(block: pd.DataFrame, path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """With their reads. The stated share only checks that the columns are the right ones."""
     high, low = (whole(block[name], path, "a count of reads") for name in _COLUMNS[4:])
     fractions, stated = high / (high + low), decimals(block["percent"], path)
     gap = np.minimum(abs(fractions - stated / 100), abs(fractions - stated))
@@ -102,4 +104,4 @@ def _fractions(block: pd.DataFrame, min_coverage: int, path: Path) -> np.ndarray
         f"is not the share of methylated reads in its row. {_LAYOUT} Put them in that order."
     )
     cells.refuse(block["percent"], gap > _ROUNDING, path, complaint)
-    return fractions.where(high + low >= min_coverage).to_numpy(dtype=np.float32)
+    return fractions.to_numpy(np.float32), (high + low).to_numpy(np.float32)

@@ -24,6 +24,7 @@ class Sample:
     sites: Array
     fractions: Array
     low_coverage: int = 0
+    depth: float = np.nan  # the harmonic mean of the usable values' reads
 
 
 class Axis:

@@ -35,6 +35,7 @@ _TEXT_COLUMNS = (
     "resource",
     "file",
     "hit_genes",
+    "influential_sample",
 )
 
 

@@ -63,6 +63,11 @@ class Store:
         """In the order of the matrix's columns."""
         return Sheet(read_samples(self.folder, None), self.facts["provenance"]["sheet"])
 
+    @property
+    def measurements(self) -> pd.DataFrame:
+        """Figures of each sample from before the probes were filtered, if the store has them."""
+        return pd.DataFrame(self.facts.get("measurements", {}), self.sheet.table.index, dtype=float)
+
     def spans(self, rows: int) -> list[slice]:
         return spans(self.n_probes, rows)
 

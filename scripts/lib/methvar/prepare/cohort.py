@@ -111,6 +111,12 @@ def _all_and_kept_samples(origin: Origin, measured: pd.DataFrame) -> tuple[pd.Da
     return samples, replace(origin.sheet, table=table[samples["removed"].isna()[table.index]])
 
 
+def _for_comparisons(samples: pd.DataFrame) -> Facts:
+    """What tells whether groups differ in sex or in sequencing depth."""
+    table = samples.filter(["x_probes", "x_unmethylated", "other_unmethylated", "depth"]).round(4)
+    return table.astype(object).where(table.notna(), None).to_dict("list")
+
+
 def _removed_probes(
     matrix: CpgMatrix, reasons: pd.Categorical, unreached: pd.DataFrame | None
 ) -> tuple[pd.DataFrame, Facts]:
@@ -159,6 +165,7 @@ def store_cohort(
         facts |= counts | {
             "provenance": _provenance(origin, measured),
             "annotation": about_annotation,
+            "measurements": _for_comparisons(samples.loc[sheet.table.index]),
         }
 
         cohort = cell_types.Cohort(values, matrix.probes[rows], sheet)

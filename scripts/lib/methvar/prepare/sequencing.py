@@ -89,9 +89,9 @@ def _rows(every: Array, files: list[Path]) -> Iterator[Array]:
         yield row
 
 
-def _quality(origin: Origin, counts: list[tuple[int, int, int]]) -> pd.DataFrame:
+def _quality(origin: Origin, counts: list[tuple[int, int, float, int]]) -> pd.DataFrame:
     index = origin.unedited.table.index.rename("sample")
-    table = pd.DataFrame(counts, index, ["sites", "low_coverage", "values"])
+    table = pd.DataFrame(counts, index, ["sites", "low_coverage", "depth", "values"])
     table["file"] = [file.name for file in origin.coverage_files.values()] or origin.path.name
     settings = origin.settings
     lack = f"no site with {settings['min_coverage']} reads" if origin.coverage_files else "no value"
@@ -131,9 +131,8 @@ def measure_sequencing(origin: Origin, array: Store | None, scratch: Path) -> Se
     def samples() -> Iterator[Sample]:
         for read in reporting(_samples(origin, axis, scratch), "{:,} samples read".format):
             sample = probes.means(read) if probes else read
-            counts.append(
-                (len(read.sites) + read.low_coverage, read.low_coverage, len(sample.sites))
-            )
+            sites = len(read.sites) + read.low_coverage
+            counts.append((sites, read.low_coverage, read.depth, len(sample.sites)))
             yield sample
 
     every, files = _gather(samples(), scratch)

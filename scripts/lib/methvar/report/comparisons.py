@@ -8,7 +8,7 @@ from methvar.io.results import Results
 from methvar.report.words import count, p_value, percent, plural, series, span
 
 _GLOBAL_P = 0.05
-_RETAINED, _INFLATED = 0.3, 1.25
+_RETAINED, _CARRIED_LIST = 0.3, 10
 _SUBJECTS = {
     "variability": "Variability",
     "variability and mean": "Variability and mean (a shift in means alone raises these counts)",
@@ -52,11 +52,59 @@ def _verdict(subject: str, rows: pd.DataFrame) -> str:
 
 
 def headline(results: Results) -> list[str]:
-    summary = _summary(results).dropna(subset="global_p")
+    summary = _summary(results)
     if not results.facts["shuffles"] or not summary["tested"].any():
         return findings(results)
-    by_subject = summary.groupby("finds", sort=False)
-    return [_verdict(str(subject), rows) for subject, rows in by_subject]
+    by_subject = summary.dropna(subset="global_p").groupby("finds", sort=False)
+    return [_verdict(str(subject), rows) for subject, rows in by_subject] + _both_scales(summary)
+
+
+def withheld(results: Results) -> list[str]:
+    reasons = pd.Series(results.facts["withheld"] if results.facts["shuffles"] else {})
+    return [
+        f"No chance level is given for {series(map(results.title, own.index))}, and nothing is "
+        f"called significant: {reason}."
+        for reason, own in reasons.groupby(reasons, sort=False)
+    ]
+
+
+def one_sample(results: Results) -> list[str]:
+    """A few selected probes are bound to rest on some sample, and are no finding."""
+    rows = _summary(results)
+    matters = (rows["selected"] >= _CARRIED_LIST) | (rows["significant"] > 0)
+    rows = rows[matters & (2 * rows["selected_without_it"] < rows["selected"])]
+    partner = " and its partner" * results.facts["settings"]["paired"]
+    return [
+        f"One sample, {sample}, carries over half of the selected probes. Without it{partner}, "
+        + series(
+            f"{row.title} keeps {count(row.selected_without_it)} of {count(row.selected)}"
+            for row in own.itertuples()
+        )
+        + ". Check that sample, and say so if you report these probes."
+        for sample, own in rows.groupby("influential_sample", sort=False)
+    ]
+
+
+def uneven_sexes(results: Results) -> list[str]:
+    if not (probes := results.facts["probes"]["uneven mix of sexes"]):
+        return []
+    return [
+        f"The groups differ in their mix of sexes, so {plural(probes, 'probe')} on X and Y went "
+        "untested. To test them, add sex to the covariates, or keep one sex with where."
+    ]
+
+
+def _both_scales(summary: pd.DataFrame) -> list[str]:
+    rows = summary[summary["significant"] > 0].dropna(subset="significant_both_scales")
+    counts = series(
+        f"{count(row.significant_both_scales)} of {row.title}'s {count(row.significant)}"
+        for row in rows.itertuples()
+    )
+    sentence = (
+        f"Of the significant probes, {counts} differ in variance on both β and M, which a mere "
+        "shift of the mean does not explain."
+    )
+    return [sentence] if len(rows) else []
 
 
 def weak_shuffles(results: Results) -> list[str]:
@@ -64,11 +112,11 @@ def weak_shuffles(results: Results) -> list[str]:
     if not facts["shuffles"] or facts["labelling_retained"] <= _RETAINED:
         return []
     return [
-        "The shuffles are a weak yardstick here. Patients and strata let few samples change "
+        "The shuffles are a weak yardstick here. The strata let few samples change "
         "group, so shuffled labels stay close to the real ones (mean correlation "
         f"{facts['labelling_retained']:.2f}) and real differences count as chance. What is "
-        "significant holds, but finding nothing says little. One sample per patient, or strata "
-        "that hold both groups, would help."
+        "significant holds, but finding nothing says little. Strata that hold both groups would "
+        "help."
     ]
 
 
@@ -83,7 +131,7 @@ def findings(results: Results) -> list[str]:
             f"The published rules select these numbers of probes: {selected}. Treat them as "
             "candidates.",
         ]
-    by_subject = summary.groupby("finds", sort=False)
+    by_subject = summary.dropna(subset="global_p").groupby("finds", sort=False)
     sentences = [f"{_SUBJECTS[subject]}. {_excess(rows)}" for subject, rows in by_subject]
     return sentences + _direction(summary[summary["finds"] == "variability"], results)
 
@@ -152,13 +200,6 @@ def cautions(results: Results) -> list[str]:
         found.append(
             f"For {series(small)}, π0 is below {_SMALL_PI0}: nearly every probe differs, as when "
             "probes were chosen beforehand. q-values can then be smaller than p-values."
-        )
-    if facts["variance_inflation"] > _INFLATED:
-        found.append(
-            "The covariates differ between the groups (variance inflation "
-            f"{facts['variance_inflation']:.1f}). Tests run after subtracting them, such as the "
-            "joint test and iEVORA's t test, then give p-values that are too small. The shuffles "
-            "repeat the subtraction, so rely on the global p and the significant probes."
         )
     if 0 < summary["tested"].max() < _FEW_TESTS:
         found.append(f"With under {_FEW_TESTS} probes, q-values and variance priors are rough.")

@@ -6,9 +6,11 @@ import pandas as pd
 
 from methvar.io.region_results import APPROACHES, region_table
 from methvar.io.results import Results
+from methvar.report import comparisons
 from methvar.report.words import count, p_value, series, span
 
 table = region_table
+withheld = comparisons.withheld
 approaches = APPROACHES
 
 _WAYS = {"average": "by their averages", "brown": "by their probes combined"}
@@ -32,6 +34,10 @@ def _verdict(rows: pd.DataFrame, results: Results) -> str:
     return verdict
 
 
+def _shuffled(results: Results) -> pd.DataFrame:
+    return region_table(results, "summary.tsv").dropna(subset="global_p")
+
+
 def headline(results: Results) -> list[str]:
     if not results.facts["shuffles"]:
         return findings(results)
@@ -42,7 +48,7 @@ def headline(results: Results) -> list[str]:
             if rows["significant"].any()
             else "no region is significant."
         )
-        for name, rows in region_table(results, "summary.tsv").groupby("set", sort=False)
+        for name, rows in _shuffled(results).groupby("set", sort=False)
     ]
 
 
@@ -52,7 +58,7 @@ def findings(results: Results) -> list[str]:
             "The comparison has no shuffles, so the regions have no chance "
             "level and none is called significant."
         ]
-    summary = region_table(results, "summary.tsv")
+    summary = _shuffled(results)
     return [
         f"Regions of {name}, {_WAYS[approach]}. {_verdict(rows, results)}"
         for (name, approach), rows in summary.groupby(["set", "approach"], sort=False)

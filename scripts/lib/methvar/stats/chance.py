@@ -25,6 +25,11 @@ def _bins(scores: Array) -> Array:
     return compiled_loops().root_bins(np.ascontiguousarray(scores, np.float32), *limits)
 
 
+def global_p(shuffled: Array, found: int) -> float:
+    """The share of labellings, the real one included, whose count is at least the real one's."""
+    return (1 + (shuffled >= found).sum()) / (1 + len(shuffled))
+
+
 class ChanceCounts:
     """Selects a probe if any of one or two tests has q < `alpha` and it passes an optional filter.
 
@@ -66,6 +71,11 @@ class ChanceCounts:
                 self._in_both.append(values)
             else:
                 self._counts[key] += values
+
+    def by_first_test(self) -> Array:
+        """How many probes have q < `alpha` in the first test, whatever else the rule asks."""
+        first = self._at_or_above("first")
+        return first[np.arange(self._shuffles), self._cut_off(first)]
 
     def selected(self) -> Array:
         """One count per shuffle."""

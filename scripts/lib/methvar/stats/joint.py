@@ -17,12 +17,15 @@ def _quadratic_form(u1: Array, u2: Array, v11: Array, v12: Array, v22: Array) ->
 
 
 @quietly
-def joint_statistic(moments: Moments) -> Array:
-    """n x R squared of the label on the value and its squared deviation from its group's mean."""
+def joint_statistic(moments: Moments, shrinkage: float = 1) -> Array:
+    """n x R squared of the label on the value and its squared deviation from its group's mean.
+
+    `shrinkage` multiplies the difference in means.
+    """
     assert moments.third is not None
     assert moments.fourth is not None
     n, n_case = moments.n.sum(axis=-2), moments.n[..., 1, :]
-    offset, within = moments.offset, moments.within
+    offset, within = moments.offset * shrinkage, moments.within
     fourth = moments.fourth.sum(axis=-2)
     spread = fourth - within**2 / n
     form = _quadratic_form(

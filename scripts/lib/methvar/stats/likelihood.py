@@ -15,12 +15,15 @@ from methvar.stats.arrays import (
     quietly,
     zero_filled,
 )
+from methvar.stats.compiled import compiled_loops
 from methvar.stats.linear import Fit, LeastSquares
 from methvar.stats.moments import Moments, group_moments, groups_vary
 from methvar.stats.tails import chi2_tail
 from methvar.stats.variance import log_variance_contrast
 
-_MAX_ROUNDS = 200
+# The gain in log-likelihood that ends a fit, its most rounds, and the share of a group's sum of
+# squares that is only rounding. Shuffles are in float32.
+_PRECISION = {"float64": (1e-20, 2000, 1e-12), "float32": (1e-4, 40, 1e-5)}
 
 
 class NestedTests(NamedTuple):
@@ -48,30 +51,49 @@ def variance_ratio(moments: Moments) -> Array:
     return log_variance_contrast(moments.ss, moments.n)
 
 
-@quietly
+class GroupCovariates:
+    """Covariates of the mean, in the model that gives each group its own variance."""
+
+    @quietly
+    def __init__(self, covariates: Array, members: Array, observed: Array) -> None:
+        """Results have the type of `members`."""
+        within = covariates - members @ np.linalg.lstsq(members.astype(float), covariates)[0]
+        basis = np.linalg.qr(within)[0]
+        by_group = members.T[:, None, :] * basis.T
+        self._columns = by_group.reshape(-1, len(basis)).astype(members.dtype)
+        sums, n = by_group @ observed, members.T @ observed
+        gram = (by_group[:, :, None, :] * basis.T) @ observed
+        gram -= sums[:, :, None] * sums[:, None] / n[:, None, None]
+        self._gram = np.where(np.abs(gram) > 1e-12, gram, 0).astype(members.dtype)
+
+    def crossed(self, residuals: Array) -> Array:
+        sums = self._columns @ residuals
+        return sums.reshape(*sums.shape[:-2], *self._gram.shape[:2], -1)
+
+    @quietly
+    def variance_ratio(self, moments: Moments) -> Array:
+        """NaN where the covariates can fit one group exactly."""
+        assert moments.crossed is not None
+        n, dtype = np.ascontiguousarray(moments.n), moments.ss.dtype
+        ss = moments.ss.reshape(-1, *n.shape)
+        crossed = moments.crossed.reshape(len(ss), *moments.crossed.shape[-3:])
+        tolerance, rounds, exact_fit = _PRECISION[dtype.name]
+        ss = compiled_loops().reweighted_ss(ss, crossed, self._gram, n, tolerance, rounds)
+        ss, pooled = ss.reshape(moments.ss.shape), moments.within[..., None, :] / n.sum(axis=0)
+        ss = np.where(ss > exact_fit * moments.ss, ss, np.nan)
+        return np.maximum((n * np.log(pooled * n / ss)).sum(axis=-2), 0)
+
+
 def _with_covariates(data: Array, codes: Array, covariates: Array) -> tuple[Array, Array]:
     members, filled, observed = indicators(codes), zero_filled(data), ~np.isnan(data)
     design = np.column_stack([np.ones(len(codes)), covariates, members[:, 1:]])
     model = LeastSquares(design, observed, members.shape[1] - 1)
-    fit, n = model.fit(filled), members.T @ observed
+    residuals = model.residuals(filled, model.project(filled))
+    slopes = GroupCovariates(design[:, 1 : -model.tested], members, observed)
+    n, ss = members.T @ observed, members.T @ residuals**2
+    spread = slopes.variance_ratio(Moments(n, 0 * n, ss, crossed=slopes.crossed(residuals)))
     testable = model.estimable & groups_vary(data, codes).all(axis=0)
-
-    # The groups' variances weight the fit of the means, so the two are estimated in turn.
-    variance = np.ones_like(n)
-    for _ in range(_MAX_ROUNDS):
-        weights = np.where(testable, observed / variance[codes], 1)
-        gram = np.einsum("ip,ij,ik->pjk", weights, model.basis, model.basis, optimize=True)
-        coefs = (
-            np.linalg.pinv(gram, hermitian=True) @ ((weights * filled).T @ model.basis)[..., None]
-        )
-        residuals = (filled - model.basis @ coefs[..., 0].T) * observed
-        previous, variance = variance, members.T @ residuals**2 / n
-        testable &= (variance > 1e-12 * fit.s2).all(axis=0)
-        if np.allclose(variance[:, testable], previous[:, testable], rtol=1e-10, atol=0):
-            break
-    pooled = fit.s2 * fit.df / n.sum(axis=0)
-    spread = np.maximum((n * np.log(pooled / variance)).sum(axis=0), 0)
-    return regression_ratio(fit, model), np.where(testable, spread, np.nan)
+    return regression_ratio(model.fit(filled), model), np.where(testable, spread, np.nan)
 
 
 def gamlss(

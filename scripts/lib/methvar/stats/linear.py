@@ -82,22 +82,53 @@ class LeastSquares:
         """Coefficients of the tested columns."""
         return self._to_effects @ self._weights(coordinates)[..., -self.tested :, :]
 
-    @cached_property
-    def leverage(self) -> Array:
-        """For a sample that is not observed, the variance of its prediction."""
+    def _leverage(self, columns: slice) -> Array:
         basis = self.basis.astype(np.float64)
         if self._whitening is None:
-            return (basis**2).sum(axis=1, keepdims=True)
-        whitening = self._whitening.astype(np.float64)
+            return (basis[:, columns] ** 2).sum(axis=1, keepdims=True)
+        whitening = self._whitening[columns].astype(np.float64)
         inverse = np.einsum("jkp,jlp->klp", whitening, whitening)
         return _outer_rows(basis) @ inverse.reshape(basis.shape[1] ** 2, -1)
 
     @cached_property
+    def leverage(self) -> Array:
+        """For a sample that is not observed, the variance of its prediction."""
+        return self._leverage(slice(None))
+
+    @cached_property
+    def _effect_leverage(self) -> Array:
+        return self._leverage(slice(-self.tested, None))
+
     @quietly
+    def _inflation(self, leverage: Array) -> Array:
+        factor = np.where(leverage < 1 - 1e-4, 1 / np.sqrt(1 - leverage), 0)
+        return factor.astype(self.basis.dtype) * self.observed
+
+    @cached_property
     def inflation(self) -> Array:
         """1 / sqrt(1 - leverage); 0 for a sample that is missing or that the design fits fully."""
-        informative = self.observed & (self.leverage < 1 - 1e-4)
-        return np.where(informative, 1 / np.sqrt(1 - self.leverage), 0).astype(self.basis.dtype)
+        return self._inflation(self.leverage)
+
+    @property
+    def null_inflation(self) -> Array:
+        """The same in the model without the effect."""
+        return self._inflation(self.leverage - self._effect_leverage)
+
+    @property
+    def error_weights(self) -> Array:
+        """With these, squared residuals sum to what chance explains, whatever their variances.
+
+        The explained mean square over that sum is Welch's t squared for two groups, Brown and
+        Forsythe's F for several, and the HC2 sandwich test for a slope.
+        """
+        return (self._effect_leverage / self.tested).astype(self.basis.dtype) * self.inflation**2
+
+    def weighted_rss(self, coordinates: Array, weights: Array, sums: Array, total: Array) -> Array:
+        """From `basis.T @ (weights * values)` and the weighted sum of the squared values."""
+        coefs, k = self._weights(coordinates), self.basis.shape[1]
+        gram = (_outer_rows(self.basis).T @ weights).reshape(k, k, -1)
+        pulls = np.einsum("jlp,...lp->...jp", gram, coefs) - 2 * sums
+        return np.maximum(total + np.einsum("...jp,...jp->...p", coefs, pulls), 0)
 
     @quietly
     def summarise(self, coordinates: Array, rss: Array) -> Fit:
@@ -161,6 +192,22 @@ def independent_columns(design: Array) -> list[int]:
             kept.append(index)
             basis = np.column_stack([basis, rest / np.linalg.norm(rest)])
     return kept
+
+
+def independent(*blocks: Array) -> Array:
+    """The blocks side by side, without the columns that add nothing."""
+    columns = np.hstack(blocks)
+    return columns[:, independent_columns(columns)]
+
+
+def natural_spline(x: Array, knots: Array) -> Array:
+    """A natural cubic spline's basis, with knots at these quantiles. It spans the constant."""
+    from scipy.interpolate import CubicSpline  # slow to import
+
+    places = np.unique(np.quantile(x, knots))
+    if len(places) == 1:
+        return np.ones((len(x), 1))
+    return CubicSpline(places, np.eye(len(places)), bc_type="natural")(x)
 
 
 def effects_last(design: ArrayLike, contrasts: ArrayLike | None) -> tuple[Array, int]:

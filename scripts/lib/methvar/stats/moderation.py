@@ -12,6 +12,7 @@ import numpy as np
 from scipy import special
 
 from methvar.stats.arrays import Array, quietly, ranks_of
+from methvar.stats.linear import natural_spline
 from methvar.stats.tails import f_tail
 
 _CLIPPED_TAILS = np.array([0.05, 0.90])
@@ -58,13 +59,8 @@ def _solve_df(variance_at: Callable[[float], float], target: float, lowest: floa
 
 def _spline_basis(x: Array) -> Array:
     """A natural cubic spline with up to four columns; fewer where probes are few."""
-    from scipy.interpolate import CubicSpline  # slow to import
-
     columns = 1 + sum(len(x) >= needed for needed in (3, 6, 30))
-    knots = np.unique(np.quantile(x, np.linspace(0, 1, columns)))
-    if len(knots) == 1:
-        return np.ones((len(x), 1))
-    return CubicSpline(knots, np.eye(len(knots)), bc_type="natural")(x)
+    return natural_spline(x, np.linspace(0, 1, columns))
 
 
 def _moment_prior(s2: Array, df: Array, trend: Array | None) -> tuple[Array, float]:

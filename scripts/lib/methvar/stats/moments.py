@@ -10,13 +10,17 @@ from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
 
 @dataclass(frozen=True)
 class Moments:
-    """Groups x probes. `ss` sums squared deviations; `third` and `fourth` sum higher powers."""
+    """Groups x probes. `ss` sums squared deviations; `third` and `fourth` sum higher powers.
+
+    `crossed` sums the deviations' products with each covariate: groups x covariates x probes.
+    """
 
     n: Array
     mean: Array
     ss: Array
     third: Array | None = None
     fourth: Array | None = None
+    crossed: Array | None = None
 
     @property
     @quietly
@@ -43,10 +47,15 @@ class Moments:
 
     @cached_property
     def difference(self) -> Array:
-        """Case minus reference mean; with more groups, highest minus lowest."""
-        if self.mean.shape[-2] == 2:
-            return self.mean[..., 1, :] - self.mean[..., 0, :]
-        return np.ptp(self.mean, axis=-2)
+        return difference_of(self.mean)
+
+    @cached_property
+    def case_is_wider(self) -> Array | None:
+        """None with more than two groups."""
+        if self.ss.shape[-2] > 2:
+            return None
+        (ss0, ss1), (df0, df1) = np.moveaxis(self.ss, -2, 0), self.n - 1
+        return ss1 * df0 > ss0 * df1
 
     @property
     @quietly
@@ -58,6 +67,13 @@ class Moments:
         else:
             ratio = variance.max(axis=-2) / variance.min(axis=-2)
         return np.log2(np.where((ratio > 0) & (ratio < np.inf), ratio, np.nan))
+
+
+def difference_of(means: Array) -> Array:
+    """Case minus reference mean; with more groups, highest minus lowest."""
+    if means.shape[-2] == 2:
+        return means[..., 1, :] - means[..., 0, :]
+    return np.ptp(means, axis=-2)
 
 
 def central_sums(deviations: Array, members: Array, highest: int) -> list[Array]:

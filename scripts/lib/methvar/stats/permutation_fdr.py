@@ -10,6 +10,8 @@ from methvar.stats.compiled import compiled_loops
 # A bin is a float32's exponent and 10 leading bits: 1,024 bins per doubling.
 _DROPPED_BITS = 13
 _LOWEST, _HIGHEST = np.float32(2**-12), np.float32(2**15)
+# True outliers raise their own probe's mean, so dividing by all of it would hide them too.
+_SCALING = 2 / 3
 
 
 def _bins(values: Array) -> Array:
@@ -31,33 +33,47 @@ class PooledNull:
     """
 
     def __init__(self, shuffles: int) -> None:
-        self._halves = shuffles // 2, shuffles - shuffles // 2
+        self._halves = slice(0, shuffles // 2), slice(shuffles // 2, shuffles)
         self.counts = np.zeros((2, _BINS), dtype=np.int64)
         self._lock = Lock()
 
     @quietly
-    def add(self, observed: Array, null: Array) -> Array:
+    def add(self, observed: Array, null: Array, sides: tuple[Array, Array] | None = None) -> Array:
         """Pool shuffles x probes of a non-negative statistic; return `observed` on that scale.
 
-        Each probe is divided by its mean over all its labellings. Otherwise a few heavy-tailed
-        probes would fill the null's tail and hide every other probe.
+        Each probe is scaled by its mean over all its labellings. Otherwise a few heavy-tailed
+        probes would fill the null's tail and hide every other probe. `sides` gives the direction
+        of each observed and shuffled statistic, and each direction then has its own mean: outliers
+        give other statistics in a small group than in a large one.
         """
         loops, null = compiled_loops(), np.ascontiguousarray(null, np.float32)
-        mean = np.maximum((loops.column_totals(null) + observed) / (len(null) + 1), 1e-30)
-        binning = mean.astype(np.float32), _LOWEST, _HIGHEST, _DROPPED_BITS
+        real, upper = sides or (np.zeros(len(observed), bool), np.zeros(null.shape, bool))
+        upper, own = np.ascontiguousarray(upper), np.array([~real, real])
+        *totals, above = loops.side_totals(null, upper)
+        labellings = own + np.array([len(null) - above, above])
+        means = (own * observed + totals) / np.maximum(labellings, 1)
+        scales = (np.maximum(means, 1e-30) ** _SCALING).astype(np.float32)
         with self._lock:
-            for half, counts in zip(np.split(null, self._halves[:1]), self.counts, strict=True):
-                loops.count_by_bits(half, *binning, counts)
-        return observed / mean
+            for half, counts in zip(self._halves, self.counts, strict=True):
+                binning = scales, _LOWEST, _HIGHEST, _DROPPED_BITS
+                loops.count_by_bits(null[half], upper[half], *binning, counts)
+        return observed / np.where(real, scales[1], scales[0])
 
-    def fdr(self, scaled: Array, half: int | None = None) -> Array:
+    def fdr(self, scaled: Array, factor: float = 1, half: int | None = None) -> Array:
         """For the values that `add` returned, NaN where untested."""
         counts = self.counts.sum(axis=0) if half is None else self.counts[half]
-        shuffles = sum(self._halves) if half is None else self._halves[half]
+        sizes = [part.stop - part.start for part in self._halves]
+        shuffles = sum(sizes) if half is None else sizes[half]
         tested = ~np.isnan(scaled)
         bins = _bins(scaled[tested])
         found = _at_or_above(np.bincount(bins, minlength=_BINS))
-        by_bin = (1 + _at_or_above(counts)) / (shuffles + 1) / np.maximum(found, 1)
+        by_bin = factor * (1 + _at_or_above(counts)) / (shuffles + 1) / np.maximum(found, 1)
         fdr = np.full(len(scaled), np.nan)
         fdr[tested] = np.minimum(np.minimum.accumulate(by_bin), 1)[bins]
         return fdr
+
+    def null_share(self, scaled: Array) -> float:
+        """The share of probes with no difference, from those below the null's median."""
+        null = np.cumsum(self.counts.sum(axis=0))
+        middle, bins = np.searchsorted(null, null[-1] / 2), _bins(scaled[~np.isnan(scaled)])
+        return min(1, (1 + (bins <= middle).sum()) / (len(bins) * null[middle] / null[-1]))

@@ -140,25 +140,41 @@ def group_distances(values: Array, means: Array, deal: tuple[Array, ...]) -> Arr
 
 
 @_compiled
-def column_totals(statistics: Array) -> Array:
-    """An undefined or negative statistic counts as 0."""
-    totals = np.zeros(statistics.shape[1])
-    for row in statistics:
+def side_totals(statistics: Array, upper: Array) -> Array:
+    """3 x probes: the totals where `upper` is false and true, and how often it is true.
+
+    An undefined or negative statistic counts as 0.
+    """
+    totals = np.zeros((3, statistics.shape[1]), np.float32)
+    below, above, count = totals[0], totals[1], totals[2]
+    for shuffle in range(len(statistics)):
+        row, sides = statistics[shuffle], upper[shuffle]
         for p in range(len(row)):
-            totals[p] += row[p] if row[p] > 0 else _ZERO
+            value, side = row[p] if row[p] > 0 else _ZERO, np.float32(sides[p])
+            below[p] += value - value * side
+            above[p] += value * side
+            count[p] += side
     return totals
 
 
 @_compiled
 def count_by_bits(
-    statistics: Array, means: Array, low: float, high: float, dropped: int, counts: Array
+    statistics: Array,
+    upper: Array,
+    scales: Array,
+    low: float,
+    high: float,
+    dropped: int,
+    counts: Array,
 ) -> None:
-    """Adds statistics over `means` to a histogram whose bins are a float32's leading bits."""
-    scaled = np.empty(len(means), np.float32)
+    """Adds statistics over their side's scale to a histogram of a float32's leading bits."""
+    scaled, below, above = np.empty(scales.shape[1], np.float32), scales[0], scales[1]
     bits, first = scaled.view(np.int32), np.full(1, low, np.float32).view(np.int32)[0]
-    for row in statistics:
+    for shuffle in range(len(statistics)):
+        row, sides = statistics[shuffle], upper[shuffle]
         for p in range(len(row)):
-            value = row[p] / means[p]
+            if_below, if_above = below[p], above[p]
+            value = row[p] / (if_above if sides[p] else if_below)
             value = value if value > low else low
             scaled[p] = value if value < high else high
         for p in range(len(row)):
@@ -183,3 +199,43 @@ def count_by_row(bins: Array, weights: Array | None, counts: Array) -> None:
         row, own = bins[shuffle], counts[shuffle]
         for p in range(len(row)):
             own[np.uint16(row[p])] += 1 if weights is None else weights[shuffle, p]
+
+
+@_compiled
+def reweighted_ss(
+    ss: Array, crossed: Array, gram: Array, n: Array, tolerance: float, rounds: int
+) -> Array:
+    """Shuffles x groups x probes, once the covariates are fitted with a variance for each group.
+
+    Each round weights the groups by their present variances, and improves one slope at a time.
+    """
+    groups, slopes, _, probes = gram.shape
+    fitted, weight = ss.copy(), np.empty((groups, probes), ss.dtype)
+    step, curvature = np.empty(probes, ss.dtype), np.empty(probes, ss.dtype)
+    for shuffle in range(len(ss)):
+        own, pull = fitted[shuffle], crossed[shuffle].copy()
+        for _ in range(rounds):
+            for g in range(groups):
+                for p in range(probes):
+                    weight[g, p] = n[g, p] / own[g, p]
+            unsettled = 0
+            for j in range(slopes):
+                step[:], curvature[:] = 0, 0
+                for g in range(groups):
+                    for p in range(probes):
+                        step[p] += weight[g, p] * pull[g, j, p]
+                        curvature[p] += weight[g, p] * gram[g, j, j, p]
+                for p in range(probes):
+                    change = step[p] / curvature[p] if curvature[p] > 0 else _ZERO
+                    unsettled += change * step[p] > tolerance
+                    step[p] = change
+                for g in range(groups):
+                    for p in range(probes):
+                        u = pull[g, j, p]
+                        own[g, p] += step[p] * (step[p] * gram[g, j, j, p] - u - u)
+                    for other in range(slopes):
+                        for p in range(probes):
+                            pull[g, other, p] -= step[p] * gram[g, j, other, p]
+            if not unsettled:
+                break
+    return fitted

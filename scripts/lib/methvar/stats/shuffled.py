@@ -18,9 +18,13 @@ _CELLS_PER_BATCH = 2**18
 
 
 class Shuffles:
-    """`orders` (see `Exchange.draw`), and what follows from them for every block of probes."""
+    """`orders` (see `Exchange.draw`), and what follows from them for every block of probes.
 
-    def __init__(self, orders: Array, codes: Array) -> None:
+    `signs`, of the same shape, are for the tests that flip residuals and do not move them.
+    """
+
+    def __init__(self, orders: Array, signs: Array, codes: Array) -> None:
+        self.signs = signs.astype(np.float32)
         self.orders, self.codes = orders.astype(np.int32), codes.astype(np.uint16)
         self.destinations = np.argsort(orders, axis=1).astype(np.int32)
         self.bounds = np.r_[0, np.cumsum(np.bincount(codes))]

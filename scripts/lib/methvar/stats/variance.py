@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from methvar.stats.arrays import Array, Result, by_sample, case_codes, group_codes, quietly
+from methvar.stats.centres import median, sorted_groups
 from methvar.stats.moments import Moments, group_moments
 from methvar.stats.tails import chi2_tail, f_tail
 
@@ -45,18 +46,10 @@ def f_test(values: ArrayLike, case: ArrayLike) -> Result:
     return f_test_of(group_moments(by_sample(values), case_codes(case)))
 
 
-def _median(values: Array) -> Array:
-    """Over samples. Sorting puts NaN last, and is much faster than `nanmedian`."""
-    ordered = np.sort(values, axis=-2)
-    n = (~np.isnan(values)).sum(axis=-2, keepdims=True)
-    low, high = (np.take_along_axis(ordered, at, axis=-2) for at in ((n - 1) // 2, n // 2))
-    return (low + high) / 2
-
-
 @quietly
 def brown_forsythe_of(values: Array, codes: Array) -> Result:
     df1 = int(codes.max())
-    medians = np.concatenate([_median(values[..., codes == g, :]) for g in range(df1 + 1)], axis=-2)
+    medians = np.concatenate([median(group) for group in sorted_groups(values, codes)], axis=-2)
     moments = group_moments(np.abs(values - medians[..., codes, :]), codes)
     df2 = moments.n.sum(axis=-2) - df1 - 1
     stat = moments.between / df1 / (moments.within / df2)

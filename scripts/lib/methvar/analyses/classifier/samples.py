@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings, sheet_patients
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.from_sheet import sheet_patients
 from methvar.analyses.progression.sharing import individuals
 from methvar.analyses.promoters.replication import shared_levels
 from methvar.errors import InputError, listing

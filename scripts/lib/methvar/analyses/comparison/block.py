@@ -1,21 +1,32 @@
 """A block of probes under the observed labels. Work is done on demand and shared by methods."""
 
+from dataclasses import replace
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from methvar.analyses.comparison.design import Design
 from methvar.stats.arrays import Array, by_sample, quietly, varies, zero_filled
-from methvar.stats.linear import Fit, LeastSquares
+from methvar.stats.flips import studentised
+from methvar.stats.likelihood import GroupCovariates
+from methvar.stats.linear import Fit, LeastSquares, independent
 from methvar.stats.means import welch_statistic
-from methvar.stats.moderated import observed_mean
+from methvar.stats.moderated import Deviation, deviations, observed_mean
 from methvar.stats.moments import Moments, central_sums, groups_vary
 from methvar.stats.scales import beta_to_m
 
 # Below this, a group's sum of squares is what rounding leaves of a perfect fit.
 _NOISE = 1e-20
+
+
+class Deviations(NamedTuple):
+    """DiffVar's: their kind, and whether covariates and an exposure's curve are fitted first."""
+
+    kind: Deviation = "absolute"
+    covariates: bool = True
+    curved: bool = True
 
 
 class Models:
@@ -25,15 +36,28 @@ class Models:
         self.design, self.observed, self.dtype = design, observed, np.dtype(dtype)
         self.members = design.members.astype(dtype)
         self.n = self.members.T @ observed
+        self._centrings: dict[tuple[bool, bool], LeastSquares] = {}
 
     @cached_property
     def full(self) -> LeastSquares:
         return LeastSquares(self.design.matrix, self.observed, self.design.tested, self.dtype)
 
+    def centring(self, covariates: bool = True, curved: bool = True) -> LeastSquares:
+        """The model whose residuals are the variability."""
+        design, key = self.design, (covariates, curved and self.design.curve.size > 0)
+        if key == (True, False):
+            return self.full
+        if key not in self._centrings:
+            nuisance = design.matrix[:, : -design.tested if covariates else 1]
+            matrix = independent(nuisance, design.effect, design.curve[:, : None if key[1] else 0])
+            tested = matrix.shape[1] - nuisance.shape[1]
+            self._centrings[key] = LeastSquares(matrix, self.observed, tested, self.dtype)
+        return self._centrings[key]
+
     @cached_property
-    def without_covariates(self) -> LeastSquares:
-        matrix = np.column_stack([np.ones(len(self.observed)), self.design.effect])
-        return LeastSquares(matrix, self.observed, self.design.tested, self.dtype)
+    def group_covariates(self) -> GroupCovariates:
+        covariates = self.design.matrix[:, 1 : -self.design.tested]
+        return GroupCovariates(covariates, self.members, self.observed)
 
     @cached_property
     def means(self) -> LeastSquares:
@@ -43,10 +67,6 @@ class Models:
         both = self.observed[reference] & self.observed[case]
         return LeastSquares(self.design.pair_matrix, both, dtype=self.dtype)
 
-    def on(self, observed: Array) -> "Models":
-        same = np.array_equal(observed, self.observed)
-        return self if same else Models(self.design, observed, self.dtype)
-
     def for_means(self, values: Array) -> Array:
         """What `means` is fitted to: the values, or their differences within pairs."""
         if not self.design.paired:
@@ -55,21 +75,41 @@ class Models:
         return (values[..., case, :] - values[..., reference, :]) * self.means.observed
 
     def split(self, values: Array) -> tuple[Array, Array]:
-        """The effect's coefficients and the residuals. The rest is the covariates' part."""
-        coordinates = self.full.project(values)
-        return self.full.effects(coordinates), self.full.residuals(values, coordinates)
+        """The effect's coefficients, and the residuals: for an exposure, those from its curve."""
+        coordinates, centring = self.full.project(values), self.centring()
+        own = coordinates if centring is self.full else centring.project(values)
+        return self.full.effects(coordinates), centring.residuals(values, own)
+
+    def deviations(self, values: Array, how: Deviations) -> Array:
+        """Overwrites `values`."""
+        centring = self.centring(how.covariates, how.curved)
+        values -= centring.fitted(centring.project(values))
+        return deviations(values, centring.inflation, how.kind)
+
+    def deviating(self, how: Deviations) -> "Models":
+        """On the samples that have a deviation."""
+        observed = self.centring(how.covariates, how.curved).inflation > 0
+        same = np.array_equal(observed, self.observed)
+        return self if same else Models(self.design, observed, self.dtype)
+
+    def group_means(self, effects: Array) -> Array:
+        """Without their covariates' part, and up to a constant."""
+        typical = self.members.T @ self.design.effect / self.members.sum(axis=0)[:, None]
+        return typical.astype(self.dtype) @ effects
 
     def moments(self, effects: Array, residuals: Array, highest: int = 2) -> Moments:
-        """Of the values less their covariates' part; the means are right up to a constant."""
-        typical = self.members.T @ self.design.effect / self.members.sum(axis=0)[:, None]
-        mean = typical.astype(self.dtype) @ effects
-        return Moments(self.n, mean, *central_sums(residuals, self.members, highest))
+        sums = central_sums(residuals, self.members, highest)
+        moments = Moments(self.n, self.group_means(effects), *sums)
+        if self.design.is_plain or self.design.kind == "an exposure":
+            return moments
+        return replace(moments, crossed=self.group_covariates.crossed(residuals))
 
-    def adjusted(self, values: Array) -> Array:
+    def adjusted(self, values: Array, shrinkage: float = 1) -> Array:
         """The values less their covariates' part, up to a constant; NaN where missing."""
         if not self.design.is_plain:  # otherwise left as they are, so that ties stay exact
-            effects, residuals = self.split(values)
-            values = residuals + self.design.effect.astype(self.dtype) @ effects
+            coordinates = self.full.project(values)
+            effect = self.design.effect.astype(self.dtype) @ self.full.effects(coordinates)
+            values = self.full.residuals(values, coordinates) + shrinkage * effect
         return np.where(self.observed, values, np.nan)
 
 
@@ -85,7 +125,8 @@ class HasMeans(Protocol):
 def mean_t(design: Design, scale: HasMeans) -> tuple[Array, Array]:
     """Welch's t and its degrees of freedom; the paired t where there are pairs."""
     if not design.paired:
-        return welch_statistic(scale.mean_moments)
+        t, df = welch_statistic(scale.mean_moments)
+        return (t if design.is_plain else t * design.shrinkage), df
     fit = scale.mean_fit
     return np.where(fit.s2 > _NOISE, fit.coef / (fit.unscaled_se * np.sqrt(fit.s2)), np.nan), fit.df
 
@@ -108,7 +149,7 @@ class Scale:
     def spread_moments(self) -> Moments:
         moments = self.models.moments(*self.parts)
         mean = np.where(self.models.full.estimable, moments.offset + self.level, np.nan)
-        return Moments(moments.n, mean, moments.ss)
+        return replace(moments, mean=mean)
 
     @property
     def mean_moments(self) -> Moments:
@@ -118,6 +159,27 @@ class Scale:
     @cached_property
     def mean_fit(self) -> Fit:
         return self.models.means.fit(self.models.for_means(self.values))
+
+    @property
+    def difference(self) -> Array:
+        return self.spread_moments.difference
+
+    @property
+    def studentised(self) -> Array:
+        """The effect on the mean over its error, squared, without assuming equal variances."""
+        model, values = self.models.means, self.models.for_means(self.values)
+        errors = model.error_weights * model.residuals(values, model.project(values)) ** 2
+        return studentised(self.mean_fit.explained, errors.sum(axis=0))
+
+    def deviation_fit(self, how: Deviations) -> tuple[Array, Fit]:
+        """The deviations' mean, and the design's fit to them."""
+        spread, models = self.models.deviations(self.values.copy(), how), self.models.deviating(how)
+        return observed_mean(spread, models.observed), models.means.fit(models.for_means(spread))
+
+    @property
+    def for_mean_tests(self) -> "Scale":
+        """Differs from the scale itself only under shuffling."""
+        return self
 
     @cached_property
     def adjusted(self) -> Array:

@@ -1,4 +1,4 @@
-"""From a comparison's settings and the sample sheet to its samples and model."""
+"""A comparison's samples, the columns of its models, and how its labels may be shuffled."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,18 +7,21 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.covariates import covariate_columns, numbers
-from methvar.errors import InputError, Problems, listing
-from methvar.io.sheet import Level, Sheet
-from methvar.stats.arrays import Array, group_codes, indicators
+from methvar.errors import InputError, listing
+from methvar.stats.arrays import Array, group_codes, indicators, varies, zero_filled
 from methvar.stats.exchange import Exchange, allowed_swaps
-from methvar.stats.linear import independent_columns
+from methvar.stats.flips import studentised
+from methvar.stats.linear import LeastSquares, independent, natural_spline
+from methvar.stats.shuffled import Shuffles
+from methvar.stats.tails import f_tail
 
 SMALLEST_GROUP = 3
 FEWEST_LABELLINGS = 100
 REPEATS = "a further sample of the same patient"
 # The most that shuffled labels may correlate with the real ones before patients are ignored.
 _MOST_RETAINED = 0.1
+_UNEVEN_P = 0.1
+_DF_PER_KNOT, _MOST_KNOTS = 8, 14
 
 Kind = Literal["two groups", "several groups", "an exposure"]
 Settings = dict[str, Any]
@@ -26,7 +29,7 @@ Settings = dict[str, Any]
 
 @dataclass(frozen=True)
 class Design:
-    """`samples` has a row per sample used: its store `column`, `code`, `patient` and `stratum`.
+    """`samples` has a row per sample used: its store `column`, `code`, `patient`, `stratum`, `sex`.
 
     Code 0 is the reference. For an exposure, the codes split the samples at its median; those
     halves give effect sizes only, and the tests use the `exposure` column itself.
@@ -38,6 +41,7 @@ class Design:
     paired: bool = False
     left_out: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    models_sex: bool = False  # whether sex is compared or is a covariate
 
     @property
     def kind(self) -> Kind:
@@ -80,8 +84,7 @@ class Design:
 
     def _nuisance(self, names: list[str]) -> Array:
         blocks = [self.covariates[name].loc[self.samples.index].to_numpy(float) for name in names]
-        columns = np.hstack([np.ones((len(self.samples), 1)), *blocks])
-        return columns[:, independent_columns(columns)]
+        return independent(np.ones((len(self.samples), 1)), *blocks)
 
     @cached_property
     def matrix(self) -> Array:
@@ -91,8 +94,8 @@ class Design:
             # With each pair's mean in the model, a covariate's slope comes from within the pairs.
             pair_means = np.empty_like(nuisance)
             pair_means[self.pairs] = nuisance[self.pairs].mean(axis=0)
-            nuisance = np.hstack([nuisance, pair_means])
-        return np.hstack([nuisance[:, independent_columns(nuisance)], self.effect])
+            nuisance = independent(nuisance, pair_means)
+        return np.hstack([nuisance, self.effect])
 
     @cached_property
     def adjusted_effect(self) -> Array:
@@ -100,20 +103,54 @@ class Design:
         nuisance = self.matrix[:, : -self.tested]
         return self.effect - nuisance @ np.linalg.lstsq(nuisance, self.effect)[0]
 
-    @property
-    def variance_inflation(self) -> float:
-        """How much less precise the effect is for having to be told from the covariates."""
-        return float(self.effect.var(axis=0).sum() / self.adjusted_effect.var(axis=0).sum())
+    @cached_property
+    def shrinkage(self) -> float:
+        """For tests that take adjusted values as measured: the factor on their effect that
+        allows for the covariates' slopes having been estimated."""
+        matrix = self.pair_matrix if self.paired else self.matrix
+        bare = matrix[:, -1:] if self.paired else matrix[:, [0, -1]]
+        variance = [np.linalg.pinv(x)[-1] @ np.linalg.pinv(x)[-1] for x in (bare, matrix)]
+        df = [len(x) - x.shape[1] for x in (bare, matrix)]
+        return float(np.sqrt(variance[0] / variance[1] * df[1] / df[0]))
+
+    @cached_property
+    def curve(self) -> Array:
+        """Columns that let the mean bend along an exposure; none for groups or few samples.
+
+        The spline follows the exposure's ranks, so it can bend wherever samples are dense. Its
+        knots are closest at the ends, where a misfit would weigh most in a trend.
+        """
+        knots = min(1 + (len(self.matrix) - self.matrix.shape[1]) // _DF_PER_KNOT, _MOST_KNOTS)
+        if self.kind != "an exposure" or knots < 3:
+            return self.matrix[:, :0]
+        quantiles = np.sin(np.linspace(0, np.pi / 2, knots)) ** 2
+        return natural_spline(self.samples["exposure"].rank().to_numpy(), quantiles)
+
+    @cached_property
+    def strata_matrix(self) -> Array | None:
+        """The covariates and the strata, where the strata add to them."""
+        strata = indicators(group_codes(self.samples["stratum"].to_numpy(str)))
+        columns = independent(self.matrix[:, : -self.tested], strata)
+        adds = columns.shape[1] > self.matrix.shape[1] - self.tested
+        return columns if adds and not self.paired else None
+
+    def goes_with(self, values: Array) -> bool:
+        """Whether a number per sample follows what is compared more than in most shuffles."""
+        column, matrix = values[:, None], np.hstack([self.matrix[:, :1], self.effect])
+        model = LeastSquares(matrix, ~np.isnan(column), self.tested)
+        fit = model.fit(zero_filled(column))
+        p = f_tail(studentised(fit.explained, fit.s2), self.tested, fit.df)
+        return bool(varies(column)[0] and p[0] <= _UNEVEN_P)
+
+    def is_uneven_in(self, sexes: pd.Series) -> bool:
+        return sexes.nunique() > 1 and self.goes_with(
+            sexes.eq(sexes.mode()[0]).astype(float).where(sexes.notna()).to_numpy()
+        )
 
     @property
     def is_plain(self) -> bool:
         """Whether the model's fit is just the group means."""
         return self.kind != "an exposure" and self.matrix.shape[1] == len(self.labels)
-
-    @property
-    def t_inflation(self) -> float:
-        """What subtracting the covariates adds to Welch's t. The paired t has them in its model."""
-        return 1 if self.paired else self.variance_inflation**0.5
 
     @cached_property
     def pairs(self) -> Array:
@@ -127,8 +164,7 @@ class Design:
         return np.hstack([self._within_pairs(self.matrix[:, :-1]), self.effect[self.pairs[1]]])
 
     def _within_pairs(self, columns: Array) -> Array:
-        steps = columns[self.pairs[1]] - columns[self.pairs[0]]
-        return steps[:, independent_columns(steps)]
+        return independent(columns[self.pairs[1]] - columns[self.pairs[0]])
 
     @property
     def _label(self) -> str:
@@ -181,6 +217,14 @@ class Design:
     def can_shuffle(self) -> bool:
         return self.exchange.labellings >= FEWEST_LABELLINGS
 
+    def shuffles(self, count: int, rng: np.random.Generator) -> Shuffles:
+        orders = self.exchange.draw(count, rng)
+        return Shuffles(orders, rng.choice([-1, 1], orders.shape), self.codes)
+
+    def in_own_columns(self) -> "Design":
+        """For a matrix that holds these samples alone."""
+        return replace(self, samples=self.samples.assign(column=range(len(self.samples))))
+
     def subset(self, keep: Array) -> "Design":
         return replace(self, samples=self.samples[keep]).checked()
 
@@ -210,123 +254,4 @@ class Design:
         nuisance, effect = self._nuisance(names), self.effect
         if self.paired:
             nuisance, effect = self._within_pairs(nuisance), effect[self.pairs[1]]
-        columns = np.hstack([nuisance, effect])
-        return len(independent_columns(columns)) < columns.shape[1]
-
-
-def _sides(settings: Settings, sheet: Sheet) -> tuple[pd.Series, list[str]]:
-    """Each sample's group code (NaN outside the comparison), and the groups' labels."""
-    if "levels" in settings:
-        sides = {f"levels[{at}]": [level] for at, level in enumerate(settings["levels"])}
-    else:
-        sides = {"reference": settings["reference"], "case": settings["case"]}
-    problems, labels = Problems(), []
-    codes = pd.Series(np.nan, index=sheet.table.index)
-    sheet.column(settings["group"])
-    for code, (key, levels) in enumerate(sides.items()):
-        with problems.at(key):
-            found = sheet.has_level(settings["group"], levels)
-            if (twice := found.notna() & codes.notna()).any():
-                raise InputError(f"{listing(found[twice].unique())} is on two sides. Keep one.")
-            codes[found.notna()] = code
-            labels.append(" + ".join(sorted(found.dropna().unique())))
-    problems.raise_any()
-    return codes, labels
-
-
-def _complete_pairs(samples: pd.DataFrame, labels: list[str]) -> pd.Series:
-    repeats = samples[samples.duplicated(["patient", "code"], keep=False)]
-    for (patient, code), same in repeats.groupby(["patient", "code"]):
-        raise InputError(
-            f"`paired` needs one sample per patient and side, but {listing(same.index)} are all "
-            f"'{labels[int(code)]}' samples of '{patient}'. Keep one, with `where`."
-        )
-    return samples.duplicated("patient", keep=False)
-
-
-def _merged_spellings(sheet: Sheet, name: Any) -> list[str]:
-    column, levels = sheet.column(name), sheet.levels(name)
-    return [
-        f"In column '{column.name}', {listing(spellings)} were read as one level."
-        for spellings in column.groupby(levels).unique()
-        if len(spellings) > 1
-    ]
-
-
-def sheet_patients(sheet: Sheet, column: Level | None) -> pd.Series:
-    """A sample with no patient is an individual of its own."""
-    alone = "sample " + sheet.table.index.to_series()
-    return alone if column is None else sheet.levels(column).fillna(alone)
-
-
-def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -> Design:
-    """`keep_repeats` is for analyses that allow for a patient's repeated samples themselves."""
-    problems, index, patient = Problems(), sheet.table.index, settings.get("patient")
-    samples = pd.DataFrame(
-        {"column": range(len(index)), "patient": sheet_patients(sheet, None)}, index
-    )
-    samples["stratum"] = ""
-    labels: list[str] = []
-    notes, covariates = [], {}
-    reasons: dict[str, pd.Series] = {}
-
-    with problems.at("exposure" if "exposure" in settings else "group"):
-        if "exposure" in settings:
-            samples["exposure"] = numbers(sheet, settings["exposure"])
-            reasons[f"no value for {settings['exposure']}"] = samples["exposure"].isna()
-        else:
-            samples["code"], labels = _sides(settings, sheet)
-            notes += _merged_spellings(sheet, settings["group"])
-            reasons[f"no value for {settings['group']}"] = sheet.column(settings["group"]).isna()
-            others = sheet.levels(settings["group"])[samples["code"].isna()].dropna().unique()
-            reasons[f"not compared: {listing(sorted(others))}"] = samples["code"].isna()
-    for name, levels in settings["where"].items():
-        with problems.at("where"):
-            reasons[f"filtered on {name}"] = sheet.has_level(name, levels).isna()
-    for name in settings["covariates"]:
-        with problems.at("covariates"):
-            reasons[f"no value for {name}"] = sheet.column(name).isna()
-            if patient is not None and sheet.column(name).name == sheet.column(patient).name:
-                raise InputError(f"'{name}' is the patient column. Use `paired: true` instead.")
-    if "strata" in settings:
-        with problems.at("strata"):
-            samples["stratum"] = sheet.levels(settings["strata"])
-            reasons[f"no value for {settings['strata']}"] = samples["stratum"].isna()
-    if patient is not None:
-        samples["patient"] = sheet_patients(sheet, patient)
-    elif settings["paired"]:
-        problems.messages.append(
-            "paired: name the column of individuals as the cohort's `patient`."
-        )
-    problems.raise_any()
-
-    left_out = {}
-
-    def leave_out(why: str, dropped: pd.Series) -> pd.DataFrame:
-        if ids := list(samples.index[dropped[samples.index]]):
-            left_out[why] = ids
-        return samples.drop(index=ids)
-
-    for why, dropped in reasons.items():
-        samples = leave_out(why, dropped)
-    if settings["paired"]:
-        samples = leave_out("no partner", ~_complete_pairs(samples, labels))
-    if "exposure" in settings:
-        samples["code"], labels = _halves(samples["exposure"], settings["exposure"])
-
-    for name in settings["covariates"]:
-        with problems.at("covariates"):
-            kind = settings["covariate_types"].get(str(name))
-            covariates[str(name)], note = covariate_columns(sheet, name, samples.index, kind)
-            notes.append(note)
-    problems.raise_any()
-    samples = samples.astype({"code": np.intp})
-    design = Design(samples, labels, covariates, settings["paired"], left_out, notes).checked()
-    return design if keep_repeats else design.without_repeats()
-
-
-def _halves(exposure: pd.Series, name: str) -> tuple[pd.Series, list[str]]:
-    """Cut as near the median as ties allow."""
-    share_below = exposure.value_counts(normalize=True).sort_index().cumsum()
-    cut = (share_below - 0.5).abs().idxmin() if len(exposure) else np.nan
-    return exposure > cut, [f"{name} ≤ {cut:g}", f"{name} > {cut:g}"]
+        return independent(nuisance, effect).shape[1] < nuisance.shape[1] + self.tested

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.block import Block, mean_t
+from methvar.io.store import Store
 from methvar.stats.arrays import Array
 from methvar.stats.multiple import storey
 from methvar.stats.outliers import outliers, variability_type
@@ -12,7 +13,8 @@ from methvar.stats.variance import bartlett_statistic
 
 TYPED_BELOW_Q = 0.05
 CLASSES = [f"{v}variable_{m}methylated" for v in ("hyper", "hypo") for m in ("hyper", "hypo")]
-STATUSES = ("tested", "no values", "too few values", "constant in a group")
+UNEVEN_SEXES = "uneven mix of sexes"
+STATUSES = ("tested", "no values", "too few values", "constant in a group", UNEVEN_SEXES)
 
 
 def describe(block: Block) -> dict[str, Array]:
@@ -30,6 +32,8 @@ def describe(block: Block) -> dict[str, Array]:
         "log2_var_ratio": beta.log2_var_ratio,
         "log2_var_ratio_m": block.m.log2_var_ratio,
     }
+    if design.kind == "an exposure":
+        figures["slope"] = np.where(block.models.full.estimable, beta.parts[0][0], np.nan)
     if design.kind == "two groups":
         shape = outliers(beta.adjusted, design.codes, moments)
         details = {
@@ -43,11 +47,11 @@ def describe(block: Block) -> dict[str, Array]:
     return figures
 
 
-def effect_table(
-    probes: pd.Index, annotation: pd.DataFrame, figures: dict[str, Array]
-) -> pd.DataFrame:
-    table = pd.DataFrame({"probe": probes, **dict(annotation.items()), **figures}, copy=False)
+def effect_table(store: Store, figures: dict[str, Array], sex_confounded: Array) -> pd.DataFrame:
+    columns = {"probe": store.probes, **dict(store.annotation.items()), **figures}
+    table = pd.DataFrame(columns, copy=False)
     table["status"] = pd.Categorical.from_codes(table["status"], STATUSES)
+    table.loc[sex_confounded, "status"] = UNEVEN_SEXES
     if "t_p" in table:
         parts = [table.pop(name).to_numpy() for name in ("bartlett_p", "t_p", "minor_share")]
         typed, types = storey(parts[0]).q < TYPED_BELOW_Q, ["1a", "1b", "2", "3"]

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.design import Design
 from methvar.analyses.comparison.methods.base import Method, Outcome
+from methvar.analyses.comparison.sexes import sex_confounded
 from methvar.io.store import InMemory, Store
 from methvar.progress import in_order, reporting
 from methvar.stats.arrays import Array
@@ -37,9 +38,12 @@ def observe(
     step: int = 1,
 ) -> Observed:
     """A `step` above 1 takes only every so many probes."""
+    untested = sex_confounded(store, design)
 
     def measure(span: slice) -> dict[tuple[str, str | int], Array]:
-        block = Block(store.read(span)[::step, design.columns], design)
+        betas = store.read(span)[::step, design.columns]
+        betas[untested[span][::step]] = np.nan
+        block = Block(betas, design)
         found: dict[tuple[str, str | int], Array] = {
             ("", name): values for name, values in describe(block).items()
         }

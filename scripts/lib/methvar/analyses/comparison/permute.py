@@ -6,22 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.block import Block, Deviations
 from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.comparison.methods.base import Method, Outcome
-from methvar.analyses.comparison.shuffled_block import ShuffledBlock
+from methvar.analyses.comparison.shuffled_block import ShuffledBlock, ShuffledScale
 from methvar.io.store import InMemory, Store
 from methvar.progress import in_parallel
-from methvar.stats.arrays import Array
-from methvar.stats.chance import ChanceCounts
+from methvar.stats.arrays import Array, quietly
+from methvar.stats.chance import ChanceCounts, global_p
 from methvar.stats.permutation_fdr import PooledNull
 from methvar.stats.shuffled import Shuffles
+from methvar.stats.variance import bartlett_statistic
 
 FEWEST_SHUFFLES, MOST_SHUFFLES = 200, 2000
 # Values x shuffles that take a few seconds.
 _CHEAP = 1e9
 # Blocks keep to these sizes, so that memory depends on neither probes nor missing values.
 _VALUES, _STATISTICS, _MOVES = 2**18, 2**20, 2**20
+_CLEARLY_DIFFER = 0.01
+_SCALES = ("beta", "m")
 
 
 @dataclass(frozen=True)
@@ -31,23 +34,31 @@ class Chance:
     fdr: Array
     half_fdrs: list[Array]
     counts: Array
+    global_p: float
 
     @classmethod
-    def gathered(cls, null: PooledNull, scaled: Array, counts: ChanceCounts) -> "Chance":
-        halves = [null.fdr(scaled, half).astype(np.float32) for half in (0, 1)]
-        return cls(null.fdr(scaled), halves, counts.selected())
+    def gathered(
+        cls, method: Method, outcome: Outcome, null: PooledNull, scaled: Array, tally: ChanceCounts
+    ) -> "Chance":
+        factor, counts = method.allowance, tally.selected()
+        # Probes that differ in variance fill their own null, so it is cut to the share that do
+        # not. Correlated probes bias that share, so first it must be clear that some differ.
+        found = (outcome.q < method.options["q"]).sum()
+        if method.tests_variance and global_p(tally.by_first_test(), found) <= _CLEARLY_DIFFER:
+            factor *= null.null_share(scaled)
+        halves = [null.fdr(scaled, factor, half).astype(np.float32) for half in (0, 1)]
+        p = min(1, method.allowance * global_p(counts, outcome.selected.sum()))
+        return cls(null.fdr(scaled, factor), halves, counts, p)
 
 
 def default_shuffles(probes: int, samples: int) -> int:
     return int(np.clip(_CHEAP / (probes * samples) // 100 * 100, FEWEST_SHUFFLES, MOST_SHUFFLES))
 
 
-def draw_orders(store: Store, design: Design, settings: Settings, seed: int) -> Array:
-    """Shuffles x samples, with no rows where none is asked for or possible."""
-    if not design.can_shuffle:
-        return np.empty((0, len(design.codes)), dtype=np.intp)
-    shuffles = settings.get("permutations", default_shuffles(store.n_probes, len(design.codes)))
-    return design.exchange.draw(shuffles, np.random.default_rng(seed))
+def draw_shuffles(store: Store, design: Design, settings: Settings, seed: int) -> Shuffles:
+    """Empty where none is asked for or possible."""
+    count = settings.get("permutations", default_shuffles(store.n_probes, len(design.codes)))
+    return design.shuffles(count * design.can_shuffle, np.random.default_rng(seed))
 
 
 def rows_per_block(design: Design, shuffles: int) -> int:
@@ -71,48 +82,84 @@ def shuffled_blocks(
         yield ShuffledBlock(Block(betas[rows], design), shuffles, span.start + rows)
 
 
-class _Tally:
-    def __init__(self, method: Method, outcome: Outcome, shuffles: int) -> None:
-        self.method, self.outcome, self.tested = method, outcome, outcome.tested
-        self.null = PooledNull(shuffles)
-        options = method.options
-        self.counts = ChanceCounts(
-            shuffles, method.score_df, options["q"], storey=options["adjust"] == "storey"
-        )
-        self.scaled = np.full(len(self.tested), np.nan, np.float32)  # the precision of the bins
+@quietly
+def _spread_test(scale: ShuffledScale) -> tuple[Array, Array, Array]:
+    """A statistic as observed and under shuffling, and its direction.
 
-    def add(self, block: ShuffledBlock) -> None:
-        tested = self.tested[block.rows]
-        if not tested.any():
-            return
-        strength, scores, passes = self.method.shuffle(block, self.outcome)
-        keep = slice(None) if tested.all() else tested
-        rows = block.rows[keep]
-        self.scaled[rows] = self.null.add(self.outcome.strength[rows], strength[:, keep])
-        self.counts.add([s[:, keep] for s in scores], None if passes is None else passes[:, keep])
+    It is Bartlett's for groups, and for an exposure the F of the trend in absolute deviations.
+    """
+    if scale.models.design.kind != "an exposure":
+        moments = scale.observed.spread_moments
+        return bartlett_statistic(moments), scale.bartlett, moments.variance.argmax(axis=0)
+    real, null = scale.observed.deviation_fit(Deviations())[1], scale.deviation_fit(Deviations())
+    return real.explained / real.s2, null.explained / null.s2, real.coef > 0
+
+
+class _Pool:
+    """One statistic's pooled null, and its observed values on that scale."""
+
+    def __init__(self, probes: int, shuffles: int) -> None:
+        self.null = PooledNull(shuffles)
+        self.scaled = np.full(probes, np.nan, np.float32)  # the precision of the bins
+
+    def add(
+        self, rows: Array, tested: Array, real: Array, null: Array, scale: ShuffledScale | None
+    ) -> None:
+        """`scale` is the one whose variances the statistic compares, if it does."""
+        keep, sides = slice(None) if tested.all() else tested, scale.sides if scale else None
+        sides = sides and (sides[0][keep], sides[1][:, keep])
+        self.scaled[rows[keep]] = self.null.add(real[keep], null[:, keep], sides)
 
 
 class Tallies:
     """What the shuffles have shown so far. They are counts, so their order does not matter."""
 
     def __init__(
-        self, design: Design, methods: Sequence[Method], outcomes: dict[str, Outcome], orders: Array
+        self,
+        design: Design,
+        methods: Sequence[Method],
+        outcomes: dict[str, Outcome],
+        shuffles: Shuffles,
     ) -> None:
-        self._design, self.orders = design, orders
-        shuffled = methods if len(orders) else []
-        self._own = {m.name: _Tally(m, outcomes[m.name], len(orders)) for m in shuffled}
+        self._design, self._outcomes, self.shuffles = design, outcomes, shuffles
+        self._methods = list(methods) if len(shuffles) else []
+        self._tested = {m.name: outcomes[m.name].tested for m in self._methods}
+        self._counts = {m.name: m.chance_counts(len(shuffles), m.score_df) for m in self._methods}
+        self._scales = _SCALES if any(m.tests_variance for m in self._methods) else ()
+        probes = max(map(len, self._tested.values()), default=0)
+        self._pools = {key: _Pool(probes, len(shuffles)) for key in (*self._tested, *self._scales)}
+
+    def _add(self, block: ShuffledBlock, method: Method) -> None:
+        outcome, tested = self._outcomes[method.name], self._tested[method.name][block.rows]
+        if not tested.any():
+            return
+        strength, scores, passes = method.shuffle(block, outcome)
+        scale = block.scale(method.scale) if method.tests_variance else None
+        real, keep = outcome.strength[block.rows], slice(None) if tested.all() else tested
+        self._pools[method.name].add(block.rows, tested, real, strength, scale)
+        passes = None if passes is None else passes[:, keep]
+        self._counts[method.name].add([score[:, keep] for score in scores], passes)
+
+    def _add_scales(self, block: ShuffledBlock) -> None:
+        """A probe counts only where the scales agree on the direction."""
+        tests = {name: _spread_test(block.scale(name)) for name in self._scales}
+        for name, (real, null, _) in tests.items():
+            pool = self._pools[name]
+            pool.add(block.rows, ~np.isnan(real), real, null, block.scale(name))
+            pool.scaled[block.rows] *= tests["beta"][2] == tests["m"][2]
 
     def shuffle(self, store: Store | InMemory, threads: int, part: int = 1, parts: int = 1) -> None:
         """One range of the probes. A block is the same however many ranges there are."""
-        if not self._own:
+        if not self._methods:
             return
-        design, shuffles = self._design, Shuffles(self.orders, self._design.codes)
-        usable = np.any([tally.tested for tally in self._own.values()], axis=0)
+        design, shuffles = self._design, self.shuffles
+        usable = np.any(list(self._tested.values()), axis=0)
 
         def add(span: slice) -> None:
             for block in shuffled_blocks(store, span, design, usable, shuffles):
-                for tally in self._own.values():
-                    tally.add(block)
+                for method in self._methods:
+                    self._add(block, method)
+                self._add_scales(block)
 
         spans = store.spans(rows_per_block(design, len(shuffles)))
         spans = spans[len(spans) * (part - 1) // parts : len(spans) * part // parts]
@@ -120,19 +167,31 @@ class Tallies:
 
     def state(self) -> dict[str, Any]:
         """For another instance to `merge`."""
-        return {
-            name: (own.null.counts, own.counts.state(), rows, own.scaled[rows])
-            for name, own in self._own.items()
-            for rows in [np.flatnonzero(~np.isnan(own.scaled))]
+        pools = {
+            name: (pool.null.counts, rows, pool.scaled[rows])
+            for name, pool in self._pools.items()
+            for rows in [np.flatnonzero(~np.isnan(pool.scaled))]
         }
+        return {"pools": pools, "counts": {name: x.state() for name, x in self._counts.items()}}
 
     def merge(self, state: dict[str, Any]) -> None:
-        for name, (null, counts, rows, scaled) in state.items():
-            self._own[name].null.counts += null
-            self._own[name].counts.merge(counts)
-            self._own[name].scaled[rows] = scaled
+        for name, (null, rows, scaled) in state["pools"].items():
+            self._pools[name].null.counts += null
+            self._pools[name].scaled[rows] = scaled
+        for name, counts in state["counts"].items():
+            self._counts[name].merge(counts)
+
+    def both_scales_fdr(self) -> Array | None:
+        """The larger of the permutation FDRs for a change of variance on beta and on M."""
+        pools = [self._pools[name] for name in self._scales]
+        return np.max([pool.null.fdr(pool.scaled) for pool in pools], axis=0) if pools else None
 
     def finish(self) -> dict[str, Chance]:
         """Lets go of the counts."""
-        tallies = (self._own.pop(name) for name in list(self._own))
-        return {t.method.name: Chance.gathered(t.null, t.scaled, t.counts) for t in tallies}
+        return {
+            m.name: Chance.gathered(
+                m, self._outcomes[m.name], pool.null, pool.scaled, self._counts.pop(m.name)
+            )
+            for m in self._methods
+            for pool in [self._pools.pop(m.name)]
+        }

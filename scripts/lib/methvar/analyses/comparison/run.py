@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.comparison.effects import describe, effect_table
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.comparison.methods.base import Method, Outcome
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import Observed, observe
-from methvar.analyses.comparison.permute import Chance, Tallies, draw_orders
+from methvar.analyses.comparison.permute import Chance, Tallies, draw_shuffles
+from methvar.analyses.comparison.sexes import sex_confounded
+from methvar.analyses.comparison.withholding import withheld_methods
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 
@@ -19,56 +22,76 @@ _ALL = slice(None)
 
 @dataclass(frozen=True)
 class Comparison:
-    """`chances` is empty, and `shuffles` 0, where none was asked for or is possible."""
+    """`chances` lacks the `withheld` methods. Without shuffles it is empty, and `shuffles` 0."""
 
     settings: Settings
     store: Store
     design: Design
     methods: list[Method]
+    withheld: dict[str, str]
     effects: pd.DataFrame
     outcomes: dict[str, Outcome]
     chances: dict[str, Chance]
+    both_scales: Array | None  # where the variances differ on beta values and on M-values
     shuffles: int
     retained: float  # the shuffled labels' mean correlation with the real ones
 
     def perm_fdr(self, method: str) -> Array:
-        return (
-            self.chances[method].fdr if self.chances else np.broadcast_to(np.nan, len(self.effects))
-        )
+        chance = self.chances.get(method)
+        return chance.fdr if chance else np.broadcast_to(np.nan, len(self.effects))
 
     def significant(self, method: str, rows: Array | slice = _ALL) -> pd.arrays.BooleanArray:
-        """Selected, and within the permutation FDR; NA without shuffles."""
+        """Selected, and within the permutation FDR; NA without one."""
         within = self.perm_fdr(method)[rows] <= self.settings["fdr"]
         found = self.outcomes[method].selected[rows] & within
-        return pd.arrays.BooleanArray(found, mask=np.full(len(found), not self.chances))
+        return pd.arrays.BooleanArray(found, mask=np.full(len(found), method not in self.chances))
 
 
 class Plan:
     """A comparison's steps, which one job or several may take."""
 
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, withheld: dict[str, str] | None = None
+    ) -> None:
+        """`withheld` is for a store that is derived from the cohort's."""
         self.store, self._settings = store, settings
         self._design = build_design(settings, store.sheet)
         self._methods = chosen_methods(settings, self._design)
+        self._withheld = (
+            withheld_methods(store, self._design, self._methods) if withheld is None else withheld
+        )
 
     def observe(self, threads: int) -> Observed:
         return observe(self.store, self._design, self._methods, describe, threads)
 
     def tallies(self, observed: Observed, seed: int) -> Tallies:
-        orders = draw_orders(self.store, self._design, self._settings, seed)
-        return Tallies(self._design, self._methods, observed.outcomes, orders)
+        shuffles = draw_shuffles(self.store, self._design, self._settings, seed)
+        methods = [method for method in self._methods if method.name not in self._withheld]
+        return Tallies(self._design, methods, observed.outcomes, shuffles)
 
     def conclude(self, observed: Observed, tallies: Tallies) -> Comparison:
-        store, orders = self.store, tallies.orders
-        kept = self._design.retained(orders) if len(orders) else 0
-        effects = effect_table(store.probes, store.annotation, observed.figures)
-        results = effects, observed.outcomes, tallies.finish(), len(orders), kept
-        return Comparison(self._settings, store, self._design, self._methods, *results)
+        store, design, orders = self.store, self._design, tallies.shuffles.orders
+        both = tallies.both_scales_fdr()
+        return Comparison(
+            self._settings,
+            store,
+            design,
+            self._methods,
+            self._withheld,
+            effect_table(store, observed.figures, sex_confounded(store, design)),
+            observed.outcomes,
+            tallies.finish(),
+            None if both is None else both <= self._settings["fdr"],
+            len(orders),
+            design.retained(orders) if len(orders) else 0,
+        )
+
+    def run(self, seed: int, threads: int) -> Comparison:
+        observed = self.observe(threads)
+        tallies = self.tallies(observed, seed)
+        tallies.shuffle(self.store, threads)
+        return self.conclude(observed, tallies)
 
 
 def compare(store: Store, settings: Settings, seed: int, threads: int = 1) -> Comparison:
-    plan = Plan(store, settings)
-    observed = plan.observe(threads)
-    tallies = plan.tallies(observed, seed)
-    tallies.shuffle(store, threads)
-    return plan.conclude(observed, tallies)
+    return Plan(store, settings).run(seed, threads)

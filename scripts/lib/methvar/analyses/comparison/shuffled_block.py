@@ -1,8 +1,11 @@
 """A block of probes under every shuffle: shuffles x ... x probes, in float32.
 
-Tests of the mean shuffle the residuals of the covariates-only model (Freedman and Lane). Tests
-of variance shuffle the full model's residuals, scaled to equal variance, so that a shift in the
-mean cannot pass as variability. Either way the model is fitted anew to each shuffle.
+There are three nulls, and the model is fitted anew in each:
+
+- `spread`, for equal variances whatever the means, moves the values once the groups are lined up.
+- `for_mean_tests`, for equal means whatever the variances, flips the signs of the residuals of
+  the covariates-only model.
+- `location`, for no difference of any kind, moves those residuals (Freedman and Lane).
 """
 
 from collections.abc import Iterator
@@ -10,12 +13,17 @@ from functools import cached_property
 
 import numpy as np
 
-from methvar.analyses.comparison.block import Block, Models, Scale
+from methvar.analyses.comparison.block import Block, Deviations, Models, Scale
 from methvar.stats.arrays import Array, squares
+from methvar.stats.centres import heaviest_alignment, resistant_residuals
+from methvar.stats.flips import Flips, studentised
 from methvar.stats.linear import Fit, LeastSquares
-from methvar.stats.moments import Moments
+from methvar.stats.moderated import absolute_deviations
+from methvar.stats.moments import Moments, difference_of
 from methvar.stats.shuffled import Shuffles, Shuffling
 from methvar.stats.variance import bartlett_statistic
+
+_BY_SHUFFLE = ("mean", "ss", "third", "fourth", "crossed")
 
 
 class Shuffled:
@@ -32,27 +40,96 @@ class Shuffled:
         if self.models.design.is_plain:
             return self.shuffling.moments(self.residuals, self.models.n, highest)
         parts = [self.models.moments(*self.models.split(b), highest) for b in self.batches()]
-        names = ("mean", "ss", "third", "fourth")[:highest]
-        joined = (np.concatenate([getattr(part, name) for part in parts]) for name in names)
-        return Moments(self.models.n, *joined)
+        names = [name for name in _BY_SHUFFLE if getattr(parts[0], name) is not None]
+        joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+        return Moments(self.models.n, **joined)
+
+
+class Flipped:
+    """A scale whose residuals change sign. What the strata explain stays as it is."""
+
+    def __init__(self, scale: Scale, signs: Array, models: Models) -> None:
+        exact, design, kept = scale.models, models.design, None
+        residuals = exact.means.null_residuals(exact.for_means(scale.values))
+        if design.strata_matrix is None:
+            residuals *= exact.means.null_inflation
+        else:
+            strata = LeastSquares(design.strata_matrix, exact.observed)
+            within = strata.residuals(residuals, strata.project(residuals))
+            residuals, kept = within * strata.inflation, residuals - within
+        signs = signs[:, design.pairs[1]] if design.paired else signs
+        self._models, self._flips = models, Flips(models.means, signs, residuals, kept)
+
+    @property
+    def mean_fit(self) -> Fit:
+        return self._flips.fit
+
+    @cached_property
+    def _means(self) -> Array:
+        return self._models.group_means(self._models.means.effects(self._flips.coordinates))
+
+    @property
+    def difference(self) -> Array:
+        return difference_of(self._means)
+
+    @property
+    def mean_moments(self) -> Moments:
+        """Not for pairs, whose values are differences."""
+        models = self._models
+        ss = [self._flips.weighted_rss(own[:, None] * models.observed) for own in models.members.T]
+        return Moments(models.n, self._means, np.stack(ss, axis=1))
+
+    @property
+    def studentised(self) -> Array:
+        error = self._flips.weighted_rss(self._models.means.error_weights)
+        return studentised(self.mean_fit.explained, error)
 
 
 class ShuffledScale:
     def __init__(self, scale: Scale, shuffling: Shuffling, models: Models, highest: int) -> None:
         self.observed, self._shuffling, self.models = scale, shuffling, models
-        self._highest = highest
+        self._highest, self._deviation_fits = highest, dict[Deviations, Fit]()
 
     def spread_around(self, centring: LeastSquares) -> Shuffled:
-        values = self.observed.values
-        residuals = centring.residuals(values, centring.project(values)) * centring.inflation
-        shuffling, informative = self._shuffling, centring.inflation > 0
+        values, informative = self.observed.values, centring.inflation > 0
+        within = centring.residuals(values, centring.project(values))
+        if not self.models.design.is_plain:
+            within = resistant_residuals(centring, within)
+        within = np.where(informative, (within * centring.inflation).astype(np.float32), np.nan)
+        unaligned = (centring.null_residuals(values) * centring.null_inflation).astype(np.float32)
+        residuals = heaviest_alignment(within, unaligned, self.models.design.codes)
+        shuffling = self._shuffling
         if not np.array_equal(informative, shuffling.observed):
             shuffling = Shuffling(shuffling.shuffles, informative)
         return Shuffled(residuals, shuffling, self.models)
 
     @cached_property
     def spread(self) -> Shuffled:
-        return self.spread_around(self.observed.models.full)
+        return self.spread_around(self.observed.models.centring())
+
+    def _fit_deviations(self, how: Deviations) -> Fit:
+        design = self.models.design
+        if design.is_plain and not design.paired and how.kind == "absolute":
+            moments = self.spread_moments
+            distances = self.spread.shuffling.distances(self.spread.residuals, moments.mean)
+            return self.models.means.fit_groups(absolute_deviations(moments, distances))
+        centring = self.observed.models.centring(how.covariates)
+        shuffled = self.spread if how.covariates else self.spread_around(centring)
+        models, sums, totals = self.models.deviating(how), [], []
+        for batch in shuffled.batches():
+            spread = models.for_means(self.models.deviations(batch, how))
+            sums.append(models.means.basis.T @ spread)
+            totals.append(squares(spread))
+        return models.means.fit_sums(np.concatenate(sums), np.concatenate(totals))
+
+    def deviation_fit(self, how: Deviations) -> Fit:
+        if how not in self._deviation_fits:
+            self._deviation_fits[how] = self._fit_deviations(how)
+        return self._deviation_fits[how]
+
+    @cached_property
+    def for_mean_tests(self) -> Flipped:
+        return Flipped(self.observed, self._shuffling.shuffles.signs, self.models)
 
     @cached_property
     def location(self) -> Shuffled:
@@ -71,6 +148,12 @@ class ShuffledScale:
     def mean_moments(self) -> Moments:
         return self.location.moments(self._highest)
 
+    @property
+    def sides(self) -> tuple[Array, Array] | None:
+        """Whether the cases vary more, as observed and in each shuffle."""
+        real, shuffled = (x.spread_moments.case_is_wider for x in (self.observed, self))
+        return None if real is None or shuffled is None else (real, shuffled)
+
     @cached_property
     def mean_fit(self) -> Fit:
         model, design = self.models.means, self.models.design
@@ -80,11 +163,7 @@ class ShuffledScale:
             residuals = self.location.residuals
             return model.fit_sums(self._shuffling.sums(residuals, model.basis), squares(residuals))
         # A swap within a pair changes the sign of its difference.
-        exact = self.observed.models
-        steps = exact.means.null_residuals(exact.for_means(self.observed.values)).astype(np.float32)
-        cases = design.pairs[1]
-        signs = np.where(self._shuffling.orders[:, cases] == cases, 1, -1).astype(np.float32)
-        return model.fit_sums((signs[:, None, :] * model.basis.T) @ steps, squares(steps))
+        return self.for_mean_tests.mean_fit
 
 
 class ShuffledBlock:

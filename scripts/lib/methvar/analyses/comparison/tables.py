@@ -9,7 +9,7 @@ import pandas as pd
 
 from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.confounding import confounded_batches
-from methvar.analyses.comparison.design import FEWEST_LABELLINGS
+from methvar.analyses.comparison.design import FEWEST_LABELLINGS, REPEATS
 from methvar.analyses.comparison.effects import classes, ratio_column
 from methvar.analyses.comparison.methods.base import Method
 from methvar.analyses.comparison.run import Comparison
@@ -44,6 +44,8 @@ def _method_columns(result: Comparison, name: str, rows: Array) -> dict[str, Any
 def probe_table(result: Comparison, rows: Array | None = None) -> pd.DataFrame:
     rows = np.arange(len(result.effects)) if rows is None else rows
     columns = dict(result.effects.iloc[rows].items())
+    if result.both_scales is not None:
+        columns["both_scales"] = result.both_scales[rows]
     for name, outcome in result.outcomes.items():
         own = _method_columns(result, name, rows)
         own |= {key: values[rows] for key, values in outcome.columns.items()}
@@ -95,21 +97,26 @@ def summary_table(result: Comparison) -> pd.DataFrame:
         row = {"method": name, "tested": outcome.tested.sum(), "selected": selected}
         if chance := result.chances.get(name):
             halves = [outcome.selected & (f <= result.settings["fdr"]) for f in chance.half_fdrs]
+            significant = result.significant(name)
             wider = result.effects[ratio_column(method.scale)].to_numpy() > 0
             row |= {
                 "chance_median": np.median(chance.counts),
                 "chance_95": np.quantile(chance.counts, 0.95),
-                "global_p": (1 + (chance.counts >= selected).sum()) / (1 + result.shuffles),
-                "significant": result.significant(name).sum(),
-                "significant_hypervariable": result.significant(name)[wider].sum(),
+                "global_p": chance.global_p,
+                "significant": significant.sum(),
+                "significant_hypervariable": significant[wider].sum(),
                 "significant_first_half": halves[0].sum(),
                 "significant_second_half": halves[1].sum(),
             }
-        rows.append(row | {"permutations": result.shuffles, "pi0": outcome.facts.get("pi0")})
+            if method.tests_variance and result.both_scales is not None:
+                row["significant_both_scales"] = significant[result.both_scales].sum()
+        row |= {"permutations": result.shuffles if chance else 0, "pi0": outcome.facts.get("pi0")}
+        rows.append(row)
     columns = ["method", "tested", "selected", "chance_median", "chance_95", "global_p"]
     columns += [
         "significant",
         "significant_hypervariable",
+        "significant_both_scales",
         "significant_first_half",
         "significant_second_half",
     ]
@@ -118,7 +125,8 @@ def summary_table(result: Comparison) -> pd.DataFrame:
 
 def chance_table(result: Comparison) -> pd.DataFrame:
     counts = {name: chance.counts for name, chance in result.chances.items()}
-    return pd.DataFrame({"shuffle": np.arange(1, result.shuffles + 1), **counts})
+    table = pd.DataFrame({"shuffle": np.arange(1, result.shuffles + 1), **counts})
+    return table.reindex(columns=["shuffle", *result.outcomes]) if result.shuffles else table
 
 
 def overlap_table(result: Comparison) -> pd.DataFrame:
@@ -164,6 +172,8 @@ def profile_table(result: Comparison, top: pd.DataFrame) -> pd.DataFrame:
         scale = Block(betas, result.design).beta
         profile = {"probe": result.store.probes[row], "sample": result.design.samples.index}
         profile |= {"beta": scale.raw[:, 0], "adjusted_beta": scale.adjusted[:, 0]}
+        if result.design.kind == "an exposure":
+            profile["curve"] = scale.adjusted[:, 0] - scale.parts[1][:, 0]
         tables.append(pd.DataFrame(profile))
     return pd.concat(tables[1:] or tables)
 
@@ -177,14 +187,15 @@ def facts(result: Comparison) -> dict[str, Any]:
         "kind": design.kind,
         "groups": design.sizes,
         "adjusted": design.matrix.shape[1] > design.tested + 1,
-        "individuals": design.samples["patient"].nunique(),
+        "repeats": len(design.left_out.get(REPEATS, [])),
         "samples_left_out": design.left_out,
         "notes": design.notes,
         "confounding": confounded_batches(design, result.store.sheet, result.settings),
         "probes": result.effects["status"].value_counts(sort=False).to_dict(),
         "shuffles": result.shuffles,
         "labelling_retained": round(result.retained, 3),
-        "variance_inflation": round(design.variance_inflation, 3),
+        "withheld": result.withheld,
+        "curved": design.curve.size > 0,
         "labellings": min(design.exchange.labellings, 10**9),
         "fewest_labellings": FEWEST_LABELLINGS,
         "methods": {
@@ -194,6 +205,7 @@ def facts(result: Comparison) -> dict[str, Any]:
                 "scale": method.scale,
                 "description": method.description,
                 "citation": method.citation,
+                "allowance": method.allowance,
                 **result.outcomes[method.name].facts,
             }
             for method in result.methods

@@ -44,8 +44,12 @@ class Hits:
 
 
 def kind_of_hit(comparison: Results, settings: Settings) -> str:
-    """Without shuffles nothing can be significant."""
-    return settings["hits"] if comparison.facts["shuffles"] else "selected"
+    """Nothing can be significant without shuffles, or where they are withheld from each method."""
+    facts = comparison.facts
+    shuffled = facts["shuffles"] and set(settings.get("methods", facts["methods"])) - set(
+        facts["withheld"]
+    )
+    return settings["hits"] if shuffled else "selected"
 
 
 def read_hits(comparison: Results, settings: Settings) -> tuple[pd.DataFrame, dict[str, Hits]]:
@@ -56,7 +60,7 @@ def read_hits(comparison: Results, settings: Settings) -> tuple[pd.DataFrame, di
     own = [f"{method}_{column}" for method in methods for column in ("p", "q", "rank", kind)]
     table, hits = comparison.table("probes.tsv.gz", effects + own), {}
     for method in methods:
-        rows = np.flatnonzero(table[f"{method}_{kind}"])
+        rows = np.flatnonzero(table[f"{method}_{kind}"].eq(True))
         rows = rows[np.argsort(table[f"{method}_rank"].to_numpy()[rows])][: settings.get("top")]
         ratio, shift = (
             table[[ratio_column(about[method]["scale"]), "delta_beta"]].to_numpy()[rows].T

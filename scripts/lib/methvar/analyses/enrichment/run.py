@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings, build_design
-from methvar.analyses.comparison.permute import draw_orders
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.from_sheet import build_design
+from methvar.analyses.comparison.permute import draw_shuffles
 from methvar.analyses.enrichment import explained, gene_sets, shifts
 from methvar.analyses.enrichment.hits import (
     Hits,
@@ -22,6 +23,7 @@ from methvar.io.probe_genes import probe_genes
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, evenly
+from methvar.stats.shuffled import Shuffles
 
 _RESOURCE_COLUMNS = [
     "resource",
@@ -47,13 +49,13 @@ def _manhattan_table(store: Store, own: Hits, shift: pd.Series, order: Array) ->
 
 
 def _shift_tables(
-    store: Store, design: Design, sets: ProbeSets, orders: Array, threads: int
+    store: Store, design: Design, sets: ProbeSets, shuffles: Shuffles, threads: int
 ) -> dict[str, pd.DataFrame]:
     if sets.names.empty or design.tested > 1:  # several groups have no signed statistic
         return {"shifts": pd.DataFrame(columns=shifts.COLUMNS), "densities": sets.names[:0]}
     observed = shifts.observed_statistics(store, design, threads)
     return {
-        "shifts": shifts.shift_table(store, design, sets, observed, orders, threads),
+        "shifts": shifts.shift_table(store, design, sets, observed, shuffles, threads),
         "densities": shifts.density_table(sets, observed),
     }
 
@@ -73,8 +75,8 @@ def enrich(
         matches += pathways.matches
 
     lead, level = lead_method(hits, settings), effects["mean_reference"].to_numpy()
-    orders = draw_orders(store, design, comparison.facts["settings"], seed)
-    tables |= _shift_tables(store, design, sets, orders, threads) | {
+    shuffles = draw_shuffles(store, design, comparison.facts["settings"], seed)
+    tables |= _shift_tables(store, design, sets, shuffles, threads) | {
         "hit_lists": list_table(hits),
         "probe_sets": overlap_table(hits, sets, order, level, tested),
         "explained": explained.explained_table(store, design, settings["explained_by"], hits, seed),
@@ -87,7 +89,7 @@ def enrich(
         "settings": settings | exposure,
         "hits": kind_of_hit(comparison, settings),
         "lead": lead,
-        "shuffles": len(orders),
+        "shuffles": len(shuffles),
         "collections": list(sets.names["collection"].unique()),
         "tested": tested.sum(),
         "tested_with_a_gene": tested[pairs.index.unique()].sum(),

@@ -31,7 +31,7 @@ _LARGEST, _BINS, _PARTS = 20, 48, 16
 @quietly
 def _statistics(block: Block | ShuffledBlock) -> Array:
     """The t of the mean on beta values, and the log2 variance ratio on M-values."""
-    fit = block.beta.mean_fit
+    fit = block.beta.for_mean_tests.mean_fit
     both = fit.coef / (fit.unscaled_se * np.sqrt(fit.s2)), block.m.spread_moments.log2_var_ratio
     return np.clip(np.nan_to_num(np.array(both)), -_LARGEST, _LARGEST)
 
@@ -54,12 +54,11 @@ def _sums(values: Array, sets: ProbeSets, rows: Array) -> Array:
 
 
 def _shuffled_sums(
-    store: Store, design: Design, sets: ProbeSets, usable: Array, orders: Array, threads: int
+    store: Store, design: Design, sets: ProbeSets, usable: Array, shuffles: Shuffles, threads: int
 ) -> Array:
     """Added up in a fixed number of parts, so that the cores do not change the rounding."""
-    shuffles = Shuffles(orders, design.codes)
-    spans = store.spans(rows_per_block(design, len(orders)))
-    shape = len(STATISTICS), len(orders), len(sets.names) + 1
+    spans = store.spans(rows_per_block(design, len(shuffles)))
+    shape = len(STATISTICS), len(shuffles), len(sets.names) + 1
 
     def add_up(part: int) -> Array:
         total = np.zeros(shape)
@@ -113,7 +112,7 @@ def _rank_sum(values: Array, sets: ProbeSets, rows: Array, sizes: Array) -> dict
 
 @quietly
 def shift_table(
-    store: Store, design: Design, sets: ProbeSets, observed: Array, orders: Array, threads: int
+    store: Store, design: Design, sets: ProbeSets, observed: Array, shuffles: Shuffles, threads: int
 ) -> pd.DataFrame:
     usable, order = ~np.isnan(observed[0]), genome_order(store.annotation)
     rows, sizes = order[usable[order]], (sets.members @ usable).astype(np.float64)
@@ -121,8 +120,8 @@ def shift_table(
     sd = observed[:, rows].std(axis=1, keepdims=True)
     columns = {"mean_inside": inside, "mean_outside": outside, "shift": (inside - outside) / sd}
     columns |= _rank_sum(observed[:, rows], sets, rows, sizes)
-    if len(orders):
-        sums = _shuffled_sums(store, design, sets, usable, orders, threads)
+    if len(shuffles):
+        sums = _shuffled_sums(store, design, sets, usable, shuffles, threads)
         null = np.subtract(*_means(sums, sizes, len(rows))) / sd[:, None]
         columns |= _chance(columns["shift"], null)
         by_ranks = np.minimum(columns["p_ranks"] * inside.size, 1)

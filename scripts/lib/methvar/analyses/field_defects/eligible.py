@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.covariates import parsed
-from methvar.analyses.comparison.design import build_design
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.progression.candidates import Stage
 from methvar.stats.arrays import Array
 from methvar.stats.linear import independent_columns

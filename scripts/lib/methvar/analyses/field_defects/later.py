@@ -53,9 +53,7 @@ def _t_statistics(signature: Signature, later: Stage, probes: str) -> pd.DataFra
         Block(x.values(later.store, design.columns).T, design).beta for x in signature.pieces()
     )
     t = np.concatenate([np.where(x.testable, mean_t(design, x)[0], np.nan) for x in betas])
-    table = pd.DataFrame(
-        {"class": signature.classes, "t": t / design.t_inflation, "probes": probes}
-    )
+    table = pd.DataFrame({"class": signature.classes, "t": t, "probes": probes})
     return table.astype(_LABELS).dropna()
 
 
@@ -75,8 +73,7 @@ def _rank_p(scores: pd.DataFrame, design: Design) -> Array:
     """For each column, Wilcoxon's test as a t test of ranks, which can allow for pairs,
     covariates and unequal spreads."""
     ranks = pd.DataFrame(Block(scores.to_numpy().T, design).beta.adjusted).rank()
-    t, df = mean_t(design, Block(ranks.to_numpy().T, design).beta)
-    return two_sided_t(t / design.t_inflation, df)
+    return two_sided_t(*mean_t(design, Block(ranks.to_numpy().T, design).beta))
 
 
 class _Split(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from methvar.analyses.comparison.design import sheet_patients
+from methvar.analyses.comparison.from_sheet import sheet_patients
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, SIGNS
 from methvar.io.sheet import Level, Sheet
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.methylight.assay import Assay, Dna, dna_columns
 from methvar.analyses.methylight.simulated import SIMULATED, simulated_rows
 from methvar.analyses.methylight.wells import read_wells

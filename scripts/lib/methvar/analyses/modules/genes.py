@@ -1,6 +1,5 @@
 """Each gene's statistic, and the part of the network that can be searched."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,18 +52,17 @@ def gene_table(probes: pd.DataFrame, stage: Stage) -> pd.DataFrame:
 
 
 @quietly
-def shuffled_strengths(probes: pd.DataFrame, genes: pd.Index, stage: Stage, orders: Array) -> Array:
+def shuffled_strengths(
+    probes: pd.DataFrame, genes: pd.Index, stage: Stage, shuffles: Shuffles
+) -> Array:
     """Shuffles x tested `genes`: |t| under the comparison's shuffles of the samples."""
-    design, parts = stage.design, []
-    shuffles = Shuffles(orders, design.codes)
-    # The values are in the design's order already.
-    design = replace(design, samples=design.samples.assign(column=range(len(design.codes))))
+    design, parts = stage.design.in_own_columns(), []
     for values in map(InMemory, promoter_pieces(probes, genes, stage)):
         usable = np.ones(values.n_probes, dtype=bool)
-        for span in values.spans(rows_per_block(design, len(orders))):
+        for span in values.spans(rows_per_block(design, len(shuffles))):
             for block in shuffled_blocks(values, span, design, usable, shuffles):
                 parts.append(np.array(np.broadcast_arrays(*block.beta.mean_fit), np.float32))
-    fits = (Fit(*np.hstack([part[:, at] for part in parts])) for at in range(len(orders)))
+    fits = (Fit(*np.hstack([part[:, at] for part in parts])) for at in range(len(shuffles)))
     return np.array([np.nan_to_num(np.abs(moderate(fit, 1, None, False).stat)) for fit in fits])
 
 

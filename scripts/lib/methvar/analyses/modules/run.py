@@ -41,8 +41,8 @@ def epimod(
     strengths = searched["t"].abs().to_numpy()
     design, permutations = stage.design, settings["permutations"]
     shuffles = min(permutations, _MOST_SHUFFLES) * design.can_shuffle
-    orders = design.exchange.draw(shuffles, np.random.default_rng([seed, 3]))
-    shuffled = partial(shuffled_strengths, probes, keys, stage, orders) if shuffles else None
+    moves = design.shuffles(shuffles, np.random.default_rng([seed, 3]))
+    shuffled = partial(shuffled_strengths, probes, keys, stage, moves) if shuffles else None
     found = find_modules(procedure, strengths, permutations, seed, threads, shuffled)
 
     searches = _with_symbols(found.searches, searched["gene"].to_numpy())

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.block import Block, mean_t
-from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import observe
 from methvar.errors import InputError
@@ -88,7 +89,6 @@ def later_t(stage: Stage, places: Array, threads: int) -> Array:
         return {"t": np.where(block.beta.testable, mean_t(stage.design, block.beta)[0], np.nan)}
 
     t = observe(stage.store, stage.design, [], describe, threads).figures["t"]
-    t /= stage.design.t_inflation
     return np.where(places >= 0, t[places], np.nan)
 
 

@@ -1,6 +1,7 @@
 """The samples of an analysis of subtypes."""
 
-from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.errors import InputError, listing
 from methvar.io.sheet import Sheet
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import sheet_patients
+from methvar.analyses.comparison.from_sheet import sheet_patients
 from methvar.analyses.promoters.rule import trimeans
 from methvar.analyses.values import values_at
 from methvar.errors import InputError, listing

@@ -5,7 +5,7 @@ from methvar.analyses.comparison.methods.registry import METHODS
 _COLUMNS = {
     "comparisons/summary.tsv": (
         "method tested selected chance_median chance_95 global_p significant "
-        "significant_hypervariable"
+        "significant_hypervariable significant_both_scales selected_without_it"
     ),
     "comparisons/hits.tsv": "method class type significant",
     "comparisons/overlap.tsv": "method against top shared expected low high p",
@@ -18,10 +18,14 @@ _COLUMNS = {
     "field_defects/validation.tsv": (
         "comparison auc low high auc_random wilcoxon_p probes higher equal lower"
     ),
-    "field_defects/later.tsv": "later class probes n progress t_median wilcoxon_p",
+    "field_defects/later.tsv": (
+        "later class probes n progress t_median wilcoxon_p wilcoxon_p_published"
+    ),
     "field_defects/pairs.tsv": "class probes pairs gaining unchanged reversing paired_p",
     "field_defects/clinical.tsv": "role cohort column score patients statistic p q",
-    "field_defects/survival.tsv": "role cohort score model patients events hr low high p q",
+    "field_defects/survival.tsv": (
+        "role cohort score model patients events hr low high p q p_published ph_p"
+    ),
     "modules/modules.tsv": "gene size p p_published significant selected_published",
     "promoters/promoters.tsv": "gene level p q call call_published direction",
     "promoters/replication.tsv": "cohort gene level mean_distance nearest same_direction",

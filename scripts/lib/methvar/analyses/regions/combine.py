@@ -9,7 +9,6 @@ import pandas as pd
 from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.design import Design
 from methvar.analyses.comparison.methods.base import Method, Outcome
-from methvar.analyses.comparison.methods.mean_and_variance import Joint
 from methvar.analyses.comparison.permute import Chance, pieces, rows_per_block
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
 from methvar.analyses.regions.membership import Regions
@@ -19,7 +18,6 @@ from methvar.progress import in_parallel
 from methvar.stats import brown
 from methvar.stats import region_evidence as evidence
 from methvar.stats.arrays import Array, quietly, zero_filled
-from methvar.stats.chance import ChanceCounts
 from methvar.stats.permutation_fdr import PooledNull
 from methvar.stats.ranks import Ranked
 from methvar.stats.shuffled import Shuffles
@@ -30,15 +28,7 @@ PASSING_SHARE = 0.25
 
 
 def _changes(method: Method, block: Block | ShuffledBlock) -> dict[str, Array]:
-    """The signed effects that the method answers to, by the ending of their direction's name."""
-    if method.design.kind == "several groups":
-        return {}
-    if method.finds == "mean":
-        return {"methylated": block.beta.mean_moments.difference}
-    if isinstance(method, Joint):  # it shuffles as a test of the mean does
-        ratio = block.m.mean_moments.log2_var_ratio
-        return {"variable": ratio, "methylated": block.beta.mean_moments.difference}
-    return {"variable": block.scale(method.scale).spread_moments.log2_var_ratio}
+    return {} if method.design.kind == "several groups" else method.changes(block)
 
 
 class _Sums:
@@ -55,17 +45,21 @@ class _Sums:
 
     def add(self, block: Block, shuffled: ShuffledBlock | None, rows: Array, owners: Array) -> None:
         method, outcome, df = self._method, self._outcome, self._method.score_df
-        p = (outcome.p if outcome.screen_p is None else outcome.screen_p)[rows]
+        p = outcome.screens[0][0][rows]
         scores, changes = evidence.score_of(p, df)[None], _changes(method, block)
+        strength = outcome.strength[rows][None]
         passes = None if outcome.passes is None else outcome.passes[rows]
         if shuffled is not None:
             null = method.shuffle(shuffled, outcome)
-            scores = np.vstack([scores, null.scores[0]])
+            scores, strength = (
+                np.vstack([scores, null.scores[0]]),
+                np.vstack([strength, null.strength]),
+            )
             changes = {k: np.vstack([changes[k], x]) for k, x in _changes(method, shuffled).items()}
             if passes is not None and null.passes is not None:
                 passes = np.vstack([passes, null.passes])
         tested = ~np.isnan(p)
-        scores = np.where(tested, np.fmax(scores, 0), 0)
+        scores, strength = (np.where(tested, np.fmax(x, 0), 0) for x in (scores, strength))
         terms = evidence.fisher_terms(scores, df)
         regions, starts = np.unique(owners, return_index=True)
 
@@ -74,7 +68,7 @@ class _Sums:
 
         accumulate(self.probes, tested)
         accumulate(self.fisher, terms)
-        accumulate(self.calibrated, evidence.fisher_terms(evidence.calibrated(scores, df), df))
+        accumulate(self.calibrated, evidence.fisher_terms(evidence.calibrated(strength, df), df))
         accumulate(self.passing, tested if passes is None else tested & passes)
         for subject, change in changes.items():
             total = self.signed.setdefault(subject, np.zeros_like(self.fisher))
@@ -101,8 +95,7 @@ class _Tally:
         self.method, self._shuffles, self._least_agreement = method, shuffles, agreement
         self._fisher, self._probes, self._agreement, self._scaled = np.full((4, regions), np.nan)
         self._passes, self._direction = np.zeros(regions, bool), np.full(regions, None)
-        self._null, options = PooledNull(shuffles), method.options
-        self._counts = ChanceCounts(shuffles, 1, options["q"], options["adjust"] == "storey")
+        self._null, self._counts = PooledNull(shuffles), method.chance_counts(shuffles, 1)
 
     def add(self, span: slice, sums: _Sums, scale: Array) -> None:
         agreement, tested = sums.agreement(), sums.probes > 0
@@ -132,8 +125,8 @@ class _Tally:
         }
         return outcome
 
-    def chance(self) -> Chance:
-        return Chance.gathered(self._null, self._scaled, self._counts)
+    def chance(self, outcome: Outcome) -> Chance:
+        return Chance.gathered(self.method, outcome, self._null, self._scaled, self._counts)
 
 
 @dataclass(frozen=True)
@@ -158,13 +151,12 @@ def combine(
     regions: Regions,
     methods: Sequence[Method],
     probe_outcomes: dict[str, Outcome],
-    orders: Array,
+    moves: Shuffles,
     agreement: float,
     threads: int,
 ) -> Combined:
-    design, count, shuffles = methods[0].design, len(regions.table), len(orders)
+    design, count, shuffles = methods[0].design, len(regions.table), len(moves)
     tallies = [_Tally(method, count, shuffles, agreement) for method in methods]
-    moves = Shuffles(orders, design.codes)
     scales, step = np.empty((count, 2)), rows_per_block(design, shuffles)
 
     def work(span: slice) -> None:
@@ -184,8 +176,9 @@ def combine(
             tally.add(span, own, scales[span].max(axis=1))
 
     in_parallel(work, regions.spans(step), threads, "combining probes")
+    outcomes = {t.method.name: t.outcome(scales.max(axis=1), scales[:, 0]) for t in tallies}
     return Combined(
-        {tally.method.name: tally.outcome(scales.max(axis=1), scales[:, 0]) for tally in tallies},
-        {tally.method.name: tally.chance() for tally in tallies if shuffles},
+        outcomes,
+        {t.method.name: t.chance(outcomes[t.method.name]) for t in tallies if shuffles},
         pd.DataFrame(scales, columns=["scale_empirical", "scale_rank"]),
     )

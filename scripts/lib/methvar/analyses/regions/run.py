@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings, build_design
+from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.comparison.methods.base import Method
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import observe
-from methvar.analyses.comparison.permute import draw_orders
-from methvar.analyses.comparison.run import Comparison, compare
+from methvar.analyses.comparison.permute import draw_shuffles
+from methvar.analyses.comparison.run import Comparison, Plan
+from methvar.analyses.comparison.withholding import withheld_methods
 from methvar.analyses.regions.average import average_store
 from methvar.analyses.regions.combine import combine
 from methvar.analyses.regions.membership import ProbeMap, Regions
@@ -39,6 +41,7 @@ class RegionResults:
     store: Store
     design: Design
     methods: list[Method]
+    withheld: dict[str, str]
     shuffles: int
     sets: dict[str, TestedSet]
 
@@ -50,7 +53,8 @@ def compare_regions(
     own = settings["regions"]
     intervals = read_sets(store, own)
     design = build_design(settings, store.sheet)
-    methods, orders = chosen_methods(settings, design), draw_orders(store, design, settings, seed)
+    methods, moves = chosen_methods(settings, design), draw_shuffles(store, design, settings, seed)
+    withheld = withheld_methods(store, design, methods)
     # On all probes, so that the moderated tests give the comparison's own p-values.
     outcomes = observe(store, design, methods, lambda block: {}, threads).outcomes
     tested = np.any([outcome.tested for outcome in outcomes.values()], axis=0)
@@ -62,9 +66,11 @@ def compare_regions(
         logger.info(f"{name}: testing {len(regions.table):,} regions")
         with TemporaryDirectory(dir=scratch, prefix=".averages-") as folder:
             averages = average_store(store, design, regions, Path(folder))
-            average = compare(averages, settings | {"permutations": len(orders)}, seed, threads)
-        combined = combine(store, regions, methods, outcomes, orders, own["agreement"], threads)
-        brown = replace(average, outcomes=combined.outcomes, chances=combined.chances)
+            plan = Plan(averages, settings | {"permutations": len(moves)}, withheld)
+            average = replace(plan.run(seed, threads), both_scales=None)
+        combined = combine(store, regions, methods, outcomes, moves, own["agreement"], threads)
+        chances = {name: combined.chances[name] for name in average.chances}
+        brown = replace(average, outcomes=combined.outcomes, chances=chances)
         approaches = {"average": average, "brown": brown}
         sets[name] = TestedSet(regions, match(table, every, regions), approaches, combined.scales)
-    return RegionResults(settings, store, design, methods, len(orders), sets)
+    return RegionResults(settings, store, design, methods, withheld, len(moves), sets)

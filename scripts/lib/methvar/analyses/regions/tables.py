@@ -18,7 +18,7 @@ from methvar.io.tables import in_chunks
 from methvar.stats.region_average import PROBE_MISSING, SAMPLE_MISSING
 
 _EFFECTS = ["n_reference", "n_case", "mean_reference", "delta_beta"]
-_EFFECTS += ["log2_var_ratio", "log2_var_ratio_m"]
+_EFFECTS += ["log2_var_ratio", "log2_var_ratio_m", "slope"]
 _GENES_NAMED = 5
 _TOP_PER_LIST = 5
 _LOCI, _PROBES_PER_LOCUS = 6, 60
@@ -41,7 +41,7 @@ def descriptions(results: RegionResults) -> dict[str, pd.DataFrame]:
     for name, tested in results.sets.items():
         place = tested.regions.table.assign(gene=_genes(results, tested))
         place.insert(0, "set", name)
-        tables[name] = place.join(tested.approaches["average"].effects[_EFFECTS])
+        tables[name] = place.join(tested.approaches["average"].effects.filter(_EFFECTS))
     return tables
 
 
@@ -104,7 +104,8 @@ def _stacked(results: RegionResults, tables: list[pd.DataFrame]) -> pd.DataFrame
 
 def summary_table(results: RegionResults) -> pd.DataFrame:
     tables = [comparison.summary_table(result) for *_, result in _lists(results)]
-    return _stacked(results, tables).drop(columns="significant_hypervariable")
+    for_probes = ["significant_hypervariable", "significant_both_scales"]
+    return _stacked(results, tables).drop(columns=for_probes)
 
 
 def chance_table(results: RegionResults) -> pd.DataFrame:
@@ -155,6 +156,7 @@ def facts(results: RegionResults) -> dict[str, Any]:
         "kind": design.kind,
         "groups": design.sizes,
         "shuffles": results.shuffles,
+        "withheld": results.withheld,
         "methods": {
             method.name: {"title": method.title, "finds": method.finds, "scale": method.scale}
             for method in results.methods

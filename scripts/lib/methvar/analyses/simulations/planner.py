@@ -38,8 +38,8 @@ def _run(trial: Trial, noise: Noise, settings: Settings, rng: np.random.Generato
     betas = noise.draw(trial.size, rng)
     planted = plant(betas, settings, rng)
     outcomes = trial.test(betas)
-    orders = trial.design.exchange.draw(settings["permutations"], rng)
-    tallies = Tallies(trial.design, trial.methods, outcomes, orders)
+    shuffles = trial.design.shuffles(settings["permutations"], rng)
+    tallies = Tallies(trial.design, trial.methods, outcomes, shuffles)
     tallies.shuffle(InMemory(betas), 1)
     chances = tallies.finish()
     return [

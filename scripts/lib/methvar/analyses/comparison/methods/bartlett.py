@@ -67,7 +67,7 @@ class Ievora(Bartlett):
         screen, t_p = super().conclude(bartlett), two_sided_t(t, df)
         rank = ievora_rank(screen.q, t_p, self.options["q"], self.options["t_p"])
         outcome = replace(screen, stat=t, p=t_p, rank=rank, selected=rank > 0)
-        outcome.passes, outcome.screen_p = t_p < self.options["t_p"], screen.p
+        outcome.passes = t_p < self.options["t_p"]
         return outcome
 
     def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:

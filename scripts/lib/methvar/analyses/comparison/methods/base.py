@@ -11,12 +11,14 @@ from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.design import Design, Kind, Settings
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
 from methvar.stats.arrays import Array
+from methvar.stats.chance import ChanceCounts
 from methvar.stats.moderation import Prior
 from methvar.stats.multiple import benjamini_hochberg, storey
 
 TWO_GROUPS: tuple[Kind, ...] = ("two groups",)
 ANY_GROUPS: tuple[Kind, ...] = ("two groups", "several groups")
 ANY_DESIGN: tuple[Kind, ...] = ("two groups", "several groups", "an exposure")
+_SMALL_GROUP = 25
 
 
 @dataclass
@@ -33,7 +35,7 @@ class Outcome:
     facts: dict[str, Any] = field(default_factory=dict)
     prior: Prior | None = None
     passes: Array | None = None  # the rule's condition besides `q`, if it has one
-    screen_p: Array | None = None  # the p-value behind `q`, if that is not `p`
+    screens: list[tuple[Array, Array]] = field(default_factory=list)  # each p and q that selects
 
     @property
     def tested(self) -> Array:
@@ -63,6 +65,9 @@ class Method(ABC):
     allows_pairs: ClassVar[bool] = True
     citation: ClassVar[str]
     default_scale: ClassVar[str] = "m"
+    # Whether `significant` rests on the variances alone.
+    tests_variance: ClassVar[bool] = True
+    flips_signs: ClassVar[bool] = False
 
     def __init__(self, options: Settings, design: Design, label: str | None = None) -> None:
         """A `label` lets one method run twice, with other options."""
@@ -79,6 +84,29 @@ class Method(ABC):
 
     @abstractmethod
     def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence: ...
+
+    def changes(self, block: Block | ShuffledBlock) -> dict[str, Array]:
+        """The signed effects that it answers to, by the ending of their direction's name."""
+        if self.tests_variance:
+            return {"variable": block.scale(self.scale).spread_moments.log2_var_ratio}
+        shift = block.beta.for_mean_tests if self.flips_signs else block.beta.mean_moments
+        return {"methylated": shift.difference}
+
+    @property
+    def finds_small_shifts(self) -> bool:
+        """Whether it tests the mean with no least difference, or a slight one."""
+        return self.finds == "mean"
+
+    @property
+    def allowance(self) -> float:
+        """The factor on its permutation FDR and global p.
+
+        Flips take residuals for symmetric. Where a small, skewed group faces a larger one, its
+        skew is not offset, and they then err up to twice as often as they say.
+        """
+        smallest, total = min(self.design.sizes.values()), len(self.design.codes)
+        lopsided = smallest < _SMALL_GROUP and 3 * smallest <= 2 * (total - smallest)
+        return 2 if self.flips_signs and lopsided else 1
 
     @property
     def score_df(self) -> int:
@@ -102,6 +130,9 @@ class Method(ABC):
     def _scale_words(self) -> str:
         return "beta values" if self.scale == "beta" else "M-values"
 
+    def chance_counts(self, shuffles: int, df: int) -> ChanceCounts:
+        return ChanceCounts(shuffles, df, self.options["q"], self.options["adjust"] == "storey")
+
     def q_values(self, p: Array) -> tuple[Array, dict[str, Any]]:
         if self.options["adjust"] != "storey":
             return benjamini_hochberg(p), {}
@@ -121,4 +152,5 @@ class Method(ABC):
         rank[np.isnan(p)] = np.nan
         if (np.isnan(p) > np.isnan(strength)).any():
             strength = np.where(np.isnan(p), np.nan, strength)
-        return Outcome(stat, p, q, rank, q < self.options["q"], strength, facts=facts)
+        selected = q < self.options["q"]
+        return Outcome(stat, p, q, rank, selected, strength, facts=facts, screens=[(p, q)])

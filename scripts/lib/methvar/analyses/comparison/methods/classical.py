@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from methvar.analyses.comparison.block import Block, mean_t
+from methvar.analyses.comparison.block import Block, Models, mean_t
 from methvar.analyses.comparison.methods.base import ANY_GROUPS, Evidence, Method, Outcome
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock, ShuffledScale
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, Result
 from methvar.stats.means import brunner_munzel_of
 from methvar.stats.tails import chi2_of_p, two_sided_t
 from methvar.stats.variance import brown_forsythe_of, f_test_of
@@ -61,6 +61,8 @@ class Welch(ClassicalTest):
     name = "welch"
     title = "t test"
     finds = "mean"
+    tests_variance = False
+    flips_signs = True
     citation = "Welch 1947"
 
     @property
@@ -72,7 +74,7 @@ class Welch(ClassicalTest):
         return t, two_sided_t(t, df)
 
     def shuffled_p(self, scale: ShuffledScale) -> Array:
-        return two_sided_t(*mean_t(self.design, scale))
+        return two_sided_t(*mean_t(self.design, scale.for_mean_tests))
 
 
 class BrunnerMunzel(ClassicalTest):
@@ -80,12 +82,15 @@ class BrunnerMunzel(ClassicalTest):
     title = "Brunner-Munzel"
     test = "the Brunner-Munzel test"
     finds = "mean"
+    tests_variance = False
     allows_pairs = False
     citation = "Brunner and Munzel 2000"
 
+    def _test(self, models: Models, values: Array) -> Result:
+        return brunner_munzel_of(models.adjusted(values, self.design.shrinkage), self.design.codes)
+
     def measure(self, block: Block) -> Sequence[Array]:
-        return brunner_munzel_of(block.scale(self.scale).adjusted, self.design.codes)[:2]
+        return self._test(block.models, block.scale(self.scale).values)[:2]
 
     def shuffled_p(self, scale: ShuffledScale) -> Array:
-        batches = map(scale.models.adjusted, scale.location.batches())
-        return np.concatenate([brunner_munzel_of(batch, self.design.codes).p for batch in batches])
+        return np.concatenate([self._test(scale.models, x).p for x in scale.location.batches()])

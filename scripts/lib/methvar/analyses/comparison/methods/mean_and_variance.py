@@ -14,7 +14,7 @@ from methvar.stats.tails import chi2_tail
 
 
 def _paired_joint(models: Models, effects: Array, residuals: Array) -> Array:
-    steps = models.for_means(residuals) + effects * models.means.observed
+    steps = models.for_means(residuals) + effects * models.design.shrinkage * models.means.observed
     return paired_joint_statistic(steps, models.for_means(residuals**2))
 
 
@@ -23,6 +23,7 @@ class Joint(Method):
     title = "Joint test"
     finds = "variability and mean"
     citation = "Ahn and Wang 2013"
+    tests_variance = False
     score_df = 2
 
     @property
@@ -32,7 +33,8 @@ class Joint(Method):
     def measure(self, block: Block) -> Sequence[Array]:
         if self.design.paired:
             return [_paired_joint(block.models, *block.m.parts)]
-        return [joint_statistic(block.models.moments(*block.m.parts, highest=4))]
+        moments = block.models.moments(*block.m.parts, highest=4)
+        return [joint_statistic(moments, self.design.shrinkage)]
 
     def conclude(self, *measured: Array) -> Outcome:
         (stat,) = measured
@@ -44,8 +46,12 @@ class Joint(Method):
             parts = [_paired_joint(models, *models.split(batch)) for batch in shuffled.batches()]
             stat = np.concatenate(parts)
         else:
-            stat = joint_statistic(block.m.mean_moments)
+            stat = joint_statistic(block.m.mean_moments, self.design.shrinkage)
         return Evidence(stat, [stat])
+
+    def changes(self, block: Block | ShuffledBlock) -> dict[str, Array]:
+        ratio = block.m.mean_moments.log2_var_ratio
+        return {"variable": ratio, "methylated": block.beta.mean_moments.difference}
 
 
 class Gamlss(Method):
@@ -68,7 +74,9 @@ class Gamlss(Method):
 
     def _ratios(self, block: Block | ShuffledBlock) -> list[Array]:
         mean = regression_ratio(block.m.mean_fit, block.models.means)
-        return [variance_ratio(block.m.spread_moments), mean]
+        if self.design.is_plain:
+            return [variance_ratio(block.m.spread_moments), mean]
+        return [block.models.group_covariates.variance_ratio(block.m.spread_moments), mean]
 
     def measure(self, block: Block) -> Sequence[Array]:
         return self._ratios(block)
@@ -76,6 +84,7 @@ class Gamlss(Method):
     def conclude(self, *measured: Array) -> Outcome:
         outcome, mean = (self.by_q(x, chi2_tail(x, self.score_df), x) for x in measured)
         outcome.selected |= mean.selected
+        outcome.screens += mean.screens
         outcome.columns = {"mean_stat": mean.stat, "mean_p": mean.p, "mean_q": mean.q}
         return outcome
 

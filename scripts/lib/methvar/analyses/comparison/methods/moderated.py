@@ -5,27 +5,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from methvar.analyses.comparison.block import Block, Models
+from methvar.analyses.comparison.block import Block, Deviations
 from methvar.analyses.comparison.methods.base import ANY_DESIGN, Evidence, Method, Outcome
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
-from methvar.stats.arrays import Array, squares
-from methvar.stats.linear import Fit, LeastSquares
+from methvar.stats.arrays import Array
+from methvar.stats.linear import Fit
 from methvar.stats.moderated import (
-    absolute_deviations,
-    deviations,
+    Moderated,
     moderate,
     moderated_f,
-    observed_mean,
     treat,
 )
 from methvar.stats.tails import chi2_of_f, chi2_of_p
 
 # Caps the degrees of freedom under an infinite prior, where t is as good as normal.
 _NORMAL_DF = 1e6
+_LEAST_DELTA = 0.1
 
 
 class ModeratedMethod(Method):
-    """`measure` gives the level that the trend follows, an effect size, and a `Fit`."""
+    """`measure` gives an effect size, the level that the trend follows, and a `Fit`."""
 
     designs = ANY_DESIGN
 
@@ -42,11 +41,14 @@ class ModeratedMethod(Method):
         used = [name for name in ("trend", "robust") if self.options[name]]
         return f"{' and '.join(used)} moderation" if used else "plain moderation"
 
+    def _moderate(self, level: Array, fit: Fit) -> Moderated:
+        trend, threshold = level if self.options["trend"] else None, self.options.get("treat", 0)
+        return moderate(fit, self.design.tested, trend, self.options["robust"], threshold)
+
     def conclude(self, *measured: Array) -> Outcome:
-        level, effect, *parts = measured
-        fit, trend = Fit(*parts), level if self.options["trend"] else None
-        threshold = self.options.get("treat", 0)
-        test = moderate(fit, self.design.tested, trend, self.options["robust"], threshold)
+        effect, level, *parts = measured
+        fit = Fit(*parts)
+        test = self._moderate(level, fit)
         outcome = self.by_q(test.stat, test.p, moderated_f(fit, test.prior))
         outcome.passes = self.large_enough(effect)
         outcome.selected &= outcome.passes
@@ -66,9 +68,13 @@ class ModeratedMethod(Method):
 
 
 class Limma(ModeratedMethod):
+    """Its t pools the groups' variances, so the permutation FDR goes by one that does not."""
+
     name = "limma"
     title = "limma"
     finds = "mean"
+    tests_variance = False
+    flips_signs = True
     citation = "Smyth 2004"
 
     @property
@@ -79,7 +85,11 @@ class Limma(ModeratedMethod):
 
     @property
     def _least_delta(self) -> float:
-        return self.options.get("delta_beta", 0.1 if self.has_published_threshold else 0)
+        return self.options.get("delta_beta", _LEAST_DELTA * self.has_published_threshold)
+
+    @property
+    def finds_small_shifts(self) -> bool:
+        return self._least_delta < _LEAST_DELTA
 
     @property
     def rule(self) -> str:
@@ -89,10 +99,17 @@ class Limma(ModeratedMethod):
         return np.abs(effect) >= self._least_delta
 
     def measure(self, block: Block) -> Sequence[Array]:
-        return [block.m.level, block.beta.mean_moments.difference, *block.m.mean_fit]
+        return [block.beta.difference, block.m.level, *block.m.mean_fit, block.m.studentised]
+
+    def conclude(self, *measured: Array) -> Outcome:
+        outcome = super().conclude(*measured[:-1])
+        outcome.strength = np.where(outcome.tested, measured[-1], np.nan)
+        return outcome
 
     def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
-        return self.evidence(block.m.mean_fit, block.beta.mean_moments.difference, block, outcome)
+        m, beta = block.m.for_mean_tests, block.beta.for_mean_tests
+        evidence = self.evidence(m.mean_fit, beta.difference, block, outcome)
+        return evidence._replace(strength=m.studentised)
 
 
 class DiffVar(ModeratedMethod):
@@ -103,6 +120,8 @@ class DiffVar(ModeratedMethod):
     @property
     def test(self) -> str:
         centring = "" if self.options["centring"] == "all" else " from the group means"
+        if self.design.curve.size:
+            centring = " from a natural spline of the exposure's ranks"
         return f"DiffVar ({self.options['deviation']} deviations{centring}, {self._moderation})"
 
     @property
@@ -119,37 +138,24 @@ class DiffVar(ModeratedMethod):
             return np.ones(effect.shape, dtype=bool)
         return np.abs(effect) >= float(np.log2(self._least_ratio))
 
-    def _centring(self, models: Models) -> LeastSquares:
-        return models.full if self.options["centring"] == "all" else models.without_covariates
-
-    def _deviations(self, values: Array, centring: LeastSquares) -> Array:
-        """Overwrites `values`."""
-        values -= centring.fitted(centring.project(values))
-        return deviations(values, centring.inflation, self.options["deviation"])
+    @property
+    def _deviations(self) -> Deviations:
+        return Deviations(self.options["deviation"], self.options["centring"] == "all")
 
     def measure(self, block: Block) -> Sequence[Array]:
-        centring = self._centring(block.models)
-        spread = self._deviations(block.m.values.copy(), centring)
-        models = block.models.on(centring.inflation > 0)
-        fit = models.means.fit(models.for_means(spread))
-        return [observed_mean(spread, models.observed), block.m.log2_var_ratio, *fit]
+        """With an exposure, also around the straight line, as published."""
+        line = [self._deviations._replace(curved=False)] * (self.design.kind == "an exposure")
+        parts = [block.m.deviation_fit(how) for how in (self._deviations, *line)]
+        return [block.m.log2_var_ratio, *(x for level, fit in parts for x in (level, *fit))]
 
-    def _shuffled_fit(self, block: ShuffledBlock) -> Fit:
-        centring = self._centring(block.models)
-        models = block.models.on(centring.inflation > 0)
-        sums, totals = [], []
-        for batch in block.m.spread_around(self._centring(block.m.observed.models)).batches():
-            spread = models.for_means(self._deviations(batch, centring))
-            sums.append(models.means.basis.T @ spread)
-            totals.append(squares(spread))
-        return models.means.fit_sums(np.concatenate(sums), np.concatenate(totals))
+    def conclude(self, *measured: Array) -> Outcome:
+        own = 2 + len(Fit._fields)
+        outcome = super().conclude(*measured[:own])
+        if line := measured[own:]:
+            test = self._moderate(line[0], Fit(*line[1:]))
+            outcome.columns |= {"stat_published": test.stat, "p_published": test.p}
+        return outcome
 
     def shuffle(self, block: ShuffledBlock, outcome: Outcome) -> Evidence:
-        simple = self.design.is_plain and not self.design.paired
-        if simple and self.options["deviation"] == "absolute":
-            spread, moments = block.m.spread, block.m.spread_moments
-            distances = spread.shuffling.distances(spread.residuals, moments.mean)
-            fit = block.models.means.fit_groups(absolute_deviations(moments, distances))
-        else:
-            fit = self._shuffled_fit(block)
+        fit = block.m.deviation_fit(self._deviations)
         return self.evidence(fit, block.m.spread_moments.log2_var_ratio, block, outcome)

@@ -1,0 +1,63 @@
+"""The designs on which no shuffle holds a method's error rate, so that it gets no chance level."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from methvar.analyses.comparison.block import Block
+from methvar.analyses.comparison.design import Design
+from methvar.analyses.comparison.methods.base import Method
+from methvar.analyses.values import values_at
+from methvar.io.store import Store
+from methvar.stats.arrays import evenly
+
+_PROBES = 2000
+# A group's variance over another's at the median probe, and the size at which skew is harmless.
+_WIDER, _ENOUGH_SAMPLES = 1.5, 100
+# Reads must change a log variance ratio by this share of its standard error to matter.
+_NOTICEABLE = 0.25
+
+
+def _skewed_means(store: Store, design: Design) -> str | None:
+    """A few samples of a skewed group mostly miss its rare outliers, and so misplace its mean."""
+    scale = Block(values_at(store, evenly(store.n_probes, _PROBES), design.columns), design).m
+    usable = scale.testable & (scale.spread_moments.n > 1).all(axis=0)
+    variance = scale.spread_moments.variance[:, usable]
+    for (label, size), own in zip(design.sizes.items(), variance, strict=True):
+        if size >= _ENOUGH_SAMPLES or not usable.any():
+            continue
+        if (ratio := np.median(own / variance, axis=1).max()) > _WIDER:
+            return (
+                f"the {size} samples of {label} have {ratio:.1f} times the variance at a typical "
+                "probe. A test of the mean then takes skewness for a small shift. Use limma with "
+                "`delta_beta` of 0.1 or more"
+            )
+    return None
+
+
+def _uneven_depth(store: Store, design: Design) -> str | None:
+    """Fewer reads give noisier fractions, which tests of variance take for biology."""
+    depth = store.measurements.get("depth")
+    if depth is None or depth.isna().any():
+        return None
+    noise, sizes = 1 / depth.to_numpy(float)[design.columns], design.members.sum(axis=0)
+    depths = sizes / (noise @ design.members)
+    low, high = depths.argmin(), depths.argmax()
+    error = np.sqrt(2 / sizes[low] + 2 / sizes[high])
+    if np.log(depths[high] / depths[low]) <= _NOTICEABLE * error or not design.goes_with(noise):
+        return None
+    return (
+        f"a typical value rests on {depths[low]:.0f} reads in {design.labels[low]} and "
+        f"{depths[high]:.0f} in {design.labels[high]}, and fewer reads alone make values more "
+        "variable. Raise `min_coverage`, or thin the deeper samples' reads"
+    )
+
+
+def withheld_methods(store: Store, design: Design, methods: Sequence[Method]) -> dict[str, str]:
+    """The reason, with its remedy, for each method whose probes cannot be called significant."""
+    checks = {
+        _uneven_depth: [m.name for m in methods if m.finds != "mean"],
+        _skewed_means: [m.name for m in methods if m.finds_small_shifts],
+    }
+    reasons = ((names, check(store, design)) for check, names in checks.items() if names)
+    return {name: reason for names, reason in reasons if reason for name in names}
