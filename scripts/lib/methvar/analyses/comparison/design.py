@@ -21,6 +21,7 @@ REPEATS = "a further sample of the same patient"
 # The most that shuffled labels may correlate with the real ones before patients are ignored.
 _MOST_RETAINED = 0.1
 _UNEVEN_P = 0.1
+_SMALL_GROUP = 25
 _DF_PER_KNOT, _MOST_KNOTS = 8, 14
 
 Kind = Literal["two groups", "several groups", "an exposure"]
@@ -62,6 +63,25 @@ class Design:
     def sizes(self) -> dict[str, int]:
         counts = np.bincount(self.codes, minlength=len(self.labels))
         return dict(zip(self.labels, counts.tolist(), strict=True))
+
+    @cached_property
+    def _individuals(self) -> pd.Series:
+        return self.samples.groupby("code")["patient"].nunique()
+
+    @property
+    def is_unbalanced(self) -> bool:
+        """Whether a group has at most two thirds as many individuals as the rest."""
+        smallest = self._individuals.min()
+        return bool(3 * smallest <= 2 * (self._individuals.sum() - smallest))
+
+    @property
+    def skew_allowance(self) -> int:
+        """The factor on error estimates that take a group's values for symmetric.
+
+        Where a small, skewed group faces a larger one, its skew is not offset, and they then err
+        up to twice as often as they say.
+        """
+        return 2 if self.is_unbalanced and self._individuals.min() < _SMALL_GROUP else 1
 
     @cached_property
     def columns(self) -> Array:

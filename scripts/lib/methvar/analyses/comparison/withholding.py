@@ -18,7 +18,7 @@ _WIDER, _ENOUGH_SAMPLES = 1.5, 100
 _NOTICEABLE = 0.25
 
 
-def _skewed_means(store: Store, design: Design) -> str | None:
+def skewed_means(store: Store, design: Design) -> str | None:
     """A few samples of a skewed group mostly miss its rare outliers, and so misplace its mean."""
     scale = Block(values_at(store, evenly(store.n_probes, _PROBES), design.columns), design).m
     usable = scale.testable & (scale.spread_moments.n > 1).all(axis=0)
@@ -35,7 +35,7 @@ def _skewed_means(store: Store, design: Design) -> str | None:
     return None
 
 
-def _uneven_depth(store: Store, design: Design) -> str | None:
+def uneven_depth(store: Store, design: Design) -> str | None:
     """Fewer reads give noisier fractions, which tests of variance take for biology."""
     depth = store.measurements.get("depth")
     if depth is None or depth.isna().any():
@@ -56,8 +56,8 @@ def _uneven_depth(store: Store, design: Design) -> str | None:
 def withheld_methods(store: Store, design: Design, methods: Sequence[Method]) -> dict[str, str]:
     """The reason, with its remedy, for each method whose probes cannot be called significant."""
     checks = {
-        _uneven_depth: [m.name for m in methods if m.finds != "mean"],
-        _skewed_means: [m.name for m in methods if m.finds_small_shifts],
+        uneven_depth: [m.name for m in methods if m.finds != "mean"],
+        skewed_means: [m.name for m in methods if m.finds_small_shifts],
     }
     reasons = ((names, check(store, design)) for check, names in checks.items() if names)
     return {name: reason for names, reason in reasons if reason for name in names}

@@ -18,7 +18,6 @@ from methvar.stats.multiple import benjamini_hochberg, storey
 TWO_GROUPS: tuple[Kind, ...] = ("two groups",)
 ANY_GROUPS: tuple[Kind, ...] = ("two groups", "several groups")
 ANY_DESIGN: tuple[Kind, ...] = ("two groups", "several groups", "an exposure")
-_SMALL_GROUP = 25
 
 
 @dataclass
@@ -99,14 +98,8 @@ class Method(ABC):
 
     @property
     def allowance(self) -> float:
-        """The factor on its permutation FDR and global p.
-
-        Flips take residuals for symmetric. Where a small, skewed group faces a larger one, its
-        skew is not offset, and they then err up to twice as often as they say.
-        """
-        smallest, total = min(self.design.sizes.values()), len(self.design.codes)
-        lopsided = smallest < _SMALL_GROUP and 3 * smallest <= 2 * (total - smallest)
-        return 2 if self.flips_signs and lopsided else 1
+        """The factor on its permutation FDR and global p. Flips take residuals for symmetric."""
+        return self.design.skew_allowance if self.flips_signs else 1
 
     @property
     def score_df(self) -> int:
