@@ -3,7 +3,9 @@
 python -m benchmarks.calibration FOLDER [--runs 400] [--designs TEXT ...] [--cohorts NAME ...]
 
 Writes every rate with its 95% interval to FOLDER/calibration.tsv, and prints the tables of
-docs/validation.md. The cohorts are read from ../shared.
+docs/validation.md: errors, power and what was withheld. A withheld run makes no finding. Designs
+with planted effects, whose rates are shares of many probes, get a quarter of the runs. The cohorts
+are read from ../shared.
 """
 
 import argparse
@@ -19,7 +21,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.calibration_designs import DESIGNS, Noise, Rng, Study
+from benchmarks.calibration_designs import DESIGNS, PLANTED, Noise, Rng, Study
 from methvar.analyses.comparison.run import Comparison, compare
 from methvar.analyses.comparison.tables import summary_table
 from methvar.analyses.regions.run import compare_regions
@@ -38,7 +40,7 @@ COHORTS = {
     "lung_tcga_paired": (["normal"], ["tumour"]),
     "brain_age": (["middle", "old"], ["fetal", "young"]),
 }
-PROBES, MOST_SAMPLES, SHUFFLES, LEVEL, LIMIT = 500, 60, 200, 0.05, 0.08
+PROBES, MOST_SAMPLES, SHUFFLES, LEVEL, LIMIT = 400, 60, 200, 0.05, 0.08
 _SHARES, _RUN = ["power", "fdr"], 4
 
 
@@ -150,7 +152,9 @@ def main() -> None:
     if not designs or not DATA.is_dir():
         parser.error(f"it needs {DATA}, and designs among: {'; '.join(DESIGNS)}")
     given.folder.mkdir(parents=True, exist_ok=True)
-    cells, done = product(designs, given.cohorts, [given.runs], [given.seed]), []
+    runs = {name: -(-given.runs // (4 if name in PLANTED else 1)) for name in designs}
+    cells = [(name, x, runs[name], given.seed) for name, x in product(designs, given.cohorts)]
+    done = []
     with ProcessPoolExecutor() as pool:
         for cell in pool.map(run_cell, *zip(*cells, strict=True)):
             done.append(cell)
@@ -159,6 +163,8 @@ def main() -> None:
     errors = ["significant", "global p", "both scales"]
     print(_markdown(rates, errors, ["design", "unit"]), end="\n\n")
     print(_markdown(rates, _SHARES, ["design", "cohort"]), end="\n\n")
+    withheld = rates.query("measure == 'withheld' and value > 0")
+    print(_markdown(withheld, ["withheld"], ["design", "cohort"]), end="\n\n")
     misses = rates[rates["measure"].isin([*errors, "fdr"]) & (rates["value"] > LIMIT)]
     print(f"Over {LIMIT:.0%}:\n{misses.to_string(index=False) if len(misses) else 'none'}")
 

@@ -82,16 +82,23 @@ def small(noise: Noise, rng: Rng) -> Study:
 
 def classical(noise: Noise, rng: Rng) -> Study:
     """On fewer probes, since sorting every shuffle is slow."""
-    noise = replace(noise, normals=noise.normals[:300])
+    noise = replace(noise, normals=noise.normals[:200])
     return halves(noise, rng, ["f_test", "brown_forsythe", "welch", "brunner_munzel"])
 
 
-def variable_cases(noise: Noise, rng: Rng, cases: int = 10) -> Study:
-    """The other samples, recentred on the normals' mean M-value."""
-    normals = beta_to_m(noise.normals)
-    others = _centred(beta_to_m(noise.others))[:, :cases] + normals.mean(axis=1, keepdims=True)
-    betas = m_to_beta(np.hstack([normals, others]))
-    study = _groups(betas, [normals.shape[1], cases], ["limma", "welch"])
+def variable_cases(noise: Noise, rng: Rng, cases: int = 10, variance: float | None = None) -> Study:
+    """The other samples, recentred on the normals' mean M-value.
+
+    The means are equal in the two pools, so each group is drawn from its pool with replacement.
+    `variance` sets the cases' variance over the normals', and leaves their skew.
+    """
+    normals, others = beta_to_m(noise.normals), _centred(beta_to_m(noise.others))
+    if variance:
+        others *= (variance**0.5 * normals.std(axis=1) / others.std(axis=1))[:, None]
+    others += normals.mean(axis=1, keepdims=True)
+    sizes = [normals.shape[1], cases]
+    drawn = [rng.choice(pool, n, axis=1) for pool, n in zip((normals, others), sizes, strict=True)]
+    study = _groups(m_to_beta(np.hstack(drawn)), sizes, ["limma", "welch"])
     return study.given({}, welch={"scale": "m"})
 
 
@@ -162,6 +169,14 @@ def repeated(noise: Noise, rng: Rng) -> Study:
     return study.given({"group": study.sheet["group"][person], "person": person}, patient="person")
 
 
+def strata(noise: Noise, rng: Rng) -> Study:
+    """A batch holds about three quarters of the cases and a quarter of the controls."""
+    study = halves(noise, rng)
+    batch = study.case ^ (np.arange(len(study.case)) % 4 == 0)
+    betas = _moved(study.betas, rng.normal(0, 0.5, (len(study.betas), 1)) * batch, "m")
+    return replace(study, betas=betas).given({"batch": batch}, strata="batch")
+
+
 def three_groups(noise: Noise, rng: Rng) -> Study:
     sizes = [noise.normals.shape[1] // share for share in (2, 4, 4)]
     return _groups(noise.normals, sizes, ["bartlett", "diffvar", "gamlss", "limma"])
@@ -229,7 +244,7 @@ def regions(study: Study) -> Study:
     return replace(study, methods=own, other_scale=[]).given({}, regions={"islands": True})
 
 
-DESIGNS: dict[str, Split] = {
+NULLS: dict[str, Split] = {
     "halves": halves,
     "halves, other tests": classical,
     "a fifth against the rest": unbalanced,
@@ -245,6 +260,9 @@ DESIGNS: dict[str, Split] = {
     "pairs": pairs,
     "some pairs": some_pairs,
     "three arrays a person": repeated,
+    "strata": strata,
+    "4 variable cases": lambda *x: variable_cases(*x, 4),
+    "10 skewed cases, equal variance": lambda *x: variable_cases(*x, 10, 1),
     "10 variable cases": variable_cases,
     "19 variable cases": lambda *x: variable_cases(*x, 19),
     "10 variable cases, covariates": variable_adjusted,
@@ -257,10 +275,14 @@ DESIGNS: dict[str, Split] = {
     "regions, halves": lambda *x: regions(halves(*x)),
     "regions, a fifth against the rest": lambda *x: regions(unbalanced(*x)),
     "regions, shifted beta": lambda *x: regions(shifted(*x, "beta")),
+    "regions, shifted beta, a fifth": lambda *x: regions(shifted(*x, "beta", unbalanced)),
     "regions, 10 variable cases": lambda *x: regions(variable_cases(*x)),
+}
+PLANTED: dict[str, Split] = {
     "outliers, halves": lambda *x: outliers(*x, halves),
     "outliers, a fifth against the rest": lambda *x: outliers(*x, unbalanced),
     "wider cases, halves": wider,
     "shifts, halves": lambda *x: shifts(*x, halves),
     "shifts, a fifth against the rest": lambda *x: shifts(*x, unbalanced),
 }
+DESIGNS = NULLS | PLANTED

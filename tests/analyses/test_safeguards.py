@@ -97,17 +97,19 @@ def test_estimated_covariates_leave_the_p_values_uniform(tmp_path, rng):
         assert 0.025 < (outcome.p < 0.05).mean() < 0.075
 
 
-def test_small_shifts_are_withheld_where_a_small_group_varies_more(tmp_path, rng):
+def test_small_shifts_are_withheld_where_a_small_group_may_be_skewed(tmp_path, rng):
     m = rng.normal(0, 0.3, (200, 40))
     given = {"methods": ["limma", "welch", "bartlett"]}
-    assert not run(make_store(tmp_path, m_to_beta(m), group=groups(30, 10)), **given).withheld
-    m[:, 30:] *= 2
-    store = make_store(tmp_path, m_to_beta(m), group=groups(30, 10))
+    assert not run(make_store(tmp_path, m_to_beta(m), group=groups(20, 20)), **given).withheld
+    lopsided = run(make_store(tmp_path, m_to_beta(m), group=groups(30, 10)), **given)
+    assert "the 10 samples of b are few" in lopsided.withheld["welch"]
+    m[:, 20:] *= 2
+    store = make_store(tmp_path, m_to_beta(m), group=groups(20, 20))
     result = run(store, **given)
     assert list(summary(result)["significant"].isna()) == [False, True, False]
     assert tables.probe_table(result)["welch_significant"].isna().all()
     (sentence,) = say.withheld(written(tmp_path, result))
-    assert "the 10 samples of b" in sentence
+    assert "the 20 samples of b have" in sentence
     assert "limma" in run(store, limma={"delta_beta": 0}).withheld
 
 
@@ -141,6 +143,21 @@ def test_x_is_tested_where_sex_is_even_or_compared(tmp_path, rng):
     for sides in (["sex", "M", "F"], ["who", "man", "woman"]):
         result = run(store, **dict(zip(["group", "reference", "case"], sides, strict=True)))
         assert result.significant("limma")[:100].all()
+
+
+def test_mutants_are_not_taken_for_males(tmp_path, rng):
+    female = np.repeat([1, 0], [14, 16])
+    store = with_x(
+        tmp_path, rng, female, group=np.repeat(["W", "M"], 15), sex=np.take(["M", "F"], female)
+    )
+    assert (summary(run(store, reference="W", case="M"))["tested"] == 100).all()
+
+
+def test_x_stays_tested_while_a_sample_is_left_out(tmp_path, rng):
+    """Without one sample, this mix of sexes would count as uneven."""
+    sex = np.repeat(["F", "M", "F", "M"], [5, 10, 9, 6])
+    store = with_x(tmp_path, rng, np.repeat([0, 1], 15), group=groups(15, 15), sex=sex)
+    assert influence_table(run(store, methods=["limma"]))["selected_without_it"].item() == 100
 
 
 def test_sex_as_a_covariate_keeps_x_from_looking_variable(tmp_path, rng):

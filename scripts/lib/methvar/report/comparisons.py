@@ -22,8 +22,9 @@ def why_not(facts: dict[str, Any]) -> str:
     """Why there were no shuffles."""
     if facts["labellings"] >= facts["fewest_labellings"]:
         return "permutations is set to 0"
+    sexes = " (here each sex, as their mix is uneven)" * facts["within_sexes"]
     return (
-        f"the patients, pairs and strata allow only "
+        f"the samples, pairs and strata{sexes} allow only "
         f"{plural(facts['labellings'], 'distinct labelling')}, and shuffling needs "
         f"{facts['fewest_labellings']}"
     )
@@ -96,15 +97,16 @@ def uneven_sexes(results: Results) -> list[str]:
 
 def _both_scales(summary: pd.DataFrame) -> list[str]:
     rows = summary[summary["significant"] > 0].dropna(subset="significant_both_scales")
+    if rows.empty:
+        return []
     counts = series(
         f"{count(row.significant_both_scales)} of {row.title}'s {count(row.significant)}"
         for row in rows.itertuples()
     )
-    sentence = (
+    return [
         f"Of the significant probes, {counts} differ in variance on both β and M, which a mere "
         "shift of the mean does not explain."
-    )
-    return [sentence] if len(rows) else []
+    ]
 
 
 def weak_shuffles(results: Results) -> list[str]:
@@ -112,7 +114,8 @@ def weak_shuffles(results: Results) -> list[str]:
     if not facts["shuffles"] or facts["labelling_retained"] <= _RETAINED:
         return []
     return [
-        "The shuffles are a weak yardstick here. The strata let few samples change "
+        "The shuffles are a weak yardstick here. The strata"
+        f"{' (each sex, as their mix is uneven)' * facts['within_sexes']} let few samples change "
         "group, so shuffled labels stay close to the real ones (mean correlation "
         f"{facts['labelling_retained']:.2f}) and real differences count as chance. What is "
         "significant holds, but finding nothing says little. Strata that hold both groups would "

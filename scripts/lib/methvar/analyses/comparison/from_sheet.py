@@ -12,6 +12,8 @@ from methvar.errors import InputError, Problems, listing
 from methvar.io.sex import as_sex, sex_column
 from methvar.io.sheet import Level, Sheet
 
+WITHIN_SEXES = "The mix of sexes is uneven, so shuffles stay within each sex."
+
 
 def _sides(settings: Settings, sheet: Sheet) -> tuple[pd.Series, list[str]]:
     """Each sample's group code (NaN outside the comparison), and the groups' labels."""
@@ -130,13 +132,15 @@ def _with_sex(design: Design, settings: Settings, sheet: Sheet) -> Design:
     cells = sheet.levels(name)[samples.index] if name else pd.Series(np.nan, samples.index)
     sexes = as_sex(cells) if as_sex(cells).notna().any() else cells
     adjusted = name in [sheet.column(covariate).name for covariate in settings["covariates"]]
-    compared = as_sex(pd.Series(design.labels)).notna().all() or (
-        name == sheet.column(settings["exposure" if "exposure" in settings else "group"]).name
-    )
-    samples = samples.assign(sex=sexes)
+    tested = sheet.column(settings["exposure" if "exposure" in settings else "group"]).name
+    # Groups W and M could as well be wild type and mutant.
+    spelt_out = all(len(label) > 1 for label in design.labels)
+    compared = name == tested or (spelt_out and as_sex(pd.Series(design.labels)).notna().all())
+    samples, notes = samples.assign(sex=sexes), design.notes
     if adjusted and design.is_uneven_in(sexes):
         samples["stratum"] = samples["stratum"] + "/" + sexes.astype("str").fillna("")
-    return replace(design, samples=samples, models_sex=bool(adjusted or compared))
+        notes = [*notes, WITHIN_SEXES]
+    return replace(design, samples=samples, notes=notes, models_sex=bool(adjusted or compared))
 
 
 def _halves(exposure: pd.Series, name: str) -> tuple[pd.Series, list[str]]:

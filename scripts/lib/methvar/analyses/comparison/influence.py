@@ -73,7 +73,7 @@ def influence_table(result: Comparison, threads: int = 1) -> pd.DataFrame:
         with suppress(InputError):  # too few would be left
             rest = design.subset(~_goes_along(design, sample))
             methods = chosen_methods(result.settings | {"methods": names}, rest)
-            rerun = observe(result.store, rest, methods, lambda _: {}, threads).outcomes
+            rerun = observe(result.store, rest, methods, lambda _: {}, threads, 1, design).outcomes
             for name in names:
                 remaining = (rerun[name].selected & result.outcomes[name].selected).sum()
                 rows.append([name, design.samples.index[sample], remaining])

@@ -36,9 +36,13 @@ def observe(
     describe: Describe,
     threads: int,
     step: int = 1,
+    whole_design: Design | None = None,
 ) -> Observed:
-    """A `step` above 1 takes only every so many probes."""
-    untested = sex_confounded(store, design)
+    """A `step` above 1 takes only every so many probes.
+
+    With the `whole_design` that this one is part of, the same probes are tested as there.
+    """
+    untested = sex_confounded(store, whole_design or design)
 
     def measure(span: slice) -> dict[tuple[str, str | int], Array]:
         betas = store.read(span)[::step, design.columns]

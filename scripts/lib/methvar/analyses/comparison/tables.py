@@ -11,6 +11,7 @@ from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.confounding import confounded_batches
 from methvar.analyses.comparison.design import FEWEST_LABELLINGS, REPEATS
 from methvar.analyses.comparison.effects import classes, ratio_column
+from methvar.analyses.comparison.from_sheet import WITHIN_SEXES
 from methvar.analyses.comparison.methods.base import Method
 from methvar.analyses.comparison.run import Comparison
 from methvar.stats.arrays import Array, zero_filled
@@ -195,6 +196,8 @@ def facts(result: Comparison) -> dict[str, Any]:
         "shuffles": result.shuffles,
         "labelling_retained": round(result.retained, 3),
         "withheld": result.withheld,
+        "skew_allowance": design.skew_allowance,
+        "within_sexes": WITHIN_SEXES in design.notes,
         "curved": design.curve.size > 0,
         "labellings": min(design.exchange.labellings, 10**9),
         "fewest_labellings": FEWEST_LABELLINGS,
@@ -205,7 +208,6 @@ def facts(result: Comparison) -> dict[str, Any]:
                 "scale": method.scale,
                 "description": method.description,
                 "citation": method.citation,
-                "allowance": method.allowance,
                 **result.outcomes[method.name].facts,
             }
             for method in result.methods

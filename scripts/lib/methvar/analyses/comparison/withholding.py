@@ -16,6 +16,10 @@ _PROBES = 2000
 _WIDER, _ENOUGH_SAMPLES = 1.5, 100
 # Reads must change a log variance ratio by this share of its standard error to matter.
 _NOTICEABLE = 0.25
+_SKEW = (
+    "A test of the mean then takes skewness for a small shift. Use limma with delta_beta of 0.1 "
+    "or more"
+)
 
 
 def skewed_means(store: Store, design: Design) -> str | None:
@@ -28,19 +32,26 @@ def skewed_means(store: Store, design: Design) -> str | None:
             continue
         if (ratio := np.median(own / variance, axis=1).max()) > _WIDER:
             return (
-                f"the {size} samples of {label} have {ratio:.1f} times the variance at a typical "
-                "probe. A test of the mean then takes skewness for a small shift. Use limma with "
-                "`delta_beta` of 0.1 or more"
+                f"at a typical probe, the {size} samples of {label} have {ratio:.1f} times the "
+                f"variance of the others. {_SKEW}"
             )
     return None
 
 
+def _small_shifts(store: Store, design: Design) -> str | None:
+    """Against a larger group, skew does the same at equal variances, where it cannot be seen."""
+    if design.kind == "an exposure" or design.skew_allowance == 1:
+        return skewed_means(store, design)
+    label = min(design.sizes, key=design.sizes.__getitem__)
+    return f"the {design.sizes[label]} samples of {label} are few against the rest. {_SKEW}"
+
+
 def uneven_depth(store: Store, design: Design) -> str | None:
     """Fewer reads give noisier fractions, which tests of variance take for biology."""
-    depth = store.measurements.get("depth")
-    if depth is None or depth.isna().any():
+    depth = store.measurements.reindex(design.samples.index, columns=["depth"])["depth"]
+    if depth.isna().any():  # an array, or fractions without reads
         return None
-    noise, sizes = 1 / depth.to_numpy(float)[design.columns], design.members.sum(axis=0)
+    noise, sizes = 1 / depth.to_numpy(), design.members.sum(axis=0)
     depths = sizes / (noise @ design.members)
     low, high = depths.argmin(), depths.argmax()
     error = np.sqrt(2 / sizes[low] + 2 / sizes[high])
@@ -49,7 +60,7 @@ def uneven_depth(store: Store, design: Design) -> str | None:
     return (
         f"a typical value rests on {depths[low]:.0f} reads in {design.labels[low]} and "
         f"{depths[high]:.0f} in {design.labels[high]}, and fewer reads alone make values more "
-        "variable. Raise `min_coverage`, or thin the deeper samples' reads"
+        "variable. Raise min_coverage, or thin the deeper samples' reads"
     )
 
 
@@ -57,7 +68,7 @@ def withheld_methods(store: Store, design: Design, methods: Sequence[Method]) ->
     """The reason, with its remedy, for each method whose probes cannot be called significant."""
     checks = {
         uneven_depth: [m.name for m in methods if m.finds != "mean"],
-        skewed_means: [m.name for m in methods if m.finds_small_shifts],
+        _small_shifts: [m.name for m in methods if m.finds_small_shifts],
     }
     reasons = ((names, check(store, design)) for check, names in checks.items() if names)
     return {name: reason for names, reason in reasons if reason for name in names}
