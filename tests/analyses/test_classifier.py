@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from scipy import optimize
 
 from methvar.analyses.classifier.candidates import Search
 from methvar.analyses.classifier.learning import MODELS, Nested
+from methvar.analyses.classifier.metrics import Evaluation
 from methvar.analyses.classifier.run import train
 from methvar.analyses.classifier.selection import Step, Training, _grid
+from methvar.analyses.comparison.design import Design
 from methvar.config.schema import with_defaults
 from methvar.config.study import load_study
 from methvar.errors import InputError
@@ -266,3 +269,22 @@ def test_hidden_leaks_are_refused(tmp_path, own, theirs, message):
     block = {"cohort": "train", "group": "group", "test": ["new"]}
     with pytest.raises(InputError, match=message):
         load_study({"cohorts": cohorts, "classifiers": {"c": block}})
+
+
+@pytest.mark.parametrize("arrays", [1, 2])
+def test_perfect_separation_leaves_room_for_doubt(arrays):
+    """Ten patients a level, however often each was measured."""
+    patients = np.repeat(np.arange(20), arrays)
+    codes = patients // 10
+    design = Design(pd.DataFrame({"code": codes, "patient": patients.astype(str)}), ["a", "b"])
+    chance = (patients + 1) / 21
+    table = Evaluation("e", "m", design, np.c_[1 - chance, chance], 1).metrics().set_index("metric")
+
+    def score_test(auc):
+        shared = 9 * ((1 - auc) / (2 - auc) + auc / (1 + auc))
+        return (1 - auc) - 1.96**2 * auc * (1 + shared) / 100
+
+    low = optimize.brentq(score_test, 0.5, 1)
+    expected = np.tile([1, low, 1], (3, 1))
+    np.testing.assert_allclose(table.loc["auc", ["value", "low", "high"]], expected, atol=1e-3)
+    assert table.loc[["pr_auc", "f1"], ["low", "high"]].isna().all(axis=None)

@@ -8,6 +8,8 @@ from scipy.special import ndtri
 
 from methvar.stats.arrays import Array, quietly
 
+_TOUCHES = 1e-9  # an AUC summed from a curve's steps misses 1 by rounding
+
 
 class Auc(NamedTuple):
     value: float
@@ -76,6 +78,20 @@ def delong_auc(scores: ArrayLike, case: ArrayLike) -> Auc:
     variance = sum(s.var(ddof=1) / len(s) if len(s) > 1 else np.nan for s in shares)
     low, high = np.clip(value + ndtri([0.025, 0.975]) * np.sqrt(variance), 0, 1).tolist()
     return Auc(value, float(variance), low, high)
+
+
+def beyond_separation(
+    auc: float, low: float, high: float, cases: int, controls: int
+) -> tuple[float, float]:
+    """DeLong's and the bootstrap's 95% intervals vanish as the groups separate. One that touches
+    0 or 1 is joined by the AUCs that a score test with Hanley and McNeil's variance accepts."""
+    if not (low <= _TOUCHES or high >= 1 - _TOUCHES):
+        return low, high
+    grid = np.linspace(0, 1, 1001)
+    shared = ((cases + controls) / 2 - 1) * ((1 - grid) / (2 - grid) + grid / (1 + grid))
+    variance = grid * (1 - grid) * (1 + shared) / (cases * controls)
+    ends = np.clip(np.r_[low, high, grid[(auc - grid) ** 2 <= ndtri(0.975) ** 2 * variance]], 0, 1)
+    return ends.min(), ends.max()
 
 
 @quietly

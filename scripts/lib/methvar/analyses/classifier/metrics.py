@@ -12,7 +12,7 @@ from methvar.analyses.comparison.design import Design
 from methvar.stats.arrays import Array
 from methvar.stats.proportions import wilson_interval
 from methvar.stats.resampling import bootstrap_counts
-from methvar.stats.roc import curve, delong_auc, f1_score
+from methvar.stats.roc import beyond_separation, curve, delong_auc, f1_score
 
 _DRAWS = 1000
 _PROBABILITY_BINS = 5
@@ -25,6 +25,17 @@ def _with_interval(draws: Array) -> Estimate:
     """The first draw is the sample itself."""
     low, high = np.quantile(draws[1:], [0.025, 0.975])
     return draws[0], min(low, draws[0]), max(high, draws[0])
+
+
+def _ranking(draws: Array) -> dict[str, Estimate]:
+    """`draws` is `_RANKING` x draws. A sample without errors gives none in any draw, which is no
+    evidence that there are none. The AUC's interval can be repaired; the others' are withheld."""
+    found = dict(zip(_RANKING, map(_with_interval, draws), strict=True))
+    for name in _RANKING[1:]:
+        value, low, high = found[name]
+        if np.isclose(low, high):
+            found[name] = value, np.nan, np.nan
+    return found
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,10 @@ class Evaluation:
         share = hits[among].mean()
         return share, *wilson_interval(share, len(set(self._patients[among])))
 
+    def _widened(self, auc: Estimate, case: Array) -> Estimate:
+        cases, controls = (len(set(self._patients[side])) for side in (case, ~case))
+        return auc[0], *beyond_separation(*auc, cases, controls)
+
     def _of_calls(self, among: Array) -> Iterator[tuple[str, Estimate]]:
         if self.called is not None:
             yield "called", self._share(self.called, among)
@@ -76,15 +91,20 @@ class Evaluation:
             draws = np.array([drawn.auc, drawn.pr_auc, f1_score(said, case, counts)])
             draws[1] = np.where(case.all(), np.nan, draws[1])  # 1 for any scores
             present += [draws] if case.any() else []
-            found = dict(zip(_RANKING, map(_with_interval, draws), strict=True))
+            found = _ranking(draws)
             if len(set(self._patients)) == len(codes):  # DeLong's samples are independent
                 auc = delong_auc(chance, case)
                 found["auc"] = auc.value, auc.low, auc.high
+            found["auc"] = self._widened(found["auc"], case)
             found["accuracy"] = self._share(said == case, everyone)
             found["sensitivity"] = self._share(said, case)
             found["specificity"] = self._share(~said, ~case)
             yield label, found | dict(self._of_calls(case))
-        means = dict(zip(_RANKING, map(_with_interval, np.mean(present, axis=0)), strict=True))
+        means = _ranking(np.mean(present, axis=0))
+        # The mean is granted no more precision than its levels would have at the same AUC.
+        by_level = [self._widened(means["auc"], codes == code) for code in np.unique(codes)]
+        _, low, high = np.mean(by_level, axis=0)
+        means["auc"] = means["auc"][0], low, high
         means |= {} if self.binary else {"accuracy": self._share(self._right, everyone)}
         yield EVERY_LEVEL, means | dict(self._of_calls(everyone))
 

@@ -21,7 +21,7 @@ from methvar.analyses.progression.sharing import balanced_order, individuals, pe
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
 from methvar.stats.means import rank_sum_p
-from methvar.stats.roc import curve, delong_auc
+from methvar.stats.roc import beyond_separation, curve, delong_auc
 
 CROSS_VALIDATION = "cross_validation"
 RANDOM_DRAWS, _RANDOM_PROBES = 40, 20_000
@@ -130,18 +130,6 @@ def _roc(samples: pd.DataFrame) -> Array:
     return np.interp(_ROC_STEPS, np.r_[0, points.false_positive_rate], np.r_[0, points.sensitivity])
 
 
-def _interval(auc: float, reach: float, case: pd.Series) -> dict[str, float]:
-    """DeLong's, whose variance vanishes as the groups separate. Where it touches 0 or 1, it is
-    joined by the AUCs that a score test with Hanley and McNeil's variance accepts."""
-    ends = np.clip([auc - reach, auc + reach], 0, 1)
-    if ends[0] == 0 or ends[1] == 1:
-        grid = np.linspace(0, 1, 1001)
-        shared = (len(case) / 2 - 1) * ((1 - grid) / (2 - grid) + grid / (1 + grid))
-        variance = grid * (1 - grid) * (1 + shared) / (case.sum() * (~case).sum())
-        ends = np.r_[ends, grid[(auc - grid) ** 2 <= _Z95**2 * variance]]
-    return {"low": ends.min(), "high": ends.max()}
-
-
 def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
     """Folds have different probes, so their AUCs are averaged and their burdens never pooled."""
     row: dict[str, object] = {"comparison": name}
@@ -159,7 +147,9 @@ def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
     auc, variance = by_score["burden"].mean(axis=0)
     reach = _Z95 * np.sqrt(variance / len(sets) * overlap)
     random = np.mean([held.random_aucs for held in sets], axis=0)
-    row |= {"auc": auc} | _interval(auc, reach, samples["case"])
+    cases = samples["case"].sum()
+    low, high = beyond_separation(auc, auc - reach, auc + reach, cases, len(samples) - cases)
+    row |= {"auc": auc, "low": low, "high": high}
     row |= {"auc_unadjusted": by_score["burden_unadjusted"][:, 0].mean()}
     row |= {"auc_random": random.mean(), "auc_random_95": np.quantile(random, 0.95)}
     scored = samples["case"][samples["burden"].notna() | (name == CROSS_VALIDATION)]
