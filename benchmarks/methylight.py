@@ -46,6 +46,7 @@ CELLS = [
     Cell("30% methylated", (45, 5), (rare(0.3),) * 2),
     *(Cell("cases vary more", n, UNEQUAL) for n in [(45, 5), (38, 10), (60, 15), (150, 50)]),
     Cell("cases vary more, 3 samples each", (20, 5), UNEQUAL, samples_each=3),
+    Cell("most cases near 0, a few high", (45, 5), (spread(0.1, 0.001), spread(0.1, 0.03))),
     Cell("cases have a tenth of the DNA, log", (50, 50), EQUAL, "log", 10),
     Cell("power: 10% and 70% methylated", (38, 10), (rare(0.1), rare(0.7))),
     Cell("power: means of 20% and 26%", (100, 100), (spread(0.2, 0.01), spread(0.26, 0.01))),

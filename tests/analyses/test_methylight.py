@@ -319,6 +319,20 @@ def test_the_headline_holds_when_the_smaller_group_varies_more(settings_for, shu
     assert shuffled or (pooled <= 0.05).mean() > 0.2
 
 
+@pytest.mark.parametrize(("cases", "factor"), [(24, 2), (25, 1)])
+def test_the_robust_p_is_doubled_for_groups_of_unlike_size(settings_for, cases, factor):
+    case, ones = np.arange(60) < cases, np.ones(60)
+    model = Model(
+        load(settings_for(wide().assign(status=np.where(case, "tumour", "normal"))), 1)[1]
+    )
+    # Symmetric, so that the robust test is Welch's t on Bell and McCaffrey's degrees of freedom.
+    values = np.r_[1 + np.linspace(-9, 9, cases), np.linspace(-1, 1, 60 - cases)]
+    fit = headline_fit(model, values, ones, 999, 1)
+    t = stats.ttest_ind(values[case], values[~case], equal_var=False).statistic
+    assert fit["p"] == pytest.approx(factor * 2 * stats.t.sf(t, fit["df"]))
+    assert fit["high"] == pytest.approx(1 + stats.t.isf(0.025 / factor, fit["df"]) / t)
+
+
 def test_scant_dna_in_one_group_is_no_difference_in_methylation(settings_for, tmp_path):
     rng, table = np.random.default_rng(0), wide(200).drop(columns="MLH1")
     table["dna"] = genomes = draw_genomes(200, rng) / np.resize([1, 10], 200)

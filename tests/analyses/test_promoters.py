@@ -101,6 +101,16 @@ def test_two_levels_use_brunner_munzel(tmp_path, cohort):
     assert tables["probes"]["p"][100] == pytest.approx(max(expected, wilcoxon))
 
 
+@pytest.mark.parametrize(("sizes", "factor"), [((10, 15), 2), ((10, 14), 1), ((25, 40), 1)])
+def test_p_is_doubled_where_a_small_level_faces_a_larger_one(tmp_path, sizes, factor):
+    labels = groups(*sizes)
+    cohort = matrix_cohort(tmp_path, planted(labels, 0), group=labels)
+    table = analyse(tmp_path, cohort | {"annotation": annotation(tmp_path)})[0]["promoters"]
+    larger = np.maximum(table["p_brown"], table["p_rank"])
+    assert_allclose(table["p"], np.minimum(factor * larger, 1))
+    assert table["call"].any()
+
+
 def test_a_patients_further_samples_change_nothing_here_or_in_a_replicate(tmp_path):
     people = np.r_[np.arange(30), np.repeat([0, 1, 2, 15], 5)]
     labels, found = groups(15, 15)[people], []

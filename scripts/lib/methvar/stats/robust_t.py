@@ -14,24 +14,26 @@ from methvar.stats.weighted_t import two_sided_p
 
 
 class Robust(NamedTuple):
-    """`skew` is the estimate's own skewness."""
+    """`skew` is the estimate's own skewness, and `allowance` a factor on `p`."""
 
     estimate: float
     se: float
     df: float
     skew: float
+    allowance: float = 1
 
     @property
     @quietly
     def p(self) -> float:
         t, bend = np.divide(self.estimate, self.se), self.skew / 3
-        return float(two_sided_p(t + bend * t**2 + bend**2 * t**3 / 3 + bend / 2, self.df))
+        p = two_sided_p(t + bend * t**2 + bend**2 * t**3 / 3 + bend / 2, self.df)
+        return float(np.minimum(self.allowance * p, 1))
 
     @property
     def interval(self) -> Array:
         """95%: the slopes that `p` would not reject."""
-        bend = self.skew / 3
-        reach = special.stdtrit(self.df, [0.975, 0.025]) - bend / 2
+        bend, tail = self.skew / 3, 0.025 / self.allowance
+        reach = special.stdtrit(self.df, [1 - tail, tail]) - bend / 2
         root = np.cbrt(1 + 3 * bend * reach)
         return self.estimate - self.se * 3 * reach / (root**2 + root + 1)
 

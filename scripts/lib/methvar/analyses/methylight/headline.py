@@ -53,6 +53,9 @@ def headline_fit(
     """
     own = model.fit(values, weights)
     robust = robust_slope(values, weights, model.design.matrix, model.clusters)
+    if model.design.is_unbalanced:
+        # The smaller group's skew is not offset. PMRs' tails are long enough to matter at any size.
+        robust = robust._replace(allowance=2)
     p, ends = [own["p"], robust.p], [own["low"], own["high"], *robust.interval]
     found = {"estimate": own["estimate"], "se": robust.se, "df": robust.df}
     if model.design.can_shuffle:

@@ -137,9 +137,9 @@ class _Piece:
         return evidence
 
 
-def decide(pieces: Sequence[Evidence], rule: Rule) -> Calls:
+def decide(pieces: Sequence[Evidence], rule: Rule, allowance: float) -> Calls:
     evidence = Evidence(*(np.concatenate(parts, axis=1) for parts in zip(*pieces, strict=True)))
-    p = np.maximum(evidence.p_brown, evidence.p_rank)
+    p = np.minimum(allowance * np.maximum(evidence.p_brown, evidence.p_rank), 1)
     q = np.array([benjamini_hochberg(row) for row in p])
     published = evidence.enough_published & (evidence.p_brown < rule.alpha)
     return Calls(p, q, evidence.enough & (q < rule.alpha), published, evidence)
@@ -151,15 +151,17 @@ def call_promoters(
     labellings: Sequence[Array],
     rule: Rule,
     every_p: bool = False,
+    allowance: float = 1,
 ) -> list[Calls]:
     """`read` gives store rows x the labelled samples. Each labelling is a code per sample.
 
     `promoters` must not be empty, nor any of them without probes. Only with `every_p` do the
     promoters that cannot be called get their p-values, and then for the first labelling alone.
+    `allowance` is a factor on the p-values of the strict rule.
     """
     pieces: list[list[Evidence]] = [[] for _ in labellings]
     for part in promoters.pieces(max(1, _VALUES_PER_PIECE // len(labellings[0]))):
         piece = _Piece(read(part.rows), part.sizes, rule)
         for at, codes in enumerate(labellings):
             pieces[at].append((piece.judge if every_p and not at else piece.judge_shortlist)(codes))
-    return [decide(found, rule) for found in pieces]
+    return [decide(found, rule, allowance) for found in pieces]

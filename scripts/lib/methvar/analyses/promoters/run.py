@@ -18,6 +18,7 @@ from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
+from methvar.stats.chance import global_p
 
 _SHUFFLES_PER_BATCH = 50
 _SMALL_VALUES = 3_000_000
@@ -79,7 +80,7 @@ def find_promoters(
         return values_at(store, rows, design.columns)
 
     def call(labellings: list[Array], every_p: bool = False) -> list[Calls]:
-        return call_promoters(read, promoters, labellings, rule, every_p)
+        return call_promoters(read, promoters, labellings, rule, every_p, design.skew_allowance)
 
     (calls,) = call([design.codes], every_p=True)
     is_small = len(promoters.rows) * len(design.codes) < _SMALL_VALUES
@@ -143,8 +144,7 @@ def find_promoters(
         "promoters": {"annotated": len(every.table), "tested": len(promoters.table)},
         "shuffles": len(chance),
         "calls": observed,
-        "global_p": {
-            x: (1 + (chance[x] >= n).sum()) / (1 + len(chance)) for x, n in observed.items()
-        },
+        "allowance": design.skew_allowance,
+        "global_p": {x: global_p(chance[x].to_numpy(), n) for x, n in observed.items()},
         "replicates": {name: _about_replicate(codes, design) for name, codes in there.items()},
     }
