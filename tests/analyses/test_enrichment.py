@@ -148,6 +148,24 @@ def test_a_patient_seen_in_every_group_counts_once_towards_a_column(tmp_path):
     assert (table["p"] <= 0.05).sum() <= 3  # the binomial's 98th percentile
 
 
+@pytest.mark.parametrize("statistic", ["mean", "variability"])
+def test_shifts_that_the_design_biases_are_not_tested(tmp_path, statistic):
+    """Simulated: the cases vary more, or have fewer reads."""
+    rng, case = np.random.default_rng(0), np.arange(40) >= 20
+    betas = 0.5 + rng.normal(0, 0.02 + 0.04 * case * (statistic == "mean"), (200, 40))
+    store = make_store(tmp_path, betas, group=groups(20, 20))
+    store = annotated(
+        store, pd.DataFrame({"probe": store.probes, "island": ["island", "shore"] * 100})
+    )
+    if statistic == "variability":
+        store.facts["measurements"] = {"depth": list(rng.normal(40 - 30 * case))}
+    results = enriched(store, {})
+    table = results.table("shifts.tsv")
+    assert list(table["p_adjusted"].isna()) == list(table["statistic"] == statistic)
+    assert f"{statistic} are not tested" in findings(results)[-1]
+    assert figures.shifts(results).axes
+
+
 def test_one_event_across_a_cluster_of_genes_enriches_no_set(tmp_path):
     genes = pd.DataFrame({"gene": [f"G{at}" for at in range(2000)], "chrom": "chr1"})
     genes["pos"] = np.r_[np.arange(20) * 10**4, np.arange(1, 1981) * 2 * 10**6]

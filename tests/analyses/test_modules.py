@@ -95,6 +95,20 @@ def test_unmoved_samples_give_the_observed_t(tmp_path):
     np.testing.assert_allclose(found, table["t"].abs(), atol=1e-3)
 
 
+def test_a_small_group_keeps_its_larger_variance_in_the_shuffles(tmp_path):
+    """Simulated: equal means, and 10 cases with three times the SD of 38 controls."""
+    rng = np.random.default_rng(0)
+    betas = 0.5 + rng.normal(0, np.repeat([0.01, 0.03], [38, 10]), (1000, 48))
+    store = make_store(tmp_path, betas, group=groups(38, 10))
+    store.annotation = pd.DataFrame({"gene": [f"G{at}" for at in range(1000)]})
+    stage = open_stage(store, settings())
+    table, moves = gene_table(probes_of(stage), stage), stage.design.shuffles(50, rng)
+    null = shuffled_strengths(probes_of(stage), table.index, stage, moves)
+    # Moved samples give 0.8, as any t of equal variances does.
+    assert table["t"].abs().mean() > 1.2
+    assert null.mean() == pytest.approx(table["t"].abs().mean(), rel=0.15)
+
+
 def covarying(folder, rng, samples):
     """Simulated: no group differs, but 15 linked genes rise and fall together."""
     betas, genes = 0.5 + rng.normal(0, 0.02, (300, samples)), [f"G{at}" for at in range(300)]

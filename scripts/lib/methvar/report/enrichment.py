@@ -9,6 +9,11 @@ from methvar.report.words import count, number, p_value, percent, plural, series
 ALPHA = 0.05
 SCOPES = {"all": "all probes", "promoter": "promoters", "body": "gene bodies"}
 _NAMED, _HEADLINED, _ROWS = 5, 3, 12
+_WITHHELD = {
+    "mean": "Shifts of the mean are not tested: one group varies much more, and with so few "
+    "samples its skewness would pass for a shift.",
+    "variability": "Shifts of variability are not tested: the groups differ in sequencing depth.",
+}
 
 
 def class_words(name: str) -> str:
@@ -113,9 +118,13 @@ def _gene_sets(results: Results) -> str:
 
 
 def _shifts(results: Results) -> list[str]:
-    table = enrichment_table(results, "shifts.tsv").dropna(subset="p_adjusted")
-    if table.empty:
+    table = enrichment_table(results, "shifts.tsv")
+    if table.empty or not results.facts["shuffles"]:
         return []
+    tested = table.groupby("statistic")["p_adjusted"].count()
+    withheld = [_WITHHELD[str(name)] for name, sets in tested.items() if not sets]
+    if not tested.any():
+        return withheld
     found = table[table["p_adjusted"] <= ALPHA].sort_values("shift", key=abs, ascending=False)
     parts = [
         f"{row.label} ({row.statistic} {'up' if row.shift > 0 else 'down'} by "
@@ -123,9 +132,12 @@ def _shifts(results: Results) -> list[str]:
         for row in found.itertuples()
     ]
     if not parts:
-        return ["In no set do the probes' statistics shift further than chance gives."]
+        return ["In no set do the probes' statistics shift further than chance gives.", *withheld]
     sets = some(parts, _NAMED)
-    return [f"Counting every probe, statistics shift further than chance gives in {sets}."]
+    return [
+        f"Counting every probe, statistics shift further than chance gives in {sets}.",
+        *withheld,
+    ]
 
 
 def _leading(table: pd.DataFrame) -> str:

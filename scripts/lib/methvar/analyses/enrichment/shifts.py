@@ -13,6 +13,7 @@ from methvar.analyses.comparison.design import Design
 from methvar.analyses.comparison.observe import observe
 from methvar.analyses.comparison.permute import rows_per_block, shuffled_blocks
 from methvar.analyses.comparison.shuffled_block import ShuffledBlock
+from methvar.analyses.comparison.withholding import skewed_means, uneven_depth
 from methvar.analyses.enrichment.hits import genome_order
 from methvar.analyses.enrichment.probe_sets import ProbeSets
 from methvar.io.store import Store
@@ -110,6 +111,11 @@ def _rank_sum(values: Array, sets: ProbeSets, rows: Array, sizes: Array) -> dict
     return {"auc": u / pairs, "p_published": p_values[0], "p_ranks": p_values[1]}
 
 
+def _withheld(store: Store, design: Design) -> Array:
+    """For each statistic, whether the design biases it in a way that no shuffle repeats."""
+    return np.array([bool(check(store, design)) for check in (skewed_means, uneven_depth)])
+
+
 @quietly
 def shift_table(
     store: Store, design: Design, sets: ProbeSets, observed: Array, shuffles: Shuffles, threads: int
@@ -124,8 +130,14 @@ def shift_table(
         sums = _shuffled_sums(store, design, sets, usable, shuffles, threads)
         null = np.subtract(*_means(sums, sizes, len(rows))) / sd[:, None]
         columns |= _chance(columns["shift"], null)
+        for name in ("p_shuffled", "p_adjusted"):
+            # The mean's null comes from sign flips.
+            columns[name][0] = np.minimum(design.skew_allowance * columns[name][0], 1)
         by_ranks = np.minimum(columns["p_ranks"] * inside.size, 1)
         columns["p_adjusted"] = np.maximum(columns["p_adjusted"], by_ranks)
+        withheld = _withheld(store, design)
+        for name in ("chance_low", "chance_high", "p_shuffled", "p_ranks", "p_adjusted"):
+            columns[name][withheld] = np.nan
     tables = [
         sets.names.assign(statistic=name, probes=sizes.astype(int)).assign(
             **{key: values[at] for key, values in columns.items()}

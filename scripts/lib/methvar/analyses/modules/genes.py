@@ -55,13 +55,19 @@ def gene_table(probes: pd.DataFrame, stage: Stage) -> pd.DataFrame:
 def shuffled_strengths(
     probes: pd.DataFrame, genes: pd.Index, stage: Stage, shuffles: Shuffles
 ) -> Array:
-    """Shuffles x tested `genes`: |t| under the comparison's shuffles of the samples."""
+    """Shuffles x tested `genes`: |t| under the comparison's shuffles of the samples.
+
+    The t pools the groups' variances. Moving samples between groups of unlike size would hide
+    that the smaller one varies more, so there the residuals change sign instead.
+    """
     design, parts = stage.design.in_own_columns(), []
+    flips = design.is_unbalanced
     for values in map(InMemory, promoter_pieces(probes, genes, stage)):
         usable = np.ones(values.n_probes, dtype=bool)
         for span in values.spans(rows_per_block(design, len(shuffles))):
             for block in shuffled_blocks(values, span, design, usable, shuffles):
-                parts.append(np.array(np.broadcast_arrays(*block.beta.mean_fit), np.float32))
+                scale = block.beta.for_mean_tests if flips else block.beta
+                parts.append(np.array(np.broadcast_arrays(*scale.mean_fit), np.float32))
     fits = (Fit(*np.hstack([part[:, at] for part in parts])) for at in range(len(shuffles)))
     return np.array([np.nan_to_num(np.abs(moderate(fit, 1, None, False).stat)) for fit in fits])
 

@@ -71,6 +71,7 @@ def epimod(
         "fewest_genes": fewest,
         "seeds": seeds,
         "shuffles": shuffles,
+        "flips": design.is_unbalanced,
         "level": LEVEL,
         "threshold": _threshold(found.best_by_chance),
     }
