@@ -10,7 +10,10 @@ from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
 from methvar.analyses.progression.candidates import open_stage, open_stages
 from methvar.config.progression import stage_settings
 from methvar.errors import InputError
+from methvar.io.results import Results
 from methvar.io.store import Store
+from methvar.io.tables import write_json, write_table
+from methvar.report.field_regions import region_findings
 from methvar.stats import m_to_beta
 from tests.builders import groups, make_store, settings
 from tests.prepare.studies import matrix_cohort, prepare
@@ -172,6 +175,14 @@ def test_regions_are_adjusted_for_covariates(tmp_path):
     cases = adjusted["region_rates"].iloc[1]
     assert (cases["samples"], cases["unsearched"]) == (28, 2)
     assert cases["wilcoxon_p"] > 0.05
+
+
+def test_a_group_that_cannot_be_searched_for_regions_gets_no_count(tmp_path):
+    rates = {"group": ["a", "b"], "samples": [9, 0], "unsearched": [0, 8], "with_a_region": 0}
+    write_table(pd.DataFrame(rates), tmp_path / "region_rates.tsv")
+    write_json({}, tmp_path / "facts.json")
+    (sentence,) = region_findings(Results(tmp_path))
+    assert sentence.endswith("8 of the b samples.")
 
 
 def test_validation_and_frozen_scores_in_other_cohorts(tmp_path, cohort):

@@ -49,9 +49,7 @@ def test_monte_carlo_p_values_are_calibrated_on_independent_hits(missing):
         hits = 1.0 * (rng.random((12, 60)) < 0.15)
         if missing:
             hits[rng.random(hits.shape) < rng.uniform(0, missing, 60)] = np.nan
-        p.append(
-            [test.p for test in (stochasticity(hits, 99, rng)[0], *heterogeneity(hits, 99, rng))]
-        )
+        p.append([test.p for test in (stochasticity(hits, 99, rng), *heterogeneity(hits, 99, rng))])
     rates = (np.array(p) < 0.05).mean(axis=0)
     print(f"\nMonte-Carlo p below 0.05: {rates}")
     assert rates.max() <= 0.1
@@ -60,12 +58,11 @@ def test_monte_carlo_p_values_are_calibrated_on_independent_hits(missing):
 def test_recurring_hits_are_noticed():
     rng = np.random.default_rng(0)
     hits = 1.0 * (rng.random((20, 100)) < np.where(np.arange(100) < 10, 0.8, 0.05))
-    most, typical = stochasticity(hits, 200, rng)
+    most = stochasticity(hits, 200, rng)
     overlap, distance = heterogeneity(hits, 200, rng)
     assert most.p == overlap.p == distance.p == 1 / 201
     assert overlap.observed == pytest.approx(1 - pdist(hits > 0, "jaccard").mean())
     assert distance.observed == pytest.approx(pdist(hits, "cityblock").mean())
-    assert_allclose([typical.sum(), typical @ np.arange(21)], [100, hits.sum()])
 
 
 @needs_shared

@@ -9,19 +9,23 @@ def region_findings(results: Results) -> list[str]:
     if not rates:
         return ["Outlier regions were not sought: that needs probes annotated as close neighbours."]
     controls, *cases = rates
-    parts = series(
+    unsearched = [
+        "Not searched for regions, for lack of covariates or of controls that share them: "
+        f"{count(row.unsearched)} of the {row.group} samples."
+        for row in rates
+        if row.unsearched
+    ]
+    parts = [
         f"{count(row.with_a_region)} of {count(row.samples)} {row.group} samples (mean "
         f"{number(row.mean_regions, 1)}; p = {p_value(row.wilcoxon_p)})"
         for row in cases
-    )
+        if row.samples
+    ]
+    if not parts:
+        return unsearched
     return [
-        f"Outlier regions of several neighbouring probes occur in {parts}. The chance level, from "
-        f"left-out controls, is {count(controls.with_a_region)} of {count(controls.samples)} (mean "
-        f"{number(controls.mean_regions, 1)}).",
-        *(
-            "Not searched for regions, for lack of covariates or of controls that share them: "
-            f"{count(row.unsearched)} of the {row.group} samples."
-            for row in rates
-            if row.unsearched
-        ),
+        f"Outlier regions of several neighbouring probes occur in {series(parts)}. The chance "
+        f"level, from left-out controls, is {count(controls.with_a_region)} of "
+        f"{count(controls.samples)} (mean {number(controls.mean_regions, 1)}).",
+        *unsearched,
     ]

@@ -18,16 +18,12 @@ def _against(observed: float, null: Array, sign: int = 1) -> MonteCarlo:
     return MonteCarlo(float(observed), float(null.mean()), (1 + extreme) / (1 + len(null)))
 
 
-def stochasticity(hits: Array, runs: int, rng: np.random.Generator) -> tuple[MonteCarlo, Array]:
-    """Is any probe hit in more samples than if the hits fell anywhere in the matrix?
-
-    Also returns how many probes are hit 0, 1, 2, ... times in an average run.
-    """
+def stochasticity(hits: Array, runs: int, rng: np.random.Generator) -> MonteCarlo:
+    """Is any probe hit in more samples than if the hits fell anywhere in the matrix?"""
     cells, counts = (~np.isnan(hits)).sum(axis=0), zero_filled(hits).sum(axis=0).astype(int)
     # Shuffling the whole matrix deals the hits to the probes hypergeometrically.
     dealt = rng.multivariate_hypergeometric(cells, counts.sum(), runs)
-    typical = np.bincount(dealt.ravel(), minlength=len(hits) + 1) / runs
-    return _against(counts.max(), dealt.max(axis=1)), typical
+    return _against(counts.max(), dealt.max(axis=1))
 
 
 @quietly

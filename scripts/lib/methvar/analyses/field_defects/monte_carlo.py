@@ -21,14 +21,13 @@ def monte_carlo_tables(
     tests, frequencies = [], []
     for name, hits in sets.items():
         if min(hits.shape) >= FEWEST:
-            most, typical = stochasticity(hits, runs, rng)
             found = zip(
                 ("stochasticity", "overlap", "manhattan"),
-                (most, *heterogeneity(hits, runs, rng)),
+                (stochasticity(hits, runs, rng), *heterogeneity(hits, runs, rng)),
                 strict=True,
             )
             tests += [[name, test, *hits.shape, *result] for test, result in found]
-            counts = np.bincount(np.nansum(hits, axis=0).astype(int), minlength=len(typical))
+            counts = np.bincount(np.nansum(hits, axis=0).astype(int), minlength=len(hits) + 1)
             frequencies += [[name, at, n] for at, n in enumerate(counts)]
     columns = ["group", "test", "samples", "probes", "observed", "null_mean", "p_published"]
     return {
