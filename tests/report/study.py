@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison import tables
+from methvar.analyses.comparison.influence import influence_table
 from methvar.analyses.enrichment.run import enrich
 from methvar.stats import m_to_beta
 from tests.analyses.test_enrichment import annotated, gmt, own_settings, saved
@@ -31,7 +32,7 @@ def analyse(outdir, scratch):
         "probes": tables.probe_table(result),
         "hits": pd.concat(tables.hit_chunks(result)),
         "top": top,
-        "summary": tables.summary_table(result),
+        "summary": tables.summary_table(result).merge(influence_table(result), "left"),
         "chance": tables.chance_table(result),
         "overlap": tables.overlap_table(result),
         "types": tables.type_table(result),
