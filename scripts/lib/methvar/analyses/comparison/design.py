@@ -21,7 +21,7 @@ REPEATS = "a further sample of the same patient"
 # The most that shuffled labels may correlate with the real ones before patients are ignored.
 _MOST_RETAINED = 0.1
 _UNEVEN_P = 0.1
-_TINY_GROUP, _SMALL_GROUP = 6, 25
+_SMALL_GROUP = 25
 _DF_PER_KNOT, _MOST_KNOTS = 8, 14
 
 Kind = Literal["two groups", "several groups", "an exposure"]
@@ -79,12 +79,9 @@ class Design:
         """The factor on error estimates that take a group's values for symmetric.
 
         Where a small, skewed group faces a larger one, its skew is not offset, and they then err
-        up to twice as often as they say; for a tiny group, more.
+        up to twice as often as they say.
         """
-        smallest = self._individuals.min()
-        if not self.is_unbalanced or smallest >= _SMALL_GROUP:
-            return 1
-        return 4 if smallest < _TINY_GROUP else 2
+        return 2 if self.is_unbalanced and self._individuals.min() < _SMALL_GROUP else 1
 
     @cached_property
     def columns(self) -> Array:

@@ -196,7 +196,7 @@ def facts(result: Comparison) -> dict[str, Any]:
         "shuffles": result.shuffles,
         "labelling_retained": round(result.retained, 3),
         "withheld": result.withheld,
-        "skew_allowance": design.skew_allowance,
+        "skew_allowance": max(method.allowance for method in result.methods),
         "within_sexes": WITHIN_SEXES in design.notes,
         "curved": design.curve.size > 0,
         "labellings": min(design.exchange.labellings, 10**9),
