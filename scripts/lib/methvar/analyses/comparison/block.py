@@ -97,10 +97,12 @@ class Models:
         typical = self.members.T @ self.design.effect / self.members.sum(axis=0)[:, None]
         return typical.astype(self.dtype) @ effects
 
-    def moments(self, effects: Array, residuals: Array, highest: int = 2) -> Moments:
+    def moments(
+        self, effects: Array, residuals: Array, highest: int = 2, crossed: bool = False
+    ) -> Moments:
         sums = central_sums(residuals, self.members, highest)
         moments = Moments(self.n, self.group_means(effects), *sums)
-        if self.design.is_plain or self.design.kind == "an exposure":
+        if not crossed or self.design.is_plain or self.design.kind == "an exposure":
             return moments
         return replace(moments, crossed=self.group_covariates.crossed(residuals))
 
@@ -147,7 +149,7 @@ class Scale:
 
     @cached_property
     def spread_moments(self) -> Moments:
-        moments = self.models.moments(*self.parts)
+        moments = self.models.moments(*self.parts, crossed=True)
         mean = np.where(self.models.full.estimable, moments.offset + self.level, np.nan)
         return replace(moments, mean=mean)
 

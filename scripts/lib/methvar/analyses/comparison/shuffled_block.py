@@ -36,10 +36,12 @@ class Shuffled:
     def batches(self) -> Iterator[Array]:
         return self.shuffling.batches(self.residuals)
 
-    def moments(self, highest: int = 2) -> Moments:
+    def moments(self, highest: int = 2, crossed: bool = False) -> Moments:
         if self.models.design.is_plain:
             return self.shuffling.moments(self.residuals, self.models.n, highest)
-        parts = [self.models.moments(*self.models.split(b), highest) for b in self.batches()]
+        parts = [
+            self.models.moments(*self.models.split(b), highest, crossed) for b in self.batches()
+        ]
         names = [name for name in _BY_SHUFFLE if getattr(parts[0], name) is not None]
         joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
         return Moments(self.models.n, **joined)
@@ -86,9 +88,9 @@ class Flipped:
 
 
 class ShuffledScale:
-    def __init__(self, scale: Scale, shuffling: Shuffling, models: Models, highest: int) -> None:
+    def __init__(self, scale: Scale, shuffling: Shuffling, models: Models, is_m: bool) -> None:
         self.observed, self._shuffling, self.models = scale, shuffling, models
-        self._highest, self._deviation_fits = highest, dict[Deviations, Fit]()
+        self._is_m, self._deviation_fits = is_m, dict[Deviations, Fit]()
 
     def spread_around(self, centring: LeastSquares) -> Shuffled:
         values, informative = self.observed.values, centring.inflation > 0
@@ -138,7 +140,7 @@ class ShuffledScale:
 
     @cached_property
     def spread_moments(self) -> Moments:
-        return self.spread.moments()
+        return self.spread.moments(crossed=self._is_m)  # for GAMLSS
 
     @cached_property
     def bartlett(self) -> Array:
@@ -146,7 +148,8 @@ class ShuffledScale:
 
     @cached_property
     def mean_moments(self) -> Moments:
-        return self.location.moments(self._highest)
+        # The joint test needs four moments of the M-values; other tests share its first two.
+        return self.location.moments(4 if self._is_m else 2)
 
     @property
     def sides(self) -> tuple[Array, Array] | None:
@@ -173,9 +176,8 @@ class ShuffledBlock:
         self.design, self.rows = block.design, rows
         self.models = Models(block.design, block.models.observed, np.float32)
         shuffling = Shuffling(shuffles, block.models.observed)
-        self.beta = ShuffledScale(block.beta, shuffling, self.models, 2)
-        # The joint test needs four moments of the M-values; other tests share its first two.
-        self.m = ShuffledScale(block.m, shuffling, self.models, 4)
+        self.beta = ShuffledScale(block.beta, shuffling, self.models, is_m=False)
+        self.m = ShuffledScale(block.m, shuffling, self.models, is_m=True)
 
     def scale(self, name: str) -> ShuffledScale:
         return self.beta if name == "beta" else self.m
