@@ -262,6 +262,7 @@ NULLS: dict[str, Split] = {
     "three arrays a person": repeated,
     "strata": strata,
     "4 variable cases": lambda *x: variable_cases(*x, 4),
+    "6 variable cases": lambda *x: variable_cases(*x, 6),
     "10 skewed cases, equal variance": lambda *x: variable_cases(*x, 10, 1),
     "10 variable cases": variable_cases,
     "19 variable cases": lambda *x: variable_cases(*x, 19),

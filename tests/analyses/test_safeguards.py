@@ -113,6 +113,15 @@ def test_small_shifts_are_withheld_where_a_small_group_may_be_skewed(tmp_path, r
     assert "limma" in run(store, limma={"delta_beta": 0}).withheld
 
 
+@pytest.mark.parametrize(("spread", "withheld"), [(2, True), (0.5, False)])
+def test_limma_is_withheld_where_a_tiny_group_varies_more(tmp_path, rng, spread, withheld):
+    m = rng.normal(0, 0.3, (200, 34)) * np.repeat([1, spread], [30, 4])
+    m[:20, 30:] += 3
+    found = summary(run(make_store(tmp_path, m_to_beta(m), group=groups(30, 4)))).loc["limma"]
+    assert found["selected"] >= 20
+    assert np.isnan(found["significant"]) if withheld else found["significant"] >= 20
+
+
 def with_x(folder, rng, female, **columns):
     """Half of the probes lie on X, where females are half methylated and vary more."""
     m = rng.normal(-3, 0.2, (200, len(female)))

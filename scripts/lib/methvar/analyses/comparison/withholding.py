@@ -6,7 +6,7 @@ import numpy as np
 
 from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.design import Design
-from methvar.analyses.comparison.methods.base import Method
+from methvar.analyses.comparison.methods.base import TINY_GROUP, Method
 from methvar.analyses.values import values_at
 from methvar.io.store import Store
 from methvar.stats.arrays import evenly
@@ -22,20 +22,32 @@ _SKEW = (
 )
 
 
-def skewed_means(store: Store, design: Design) -> str | None:
-    """A few samples of a skewed group mostly miss its rare outliers, and so misplace its mean."""
+def _wider_group(store: Store, design: Design, under: int, times: float) -> str | None:
+    """A group of `under` so many samples that has so many `times` another's variance, in words."""
     scale = Block(values_at(store, evenly(store.n_probes, _PROBES), design.columns), design).m
     usable = scale.testable & (scale.spread_moments.n > 1).all(axis=0)
     variance = scale.spread_moments.variance[:, usable]
     for (label, size), own in zip(design.sizes.items(), variance, strict=True):
-        if size >= _ENOUGH_SAMPLES or not usable.any():
+        if size >= under or not usable.any():
             continue
-        if (ratio := np.median(own / variance, axis=1).max()) > _WIDER:
+        if (ratio := np.median(own / variance, axis=1).max()) > times:
             return (
                 f"at a typical probe, the {size} samples of {label} have {ratio:.1f} times the "
-                f"variance of the others. {_SKEW}"
+                "variance of the others."
             )
     return None
+
+
+def skewed_means(store: Store, design: Design) -> str | None:
+    """A few samples of a skewed group mostly miss its rare outliers, and so misplace its mean."""
+    wider = _wider_group(store, design, _ENOUGH_SAMPLES, _WIDER)
+    return wider and f"{wider} {_SKEW}"
+
+
+def _any_shift(store: Store, design: Design) -> str | None:
+    """In a tiny group, the mean can be misplaced by any amount."""
+    wider = _wider_group(store, design, TINY_GROUP, 1) if design.is_unbalanced else None
+    return wider and f"{wider} Its mean needs {TINY_GROUP} samples to be told from chance"
 
 
 def _small_shifts(store: Store, design: Design) -> str | None:
@@ -69,6 +81,7 @@ def withheld_methods(store: Store, design: Design, methods: Sequence[Method]) ->
     checks = {
         uneven_depth: [m.name for m in methods if m.finds != "mean"],
         _small_shifts: [m.name for m in methods if m.finds_small_shifts],
+        _any_shift: [m.name for m in methods if m.finds == "mean"],
     }
     reasons = ((names, check(store, design)) for check, names in checks.items() if names)
     return {name: reason for names, reason in reasons if reason for name in names}

@@ -18,8 +18,8 @@ from methvar.stats.multiple import benjamini_hochberg, storey
 TWO_GROUPS: tuple[Kind, ...] = ("two groups",)
 ANY_GROUPS: tuple[Kind, ...] = ("two groups", "several groups")
 ANY_DESIGN: tuple[Kind, ...] = ("two groups", "several groups", "an exposure")
-# So few samples have few patterns of signs, and their skew counts twice.
-_TINY_GROUP = 6
+# A smaller group has few patterns of signs, and its skew counts twice.
+TINY_GROUP = 6
 
 
 @dataclass
@@ -102,7 +102,7 @@ class Method(ABC):
     def allowance(self) -> float:
         """The factor on its permutation FDR and global p. Flips take residuals for symmetric."""
         factor = self.design.skew_allowance if self.flips_signs else 1
-        return factor**2 if min(self.design.sizes.values()) < _TINY_GROUP else factor
+        return factor**2 if min(self.design.sizes.values()) < TINY_GROUP else factor
 
     @property
     def score_df(self) -> int:
