@@ -33,6 +33,11 @@ def _legend(figure: Figure, axes: Axes) -> None:
             handle.set_sizes([16])
 
 
+def _title(results: Results, method: str) -> str:
+    withheld = results.facts["shuffles"] and method in results.facts["withheld"]
+    return results.title(method) + " (withheld)" * bool(withheld)
+
+
 def chance(results: Results) -> Figure:
     summary = region_table(results, "summary.tsv")
     lists = summary.groupby(["set", "approach"], sort=False)
@@ -55,7 +60,7 @@ def chance(results: Results) -> Figure:
         axes.set_xticks([0, *10 ** np.arange(int(np.log10(largest)) + 1)])
         axes.xaxis.set_major_formatter(COUNTS)
         axes.set(xlim=(-0.4, 1.3 * largest), ylim=(len(rows) - 0.4, -0.6))
-        axes.set_yticks(places, [results.title(method) for method in rows["method"]])
+        axes.set_yticks(places, [_title(results, method) for method in rows["method"]])
         tested = f"{rows['tested'].max():,} tested"
         axes.set_title(f"{shortened(name, 22)}, {APPROACHES[approach]} ({tested})", loc="left")
     for axes in all_axes[-2:]:
@@ -99,7 +104,7 @@ def effects(results: Results) -> Figure:
     cells = ((name, rows, method) for name, rows in sets for method in methods)
     for axes, (name, rows, method) in zip(all_axes, cells, strict=True):
         _effects(axes, rows, method, "log2_var_ratio_m", call)
-        axes.set_title(f"{shortened(name, 22)}, {results.title(method)}", loc="left")
+        axes.set_title(f"{shortened(name, 22)}, {_title(results, method)}", loc="left")
     for axes in all_axes[:: len(methods)]:
         axes.set_ylabel("log₂ variance ratio (M-values)")
     for axes in all_axes[-len(methods) :]:
