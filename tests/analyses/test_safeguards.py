@@ -122,6 +122,11 @@ def test_limma_is_withheld_where_a_tiny_group_varies_more(tmp_path, rng, spread,
     assert np.isnan(found["significant"]) if withheld else found["significant"] >= 20
 
 
+def test_equally_tiny_groups_keep_limma(tmp_path, rng):
+    store = make_store(tmp_path, null_betas(rng, 100, 15), group=groups(5, 5, 5))
+    assert not run(store, group="group", levels=list("abc")).withheld
+
+
 def with_x(folder, rng, female, **columns):
     """Half of the probes lie on X, where females are half methylated and vary more."""
     m = rng.normal(-3, 0.2, (200, len(female)))

@@ -22,15 +22,19 @@ _SKEW = (
 )
 
 
-def _wider_group(store: Store, design: Design, under: int, times: float) -> str | None:
-    """A group of `under` so many samples that has so many `times` another's variance, in words."""
+def _wider_group(
+    store: Store, design: Design, under: int, times: float, against: int = 0
+) -> str | None:
+    """In words: a group of `under` so many samples that has so many `times` the variance of
+    another, of at least `against` samples."""
     scale = Block(values_at(store, evenly(store.n_probes, _PROBES), design.columns), design).m
     usable = scale.testable & (scale.spread_moments.n > 1).all(axis=0)
     variance = scale.spread_moments.variance[:, usable]
+    others = variance[design.members.sum(axis=0) >= against]
     for (label, size), own in zip(design.sizes.items(), variance, strict=True):
         if size >= under or not usable.any():
             continue
-        if (ratio := np.median(own / variance, axis=1).max()) > times:
+        if (ratio := np.median(own / others, axis=1).max(initial=0)) > times:
             return (
                 f"at a typical probe, the {size} samples of {label} have {ratio:.1f} times the "
                 "variance of the others."
@@ -46,7 +50,7 @@ def skewed_means(store: Store, design: Design) -> str | None:
 
 def _any_shift(store: Store, design: Design) -> str | None:
     """In a tiny group, the mean can be misplaced by any amount."""
-    wider = _wider_group(store, design, TINY_GROUP, 1) if design.is_unbalanced else None
+    wider = _wider_group(store, design, TINY_GROUP, 1, TINY_GROUP) if design.is_unbalanced else None
     return wider and f"{wider} Its mean needs {TINY_GROUP} samples to be told from chance"
 
 
