@@ -117,9 +117,11 @@ def test_small_shifts_are_withheld_where_a_small_group_may_be_skewed(tmp_path, r
 def test_limma_is_withheld_where_a_tiny_group_varies_more(tmp_path, rng, spread, withheld):
     m = rng.normal(0, 0.3, (200, 34)) * np.repeat([1, spread], [30, 4])
     m[:20, 30:] += 3
-    found = summary(run(make_store(tmp_path, m_to_beta(m), group=groups(30, 4)))).loc["limma"]
-    assert found["selected"] >= 20
-    assert np.isnan(found["significant"]) if withheld else found["significant"] >= 20
+    result = run(make_store(tmp_path, m_to_beta(m), group=groups(30, 4)))
+    assert result.outcomes["limma"].selected[:20].all()
+    assert ("limma" in result.withheld) == withheld
+    assert list(result.significant("limma").isna()) == [withheld] * 200
+    assert result.significant("limma")[:20].any() != withheld
 
 
 def test_equally_tiny_groups_keep_limma(tmp_path, rng):
