@@ -1,10 +1,23 @@
 """methvar's own tables."""
 
+import shutil
+import subprocess
+
 import numpy as np
 import pandas as pd
+import pytest
 from numpy.testing import assert_allclose
 
 from methvar.io.tables import read_table, write_chunks, write_table
+
+LOGICAL = pd.DataFrame(
+    {
+        "plain": [True, False, True],
+        "nullable": pd.array([True, False, None], "boolean"),
+        "objects": [True, np.False_, np.nan],
+        "categories": pd.Categorical([True, False, None]),
+    }
+)
 
 
 def test_cells_with_tabs_and_line_breaks_read_back(tmp_path):
@@ -21,3 +34,27 @@ def test_numbers_of_any_size_keep_seven_digits_on_any_number_of_threads(tmp_path
     assert (tmp_path / "1.tsv").read_bytes() == (tmp_path / "2.tsv").read_bytes()
     assert_allclose(read_table(tmp_path / "1.tsv")["x"], values, rtol=5e-7)
     assert (tmp_path / "1.tsv").read_text().endswith("\t-98765.43\n")
+
+
+def test_logical_columns_of_every_type_are_written_alike(tmp_path):
+    write_table(LOGICAL, tmp_path / "table.tsv")
+    rows = [line.split("\t") for line in (tmp_path / "table.tsv").read_text().splitlines()[1:]]
+    assert rows == [["TRUE"] * 4, ["FALSE"] * 4, ["TRUE", "NA", "NA", "NA"]]
+
+
+@pytest.mark.parametrize("spell", [str.upper, str.lower])  # 0.1.0 wrote lower case
+def test_logical_columns_read_back(tmp_path, spell):
+    true, false = spell("true"), spell("false")
+    (tmp_path / "table.tsv").write_text(f"a\tb\n{true}\t{false}\n{false}\tNA\n")
+    table = read_table(tmp_path / "table.tsv")
+    assert table["a"].tolist() == [True, False]
+    assert table["b"].astype("boolean").tolist() == [False, pd.NA]
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
+@pytest.mark.parametrize("note", ["plain", 'with "quotes"'])
+def test_r_reads_logical_columns_as_logical(tmp_path, note):
+    write_table(LOGICAL.assign(note=note), tmp_path / "hits.tsv")
+    program = 'h <- read.delim("hits.tsv"); cat(sapply(h, class), nrow(h[h$plain == TRUE, ]))'
+    said = subprocess.check_output(["Rscript", "-e", program], cwd=tmp_path, text=True)
+    assert said.split() == ["logical"] * 4 + ["character", "2"]

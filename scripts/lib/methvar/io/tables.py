@@ -41,6 +41,10 @@ def _as_arrow(column: pd.Series) -> pa.Array:
     if column.dtype == np.float64:
         return pa.array(_rounded(column.to_numpy()), from_pandas=True)
     cells = pa.array(column, from_pandas=True)
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
+    if pa.types.is_boolean(cells.type):  # R would read Arrow's own `true` as text
+        return pc.if_else(cells, "TRUE", "FALSE")
     return cells if pd.api.types.is_numeric_dtype(column) else _as_text(cells)
 
 
