@@ -30,15 +30,17 @@ class Mirror:
     """Serves `root` at `.url` within a `with` block, and logs `.requests`.
 
     With `ranges` off it is `python -m http.server`; with `if_range` off it ignores that header.
+    With `refuse_first`, the first GET of every path is answered 403.
     """
 
-    def __init__(self, root, ranges=True, listings=True, if_range=True):
+    def __init__(self, root, ranges=True, listings=True, if_range=True, refuse_first=False):
         self.root, self.ranges, self.listings, self.if_range = (
             Path(root),
             ranges,
             listings,
             if_range,
         )
+        self.refuse_first, self._asked = refuse_first, set()
         self.requests = []
         self.retry_after = "0"
         self.stopping = threading.Event()
@@ -53,7 +55,13 @@ class Mirror:
         """
         self._faults[name] += faults
 
+    def recover(self):
+        self._faults.clear()
+
     def next_fault(self, path):
+        if self.refuse_first and path not in self._asked:
+            self._asked.add(path)
+            return 403
         due = (faults for name, faults in self._faults.items() if faults and path.endswith(name))
         return next(due, [None]).pop(0)
 

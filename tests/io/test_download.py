@@ -148,6 +148,20 @@ def test_a_bad_file_never_gets_its_name(mirror, downloads, content, message):
     assert not list(downloads.cache.rglob("b.gz"))
 
 
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_refusal_is_tried_again_and_never_remembered(mirror, downloads, status):
+    mirror.fail("a.bin", *[status] * (2 * web.ATTEMPTS - 1))
+    with pytest.raises(InputError, match=f"a.bin cannot be downloaded: .* answered {status}"):
+        downloads.fetch(f"{mirror.url}/a.bin")
+    assert downloads.fetch(f"{mirror.url}/a.bin").read_bytes() == CONTENT
+
+
+def test_a_size_that_was_not_given_is_asked_for_again(mirror, downloads):
+    assert downloads.size(f"{mirror.url}/late.bin") is None
+    (mirror.root / "late.bin").write_bytes(b"12345")
+    assert downloads.size(f"{mirror.url}/late.bin") == 5
+
+
 def test_a_passing_error_page_is_tried_again(mirror, downloads):
     mirror.fail("a.bin", "html")
     assert downloads.fetch(f"{mirror.url}/a.bin").read_bytes() == CONTENT

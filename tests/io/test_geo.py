@@ -243,7 +243,7 @@ EXPRESSION = {
 REFUSED = [
     ({}, {"geo": "GSM1"}, "not a GEO series"),
     ({}, {"geo": "GSE1/../x"}, "Give GSE and its number"),
-    ({}, {"geo": "GSE999"}, "GSE999 has no series matrix"),
+    ({}, {"geo": "GSE999"}, "GSE999 has no series matrix.*answered 404"),
     ({}, {"platform": "epic"}, "`platform: epic` does not fit"),
     ({}, {"geo_platform": "GPL1"}, "none of the series' methylation arrays"),
     ({}, {"geo_file": "idat"}, "has no IDAT files"),
@@ -282,6 +282,68 @@ def test_idats_arrive_in_pairs_and_a_rerun_asks_nothing(geo, route):
     geo.mirror.requests.clear()
     assert geo.fetch(GSM[1:], geo_file="idat") == [part]
     assert not geo.mirror.requests
+
+
+@pytest.mark.parametrize("listings", [True, False])
+@pytest.mark.parametrize("sample_files", [True, False])
+@pytest.mark.parametrize("sheet", [SHEET, TWO_CHIPS], ids=["one platform", "two"])
+def test_one_403_for_every_file_changes_nothing(geo, sheet, sample_files, listings):
+    geo.write(None, sheet, idats=geo.idats(), sample_files=sample_files)
+    geo.mirror.listings, geo.mirror.refuse_first = listings, True
+    keys = {"geo_file": "idat", "geo_platform": "merge"}
+    assert [sample for part in geo.fetch(**keys) for sample in part.idats] == GSM
+    assert list(geo.plan(**keys).sheet.table["position"]) == ["R01C01", "R02C01", "R03C01"]
+    assert any(ARCHIVE in r.path for r in geo.mirror.requests) != sample_files
+
+
+@pytest.mark.parametrize(("status", "listings"), [(403, False), (403, True), (404, True)])
+def test_a_matrix_that_is_refused_for_a_while_is_found(geo, status, listings):
+    geo.write()
+    geo.mirror.listings = listings
+    geo.mirror.fail(MATRIX, *[status] * 5)
+    assert list(geo.plan().sheet.table.index) == GSM
+
+
+@pytest.mark.parametrize("status", [403, 404])
+@pytest.mark.parametrize("gpl", ["GPL13534", "GPL21145"])
+def test_a_refused_platform_is_not_passed_over_or_forgotten(geo, gpl, status):
+    geo.write(sheet=TWO_CHIPS)
+    geo.mirror.listings = False
+    matrix = geo.root / FOLDER / "matrix" / f"GSE12345-{gpl}_series_matrix.txt.gz"
+    geo.mirror.fail(matrix.name, *[status] * 50)
+    for keys in ({}, {"geo_platform": "merge"}, {"geo_platform": gpl}):
+        with pytest.raises(InputError, match=f"{matrix.name} cannot be .* answered {status}"):
+            geo.plan(**keys)
+    assert geo.plan(platform="epic" if gpl == "GPL13534" else "450k").values
+    geo.mirror.recover()
+    assert geo.plan(geo_platform="merge").platforms == ["450k", "epic"]
+
+
+def test_a_refused_index_is_asked_for_again(geo):
+    geo.write(None, idats=geo.idats(), sample_files=False)
+    geo.mirror.fail("filelist.txt", *[403] * web.ATTEMPTS_AT_A_GUESS)
+    assert "chip" not in geo.plan(geo_file="idat").sheet.table
+    assert "chip" in geo.plan(geo_file="idat").sheet.table
+
+
+@pytest.mark.parametrize("at", [0, 1])
+@pytest.mark.parametrize("status", [403, 404, 500])
+def test_one_failed_idat_costs_neither_the_others_nor_the_archive(geo, status, at):
+    geo.write(None, idats=geo.idats())
+    name = f"R0{at + 1}C01_Grn.idat.gz"
+    geo.mirror.fail(name, *[status] * web.ATTEMPTS)
+    with pytest.raises(InputError, match=f"answered {status}.*'{GSM[at]}' failed; those of 2 of 3"):
+        geo.fetch(geo_file="idat")
+    assert not any(ARCHIVE in r.path for r in geo.mirror.requests)
+    geo.mirror.requests.clear()
+    assert list(geo.fetch(geo_file="idat")[0].idats) == GSM
+    assert [GSM[at] in r.path for r in geo.mirror.requests] == [True, True]
+
+
+def test_naming_the_archive_takes_it(geo):
+    geo.write(None, idats=geo.idats())
+    assert list(geo.fetch(geo_file="GSE12345_RAW.tar")[0].idats) == GSM
+    assert not any("/samples/" in r.path for r in geo.mirror.requests)
 
 
 def write_archive(geo, members):
@@ -332,7 +394,8 @@ def test_a_cut_archive_is_not_kept(geo, length):
     assert not list(geo.downloads.cache.rglob("*.tar"))
 
 
-def test_a_finished_study_reruns_with_the_server_gone(tmp_path):
+def test_a_finished_study_reruns_with_the_server_gone(tmp_path, monkeypatch):
+    monkeypatch.setattr(web, "FIRST_PAUSE", 0.001)
     with Mirror(tmp_path / "site", ranges=False, listings=False) as mirror:
         geo = Geo(mirror, tmp_path)
         geo.write(None, TWO_CHIPS, files={"s.csv": signal_file()})

@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from xopen import xopen
 
 from methvar.errors import InputError
-from methvar.io.web import Client, NotServedError, damaged, interrupted
+from methvar.io.web import Client, damaged, interrupted
 from methvar.progress import logger, reporting
 
 if TYPE_CHECKING:
@@ -58,12 +58,17 @@ class Downloads:
         return made_once(self.path(url), download)
 
     def fetch_start(
-        self, url: str, take: Callable[[TextIO], str], check: Check | None = None
+        self,
+        url: str,
+        take: Callable[[TextIO], str],
+        check: Check | None = None,
+        is_guess: bool = False,
     ) -> Path:
         """As much of a plain or gzipped text file as `take` reads; the rest is not transferred."""
 
         def download(partial: Path) -> None:
-            partial.write_bytes(self._client.persist(url, lambda: self._start(url, take)))
+            start = self._client.persist(url, lambda: self._start(url, take), is_guess=is_guess)
+            partial.write_bytes(start)
             _run_check(check, partial, url)
 
         whole = self.path(url)
@@ -76,20 +81,20 @@ class Downloads:
             with self._client.open(url) as response:
                 return response.raw.read(16 * _CHUNK, decode_content=True).decode(errors="replace")
 
-        return self._client.persist(url, read)
+        return self._client.persist(url, read, is_guess=True)
 
     def size(self, url: str) -> int | None:
         def ask() -> int | None:
-            try:
-                with self._client.open(url, method="HEAD") as response:
-                    return _length(response)
-            except NotServedError:
-                return None
+            with self._client.open(url, method="HEAD") as response:
+                return _length(response)
 
-        return self.remember(url, "size", lambda: self._client.persist(url, ask))
+        try:
+            return self.remember(url, "size", lambda: self._client.persist(url, ask, is_guess=True))
+        except InputError:
+            return None
 
     def remember(self, url: str, topic: str, find_out: Callable[[], Any]) -> Any:
-        """Caches an answer as JSON, so that even a file's absence is asked about only once."""
+        """Caches an answer as JSON. An error is no answer, and is not kept."""
         about = self.path(url)
         note = about.parent / f".{topic}" / f"{about.name}.json"
         made_once(note, lambda partial: partial.write_text(json.dumps(find_out())))

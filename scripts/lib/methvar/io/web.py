@@ -15,15 +15,24 @@ if TYPE_CHECKING:
 Product = TypeVar("Product")
 
 ATTEMPTS = 6
+ATTEMPTS_AT_A_GUESS = 2  # at an address that may well not exist
 FIRST_PAUSE = 0.5
 TIMEOUTS = (4, 60)  # seconds to connect, and of silence afterwards
 _LONGEST_PAUSE = 300
-_ABSENT = (403, 404, 410)  # 403 is how many servers decline to list a folder
+# GEO gives the first two in passing for files that exist. 403 is also how many servers decline to
+# list a folder.
+_NOT_SERVED = (403, 404, 410)
 _BUSY = (408, 425, 429, 500, 502, 503, 504)
 
 
 class NotServedError(InputError):
-    """The server answered that it has no such file."""
+    """The server kept answering that it has no such file, or will not give it."""
+
+    def __init__(self, url: str, status: int, answer: str) -> None:
+        super().__init__(
+            f"{url} cannot be downloaded: {answer}. Check the address, or run again later."
+        )
+        self.status, self.answer = status, answer
 
 
 class TransferError(Exception):
@@ -73,17 +82,26 @@ class Client:
         answer = f"the server answered {status} {response.reason}"
         if status in _BUSY:
             raise interrupted(answer, _retry_after(response))
-        refusal = NotServedError if status in _ABSENT or method == "HEAD" else InputError
-        raise refusal(f"{url} cannot be downloaded: {answer}. Check the address.")
+        if status in _NOT_SERVED:
+            raise NotServedError(url, status, answer)
+        raise InputError(f"{url} cannot be downloaded: {answer}. Check the address.")
 
     def persist(
-        self, url: str, attempt: Callable[[], Product], kept: Callable[[], int] = lambda: 0
+        self,
+        url: str,
+        attempt: Callable[[], Product],
+        kept: Callable[[], int] = lambda: 0,
+        is_guess: bool = False,
     ) -> Product:
         """Failures count only since the bytes `kept` last reached a new high."""
-        failures, most = 0, kept()
+        failures, refusals, most = 0, 0, kept()
         while True:
             try:
                 return self._attempt(url, attempt)
+            except NotServedError as error:
+                if (refusals := refusals + 1) >= (ATTEMPTS_AT_A_GUESS if is_guess else ATTEMPTS):
+                    raise
+                _pause(url, "" if is_guess else error.answer, refusals)
             except TransferError as error:
                 failures = 1 if kept() > most else failures + 1
                 most = max(most, kept())
@@ -92,9 +110,7 @@ class Client:
                     raise InputError(
                         f"{url} cannot be downloaded: {error}{asked}. {error.remedy}"
                     ) from error
-                pause = max(error.pause, FIRST_PAUSE * 2 ** (failures - 1))
-                logger.info(f"{url}: {error}; trying again in {pause:.1f} s")
-                time.sleep(pause)
+                _pause(url, str(error), failures, error.pause)
 
     def _attempt(self, url: str, attempt: Callable[[], Product]) -> Product:
         import requests
@@ -121,6 +137,13 @@ class Client:
             raise InputError(
                 f"{url} cannot be downloaded: {error}. Give an http:// or https:// address."
             ) from error
+
+
+def _pause(url: str, reason: str, failures: int, least: float = 0) -> None:
+    pause = max(least, FIRST_PAUSE * 2 ** (failures - 1))
+    if reason:
+        logger.info(f"{url}: {reason}; trying again in {pause:.1f} s")
+    time.sleep(pause)
 
 
 def _retry_after(response: "Response") -> float:

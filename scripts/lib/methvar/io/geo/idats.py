@@ -18,6 +18,7 @@ from methvar.progress import logger, reporting
 _CHANNELS = ("Grn", "Red")
 _IDAT = re.compile(r"(?i)[_.-](grn|green|red)\.idat(\.gz)?$")
 _LARGEST_IDAT = 200_000_000  # the largest chips write 15 MB
+_MOST_FAILURES_IN_A_ROW = 3
 
 Pair = tuple[Path, Path]
 
@@ -30,6 +31,7 @@ class Idats:
     links: dict[str, list[str]]  # by sample
     archive: str | None
     indexed: dict[str, list[str]] | None  # the archive's IDATs by sample, if it has an index
+    prefer_archive: bool = False
 
     @property
     def names(self) -> dict[str, list[str]]:
@@ -54,15 +56,16 @@ def locate_idats(site: Site, matrices: list[Matrix]) -> Idats:
 
 def fetch_idats(idats: Idats, samples: list[str], downloads: Downloads) -> dict[str, Pair]:
     """Samples' own files come first, as a study may need few of those in the archive."""
-    has_archive = idats.archive is not None and downloads.path(idats.archive).exists()
-    linked = all(len(idats.links.get(sample, [])) > 1 for sample in samples)
-    if idats.archive is None or (linked and not has_archive):
-        try:
-            return _from_links(idats, samples, downloads)
-        except NotServedError:
-            if idats.archive is None:
-                raise
-            logger.info("the server lacks the samples' own files; using the RAW archive")
+    use_archive = idats.archive is not None and (
+        idats.prefer_archive
+        or downloads.path(idats.archive).exists()
+        or any(len(idats.links.get(sample, [])) < 2 for sample in samples)
+    )
+    if not use_archive:
+        if pairs := _from_links(idats, samples, downloads):
+            return pairs
+        logger.info("the server lacks the samples' own files; using the RAW archive")
+    assert idats.archive is not None
     if idats.indexed is not None:
         _pairs(idats.indexed, samples, file_name(idats.archive))  # before a long download
     archive = downloads.fetch(idats.archive, _check_archive)
@@ -70,10 +73,32 @@ def fetch_idats(idats: Idats, samples: list[str], downloads: Downloads) -> dict[
 
 
 def _from_links(idats: Idats, samples: list[str], downloads: Downloads) -> dict[str, Pair]:
-    pairs = _pairs(idats.links, samples, idats.accession).items()
-    return {
-        sample: (downloads.fetch(green), downloads.fetch(red)) for sample, (green, red) in pairs
-    }
+    """Empty if the server has the archive but, it seems, no sample's own files."""
+    links, pairs = _pairs(idats.links, samples, idats.accession), {}
+    failed: dict[str, InputError] = {}
+    in_a_row = 0
+    for sample, (green, red) in links.items():
+        try:
+            pairs[sample], in_a_row = (downloads.fetch(green), downloads.fetch(red)), 0
+        except InputError as error:
+            failed[sample] = error
+            if (in_a_row := in_a_row + 1) == _MOST_FAILURES_IN_A_ROW:
+                break
+    if not failed:
+        return pairs
+    has_any = any(downloads.path(url).exists() for pair in links.values() for url in pair)
+    if (
+        idats.archive
+        and not has_any
+        and all(isinstance(e, NotServedError) for e in failed.values())
+    ):
+        return {}
+    whole = f", or take the whole archive with `geo_file: {idats.accession}_RAW.tar`"
+    raise InputError(
+        f"{next(iter(failed.values()))} The IDATs of {listing(failed)} failed; those of "
+        f"{len(pairs):,} of {len(links):,} samples have arrived and are kept. If it lasts, list "
+        f"the failed under `exclude`{whole if idats.archive else ''}."
+    )
 
 
 def _channel(name: str) -> str:

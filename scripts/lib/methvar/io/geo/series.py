@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -53,14 +53,16 @@ class Series:
 def plan_series(settings: Mapping[str, Any], geo_url: str, downloads: Downloads) -> Series:
     """Reads only metadata and first rows, and from the second time on only the cache."""
     site = Site(settings["geo"], geo_url, downloads)
-    matrices = _choose(site.accession, site.matrices(), settings)
+    matrices = _choose(site, settings)
     headers, idats = [matrix.header for matrix in matrices], locate_idats(site, matrices)
     aliases = sample_aliases(headers, idats.names)
     name = str(settings.get("geo_file") or "").strip()
+    wants_archive = name.lower() == f"{site.accession}_RAW.tar".lower()
+    idats = replace(idats, prefer_archive=wants_archive)
     values = []
     for matrix in matrices:
         platform = PLATFORMS.get(matrix.header.gpl, settings.get("platform"))
-        if name.lower() == "idat" or name.lower() == f"{site.accession}_RAW.tar".lower():
+        if name.lower() == "idat" or wants_archive:
             _require_idats(site, matrices, idats)
             values.append(Values(matrix.header.ids, platform, "idat"))
             continue
@@ -76,7 +78,7 @@ def plan_series(settings: Mapping[str, Any], geo_url: str, downloads: Downloads)
 def series_sheet(settings: Mapping[str, Any], geo_url: str, downloads: Downloads) -> Sheet:
     """The samples alone, which can be checked even if the values are not where they are sought."""
     site = Site(settings["geo"], geo_url, downloads)
-    matrices = _choose(site.accession, site.matrices(), settings)
+    matrices = _choose(site, settings)
     headers = [matrix.header for matrix in matrices]
     return sample_sheet(site.accession, headers, locate_idats(site, matrices).names)
 
@@ -130,9 +132,16 @@ def describe_platform(matrix: Matrix) -> str:
     return f"{header.gpl} ({chip}, {len(header.ids):,} samples)"
 
 
-def _choose(accession: str, matrices: list[Matrix], settings: Mapping[str, Any]) -> list[Matrix]:
-    usable = methylation_matrices(accession, matrices)
+def _choose(site: Site, settings: Mapping[str, Any]) -> list[Matrix]:
     gpl, platform = str(settings.get("geo_platform") or "").strip(), settings.get("platform")
+
+    def is_needed(own: str) -> bool:
+        if gpl:
+            return gpl.upper() in (own, "MERGE")
+        return not platform or PLATFORMS.get(own) == platform
+
+    accession, matrices = site.accession, site.matrices(is_needed)
+    usable = methylation_matrices(accession, matrices)
     if gpl.lower() == "merge":
         return usable
     offered = f"{accession} has {', '.join(map(describe_platform, matrices))}"

@@ -1,7 +1,10 @@
 """One series' folder on GEO or a mirror, and the metadata that it serves."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from http import HTTPStatus
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -20,6 +23,7 @@ from methvar.io.geo.header import (
     read_header,
 )
 from methvar.io.web import NotServedError
+from methvar.progress import logger
 
 _MATRIX = "_series_matrix.txt.gz"
 _SUPPLEMENT_FOLDER = re.compile(r"/((?:series|samples)/GS[EM]\d*nnn/GS[EM]\d+)/suppl/[^/]+$")
@@ -61,9 +65,18 @@ class Site:
         self.folder = f"{self.root}/{folder_of(self.accession)}"
         self.downloads = downloads
 
-    def matrices(self) -> list[Matrix]:
+    def matrices(self, is_needed: Callable[[str], bool] = lambda _: True) -> list[Matrix]:
+        """A mirror may lack those whose GPL id is not needed."""
         names = self.downloads.remember(f"{self.folder}/matrix", "names", self._matrix_names)
-        return [self._matrix(name) for name in names]
+        matrices = []
+        for name in names:
+            gpl = re.search(r"GPL\d+", name)
+            if not gpl or is_needed(gpl[0]):
+                matrices.append(self._matrix(name))
+            else:
+                with suppress(InputError):
+                    matrices.append(self._matrix(name, is_guess=True))
+        return matrices or [self._matrix(names[0])]
 
     def files(self, matrices: list[Matrix]) -> dict[str, str]:
         """The address of each supplementary file of the series, by name."""
@@ -83,10 +96,19 @@ class Site:
         url = f"{self.folder}/suppl/filelist.txt"
 
         def read() -> list[str] | None:
-            rows = [line.split("\t") for line in self._page(url).splitlines()]
+            try:
+                rows = [line.split("\t") for line in self.downloads.read_page(url).splitlines()]
+            except NotServedError as error:
+                if error.status == HTTPStatus.FORBIDDEN:  # which does not say that there is none
+                    raise
+                return None
             return [row[1] for row in rows if row[0] == "File" and row[1:]] or None
 
-        return self.downloads.remember(url, "names", read)
+        try:
+            return self.downloads.remember(url, "names", read)
+        except InputError as error:
+            logger.warning(f"going on without the RAW archive's index. {error}")
+            return None
 
     def supplement_start(self, url: str) -> Path:
         return self.downloads.fetch_start(url, _first_lines)
@@ -97,44 +119,44 @@ class Site:
         folder = stated[1] if stated else folder_of(owner)
         return f"{self.root}/{folder}/suppl/{quote(file_name(link), safe='')}"
 
-    def _matrix(self, name: str) -> Matrix:
+    def _matrix(self, name: str, is_guess: bool = False) -> Matrix:
         url = f"{self.folder}/matrix/{name}"
-        start = self.downloads.fetch_start(url, _header_lines, _check_start)
+        start = self.downloads.fetch_start(url, _header_lines, _check_start, is_guess)
         return Matrix(url, start, read_header(start))
 
     def _matrix_names(self) -> list[str]:
-        if self._is_served(f"{self.accession}{_MATRIX}"):
-            return [f"{self.accession}{_MATRIX}"]
-        pattern = rf"{self.accession}-GPL\d+{re.escape(_MATRIX)}"
-        names = re.findall(pattern, self._page(f"{self.folder}/matrix/"))
-        if not names:  # a mirror without listings
-            names = list(filter(self._is_served, map(self._name_for, PLATFORMS)))
-            stated = [self._matrix(name).header.series.get("platform_id", []) for name in names]
-            others = {gpl for ids in stated for gpl in ids if re.fullmatch(r"GPL\d+", gpl)}
-            names += filter(self._is_served, map(self._name_for, others - set(PLATFORMS)))
-        if not names:
-            raise InputError(
-                f"{self.accession} has no series matrix in {self.folder}/matrix/. Check the "
-                "accession and that the series is public; `geo_url` must be the folder that "
-                "holds series/."
-            )
-        return sorted(set(names))
+        only = f"{self.accession}{_MATRIX}"
+        try:
+            self._matrix(only, is_guess=True)
+        except NotServedError as error:
+            if names := self._listed_names() or self._guessed_names():
+                return sorted(names)
+            if error.status != HTTPStatus.FORBIDDEN:
+                raise InputError(
+                    f"{self.accession} has no series matrix in {self.folder}/matrix/: "
+                    f"{error.answer}. Check the accession and that the series is public; "
+                    "`geo_url` must be the folder that holds series/."
+                ) from error
+            self._matrix(only)
+        return [only]
+
+    def _listed_names(self) -> set[str]:
+        pattern = rf"{self.accession}(?:-GPL\d+)?{re.escape(_MATRIX)}"
+        with suppress(NotServedError):
+            return set(re.findall(pattern, self.downloads.read_page(f"{self.folder}/matrix/")))
+        return set()
+
+    def _guessed_names(self) -> set[str]:
+        """For a mirror without listings. Any one matrix names all of the series' platforms."""
+        for gpl in PLATFORMS:
+            with suppress(NotServedError):
+                series = self._matrix(self._name_for(gpl), is_guess=True).header.series
+                stated = re.findall(r"GPL\d+", " ".join(series.get("platform_id", [])))
+                return set(map(self._name_for, [gpl, *stated]))
+        return set()
 
     def _name_for(self, gpl: str) -> str:
         return f"{self.accession}-{gpl}{_MATRIX}"
-
-    def _is_served(self, name: str) -> bool:
-        try:
-            self._matrix(name)
-        except NotServedError:
-            return False
-        return True
-
-    def _page(self, url: str) -> str:
-        try:
-            return self.downloads.read_page(url)
-        except NotServedError:
-            return ""
 
 
 def check_table_end(path: Path) -> None:
