@@ -14,12 +14,14 @@ dependencies:
   - pandas >=3.0
   - pillow >=10
   - pyarrow >=23
-  - py-xgboost-cpu
+  - py-xgboost >=3.0 cpu*
   - pyyaml >=6.0
+  - rdata >=1.0
   - requests >=2.32
   - scikit-learn >=1.8,<1.10
   - scipy >=1.13
   - statsmodels >=0.14.4
   - threadpoolctl >=3.5
   - urllib3 >=2.2
+  - xlrd >=2.0.1
   - xopen >=2.0
