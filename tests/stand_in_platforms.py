@@ -11,6 +11,7 @@ from tests.geo_mirror import write_file
 from tests.simulated_arrays import SimulatedChip
 
 GENES, PROBES_PER_GENE = 200, 5
+WITHDRAWN_ROWS = [902, 907, 912]  # in GEO's manifests, but not in the Zhou lab's
 _CPGS = GENES * PROBES_PER_GENE
 _GENE = np.arange(_CPGS) // PROBES_PER_GENE
 _SYMBOLS = np.array([f"SIM{gene}" for gene in range(GENES)])
@@ -55,9 +56,9 @@ def _zhou_tables(chip):
     place = pd.DataFrame(
         {"CpG_chrm": probes.chrom, "CpG_beg": probes.pos - 1, "CpG_end": probes.pos + 1}
     )
-    genes = _SYMBOLS[_GENE]
+    genes, current = _SYMBOLS[_GENE], chip.probes.index.delete(WITHDRAWN_ROWS)
     tables = {
-        "positions": place.assign(Probe_ID=probes.index),
+        "positions": place.reindex(current).assign(Probe_ID=current),
         "tss": place.assign(
             probe_strand="+",
             probeID=probes.index,

@@ -3,6 +3,7 @@
 import gzip
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -245,6 +246,54 @@ def test_dates_for_symbols_are_named(tmp_path, probes, date):
     tss = f"gene,chrom,tss,strand\n{date},1,5,+\n{date},4,5,-\nA,1,9,+\nB,1,9,+\n"
     with pytest.raises(InputError, match=f"into dates: '{date}'"):
         local(tss=saved(tmp_path / "tss", tss))
+
+
+def test_a_few_dates_in_a_large_file_lose_their_gene_and_are_counted(tmp_path):
+    symbols = ["1-Mar", "1-Mar", "45352", *(f"G{at}" for at in range(400))]
+    rows = "".join(f"cg{at},{1 + at % 2},5000,{s},TSS200,+\n" for at, s in enumerate(symbols))
+    probes, tss = (
+        saved(tmp_path / name, f"probe,chrom,pos,gene,region,strand\n{rows}") for name in "pt"
+    )
+    annotation = local(probes=[probes], tss=tss)
+    assert annotation.dated == {probes: 3, tss: 3}
+    assert values(annotation.probes[:4][["pos", "gene", "region"]]) == {
+        "pos": [5000] * 4,
+        "gene": [None, None, None, "G0"],
+        "region": [None, None, None, "TSS200"],
+    }
+    assert list(annotation.tss["gene"]) == symbols[3:]
+
+
+@pytest.mark.parametrize(
+    "total", ["", "Total,,,,1234,\n", "Grand Total,3\n", "Mean:,3.5,,,7.25,\n"]
+)
+@pytest.mark.parametrize("first", ["5.3468112E+07", "5.3468112e7", '"5,3468112E+07"', "53468112.0"])
+def test_decimal_forms_and_a_total_row(tmp_path, first, total):
+    rows = f"cg01,7157.0,1.0,11.0,{first},1.0\ncg02,487.0,23.0,2.1E+01,1.2e+07,-1.0\n"
+    path = saved(tmp_path / "p", f"probe,gene,chrom,address_a,pos,strand\n{rows}{total}")
+    annotation = local(probes=[path], tss=path)
+    expected = {"gene": ["7157", "487"], "chrom": ["chr1", "chrX"], "pos": [53468112, 12000000]}
+    assert values(annotation.probes) == expected | {"address_a": [11, 21]}
+    assert values(annotation.tss) == expected | {"strand": ["+", "-"]}
+
+
+@pytest.mark.parametrize("rounded", ["5.35E+07", "5.35e+07", "5.34681e+07", "5.346811E+07"])
+def test_a_rounded_position_is_refused(probes, rounded):
+    with pytest.raises(InputError, match=r"line 3: .* is not a position"):
+        probes(f"probe,chrom,pos\ncg01,1,53468112\ncg02,1,{rounded}\n")
+
+
+def test_exponents_with_all_digits_give_the_numbers_back(probes):
+    def read(cells):
+        rows = "".join(f"cg{at},1,{cell}\n" for at, cell in enumerate(cells))
+        return probes(f"probe,chrom,pos\n{rows}")["pos"].tolist()
+
+    places = np.random.default_rng(0).integers(1, 2 * 10**8, 2000).tolist()
+    assert read(f"{pos:.8E}" for pos in places) == places
+    assert read(np.format_float_scientific(pos).upper() for pos in places) == places
+    for cells in ([f"{pos:.7E}" for pos in places], ["5.3468112E+07", "5.35E+07"]):
+        with pytest.raises(InputError, match="is not a position"):
+            read(cells)
 
 
 def test_symbols_and_entrez_ids_that_only_resemble_dates(probes):

@@ -55,8 +55,9 @@ def test_a_platform_gives_everything_with_one_request_a_file(download):
     assert asked == annotation.sources
     assert asked == [
         "geo/platforms/GPL13nnn/GPL13534/suppl/GPL13534_HumanMethylation450_15017482_v.1.1.csv.gz",
-        "zhou/InfiniumAnnotationV1/raw/main/Anno/HM450/HM450.hg19.manifest.gencode.v26lift37.tsv.gz",
-        "zhou/InfiniumAnnotationData/raw/main/Anno/HM450/HM450.hg38.mask.tsv.gz",
+        "zhou/InfiniumAnnotationData/raw/v8.1/Anno/HM450/"
+        "HM450.hg19.manifest.gencode.v26lift37.tsv.gz",
+        "zhou/InfiniumAnnotationData/raw/v8.1/Anno/HM450/HM450.hg38.mask.tsv.gz",
     ]
     assert values(annotation.probes) == EXPECTED | {
         "snp": [False, True, False, False],
@@ -83,6 +84,25 @@ def test_epicv2_takes_only_controls_from_the_epic_manifest(download):
         "GPL21145_Methyla",
     ]
     assert (list(annotation.probes.index), len(annotation.controls)) == (["cg01", "cg02"], 2)
+
+
+def test_epicv2_takes_its_beads_from_hg38_in_either_build(download):
+    asked = download("epicv2", ["design", "positions"], build="hg19")[1]
+    assert [url.rpartition("/")[2][:11] for url in asked] == ["EPICv2.hg38", "EPICv2.hg19"]
+
+
+def test_the_27k_has_a_mask(download):
+    annotation, asked = download("27k", ["snp", "cross_reactive"])
+    assert asked == ["zhou/InfiniumAnnotationData/raw/v8.1/Anno/HM27/HM27.hg38.mask.tsv.gz"]
+    assert annotation.probes.loc["cg02", "snp"]
+    assert annotation.probes.loc["cg01", "cross_reactive"]
+
+
+@pytest.mark.parametrize("need", ["addresses", "design", "genes", "positions"])
+def test_epic_probes_that_the_last_manifest_lacks_are_withdrawn(download, need):
+    probes = download("epic", [need, "snp"])[0].probes
+    assert list(probes.index[probes["withdrawn"]]) == ["ch.1.3R", "rs04"]
+    assert "withdrawn" not in download("450k", [need])[0].probes
 
 
 def test_own_files_that_suffice_use_no_network(download, file):
@@ -115,7 +135,7 @@ def test_dates_in_a_download_are_left_out_with_a_warning(download, caplog):
         (None, "tss", "tss"),
         (None, "addresses", "controls"),
         (None, "cross_reactive", "cross_reactive"),
-        ("27k", "snp", "snps"),
+        (None, "snp", "snps"),
     ],
 )
 def test_an_unmet_need_names_the_key_to_add(file, platform, need, key):

@@ -29,13 +29,14 @@ def file(tmp_path):
     "content",
     [
         "chr1\t0\t100\nchrX\t100000\t100200\n",
+        "1.0\t0.0\t1.00E+02\nX\t1.00000E+05\t1.00200E+05\nTotal\t100000\t100300\n",
         "1 0  100\r\n\r\nX 1e+05 100200",
         'browser position chr1\ntrack name="hg38 lifted" db=hg19\nchr1\t0\t100\n'
         "track name=b\n# note\nchrX\t100000\t100200\tpeak 1\n",
         '"chr","start","end"\n"chr1",0,100\n"23","100,000",100200\n',
         "chr1\t0\t100\t.\t0\t.\t5.2\t-1\t3.1\t50\nchrX\t100000\t100200\t.\t0\t.\t5\t-1\t3\t50\n",
     ],
-    ids=["plain", "spaces", "tracks", "csv", "narrowPeak"],
+    ids=["plain", "exponents", "spaces", "tracks", "csv", "narrowPeak"],
 )
 def test_intervals_however_they_are_saved(file, content):
     bed = read_bed(file(content), "hg19")

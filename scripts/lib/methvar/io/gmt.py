@@ -6,7 +6,7 @@ import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io import text
-from methvar.io.annotation.genes import refuse_dates
+from methvar.io.annotation.genes import dated
 from methvar.io.annotation.table import any_blocks
 
 MAX_MEMBERS = 10_000_000
@@ -68,7 +68,7 @@ def read_gmt(path: Path) -> pd.DataFrame:
 
 def read_gene_sets(path: Path) -> pd.DataFrame:
     table = read_gmt(path)
-    refuse_dates(table["member"], path)
+    dated(table["member"], path)  # the few that pass match no gene of an annotation
     about = table.drop_duplicates("set")["description"].dropna()
     if len(about) > 1 and about.isin(table["member"]).mean() > 0.5:
         raise InputError(

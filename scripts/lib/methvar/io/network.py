@@ -10,7 +10,7 @@ import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io import text
-from methvar.io.annotation.genes import refuse_dates
+from methvar.io.annotation.genes import dated
 from methvar.io.annotation.spellings import key
 from methvar.io.gene_ids import gene_keys
 
@@ -53,7 +53,7 @@ def read_network(path: Path) -> Network:
     names = pd.Series(spellings, dtype="str")
     names = names.mask(names.map(text.is_missing).astype(bool))
     if names.notna().any():
-        refuse_dates(names, path)
+        dated(names, path)  # the few that pass match no gene of an annotation
     plain = names.str.normalize("NFKC").str.removesuffix(".")
     places, genes = pd.factorize(gene_keys(plain), sort=True)
     ends = np.sort(places[codes].reshape(-1, 2), axis=1)

@@ -1,5 +1,7 @@
 """Where a manifest's probes and controls sit among an array's bead addresses."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,9 @@ from methvar.prepare.conversion import conversion_controls
 from methvar.stats.arrays import Array
 
 GREEN, RED = 0, 1
+WITHDRAWN, NO_COLOUR = "withdrawn by Illumina", "no colour channel in the annotation"
 
+_MOST_WITHOUT_COLOUR = 0.01
 _NEEDED = {
     "address_a": "address A",
     "address_b": "address B",
@@ -28,13 +32,30 @@ _GIVE_CONTROLS = (
 )
 
 
+def _unread(probes: pd.DataFrame) -> pd.Series:
+    """Per probe, why its beads are not read; missing if they are."""
+    own = probes.reindex(columns=[*_NEEDED, "withdrawn"])
+    reasons = pd.Series(None, probes.index, dtype="str")
+    # The Zhou lab gives no colour to the few probes that do not align.
+    no_colour = own["design"].isin([1]) & own["address_b"].notna() & own["channel"].isna()
+    if no_colour.mean() <= _MOST_WITHOUT_COLOUR:
+        reasons[no_colour] = NO_COLOUR
+    return reasons.mask(own["withdrawn"].eq(True), WITHDRAWN)
+
+
+def unread_probes(annotations: Iterable[Annotation | None]) -> pd.DataFrame:
+    """`probe` and `reason` for the probes that these annotations' layouts leave out."""
+    reasons = pd.concat(_unread(own.probes).dropna() for own in annotations if own)
+    return reasons.rename_axis("probe").reset_index(name="reason").drop_duplicates("probe")
+
+
 def _addressed_probes(probes: pd.DataFrame) -> pd.DataFrame:
     if absent := [words for column, words in _NEEDED.items() if column not in probes]:
         raise InputError(
             f"reading IDATs needs each probe's {', '.join(absent)}, which the annotation lacks. "
             + _GIVE_PROBES
         )
-    probes = probes[probes["address_a"].notna()]
+    probes = probes[probes["address_a"].notna() & _unread(probes).isna()]
     if probes.empty:
         raise InputError(f"no probe of the annotation has an address. {_GIVE_PROBES}")
     paired = probes["address_b"].notna() & probes["channel"].isin(["green", "red"])

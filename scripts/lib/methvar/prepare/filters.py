@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.errors import InputError
+from methvar.prepare.array_layout import WITHDRAWN
 from methvar.prepare.probe_kinds import is_not_cpg
 from methvar.stats.arrays import Array
 from methvar.stats.impute import MOSTLY_MISSING
@@ -23,6 +24,8 @@ def removal_reasons(
     """Per probe, the first filter that removes it; NaN if it stays. Every filter is a category."""
     filters = settings["filters"]
     tests = {"genotyping or control probe": is_not_cpg(probes)}
+    if "withdrawn" in annotation:
+        tests[WITHDRAWN] = annotation["withdrawn"]
     for name in filters["chromosomes"]:
         tests[f"on chromosome {name.upper()}"] = annotation["chrom"].isin([f"chr{name.upper()}"])
     for key, (flag, reason) in _FLAG_FILTERS.items():

@@ -1,8 +1,10 @@
 """Columns of text cells, indexed by line number, as typed values."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -11,8 +13,8 @@ from methvar.io import text
 from methvar.io.annotation import spellings
 
 _GROUPED = "-?[0-9]{1,3}([,. '’\xa0\u202f][0-9]{3}){1,3}"
-# R writes 100000 as 1e+05. A spreadsheet's 5.35E+07 has lost digits, and is refused.
-_WHOLE = r"-?[0-9]{1,12}(\.0+)?|[0-9](\.[0-9]+)?e\+0[0-9]"
+_WHOLE = r"-?[0-9]{1,12}(\.0+)?"
+_SCIENTIFIC = r"-?[1-9]([.,][0-9]{1,20})?[eE]\+?0{0,2}(1[01]|[0-9])"
 _MISSING = (*text.MISSING_CELLS, "nan", "na", "n/a", "NULL")
 _UNPLACED = ("0", "*", "MULTI")
 _CHROMOSOME_NAMES = {"23": "X", "24": "Y", "MT": "M", "X": "X", "Y": "Y", "M": "M"}
@@ -30,15 +32,28 @@ def refuse(cells: pd.Series, wrong: pd.Series, path: Path, complaint: str) -> No
         raise InputError(f"{path}, line {line}: {listing([cell])} {complaint}")
 
 
+def _has_all_digits(cells: pd.Series) -> pd.Series:
+    """Of numbers with an exponent: 5.3468112E+07 has, and a spreadsheet's 5.35E+07 has not."""
+    given = cells.str.replace(r"[eE].*|\D", "", regex=True).str.len()
+    digits = cells.str.replace(r".*[eE]\+?", "", regex=True).astype("int64") + 1
+    # Where others show that nothing was rounded, a few numbers lack only their last zeros.
+    lacks_zeros = (digits <= given.max()) & (digits - given <= 2 + np.log10(len(cells)))
+    # R writes 1e+05 and 1.2e+07, which are exact, because they are shorter.
+    is_from_r = cells.str.contains("e") & ((cells.str.len() < digits) | (given == 1))
+    return lacks_zeros | is_from_r
+
+
 def whole_numbers(cells: pd.Series, path: Path, what: str, signed: bool = False) -> pd.Series:
-    cells = present(cells)
+    cells = plain = present(cells)
     complaint = f"is not {what}. Write a whole number with all its digits, or NA."
     if not cells.dropna().str.fullmatch("-?[0-9]{1,12}").all():
-        cells = cells.mask(
-            cells.str.fullmatch(_GROUPED), cells.str.replace(r"[^\d-]", "", regex=True)
-        )
-        refuse(cells, cells.notna() & ~cells.str.fullmatch(_WHOLE), path, complaint)
-    numbers = pd.Series(pa.array(cells).cast(pa.float64()).to_pandas().to_numpy(), cells.index)
+        ungrouped = cells.str.replace(r"[^\d-]", "", regex=True)
+        plain = cells.mask(cells.str.fullmatch(_GROUPED), ungrouped).str.replace(",", ".")
+        fits = np.array(cells.isna() | plain.str.fullmatch(_WHOLE))
+        if (has_exponent := cells.str.fullmatch(_SCIENTIFIC).to_numpy(dtype=bool)).any():
+            fits[has_exponent] = _has_all_digits(cells[has_exponent])
+        refuse(cells, pd.Series(~fits), path, complaint)
+    numbers = pd.Series(pa.array(plain).cast(pa.float64()).to_pandas().to_numpy(), cells.index)
     refuse(cells, (numbers % 1 > 0) | ((numbers < 0) & (not signed)), path, complaint)
     return numbers.astype("Int64")
 
@@ -68,7 +83,7 @@ def flags(cells: pd.Series) -> pd.Series:
 
 
 def _chromosome(cell: str) -> str | None:
-    name = (cell[3:] if cell.lower().startswith("chr") else cell).removesuffix(".0")
+    name = re.sub(r"(?i)^chr|[.,]0+$", "", cell)
     if name.upper() in _UNPLACED or text.is_missing(name):
         return None
     return f"chr{_CHROMOSOME_NAMES.get(name.upper(), name.lstrip('0'))}"
@@ -79,6 +94,6 @@ def chromosomes(cells: pd.Series) -> pd.Series:
 
 
 def strands(cells: pd.Series, path: Path) -> pd.Series:
-    values = _by_distinct(cells, lambda cell: _STRANDS.get(cell.lstrip("'")), "str")
+    values = _by_distinct(cells, lambda cell: _STRANDS.get(re.sub(r"^'|[.,]0+$", "", cell)), "str")
     refuse(cells, values.isna(), path, "is not a strand. Write + or -.")
     return values

@@ -10,7 +10,8 @@ _GEO_MANIFESTS = {
     "epic": "GPL21nnn/GPL21145/suppl/GPL21145_MethylationEPIC_15073387_v-1-0.csv.gz",
 }
 _ZHOU_NAMES = {"27k": "HM27", "450k": "HM450", "epic": "EPIC", "epicv2": "EPICv2"}
-_ZHOU_FOLDERS = {"hg19": "InfiniumAnnotationV1", "hg38": "InfiniumAnnotationData"}
+# A tag, since the lab rebuilds the tables on its main branch under the same names.
+_ZHOU_RELEASE = "InfiniumAnnotationData/raw/v8.1"
 _GENCODE = {"hg19": "v26lift37", "hg38": "v41"}
 PLATFORMS = tuple(_ZHOU_NAMES)
 
@@ -21,18 +22,22 @@ class Mirrors(NamedTuple):
 
 
 def sources(platform: str, build: str, mirrors: Mirrors) -> dict[str, str]:
-    """The URL for each need that a public file meets, with `controls` apart from `addresses`."""
+    """The URL for each need, with `controls` apart from `addresses`.
+
+    `current` lists the probes that Illumina has not withdrawn since its manifest at GEO.
+    """
 
     def zhou(table: str, build: str = build) -> str:
         name, root = _ZHOU_NAMES[platform], mirrors.zhou.rstrip("/")
-        return f"{root}/{_ZHOU_FOLDERS[build]}/raw/main/Anno/{name}/{name}.{build}.{table}.tsv.gz"
+        return f"{root}/{_ZHOU_RELEASE}/Anno/{name}/{name}.{build}.{table}.tsv.gz"
 
     # EPICv2 has no manifest at GEO, but its controls are EPIC's, at the same addresses.
     manifest = _GEO_MANIFESTS["epic" if platform == "epicv2" else platform]
     illumina = f"{mirrors.geo.rstrip('/')}/platforms/{manifest}"
     gencode = zhou(f"manifest.gencode.{_GENCODE[build]}")
-    beads = zhou("manifest") if platform == "epicv2" else illumina
-    urls = {
+    # The lab's colours come from alignment, and only in hg38 do all of EPICv2's probes align.
+    beads = zhou("manifest", "hg38") if platform == "epicv2" else illumina
+    return {
         "addresses": beads,
         "design": beads,
         "genes": gencode if platform == "epicv2" else illumina,
@@ -41,7 +46,8 @@ def sources(platform: str, build: str, mirrors: Mirrors) -> dict[str, str]:
         else zhou("manifest"),
         "controls": illumina,
         "tss": gencode,
+        # A list of ids serves either build.
+        **dict.fromkeys(("snp", "cross_reactive"), zhou("mask", "hg38")),
+        # GEO has EPIC's first manifest. The lab's holds the probes of Illumina's last.
+        **({"current": zhou("manifest", "hg38")} if platform == "epic" else {}),
     }
-    if platform != "27k":  # a mask is a list of ids, so it serves either build
-        urls |= dict.fromkeys(("snp", "cross_reactive"), zhou("mask", "hg38"))
-    return urls

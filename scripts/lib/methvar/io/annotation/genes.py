@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
 from methvar.io.annotation import cells
+from methvar.progress import logger
 
 _MONTH = r"(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sep|oct|okt|nov|dec|dez|déc)[a-z]*\.?"
 _DAY_OR_YEAR = r"(\d\d?|\d{4})"
@@ -19,11 +20,17 @@ _DATE = (
     r"|\d{1,4}[-./]\d\d?[-./]\d{1,4}([ T][\d:]+)?"
 )
 _DAY_NUMBER = r"(3[6-9]|4\d)\d{3}"  # how a spreadsheet stores the dates from 1998 to 2036
+_MOST_DATED = 0.01  # a spreadsheet spoils about 30 of 20,000 symbols
+
+
+def whole_ids(column: pd.Series) -> pd.Series:
+    """Entrez ids that were saved as decimal numbers: 7157.0 becomes 7157."""
+    return column.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
 
 
 def as_lists(column: pd.Series) -> pd.Series:
     """Separated by `;` alone."""
-    tidy = cells.present(column)
+    tidy = whole_ids(cells.present(column))
     if tidy.str.contains("[ ,|]").any():  # looking is far quicker than replacing
         tidy = tidy.str.replace(r" *[;,|] *", ";", regex=True)
     tidy = tidy.str.rstrip(";")
@@ -53,21 +60,24 @@ def _joined(parts: pd.Series) -> pd.Series:
     return pd.Series(pc.binary_join(lists, ";"), parts.index[starts], dtype="str")
 
 
-def dates_among(genes: pd.Series) -> list[str]:
-    symbols = items(genes.dropna().drop_duplicates()).drop_duplicates()
+def dated(genes: pd.Series, path: Path | str, can_mend: bool = True) -> pd.Series:
+    """Which cells hold a date for a symbol. More than a few are refused, if `can_mend`."""
+    distinct = genes.dropna().drop_duplicates().reset_index(drop=True)
+    symbols = items(distinct)
     is_date = symbols.str.fullmatch(_DATE)
     if symbols.str.isdigit().mean() < 0.5:  # else they are Entrez ids
         is_date |= symbols.str.fullmatch(_DAY_NUMBER)
-    return list(symbols[is_date])
-
-
-def refuse_dates(genes: pd.Series, path: Path) -> None:
-    if dates := dates_among(genes):
+    found = genes.isin(distinct[symbols.index[is_date]])
+    said = f"{path}: a spreadsheet has turned gene symbols into dates: "
+    said += listing(symbols[is_date].unique())
+    if can_mend and found.sum() > _MOST_DATED * genes.count():
         raise InputError(
-            f"{path}: a spreadsheet has turned gene symbols into dates: {listing(dates)}. One "
-            "date can stand for two genes (1-Mar for MARC1 and MARCH1), so restore the symbols "
-            "from the original file, and import the column as text."
+            f"{said}. One date can stand for two genes (1-Mar for MARC1 and MARCH1), so restore "
+            "the symbols from the original file, and import the column as text."
         )
+    if found.any():
+        logger.warning(f"{said}. They count as no gene.")
+    return found
 
 
 def per_transcript(block: pd.DataFrame, fields: list[str], path: Path) -> pd.DataFrame:

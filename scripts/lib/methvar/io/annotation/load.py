@@ -1,14 +1,14 @@
 """A cohort's annotation: the user's own files, and downloads for the needs that they leave."""
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
-from methvar.errors import InputError, choices, listing
+from methvar.errors import InputError, choices
 from methvar.io.annotation import genes, genome, lists
+from methvar.io.annotation.align import places
 from methvar.io.annotation.controls import read_controls
 from methvar.io.annotation.downloads import DEFAULT_ZHOU_URL, PLATFORMS, Mirrors, sources
 from methvar.io.annotation.merge import merged, with_flag
@@ -17,7 +17,6 @@ from methvar.io.annotation.own import OwnFiles, open_own, own_files
 from methvar.io.annotation.probes import open_probes, ordering_for, read_probes
 from methvar.io.annotation.table import open_table
 from methvar.io.annotation.tss import read_tss
-from methvar.progress import logger
 
 __all__ = ["DEFAULT_ZHOU_URL", "Mirrors", "check_annotation", "load_annotation", "own_files"]
 
@@ -46,11 +45,26 @@ class _Parts:
     tss: pd.DataFrame | None = None
     tss_source: str = ""
     unlabelled: set[str] = field(default_factory=set)  # own files that state no build
+    downloads: Collection[str] = ()
+    dated: dict[str, int] = field(default_factory=dict)
 
     def add_probes(self, source: str, probes: pd.DataFrame, controls: pd.DataFrame | None) -> None:
+        if "gene" in probes:
+            is_date = self.note_dates(source, probes["gene"])
+            for name in probes.columns.intersection(["gene", "region"]):
+                probes[name] = probes[name].mask(is_date)
         self.tables[source] = probes
         if self.controls is None:
             self.controls = controls
+
+    def add_tss(self, source: str, sites: pd.DataFrame) -> None:
+        self.tss = sites[~self.note_dates(source, sites["gene"])].reset_index(drop=True)
+        self.tss_source = source
+
+    def note_dates(self, source: str, symbols: pd.Series) -> pd.Series:
+        if (is_date := genes.dated(symbols, source, source not in self.downloads)).any():
+            self.dated[source] = self.dated.get(source, 0) + int(is_date.sum())
+        return is_date
 
     def placed(self) -> dict[str, pd.DataFrame]:
         tables = {source: table for source, table in self.tables.items() if "pos" in table}
@@ -64,15 +78,19 @@ def _downloads(
     if platform not in (None, *PLATFORMS):
         raise InputError(f"`platform` cannot be '{platform}'. {choices(platform, PLATFORMS)}")
     wanted = {*needs, *(["controls"] if "addresses" in needs else [])} - met
-    urls = sources(platform, build, mirrors) if platform else {}
-    advice = f"None is published for {platform}, so give" if platform else "Set `platform`, or give"
-    if lacking := [_NEEDS[need] for need in _NEEDS if need in wanted - urls.keys()]:
-        raise InputError(
-            *(
-                f"this run needs {what}. {advice} a file with them as `annotation: {key}`."
-                for what, key in lacking
+    if platform is None:
+        if lacking := [_NEEDS[need] for need in _NEEDS if need in wanted]:
+            raise InputError(
+                *(
+                    f"this run needs {what}. Set `platform`, or give a file with them as "
+                    f"`annotation: {key}`."
+                    for what, key in lacking
+                )
             )
-        )
+        return {}
+    urls = sources(platform, build, mirrors)
+    if any(urls[need] == urls["controls"] for need in wanted - {"controls"}):
+        wanted.add("current")
     return {need: url for need, url in urls.items() if need in wanted}
 
 
@@ -99,38 +117,29 @@ def _read_own(own: OwnFiles) -> _Parts:
     for file in own.probes:
         path = file.table.path
         parts.add_probes(str(path), *read_probes(file, ordering_for(file, own.probes)))
-        if "genes" in file.gives:
-            genes.refuse_dates(parts.tables[str(path)]["gene"], path)
         if "positions" in file.gives and not file.build:
             parts.unlabelled.add(str(path))
     if own.tss:
-        parts.tss, parts.tss_source = read_tss(own.tss), str(own.tss.path)
+        parts.add_tss(str(own.tss.path), read_tss(own.tss))
         if not genome.stated_build(own.tss):
             parts.unlabelled.add(parts.tss_source)
     parts.lists = {(flag, str(path)): lists.read_list(path, flag) for flag, path in own.lists}
     return parts
 
 
-def _without_dates(probes: pd.DataFrame, url: str) -> pd.DataFrame:
-    """The user cannot mend a published manifest, so its damaged symbols count as unknown."""
-    if "gene" in probes and (dates := genes.dates_among(probes["gene"])):
-        logger.warning(f"{url} has dates for gene symbols, which are left out: {listing(dates)}")
-        is_date = probes["gene"].str.contains(
-            f"(?:^|;)(?:{'|'.join(map(re.escape, dates))})(?:;|$)"
-        )
-        for name in probes.columns.intersection(["gene", "region"]):
-            probes[name] = probes[name].mask(is_date)
-    return probes
-
-
 def _download(parts: _Parts, urls: dict[str, str], build: str, fetch: Fetch) -> None:
-    paths = {url: fetch(url) for url in dict.fromkeys(urls.values())}
+    parts.downloads = paths = {url: fetch(url) for url in dict.fromkeys(urls.values())}
     for need, url in urls.items():
         if need == "controls":
             if parts.controls is None:
                 parts.controls = read_controls(paths[url])
         elif need == "tss":
-            parts.tss, parts.tss_source = read_tss(open_table(paths[url])), url
+            parts.add_tss(url, read_tss(open_table(paths[url])))
+        elif need == "current":
+            first = parts.tables[next(iter(paths))]  # Illumina's manifest leads the downloads
+            current = lists.read_list(paths[url])
+            lists.require_match(current, first.index, url)
+            first["withdrawn"] = places(first.index, current) < 0
         elif need in ("snp", "cross_reactive"):
             parts.lists[need, url] = lists.read_list(paths[url], need)
             lists.require_match(parts.lists[need, url], pd.Index([]), url)
@@ -140,8 +149,7 @@ def _download(parts: _Parts, urls: dict[str, str], build: str, fetch: Fetch) -> 
                 what, key = _NEEDS[need]
                 raise InputError(f"{url} lacks {what}. Give them as `annotation: {key}`.")
             if url not in parts.tables:
-                probes, controls = read_probes(file, ordering_for(file, []))
-                parts.add_probes(url, _without_dates(probes, url), controls)
+                parts.add_probes(url, *read_probes(file, ordering_for(file, [])))
 
 
 def _probe_table(parts: _Parts, own: list[str]) -> pd.DataFrame:
@@ -178,4 +186,4 @@ def load_annotation(
     if parts.unlabelled and parts.tss is not None and "pos" in probes:
         genome.require_tss_fit(probes, parts.tss, " and ".join(parts.placed()))
     read = [*files, *dict.fromkeys(urls.values())]
-    return Annotation(probes, parts.controls, parts.tss, build, read)
+    return Annotation(probes, parts.controls, parts.tss, build, read, parts.dated)

@@ -8,7 +8,7 @@ import pandas as pd
 # addresses: what reading IDATs needs (addresses, design, channel, controls).
 Need = Literal["addresses", "design", "positions", "genes", "snp", "cross_reactive", "tss"]
 
-FLAGS = ("snp", "cross_reactive", "masked")
+FLAGS = ("snp", "cross_reactive", "masked", "withdrawn")
 # What describes a CpG, as opposed to the beads that measure it.
 DESCRIPTIVE = ("chrom", "pos", "gene", "region", "island", *FLAGS)
 
@@ -24,6 +24,8 @@ class Annotation:
 
     `controls` has address, type, colour and name, as the manifest spells them. `tss` has gene,
     chrom, pos (1-based) and strand ("+" or "-").
+
+    `dated` counts, for each file that has any, the rows whose gene a spreadsheet made a date.
     """
 
     probes: pd.DataFrame
@@ -31,3 +33,4 @@ class Annotation:
     tss: pd.DataFrame | None = None
     build: str | None = None  # hg19 or hg38
     sources: list[str] = field(default_factory=list)
+    dated: dict[str, int] = field(default_factory=dict)

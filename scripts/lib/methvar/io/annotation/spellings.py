@@ -32,6 +32,7 @@ _HEADINGS = {
     "snp": "snp masksnp5gmaf1p",
     "cross_reactive": "crossreactive masksub30copy",
     "masked": "masked mgeneral maskgeneral",
+    "withdrawn": "withdrawn",
     "mask_names": "maskuniq masks mask",
     "snp_at_cpg": "cpgrs rs",
     "snp_at_extension": "sbers",

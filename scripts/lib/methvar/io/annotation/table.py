@@ -18,6 +18,7 @@ from methvar.io.annotation import spellings
 MAX_ROWS = 30_000_000
 _SOFT_BEGIN = "!platform_table_begin"
 _TABLE_END = re.compile(r'\n"?(\[Controls\]|!platform_table_end)', re.IGNORECASE)
+_SUMMARY = rf" *{text.SUMMARY_ROW} *"
 
 Convert = Callable[[pd.DataFrame], pd.DataFrame]
 
@@ -86,7 +87,10 @@ class Table:
         if raw is None:
             raw = self._parse_by_line(block, line, wanted)
         cells = pd.DataFrame({name: raw[at].str.strip() for name, at in columns.items()})
-        return cells[(cells != "").any(axis=1) & ~raw[0].str.startswith(text.COMMENT_MARKS)]
+        is_remark = raw[0].str.startswith(text.COMMENT_MARKS) | raw[0].str.fullmatch(_SUMMARY)
+        if "probe" in cells:
+            is_remark |= cells["probe"].str.fullmatch(_SUMMARY)
+        return cells[(cells != "").any(axis=1) & ~is_remark]
 
     def _parse_quickly(self, block: str, line: int, wanted: list[int]) -> pd.DataFrame | None:
         """None where a line needs a closer look."""
@@ -115,7 +119,11 @@ class Table:
         contents = block.split("\n")
         for line, content in enumerate(contents, first):
             row = text.split_rows([content], self.separator, self.path)[0]
-            if text.is_blank_or_comment(row) or content.startswith(text.COMMENT_MARKS):
+            if (
+                text.is_blank_or_comment(row)
+                or content.startswith(text.COMMENT_MARKS)
+                or _is_summary(row)
+            ):
                 continue
             if text.is_note(row, self.separator) and len(row) != width:
                 continue
@@ -155,7 +163,11 @@ def open_table(path: Path) -> Table:
 
 def _is_remark(row: text.Row, line: str) -> bool:
     """UCSC writes its header as `#chrom`, so only a mark before a space makes a whole comment."""
-    return text.is_blank_or_comment(row) or line.startswith(("# ", "##"))
+    return text.is_blank_or_comment(row) or line.startswith(("# ", "##")) or _is_summary(row)
+
+
+def _is_summary(row: text.Row) -> bool:
+    return re.fullmatch(_SUMMARY, row[0]) is not None
 
 
 def _find_header(rows: dict[int, text.Row]) -> tuple[text.Row, int]:

@@ -30,7 +30,10 @@ def tss_columns(table: Table) -> dict[str, int]:
 
 def _listed_sites(block: pd.DataFrame, path: Path) -> pd.DataFrame:
     sites = pd.DataFrame(
-        {"gene": cells.present(block["gene"]), "chrom": cells.chromosomes(block["chrom"])}
+        {
+            "gene": genes.whole_ids(cells.present(block["gene"])),
+            "chrom": cells.chromosomes(block["chrom"]),
+        }
     ).dropna()
     block = block.loc[sites.index]
     strand = cells.strands(block["strand"], path)
@@ -91,5 +94,4 @@ def read_tss(table: Table) -> pd.DataFrame:
         sites = table.read(columns, lambda block: _listed_sites(block, path))[0]
     if sites.empty:
         raise InputError(f"{path} gives no gene a start site. Check that it is the right file.")
-    genes.refuse_dates(sites["gene"], path)
     return sites.drop_duplicates(ignore_index=True)

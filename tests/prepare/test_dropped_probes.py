@@ -1,0 +1,38 @@
+"""Probes that the annotation rules out, on a simulated chip."""
+
+import pandas as pd
+import pytest
+
+from methvar.errors import InputError
+from methvar.io.annotation.model import Annotation
+from methvar.prepare.array_layout import NO_COLOUR, WITHDRAWN, ArrayLayout, unread_probes
+from tests.geo_mirror import Mirror
+from tests.prepare.studies import matrix_cohort, prepare
+from tests.stand_in_platforms import WITHDRAWN_ROWS, promoter_chip, write_annotation
+
+CHIP = promoter_chip()
+TYPE_ONE = CHIP.probes.index[CHIP.probes["design"] == 1]
+
+
+def without_colour(probes):
+    table = CHIP.probes.assign(channel=CHIP.probes["channel"].drop(probes))
+    return Annotation(table, CHIP.controls)
+
+
+def test_a_few_probes_without_a_colour_are_not_read_but_many_are_refused():
+    annotation = without_colour(TYPE_ONE[:2])
+    assert ArrayLayout(annotation).probes.equals(CHIP.probes.index.drop(TYPE_ONE[:2]))
+    unread = unread_probes([annotation, annotation])
+    assert unread.to_dict("list") == {"probe": list(TYPE_ONE[:2]), "reason": [NO_COLOUR] * 2}
+    with pytest.raises(InputError, match="type I without address B or a colour"):
+        ArrayLayout(without_colour(TYPE_ONE[:20]))
+
+
+def test_a_matrix_loses_the_withdrawn_probes(tmp_path):
+    write_annotation(tmp_path, CHIP)
+    betas = pd.DataFrame({name: CHIP.planted_betas(at) for at, name in enumerate("abc")})
+    cohort = matrix_cohort(tmp_path, betas) | {"platform": "epic", "annotation": {"build": "hg19"}}
+    with Mirror(tmp_path) as mirror:
+        urls = {"geo_url": f"{mirror.url}/geo", "annotation_url": f"{mirror.url}/zhou"}
+        removed = prepare(tmp_path, cohort, **urls).removed
+    assert list(removed.index[removed == WITHDRAWN]) == list(CHIP.probes.index[WITHDRAWN_ROWS])
