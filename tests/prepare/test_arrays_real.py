@@ -7,13 +7,15 @@ import pandas as pd
 import pytest
 
 from methvar.errors import InputError
+from methvar.io.annotation.load import Mirrors, load_annotation
 from methvar.io.annotation.model import Annotation
-from methvar.io.idat import read_idat
+from methvar.io.idat import platform_of, read_idat
 from methvar.io.idat_files import check_chips, find_idats, sheet_of_folder
 from methvar.io.sheet import read_sheet
+from methvar.prepare.array_layout import GREEN
 from methvar.prepare.arrays import ArrayLayout, measure_array
 from tests.shared import SHARED, needs_shared
-from tests.simulated_arrays import idat_pair, write_pair
+from tests.simulated_arrays import idat_bytes, idat_pair, write_pair
 
 pytestmark = needs_shared
 DATA = SHARED / "data" / "idat"
@@ -93,6 +95,38 @@ def test_450k_subset_gives_minfis_signals(tmp_path):
             np.testing.assert_array_equal(seen, expected)
         assert 0.9 < values.conversion < 1
         assert values.beads is None
+
+
+def test_whole_450k_channel(tmp_path):
+    name, folder = "5723646052_R02C02", DATA / "hm450_whole"
+    green, red = folder / f"{name}_Grn.idat.gz", tmp_path / f"{name}_Red.idat"
+    chip = read_idat(green)
+    assert (len(chip.addresses), platform_of(len(chip.addresses))) == (622_399, "450k")
+    means = pd.Series(chip.means, chip.addresses)
+    known, reds = (table(f"hm450_subset/{c}_by_address.tsv.gz")[name] for c in ("green", "red"))
+    np.testing.assert_array_equal(means[known.index], known)
+
+    # No real red file is at hand: this one is real only at the subset's addresses.
+    red.write_bytes(idat_bytes(chip.addresses, reds.combine_first(means), chip.beads))
+    files = {
+        "probes": [str(folder / "hm450_addresses.tsv.gz")],
+        "controls": str(DATA / "controls" / "450k_controls.csv.gz"),
+    }
+    layout = ArrayLayout(load_annotation(files, None, {"addresses"}, Mirrors("", ""), None))
+    assert (len(layout.probes), layout.type_two.sum(), layout.is_snp.sum()) == (
+        485_577,
+        350_076,
+        65,
+    )
+    values = measure_array(green, red, layout)
+    assert np.isfinite(values.betas).all()
+    for seen, kind in ((values.methylated, "meth"), (values.unmethylated, "unmeth")):
+        expected = table(f"hm450_subset/minfi_raw_{kind}.tsv.gz")[name]
+        np.testing.assert_array_equal(seen[layout.probes.get_indexer(expected.index)], expected)
+    in_green = ~layout.type_two & (layout.methylated_colour == GREEN)
+    assert in_green.sum() == 46_298
+    assert (values.detection_p[in_green] < 0.01).mean() > 0.99
+    assert 10 < np.median(values.beads) < 20
 
 
 def test_champs_sheet_with_bare_carriage_returns():

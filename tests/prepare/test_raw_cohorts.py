@@ -58,6 +58,7 @@ def test_quality_control_finds_each_planted_fault_and_no_other(tmp_path, arrays)
         ["b1", "b2", "mismatch"],
         ["b2", "twin", "duplicate"],
     ]
+    assert list(done.samples.index[done.samples["y_ratio"] > 0.6]) == ["b1", "b2", "twin"]
     for named in ("dead", "unconverted", "wrong_sex", "b1 with b2", "b2 with twin"):
         assert named in done.problems
     assert done.betas.loc[CHIP.probes.query("chrom == 'chrY'").index, "a1"].isna().mean() > 0.8
@@ -107,17 +108,19 @@ def test_idats_from_geo_give_the_same_betas(tmp_path, arrays):
     assert_allclose(served.betas, prepare(tmp_path, cohort).betas[titles])
 
 
-def test_a_flat_sample_is_named_before_bmiq_and_can_be_excluded(tmp_path, arrays):
+def test_a_flat_sample_is_flagged_and_bmiq_removes_it(tmp_path, arrays):
     betas = (
         arrays[1].drop(columns="dead").assign(flat=np.random.default_rng(0).normal(0.5, 0.03, 4060))
     )
     cohort = matrix_cohort(tmp_path, betas) | {"annotation": arrays[0]["annotation"]}
     assert_allclose(prepare(tmp_path, cohort).betas, betas[:4000].sort_index(axis=1), rtol=1e-6)
     assert "unlike the cohort's in flat" in prepare(tmp_path, cohort).problems
-    with pytest.raises(InputError, match=r"quality control.*'flat'.*`exclude`"):
-        prepare(tmp_path, cohort | {"normalise": "bmiq"})
-    done = prepare(tmp_path, cohort | {"normalise": "bmiq", "exclude": ["flat"]})
-    assert "1 sample removed (listed under exclude): flat" in done.problems
+    excluded = prepare(tmp_path, cohort | {"normalise": "bmiq", "exclude": ["flat"]})
+    assert "1 sample removed (listed under exclude): flat" in excluded.problems
+    done = prepare(tmp_path, cohort | {"normalise": "bmiq"})
+    assert "1 sample removed (BMIQ could not fit the array): flat" in done.problems
+    assert "near 0.5" in done.samples.loc["flat", "bmiq_failure"]
+    assert done.betas.equals(excluded.betas)
     type_one = done.betas.index[~CHIP.type_two[:4000]]
     assert_allclose(done.betas.loc[type_one], betas.loc[type_one, done.betas.columns], rtol=1e-6)
 

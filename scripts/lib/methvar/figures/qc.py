@@ -1,5 +1,7 @@
 """The figures of a cohort's quality control."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,8 @@ from methvar.figures.style import CHANCE, INK, SELECTED, notice, panels, shorten
 from methvar.io.results import Results
 
 _COLOURS = {"kept": style.NEUTRAL, "flagged": SELECTED, "removed": "#D55E00"}
+_SEX_MARKERS = {"female": "o", "male": "^", "not stated": "s"}
+_UNDECIDED = "#EEEEEE"
 _MOST_LABELS, _MOST_COLUMNS = 6, 40
 
 
@@ -25,14 +29,20 @@ def _samples(results: Results) -> pd.DataFrame:
     return table.assign(standing=np.select(marks, ["removed", "flagged"], "kept"))
 
 
-def _dots(axes: Axes, x: np.ndarray, y: pd.Series, samples: pd.DataFrame) -> None:
-    """Samples coloured by their standing, the first few odd ones named."""
-    axes.scatter(x, y, 12, samples["standing"].map(_COLOURS), lw=0, clip_on=False, zorder=3)
-    for at in np.flatnonzero(samples["standing"] != "kept")[:_MOST_LABELS]:
-        name = shortened(samples["sample"].iloc[at], 20)
-        side = -1 if x[at] > (x.min() + x.max()) / 2 else 1
+def _name(axes: Axes, x: Iterable[float], y: pd.Series, names: pd.Series, middle: float) -> None:
+    """The first few, each on the side that faces the middle."""
+    for across, up, name in islice(zip(x, y, names, strict=True), _MOST_LABELS):
+        side = -1 if across > middle else 1
         place: dict[str, Any] = {"xytext": (4 * side, 2), "ha": "left" if side > 0 else "right"}
-        axes.annotate(name, (x[at], y.iloc[at]), textcoords="offset points", fontsize=6, **place)
+        text = shortened(name, 20)
+        axes.annotate(text, (across, up), textcoords="offset points", fontsize=6, **place)
+
+
+def _dots(axes: Axes, x: np.ndarray, y: pd.Series, samples: pd.DataFrame) -> None:
+    """Samples coloured by their standing, the odd ones named."""
+    axes.scatter(x, y, 12, samples["standing"].map(_COLOURS), lw=0, clip_on=False, zorder=3)
+    odd = (samples["standing"] != "kept").to_numpy()
+    _name(axes, x[odd], y[odd], samples["sample"][odd], x.mean())
 
 
 def densities(results: Results) -> Figure:
@@ -80,29 +90,47 @@ def arrays(results: Results) -> Figure:
     return figure
 
 
+def _sex_places(axes: Axes, samples: pd.DataFrame, limits: dict[str, Any]) -> pd.DataFrame:
+    """Lays out the axes for the evidence that there is, and gives each sample an x and a y."""
+    if samples["x_ratio"].notna().any():
+        x = samples["x_ratio"]
+        axes.set_xlabel("Unmethylated probes on X, relative to the other chromosomes")
+    else:
+        x = samples["x_low_end"]
+        axes.set_xlabel("Methylation of X (20th percentile of β)")
+    axes.set_xlim(0, max(limits["x_ratio"][1], x.max()) * 1.1)
+    if samples["y_ratio"].notna().any():
+        y = samples["y_ratio"]
+        axes.axhspan(*limits["y_ratio"], color=_UNDECIDED, lw=0)
+        axes.set(ylabel="Intensity of Y, relative to X", ylim=(0, max(1, y.max()) * 1.1))
+    else:
+        rows, names = pd.factorize(samples["stated_sex"], sort=True)
+        y = rows + np.linspace(-0.25, 0.25, len(rows))
+        axes.set_yticks(range(len(names)), names)
+        if samples["x_ratio"].notna().any():
+            axes.axvspan(*limits["x_ratio"], color=_UNDECIDED, lw=0)
+        axes.set(ylabel="Stated sex", ylim=(-0.6, len(names) - 0.4))
+    return samples.assign(x=x, y=y).dropna(subset=["x", "y"])
+
+
 def sex(results: Results) -> Figure:
-    samples = _samples(results).dropna(subset="x_ratio")
+    samples = results.table("samples.tsv").dropna(subset="predicted_sex")
     if samples.empty:
         return notice("Sex was not predicted: that needs 100 probes known to lie on chromosome X.")
-    figure, (axes,) = panels(1, 1, 1.9)
-    stated = samples["stated_sex"].astype("str").fillna("not stated")
-    differs = samples["flags"].astype("str").str.contains("sex", na=False)
-    samples["standing"] = np.where(differs, "flagged", "kept")
-    codes, names = pd.factorize(stated, sort=True)
-    _dots(
-        axes,
-        samples["x_ratio"].to_numpy(),
-        pd.Series(codes + np.linspace(-0.25, 0.25, len(codes))),
-        samples,
-    )
-    axes.axvspan(*results.facts["limits"]["sex"], color="#EEEEEE", lw=0)
-    axes.set_yticks(range(len(names)), names)
-    axes.set(xlim=(0, max(1.1, 1.15 * samples["x_ratio"].max())), ylim=(-0.6, len(names) - 0.4))
-    axes.set(
-        xlabel="Unmethylated probes on X, relative to the other chromosomes", ylabel="Stated sex"
-    )
-    axes.set_title("← female", loc="left")
-    axes.set_title("male →", loc="right")
+    figure, (axes,) = panels(1, 1, 2.3)
+    samples["stated_sex"] = samples["stated_sex"].astype("str").fillna("not stated")
+    samples = _sex_places(axes, samples, results.facts["limits"])
+    for (stated, call), rows in samples.groupby(["stated_sex", "predicted_sex"]):
+        said = "not stated" if stated == "not stated" else f"stated {stated}"
+        found = "unclear" if call == "unclear" else f"called {call}"
+        differs = {stated, call} == {"female", "male"}
+        colour = SELECTED if differs else CHANCE if call == "unclear" else _COLOURS["kept"]
+        look: dict[str, Any] = {"marker": _SEX_MARKERS[str(stated)], "lw": 0, "clip_on": False}
+        label = f"{said}, {found} ({len(rows):,})"
+        axes.scatter(rows["x"], rows["y"], 18, colour, label=label, zorder=3 + differs, **look)
+        if differs:
+            _name(axes, rows["x"], rows["y"], rows["sample"], axes.get_xlim()[1] / 2)
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 
@@ -154,7 +182,8 @@ def components(results: Results) -> Figure:
     grid = figure.add_gridspec(2, 1, height_ratios=[1, max(0.22 * len(q), 0.01)])
     bars = figure.add_subplot(grid[0])
     places = np.arange(1, len(shares) + 1)
-    bars.bar(places, shares, 0.7, color=_COLOURS["kept"])
+    bars.bar_label(bars.bar(places, shares, 0.7, color=_COLOURS["kept"]), fmt="{:.1%}", padding=2)
+    bars.margins(y=0.2)
     bars.axhline(results.facts["chance_share"], color=INK, ls="--", lw=0.8)
     bars.set(ylabel="Variance", xticks=places, xlim=(0.5, len(shares) + 0.5))
     bars.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from methvar.io.disk_matrix import DiskMatrix, spans
 from methvar.prepare.measure import Measured, measure, require_survivors
+from methvar.prepare.normalise import annotation_for
 from methvar.prepare.origin import Origin
 
 _VALUES_PER_BLOCK = 2**22
@@ -22,7 +23,7 @@ def measure_batch(
         share = slice(*(len(part.samples) * edge // batches for edge in (number - 1, number)))
         if part.samples[share]:
             steps, own = origin.steps(part.platform), folder / str(index)
-            annotation = origin.annotation(part.platform) if steps or part.idats else None
+            annotation = annotation_for(origin, part)
             filters = origin.settings["filters"]
             results.append(
                 measure(part, origin.unedited, annotation, steps, filters, own, threads, share)

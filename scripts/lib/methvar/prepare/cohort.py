@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.qc.sex import MEASURES
 from methvar.errors import placed
 from methvar.io.annotation.align import aligned, coverage, require_coverage
 from methvar.io.annotation.model import DESCRIPTIVE, FLAGS, Annotation
@@ -113,7 +114,7 @@ def _all_and_kept_samples(origin: Origin, measured: pd.DataFrame) -> tuple[pd.Da
 
 def _for_comparisons(samples: pd.DataFrame) -> Facts:
     """What tells whether groups differ in sex or in sequencing depth."""
-    table = samples.filter(["x_probes", "x_unmethylated", "other_unmethylated", "depth"]).round(4)
+    table = samples.filter([*MEASURES, "depth"]).round(4)
     return table.astype(object).where(table.notna(), None).to_dict("list")
 
 

@@ -21,7 +21,8 @@ from methvar.io.store import read_probes, read_samples
 from methvar.io.tables import read_json, write_json, write_table
 from methvar.prepare.arrays import BETA_OFFSET, ArrayLayout, measure_array
 from methvar.prepare.probe_kinds import is_not_cpg
-from methvar.prepare.type_bias import bmiq_in_place
+from methvar.prepare.type_bias import bmiq_in_place, require_most_fitted
+from methvar.prepare.y_signal import YSignal
 from methvar.progress import in_parallel, reporting
 from methvar.stats.arrays import Array
 
@@ -49,7 +50,7 @@ class Measured:
     def load(cls, folder: Path) -> "Measured":
         matrix, samples = (
             DiskMatrix(folder / "betas.npy"),
-            read_samples(folder, ("sample", "removed")),
+            read_samples(folder, ("sample", "removed", "bmiq_failure")),
         )
         return cls(matrix, read_probes(folder), samples, read_json(folder / "facts.json"))
 
@@ -84,6 +85,7 @@ def _quality(
 
 
 def require_survivors(samples: pd.DataFrame) -> None:
+    require_most_fitted(samples)
     if samples["removed"].notna().all():
         raise InputError(
             f"every sample failed quality control: {listing(samples['removed'].unique())}. Check "
@@ -92,12 +94,19 @@ def require_survivors(samples: pd.DataFrame) -> None:
 
 
 def _read_matrix(
-    part: Part, sheet: Sheet, filters: Filters, folder: Path, threads: int, share: slice
+    part: Part,
+    sheet: Sheet,
+    annotation: Annotation | None,
+    filters: Filters,
+    folder: Path,
+    threads: int,
+    share: slice,
 ) -> Measured:
     assert part.matrix is not None
     samples = part.samples[share]
     layout = read_layout(part.matrix, sheet, part.source, part.aliases)
     ids, counts = [], np.zeros((len(samples), 3), dtype=np.int64)
+    y_signal = YSignal(annotation, len(samples))
 
     def betas() -> Iterator[Array]:
         blocks = reporting(
@@ -110,12 +119,14 @@ def _read_matrix(
             else:  # background subtraction can leave a signal below zero
                 high, low = (np.maximum(planes[x], 0) for x in ("methylated", "unmethylated"))
                 block = high / (high + low + BETA_OFFSET)
+                y_signal.add(high + low, y_signal.rows(pd.Index(probes.to_pandas())))
             counts[:] += _mask(block, planes.get("detection"), planes.get("beads"), filters)
             ids.append(probes)
             yield block
 
     matrix = DiskMatrix.from_blocks(folder / "betas.npy", betas(), len(samples))
     quality = _quality(samples, counts, np.full(len(counts), np.nan), filters)
+    quality["y_ratio"] = y_signal.ratios
     if "detection" not in layout.planes:
         quality["failed_share"] = np.nan
     facts = {"matrix": part.matrix.name, "columns_left_out": layout.left_out}
@@ -123,22 +134,27 @@ def _read_matrix(
 
 
 def _read_arrays(
-    part: Part, layout: ArrayLayout, steps: list[str], filters: Filters, path: Path, threads: int
+    part: Part, annotation: Annotation, steps: list[str], filters: Filters, path: Path, threads: int
 ) -> Measured:
     """Its matrix has samples in rows."""
+    layout, y_signal = ArrayLayout(annotation), YSignal(annotation, len(part.samples))
     matrix = DiskMatrix.blank(path, len(part.samples), len(layout.probes))
+    sex_rows = y_signal.rows(layout.probes)
 
     def read(row: int) -> tuple[Array, float]:
         values = measure_array(*part.idats[part.samples[row]], layout, set(steps) - {"bmiq"})
         betas = values.betas.copy()
         counts = _mask(betas, values.detection_p, values.beads, filters)
         matrix.put([row], betas[None])
+        totals = values.methylated + values.unmethylated
+        y_signal.add(totals[:, None], sex_rows, slice(row, row + 1))
         return counts, values.conversion
 
     counts, conversion = zip(
         *in_parallel(read, range(matrix.height), threads, "arrays"), strict=True
     )
     quality = _quality(part.samples, np.array(counts), np.array(conversion), filters)
+    quality["y_ratio"] = y_signal.ratios
     return Measured(matrix, layout.probes, quality, {"columns_left_out": []})
 
 
@@ -178,11 +194,12 @@ def measure(
     if part.source == "idat":
         assert annotation is not None
         batch = replace(part, samples=part.samples[share])
-        measured = _read_arrays(batch, ArrayLayout(annotation), steps, filters, scratch, threads)
+        measured = _read_arrays(batch, annotation, steps, filters, scratch, threads)
     else:
         measured = _read_matrix(
             part,
             replace(sheet, table=sheet.table.loc[part.samples]),
+            annotation,
             filters,
             folder,
             threads,
@@ -190,16 +207,18 @@ def measure(
         )
         if "bmiq" in steps:
             measured = _with_samples_in_rows(measured, scratch)
-    if share == _EVERY_SAMPLE:
-        require_survivors(measured.samples)
     done = [step for step in steps if step != "bmiq"]
     if "bmiq" in steps and measured.samples["removed"].isna().any():
         assert annotation is not None
         table = aligned(annotation, measured.probes)
         require_coverage(table, annotation)
-        table["design"] = table["design"].mask(is_not_cpg(measured.probes))
-        if bmiq_in_place(measured.matrix, measured.samples, table["design"], threads):
+        design = table["design"].mask(is_not_cpg(measured.probes))
+        if design.isin([2]).any():
+            samples = bmiq_in_place(measured.matrix, measured.samples, design, threads)
+            measured = replace(measured, samples=samples)
             done.append("bmiq")
+    if share == _EVERY_SAMPLE:
+        require_survivors(measured.samples)
     if measured.matrix.path == scratch:
         measured = with_probes_in_rows(measured, folder / "betas.npy")
     facts = {"source": part.source, "platform": part.platform, "steps": done}

@@ -5,9 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from methvar.errors import placed
+from methvar.io.annotation.model import Annotation
+from methvar.io.parts import Part
 from methvar.prepare.command import run_command
 from methvar.prepare.measure import Measured, measure
 from methvar.prepare.origin import Origin
+
+
+def annotation_for(origin: Origin, part: Part) -> Annotation | None:
+    """Measuring needs one to normalise, and to find X and Y among intensities."""
+    needed = origin.steps(part.platform) or part.source in ("idat", "signals")
+    return origin.annotation(part.platform) if needed else None
 
 
 def measure_cohort(origin: Origin, folder: Path, threads: int) -> list[Measured]:
@@ -15,7 +23,7 @@ def measure_cohort(origin: Origin, folder: Path, threads: int) -> list[Measured]
     settings, results = origin.settings, []
     for number, part in enumerate(origin.parts(), 1):
         own, steps = folder / str(number), origin.steps(part.platform)
-        annotation = origin.annotation(part.platform) if steps or part.idats else None
+        annotation = annotation_for(origin, part)
         arguments = origin.unedited, annotation, steps, settings["filters"], own, threads
         if "command" not in settings:
             results.append(measure(part, *arguments))

@@ -7,11 +7,16 @@ import pandas as pd
 
 from methvar.prepare.cpgs import CpgMatrix
 from methvar.prepare.probe_kinds import is_genotype, is_not_cpg
+from methvar.prepare.y_signal import FEWEST_Y_PROBES
 from methvar.progress import in_order
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, quietly
+from methvar.stats.histograms import binned, quantile_bins
 
 BINS = 50
-UNMETHYLATED_BINS = 8  # beta below 0.16
+# Betas below 0.16, from 0.2 to 0.6, and from 0.7.
+_UNMETHYLATED, _HALF, _METHYLATED = slice(8), slice(10, 30), slice(35, BINS)
+_LOW_END = 0.2
+_FEWEST_OTHER_PROBES = 50
 _MOST_GENOTYPES = 500
 
 
@@ -25,38 +30,52 @@ class Survey:
 
 def _histograms(block: Array) -> Array:
     """Samples x bins, with missing values in a last bin."""
-    bins = np.fmin(np.minimum(block * BINS, BINS - 1), BINS).astype(np.intp)
-    bins += np.arange(block.shape[1]) * (BINS + 1)
-    return np.bincount(bins.ravel(), minlength=block.shape[1] * (BINS + 1)).reshape(-1, BINS + 1)
+    return binned(np.fmin(np.minimum(block * BINS, BINS - 1), BINS), BINS + 1)
+
+
+@quietly
+def _signs_of_sex(x: Array, y: Array, other: Array) -> dict[str, Array]:
+    """From the histograms of X, Y and the other probes."""
+
+    def share(counts: Array, bins: slice, fewest: int = 1) -> Array:
+        values = counts[:, :BINS].sum(axis=1)
+        return np.where(values >= fewest, counts[:, bins].sum(axis=1) / values, np.nan)
+
+    x_probes = x[:, :BINS].sum(axis=1)
+    # Without a Y, its probes fail detection or give the middling betas of background.
+    expected = y.sum(axis=1) * x_probes / x.sum(axis=1)
+    definite = y[:, _UNMETHYLATED].sum(axis=1) + y[:, _METHYLATED].sum(axis=1)
+    return {
+        "x_probes": x_probes,
+        "x_unmethylated": share(x, _UNMETHYLATED),
+        "other_unmethylated": share(other, _UNMETHYLATED, _FEWEST_OTHER_PROBES),
+        "x_half": share(x, _HALF),
+        "other_half": share(other, _HALF, _FEWEST_OTHER_PROBES),
+        "x_low_end": np.where(
+            x_probes, (quantile_bins(x[:, :BINS], _LOW_END) + 0.5) / BINS, np.nan
+        ),
+        "y_definite": np.where(expected >= FEWEST_Y_PROBES, definite / expected, np.nan),
+    }
 
 
 def survey(matrix: CpgMatrix, chromosomes: pd.Series, threads: int) -> Survey:
     samples, kept = matrix.samples.copy(), matrix.samples["removed"].isna().to_numpy()
-    is_cpg, on_x = ~is_not_cpg(matrix.probes), chromosomes.isin(["chrX"]).to_numpy()
+    is_cpg = ~is_not_cpg(matrix.probes)
+    on_x, on_y = (is_cpg & chromosomes.isin([name]).to_numpy() for name in ("chrX", "chrY"))
     missing = np.empty(len(matrix.probes))
-    everywhere, x_only = np.zeros((2, len(samples), BINS + 1), dtype=np.int64)
 
-    def count(rows: Array) -> tuple[Array, Array]:
+    def count(rows: Array) -> Array:
         block = matrix.read(rows)
         missing[rows] = np.count_nonzero(np.isnan(block) & kept, axis=1) / kept.sum()
-        return _histograms(block[is_cpg[rows]]), _histograms(block[is_cpg[rows] & on_x[rows]])
+        return np.stack([_histograms(block[chosen[rows]]) for chosen in (is_cpg, on_x, on_y)])
 
-    for cpgs, x_linked in in_order(count, matrix.pieces(np.arange(len(missing))), threads):
-        everywhere += cpgs
-        x_only += x_linked
-
-    def shares(counts: Array) -> pd.DataFrame:
-        table = pd.DataFrame(counts[:, :BINS], samples.index)
-        return table.div(table.sum(axis=1), axis=0)
-
+    counts = np.zeros((3, len(samples), BINS + 1), dtype=np.int64)
+    everywhere, x, y = sum(in_order(count, matrix.pieces(np.arange(len(missing))), threads), counts)
     samples["missing_share"] = everywhere[:, BINS] / max(is_cpg.sum(), 1)
-    samples["x_probes"] = x_only[:, :BINS].sum(axis=1)
-    for name, counts in [("x", x_only), ("other", everywhere - x_only)]:
-        low = shares(counts).iloc[:, :UNMETHYLATED_BINS]
-        samples[f"{name}_unmethylated"] = low.sum(axis=1, skipna=False)
-    densities = (BINS * shares(everywhere)).set_axis(
-        [f"{(b + 0.5) / BINS:.2f}" for b in range(BINS)], axis=1
-    )
+    samples = samples.assign(**_signs_of_sex(x, y, everywhere - x - y))
+    centres = [f"{(b + 0.5) / BINS:.2f}" for b in range(BINS)]
+    densities = pd.DataFrame(everywhere[:, :BINS], samples.index, centres)
+    densities = BINS * densities.div(densities.sum(axis=1), axis=0)
     snps = np.flatnonzero(is_genotype(matrix.probes))[:_MOST_GENOTYPES]
     genotypes = pd.DataFrame(matrix.read(snps).T, samples.index, matrix.probes[snps])
     return Survey(missing, samples, densities, genotypes)

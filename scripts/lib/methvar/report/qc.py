@@ -11,8 +11,16 @@ _FLAG_WORDS = {
     "low conversion": "Bisulfite conversion is below 80%",
     "unusual density": "The distribution of beta values is unlike the cohort's",
     "many missing values": "Many more values are missing than in the rest",
-    "sex differs": "The X chromosome suggests another sex than the sheet",
+    "sex differs": "The sex chromosomes suggest another sex than the sheet",
 }
+
+
+def _called(samples: pd.DataFrame) -> pd.Series:
+    return samples["predicted_sex"].isin(["female", "male"])
+
+
+def sex_was_checked(samples: pd.DataFrame) -> bool:
+    return bool((_called(samples) & samples["stated_sex"].notna()).any())
 
 
 def cohort_problems(results: Results) -> list[str]:
@@ -28,6 +36,13 @@ def cohort_problems(results: Results) -> list[str]:
             sentences.append(
                 f"{words} in {some(names, _MOST_NAMED)}. Nothing was removed for this."
             )
+    sex = results.facts["sex"]
+    if sex["unread"] and _called(samples).any():
+        sentences.append(
+            f"Sex was not checked where column {sex['column']} says "
+            f"{some(sex['unread'], _MOST_NAMED)}, as the samples do not show which sex is meant. "
+            "Such codes need a `recode` to female and male in the cohort's config."
+        )
     pairs = results.table("identity.tsv")
     together = (
         "although the sheet gives them different patients"
@@ -54,13 +69,25 @@ def checks_made(results: Results) -> str:
         "detection": samples["failed_share"].notna().any(),
         "conversion": samples["conversion"].notna().any(),
         "density": True,
-        "sex": (samples["x_ratio"].notna() & samples["stated_sex"].notna()).any(),
+        "sex": sex_was_checked(samples),
         "identity": len(pairs) or any(results.facts["unrelated_agreement"]),
     }
     done, missed = ([name for name in made if bool(made[name]) == state] for state in (True, False))
     sentences = [f"Checked: {series(done)}."]
+    sex = results.facts["sex"]
+    if _called(samples).any() and not made["sex"] and (sex["unread"] or not sex["column"]):
+        missed.remove("sex")  # the data are there, and another sentence says what is not
     if missed:
         sentences.append(f"Not checked, for lack of data: {series(missed)}.")
+    if sex["codes"]:
+        meanings = series(f"{code} as {meaning}" for code, meaning in sex["codes"].items())
+        sentences.append(
+            f"Column {sex['column']} was read with {meanings}, as most samples' chromosomes say."
+        )
+    if _called(samples).any() and not sex["column"]:
+        sentences.append("Sex was predicted, but not checked: name its column with `sex`.")
+    if unclear := (samples["predicted_sex"] == "unclear").sum():
+        sentences.append(f"The sex of {plural(unclear, 'sample')} is unclear, and was not checked.")
     if not results.facts["store"]["annotation"]:
         sentences.append("Genes and the check of sex need an annotation in the cohort's config.")
     return " ".join(sentences)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from methvar.analyses.comparison.design import Design
-from methvar.analyses.qc.identity import sex_from_x
+from methvar.analyses.qc.sex import predict_sex
 from methvar.io.sex import as_sex
 from methvar.io.store import InMemory, Store
 from methvar.stats.arrays import Array
@@ -16,7 +16,7 @@ def sex_confounded(store: Store | InMemory, design: Design) -> Array:
         return none
     sexes = design.samples["sex"]
     if sexes.isna().mean() > 0.5 and "x_probes" in store.measurements:
-        sexes = as_sex(sex_from_x(store.measurements)["predicted_sex"][design.samples.index])
+        sexes = as_sex(predict_sex(store.measurements)["predicted_sex"][design.samples.index])
     if not design.is_uneven_in(sexes):
         return none
     return store.annotation["chrom"].isin(["chrX", "chrY"]).to_numpy()

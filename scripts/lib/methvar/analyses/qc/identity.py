@@ -1,32 +1,12 @@
-"""Is each sample who the sheet says: sex from the X chromosome, individuals from SNP probes."""
+"""Which samples come from one individual, by their SNP probes."""
 
 import numpy as np
 import pandas as pd
 
-from methvar.io.sex import as_sex, sex_column
-from methvar.io.sheet import Level, Sheet
 from methvar.stats.quality import genotype_agreement
 
-FEWEST_X_PROBES, FEWEST_SNPS = 100, 12
-FEMALE_BELOW, MALE_ABOVE = 0.45, 0.65
+FEWEST_SNPS = 12
 SAME_ABOVE, DIFFERENT_BELOW = 0.9, 0.7
-_FEWEST_UNMETHYLATED = 0.1
-
-
-def sex_from_x(samples: pd.DataFrame) -> pd.DataFrame:
-    """An inactive X is methylated where the active one is not, so few X probes stay near 0."""
-    readable = (samples["x_probes"] >= FEWEST_X_PROBES) & (
-        samples["other_unmethylated"] >= _FEWEST_UNMETHYLATED
-    )
-    ratio = (samples["x_unmethylated"] / samples["other_unmethylated"]).where(readable)
-    calls = np.select([ratio < FEMALE_BELOW, ratio > MALE_ABOVE], ["female", "male"], "unclear")
-    table = pd.DataFrame({"x_ratio": ratio, "predicted_sex": calls})
-    return table.assign(predicted_sex=table["predicted_sex"].where(readable))
-
-
-def sex_check(samples: pd.DataFrame, sheet: Sheet, column: Level | None) -> pd.DataFrame:
-    name = sex_column(sheet, column)
-    return sex_from_x(samples).assign(stated_sex=name and as_sex(sheet.column(name)))
 
 
 def identity_check(genotypes: pd.DataFrame, patients: pd.Series) -> tuple[pd.DataFrame, list[int]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from methvar.analyses.qc import identity
+from methvar.analyses.qc import identity, sex
 from methvar.analyses.qc.components import associations, components
 from methvar.io.sheet import Level
 from methvar.io.store import Store
@@ -30,7 +30,7 @@ def _flags(samples: pd.DataFrame) -> pd.Series:
 
 
 def quality_control(
-    store: Store, folder: Path, patient: Level | None, sex: Level | None, seed: int
+    store: Store, folder: Path, patient: Level | None, stated_sex: Level | None, seed: int
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     """`folder` holds the tables that `store_cohort` returned."""
     samples, densities, genotypes = (
@@ -41,7 +41,9 @@ def quality_control(
     )
     sheet, kept = store.sheet, store.sheet.table.index
     samples["density_distance"] = (densities - densities.median()).abs().mean(axis=1) / 2
-    samples = samples.join(identity.sex_check(samples, sheet, sex))
+    sexes, about_sex = sex.sex_check(samples, sheet, stated_sex)
+    unlisted = [name for name in sex.MEASURES if name not in ("x_probes", "x_low_end")]
+    samples = samples.drop(columns=unlisted, errors="ignore").join(sexes)
     samples["flags"] = _flags(samples)
     patients = pd.Series(None, kept) if patient is None else sheet.levels(patient)
     pairs, unrelated = identity.identity_check(genotypes.loc[kept], patients)
@@ -51,7 +53,7 @@ def quality_control(
     scores = pd.DataFrame(found.scores, kept.rename("sample"), names)
     quality = samples.loc[kept, ["failed_share", "missing_share", "conversion"]]
     tables = {
-        "samples": samples.drop(columns=["x_unmethylated", "other_unmethylated"]).reset_index(),
+        "samples": samples.reset_index(),
         "identity": pairs,
         "components": scores.reset_index(),
         "associations": associations(scores, sheet, quality),
@@ -63,11 +65,13 @@ def quality_control(
         "shares": found.shares.tolist(),
         "chance_share": found.chance if names else None,
         "snps": genotypes.shape[1],
+        "sex": about_sex,
         "patients_named": patient is not None,
         "unrelated_agreement": unrelated,
         "limits": {
             "conversion": LOW_CONVERSION,
-            "sex": [identity.FEMALE_BELOW, identity.MALE_ABOVE],
+            "x_ratio": [sex.X_FEMALE_BELOW, sex.X_MALE_ABOVE],
+            "y_ratio": [sex.Y_ABSENT_BELOW, sex.Y_PRESENT_ABOVE],
             "identity": [identity.DIFFERENT_BELOW, identity.SAME_ABOVE],
         },
     }
