@@ -218,3 +218,18 @@ def test_mistakes_are_found_before_any_job(tmp_path, monkeypatch, entry, cause):
     }
     with pytest.raises(InputError, match=cause):
         load_study(config)
+
+
+def test_a_network_matches_genes_under_their_old_symbols(tmp_path):
+    betas = null_betas(np.random.default_rng(1), 3, 8)
+    stages = {"c": stage_of(tmp_path / "s", betas, {"gene": ["Z1", "B1", "C1"]})}
+    (tmp_path / "hgnc").write_text("symbol,prev_symbol,alias_symbol\nA1,Z1,\nB1,,\n")
+    edges, hgnc = [("A1", "B1"), ("B1", "C1")], [{"file": str(tmp_path / "hgnc")}]
+    assert searched(tmp_path, stages, edges).facts["network"]["searched_edges"] == 1
+    results = searched(tmp_path, stages, edges, hgnc=hgnc)
+    assert results.facts["network"]["searched_edges"] == 2
+    assert "matched 1 gene under another symbol" in say.symbols(results)
+    (tmp_path / "hgnc").write_text("")
+    assert (
+        "could not be downloaded" in say.headline(searched(tmp_path, stages, edges, hgnc=hgnc))[1]
+    )

@@ -149,3 +149,9 @@ def test_public_resources_download_once(tmp_path):
             assert reactome(downloads, mirror.url) == GMT
             assert string_network(downloads, mirror.url).to_numpy().tolist() == [["A", "NA"]]
         assert len(mirror.requests) == 3
+
+
+def test_a_few_dates_in_large_gene_sets_are_let_through(tmp_path, caplog):
+    members = "\t".join(["2-Sep", *(f"G{at}" for at in range(200))])
+    assert len(read_gene_sets(written(tmp_path, "sets.gmt", f"set\tabout\t{members}\n"))) == 201
+    assert "'2-Sep'" in caplog.text

@@ -229,7 +229,7 @@ def test_merged_platforms_lose_the_flagged_probes_of_both(tmp_path, rng):
     write_series(tmp_path / "site", "GSE1", betas, sheet)
     for name, probe in [("HM450", "cg00000001"), ("EPIC", "cg00000002")]:
         mask = (
-            tmp_path / f"site/InfiniumAnnotationData/raw/main/Anno/{name}/{name}.hg38.mask.tsv.gz"
+            tmp_path / f"site/InfiniumAnnotationData/raw/v8.1/Anno/{name}/{name}.hg38.mask.tsv.gz"
         )
         mask.parent.mkdir(parents=True)
         row = {"Probe_ID": probe, "mask": "M_nonuniq", "maskUniq": "M_nonuniq", "M_general": "TRUE"}

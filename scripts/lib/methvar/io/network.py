@@ -33,7 +33,7 @@ Rows = dict[int, text.Row]  # by line number
 
 @dataclass(frozen=True)
 class Network:
-    """`edges` has each undirected pair once, as sorted places in the sorted `genes` (keys)."""
+    """`edges` has each undirected pair once, as sorted places in `genes` (keys)."""
 
     genes: pd.Index
     edges: np.ndarray

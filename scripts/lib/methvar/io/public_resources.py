@@ -1,4 +1,4 @@
-"""Reactome's pathways and STRING's human network, through the cache of downloads."""
+"""Reactome's pathways, STRING's human network and HGNC's symbols, through the download cache."""
 
 from csv import QUOTE_NONE
 from pathlib import Path
@@ -6,9 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from methvar.errors import InputError
-from methvar.io.annotation.table import any_blocks
+from methvar.io.annotation.table import any_blocks, open_table
 from methvar.io.download import Downloads
+from methvar.io.gene_symbols import symbol_columns
 from methvar.io.gmt import read_gene_sets
+from methvar.progress import logger
 
 STRING_VERSION, STRING_LEAST_SCORE = "v12.0", 800
 _ROWS_PER_CHUNK = 500_000
@@ -22,6 +24,20 @@ def reactome(downloads: Downloads, url: str) -> str:
 
     archive = downloads.fetch(f"{url.rstrip('/')}/ReactomePathways.gmt.zip", check)
     return "".join(block for _, block in any_blocks(archive))
+
+
+def hgnc_table(downloads: Downloads, url: str) -> str:
+    """Empty if it cannot be had: it only adds matches, and the report says that it was lacking."""
+
+    def check(path: Path) -> None:
+        symbol_columns(open_table(path))
+
+    try:
+        table = downloads.fetch(f"{url.rstrip('/')}/hgnc_complete_set.txt", check)
+    except InputError as error:
+        logger.warning(f"going on without current gene symbols. {error}")
+        return ""
+    return "".join(block for _, block in any_blocks(table))
 
 
 def string_network(downloads: Downloads, url: str) -> pd.DataFrame:

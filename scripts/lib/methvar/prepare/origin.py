@@ -62,8 +62,9 @@ class Origin:
 
     @cached_property
     def excluded(self) -> list[str]:
+        listed = self.listed  # may download, and a failure there is no fault of this key
         with placed("exclude"):
-            return sheet_edits.excluded(self.listed, self.settings["exclude"])
+            return sheet_edits.excluded(listed, self.settings["exclude"])
 
     @cached_property
     def unedited(self) -> Sheet:
@@ -72,8 +73,9 @@ class Origin:
     @cached_property
     def edited(self) -> Sheet:
         """Every sample, under the config's columns and levels."""
+        sheet = self.listed
         with placed("rename"):
-            sheet = sheet_edits.renamed(self.listed, self.settings["rename"])
+            sheet = sheet_edits.renamed(sheet, self.settings["rename"])
         with placed("recode"):
             sheet = sheet_edits.recoded(sheet, self.settings["recode"])
         if isinstance(self.settings.get("labels"), dict):
@@ -126,7 +128,6 @@ class Origin:
             return set()
         filters, everything = self.settings["filters"], self.settings.get("full_annotation")
         sites = self.settings.get("cell_types", {}).get("sites", "").lower()
-        has_masks = everything and platform != "27k"  # none is published for it
         wanted: dict[Need, Any] = {
             "addresses": self.source == "idat" and "command" not in self.settings,
             "design": "bmiq" in self.steps(platform),
@@ -136,8 +137,8 @@ class Origin:
             or "peak" in sites,
             "genes": everything,
             "tss": everything,
-            "snp": has_masks or filters.get("snps"),
-            "cross_reactive": has_masks or filters.get("cross_reactive"),
+            "snp": everything or filters.get("snps"),
+            "cross_reactive": everything or filters.get("cross_reactive"),
         }
         needs = {need for need, is_wanted in wanted.items() if is_wanted}
         return needs | set(self.settings.get("analysis_needs", ()))

@@ -4,6 +4,7 @@ import pandas as pd
 
 from methvar.io.enrichment_results import enrichment_table, of_lead
 from methvar.io.results import Results
+from methvar.report.gene_symbols import about_symbols, lacking_table
 from methvar.report.words import count, number, p_value, percent, plural, series, some
 
 ALPHA = 0.05
@@ -172,6 +173,7 @@ def headline(results: Results) -> list[str]:
         sentences += [
             f"Enriched gene sets: {_leading(found)}." if len(found) else _gene_sets(results)
         ]
+        sentences += lacking_table(results.facts)
     return sentences or findings(results)[:1]
 
 
@@ -196,6 +198,10 @@ def findings(results: Results) -> list[str]:
 
 def resources(results: Results) -> pd.DataFrame:
     return enrichment_table(results, "resources.tsv")
+
+
+def symbols(results: Results) -> str:
+    return about_symbols(results.facts, resources(results)["renamed"].sum())
 
 
 def lead_hits(results: Results) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from methvar.io.results import Results
+from methvar.report.gene_symbols import about_symbols, lacking_table
 from methvar.report.words import count, file_name, p_value, percent, plural, series
 
 MOST_SHOWN, _SHOWN_ANYWAY = 8, 2
@@ -23,6 +24,10 @@ def network_name(results: Results) -> str:
     source = results.facts["settings"]["network"]["source"]
     named = {"string": "the STRING network", "simulated": "the simulated network"}
     return named.get(source.casefold(), file_name(source))
+
+
+def symbols(results: Results) -> str:
+    return about_symbols(results.facts, results.facts["network"]["renamed"])
 
 
 def why_no_module(results: Results) -> str:
@@ -51,7 +56,7 @@ def pattern(module: Any) -> str:
 
 
 def headline(results: Results) -> list[str]:
-    return findings(results)[:1]
+    return findings(results)[:1] + lacking_table(results.facts)
 
 
 def findings(results: Results) -> list[str]:

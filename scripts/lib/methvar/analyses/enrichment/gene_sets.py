@@ -11,6 +11,7 @@ from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.overlaps import fold_columns
 from methvar.errors import InputError, placed
 from methvar.io.gene_ids import gene_keys, require_same_kind
+from methvar.io.gene_symbols import as_annotated
 from methvar.io.gmt import read_gene_sets
 from methvar.io.probe_genes import PROMOTER
 from methvar.stats.arrays import Array
@@ -38,9 +39,18 @@ def _places(pairs: pd.DataFrame, annotation: pd.DataFrame) -> Array:
 
 
 class GeneSets:
-    """`members` is sets x `genes`: the genes of the cohort's probes, in order of id."""
+    """`members` is sets x `genes`: the genes of the cohort's probes, in order of id.
 
-    def __init__(self, files: list[Path], pairs: pd.DataFrame, annotation: pd.DataFrame) -> None:
+    `current` is from `current_symbols`.
+    """
+
+    def __init__(
+        self,
+        files: list[Path],
+        pairs: pd.DataFrame,
+        annotation: pd.DataFrame,
+        current: pd.Series | None = None,
+    ) -> None:
         if pairs.empty:
             raise InputError("gene_sets: no probe has a gene. Give them in `annotation: probes`.")
         self.pairs = pairs.reset_index(names="row")
@@ -53,12 +63,13 @@ class GeneSets:
                 table = read_gene_sets(file)
                 require_same_kind(table["member"], self.genes, file)
             codes, ids = table["member"].factorize()
-            keys = gene_keys(ids)
+            written = gene_keys(ids)
+            keys = written if current is None else as_annotated(written, self.genes, current)
             tables.append(table.assign(collection=name, code=self.genes.get_indexer(keys)[codes]))
             self.matches.append(
                 {"resource": name, "kind": "gene sets", "file": file.name, "unit": "gene"}
                 | {"listed": keys.nunique(), "matching": keys.unique().isin(self.genes).sum()}
-                | {"sets": table["set"].nunique()}
+                | {"renamed": keys[keys != written].nunique(), "sets": table["set"].nunique()}
             )
         known = pd.concat(tables).query("code >= 0").drop_duplicates(["collection", "set", "code"])
         number = known.groupby(["collection", "set"], sort=False).ngroup()

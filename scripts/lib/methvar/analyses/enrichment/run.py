@@ -19,6 +19,7 @@ from methvar.analyses.enrichment.hits import (
 )
 from methvar.analyses.enrichment.overlaps import overlap_table
 from methvar.analyses.enrichment.probe_sets import ProbeSets, collect_sets
+from methvar.io.gene_symbols import current_symbols
 from methvar.io.probe_genes import probe_genes
 from methvar.io.results import Results
 from methvar.io.store import Store
@@ -34,6 +35,7 @@ _RESOURCE_COLUMNS = [
     "matching",
     "sets",
     "sets_tested",
+    "renamed",
 ]
 _DRAWN = 20_000
 
@@ -69,8 +71,9 @@ def enrich(
     pairs, order = probe_genes(store.annotation), genome_order(store.annotation)
     sets, matches = collect_sets(store, pairs, settings["sites"], tested)
     tables = {"gene_sets": pd.DataFrame(columns=gene_sets.COLUMNS)}
+    current = current_symbols(settings.get("hgnc", []))
     if files := [Path(own["file"]) for own in settings["gene_sets"]]:
-        pathways = gene_sets.GeneSets(files, pairs[tested[pairs.index]], store.annotation)
+        pathways = gene_sets.GeneSets(files, pairs[tested[pairs.index]], store.annotation, current)
         tables["gene_sets"] = gene_sets.gene_set_table(hits, pathways, settings)
         matches += pathways.matches
 
@@ -93,5 +96,6 @@ def enrich(
         "collections": list(sets.names["collection"].unique()),
         "tested": tested.sum(),
         "tested_with_a_gene": tested[pairs.index.unique()].sum(),
+        "used_hgnc": not current.empty,
         "least_r2": explained.LEAST_R2,
     }

@@ -1,5 +1,6 @@
 """EpiMod for one comparison: from a store and a network to the tables."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from methvar.analyses.modules.search import LEVEL, Found, find_modules
 from methvar.analyses.progression.candidates import Stage
 from methvar.errors import InputError, listing
 from methvar.io.gene_ids import require_same_kind
+from methvar.io.gene_symbols import as_annotated, current_symbols
 from methvar.io.network import Network, read_network
 from methvar.stats.hotspots import Graph, Procedure
 
@@ -30,7 +32,8 @@ def epimod(
     """The tables by name, and the facts. `settings` are those of `config.modules.job_settings`."""
     stage = stages[settings["comparison"]]
     links = gene_links(stage.store)
-    network = _matching_network(Path(settings["network"]["file"]), links)
+    current = current_symbols(settings.get("hgnc", []))
+    network, renamed = _matching_network(Path(settings["network"]["file"]), links, current)
     probes = promoter_probes(links, stage)
     genes = gene_table(probes, stage)
     keys, graph, network_facts = largest_component(network, genes.index)
@@ -65,7 +68,8 @@ def epimod(
         "groups": design.sizes,
         "simulated": any(one.store.simulated for one in stages.values()),
         "settings": settings,
-        "network": network_facts,
+        "network": network_facts | {"renamed": renamed.isin(genes.index).sum()},
+        "used_hgnc": not current.empty,
         "tested_genes": len(genes),
         "regions": genes["region"].value_counts().to_dict(),
         "fewest_genes": fewest,
@@ -78,16 +82,20 @@ def epimod(
     return tables, facts
 
 
-def _matching_network(path: Path, links: pd.DataFrame) -> Network:
-    network = read_network(path)
-    known = links["key"].drop_duplicates()
-    require_same_kind(network.genes, known, path)
+def _matching_network(
+    path: Path, links: pd.DataFrame, current: pd.Series
+) -> tuple[Network, pd.Index]:
+    """The network under the annotation's symbols, and the genes that it has by another name."""
+    written = read_network(path)
+    known = pd.Index(links["key"].unique())
+    require_same_kind(written.genes, known, path)
+    network = replace(written, genes=as_annotated(written.genes, known, current))
     if not network.genes.isin(known).any():
         raise InputError(
             f"no gene of {path} ({listing(network.genes[:3])}) is among the cohort's "
             f"({listing(known[:3])}). Check the species and the kind of ids."
         )
-    return network
+    return network, network.genes[network.genes != written.genes]
 
 
 def _threshold(best_by_chance: np.ndarray) -> float | None:

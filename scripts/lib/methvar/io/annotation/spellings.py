@@ -16,7 +16,9 @@ _HEADINGS = {
     "end": "end txend chromend endposition geneend geneendbp",
     "build": "build genomebuild genome assembly",
     "gene": "gene ucscrefgenename symbol genesymbol genename genenames genes genesuniq "
-    "hgncsymbol externalgenename name2",
+    "hgncsymbol externalgenename name2 approvedsymbol",
+    "previous_symbols": "prevsymbol previoussymbols",
+    "aliases": "aliassymbol aliassymbols",
     "region": "region ucscrefgenegroup generegion genegroup feature",
     "island": "island islandrelation relationtoucsccpgisland relationtoisland cgiposition cgi "
     "islandrelationhg19 islandrelationhg38 islandrelation450k cpgisland inisland",
