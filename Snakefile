@@ -33,7 +33,7 @@ rule all:
 
 onstart:
     set_job_environment()
-    RUN.start(study, scheduled_outputs(), logger)
+    RUN.start(workflow.dag, logger)
 
 
 onsuccess:

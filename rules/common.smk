@@ -4,7 +4,9 @@ from types import SimpleNamespace
 
 # Only modules that need no more than the standard library: the host may have nothing else.
 from methvar.errors import InputError, explain
+from methvar.faults.records import MADE_INPUTS
 from methvar.faults.run import Run
+from methvar.faults.schedule import follow_records
 from methvar.launch import checked_study, set_job_environment
 from methvar.sections import FIGURES, entries, figure_files
 from methvar.sources import code_hash
@@ -16,9 +18,9 @@ except InputError as error:
 
 config["outdir"] = study["outdir"]  # for the jobs
 OUT = Path(study["outdir"])
-RUN = Run(OUT)
+RUN = Run(study)
 if workflow.is_main_process:
-    RUN.recover()
+    follow_records(RUN)
 # Each rule file enters the tables of its section here.
 TABLES = {}
 
@@ -27,8 +29,12 @@ wildcard_constraints:
     name=r"[\w.-]+",
 
 
-def scheduled_outputs():
-    return [str(file) for job in workflow.dag.needrun_jobs() for file in job.output]
+def made(files):
+    """Those that methvar makes. Users' files are not inputs, but their digests are parameters.
+
+    Snakemake would go by their time stamps, and take braces in their paths for wildcards.
+    """
+    return [f for f in files if any(Path(f).is_relative_to(OUT / own) for own in MADE_INPUTS)]
 
 
 def in_folder(section, *files):
@@ -82,7 +88,7 @@ def get_download_settings(wildcards):
 
 def get_store_inputs(wildcards):
     cohort = wiring(wildcards)
-    inputs = {"files": cohort.files, "downloads": downloads_for("store", wildcards)}
+    inputs = {"files": made(cohort.files), "downloads": downloads_for("store", wildcards)}
     if cohort.is_raw:
         inputs["measured"] = OUT / "measured" / wildcards.name
     if cohort.purified:
@@ -117,8 +123,9 @@ def get_enrichment_inputs(wildcards):
     return {
         "comparison": expand(rules.compare.output, name=settings["comparison"]),
         "store": store_files(study["comparisons"][settings["comparison"]]["cohort"]),
-        "gene_sets": [own["file"] for own in settings["gene_sets"]],
-        "sites": [file for own in settings["sites"].values() for file in own["files"]],
+        "gene_sets": made(own["file"] for own in settings["gene_sets"]),
+        "hgnc": made(own["file"] for own in settings.get("hgnc", [])),
+        "sites": made(file for own in settings["sites"].values() for file in own["files"]),
     }
 
 
@@ -132,7 +139,8 @@ def get_module_stores(wildcards):
 
 
 def get_network(wildcards):
-    return module_settings(wildcards)["network"]["file"]
+    settings = module_settings(wildcards)
+    return made(own["file"] for own in [settings["network"], *settings.get("hgnc", [])])
 
 
 def get_noise_store(wildcards):
@@ -193,7 +201,9 @@ def get_results(wildcards):
     """Asked for by name, or an old report would hide that a killed rerun has deleted them."""
     simulated = [name for name, cohort in study["cohorts"].items() if "simulated" in cohort]
     raw = [name for name, cohort in study["wiring"].items() if cohort["is_raw"]]
+    symbols = [own for entry in study["enrichment"].values() for own in entry.get("hgnc", [])]
     return [
+        *made(own["file"] for own in symbols),
         *expand(rules.simulate_cohort.output, name=simulated),
         *expand(rules.normalise.output, name=raw),
         *get_report_parts(wildcards),
@@ -205,6 +215,35 @@ def memory(base_mb):
     return lambda wildcards, input, attempt: attempt * int(
         base_mb + min(input.size_mb, 2 * base_mb)
     )
+
+
+def source_mb(wildcards, input):
+    """The size of all that a store is made from."""
+    files = wiring(wildcards).files
+    own = set(files).difference(made(files))
+    return input.size_mb + sum(Path(file).stat().st_size for file in own) / 2**20
+
+
+def store_memory(wildcards, input, attempt):
+    base_mb = 3000 if "bismark" in wiring(wildcards).store_settings else 800
+    return attempt * int(
+        base_mb + min(source_mb(wildcards, input), 2 * base_mb) + r_file_mb(wildcards)
+    )
+
+
+def store_minutes(wildcards, input, attempt):
+    return attempt * int(20 + wiring(wildcards).samples // 10 + source_mb(wildcards, input) / 20)
+
+
+def r_file_mb(wildcards):
+    """R's files cannot be streamed, and are compressed."""
+    files = map(Path, wiring(wildcards).files)
+    whole = [file for file in files if file.suffix.lower() in (".rds", ".rda", ".rdata")]
+    return 8 * sum(file.stat().st_size for file in whole) // 2**20
+
+
+def measuring_memory(wildcards, threads, attempt):
+    return attempt * (1000 + 250 * threads + r_file_mb(wildcards))
 
 
 def memory_by_threads(base_mb, mb_per_thread):

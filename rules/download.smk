@@ -27,7 +27,7 @@ rule download_resource:
     log:
         OUT / "logs" / "download_resource" / "{resource}.{extension}.log",
     wildcard_constraints:
-        resource="reactome|string",
+        resource="reactome|string|hgnc",
         extension="gmt|tsv",
     localrule: True
     conda:
@@ -38,7 +38,7 @@ rule download_resource:
         runtime=minutes(120),
     params:
         url=lambda wildcards: study[f"{wildcards.resource}_url"],
-        cache=str(Path(study["cache"]).expanduser()),
+        cache=lambda wildcards: str(Path(study["cache"]).expanduser()),
         code=code_hash("download_resource.py"),
     script:
         "../scripts/download_resource.py"

@@ -2,8 +2,6 @@
 
 
 rule methylight:
-    input:
-        lambda wildcards: study["methylight_files"][wildcards.name],
     output:
         **in_folder("methylight", "markers.tsv", "fits.tsv", "pmr.tsv", "curves.tsv", "facts.json"),
     log:
@@ -16,6 +14,7 @@ rule methylight:
         runtime=minutes(20),
     params:
         settings=lambda wildcards: study["methylight"][wildcards.name],
+        files=lambda wildcards: study["methylight_digests"][wildcards.name],
         seed=study["seed"],
         code=code_hash("methylight.py"),
     script:

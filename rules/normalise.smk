@@ -12,7 +12,7 @@ rule normalise_batch:
         "../envs/methvar.yaml"
     threads: 8
     resources:
-        mem_mb=memory_by_threads(1000, 250),
+        mem_mb=measuring_memory,
         runtime=minutes_by_samples(20, 10),
     params:
         settings=lambda wildcards: wiring(wildcards).measure_settings,
@@ -35,7 +35,7 @@ rule normalise:
         "../envs/methvar.yaml"
     threads: lambda wildcards: 8 if sample_batches(wildcards) == 1 else 1
     resources:
-        mem_mb=memory_by_threads(1000, 250),
+        mem_mb=measuring_memory,
         runtime=minutes_by_samples(20, 10),
     params:
         settings=lambda wildcards: wiring(wildcards).measure_settings,
@@ -59,12 +59,8 @@ rule store_cohort:
         "../envs/methvar.yaml"
     threads: 4
     resources:
-        mem_mb=lambda wildcards, input, attempt: memory(
-            3000 if "bismark" in wiring(wildcards).store_settings else 800
-        )(wildcards, input, attempt),
-        runtime=lambda wildcards, input, attempt: minutes(20 + wiring(wildcards).samples // 10)(
-            wildcards, input, attempt
-        ),
+        mem_mb=store_memory,
+        runtime=store_minutes,
     params:
         settings=lambda wildcards: wiring(wildcards).store_settings,
         files=lambda wildcards: wiring(wildcards).files_digest,

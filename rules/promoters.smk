@@ -4,7 +4,6 @@
 rule promoters:
     input:
         stores=lambda wildcards: cohort_stores(study["promoters"][wildcards.name], "replicate"),
-        regions=lambda wildcards: list(study["promoters"][wildcards.name]["regions"].values()),
     output:
         **in_folder(
             "promoters",

@@ -4,7 +4,6 @@
 rule regions:
     input:
         get_comparison_store,
-        bed=lambda wildcards: list(study["comparisons"][wildcards.name]["regions"]["bed"].values()),
     output:
         **in_folder(
             "regions",

@@ -1,4 +1,6 @@
-# Snakemake applies this to every run, so that a killed one needs no flag to go on.
-rerun-incomplete: true
+# Snakemake applies this to every run. The records in `outdir` say what is outdated or unfinished,
+# so those in .snakemake/ are not heeded.
+rerun-triggers: mtime
+ignore-incomplete: true
 # methvar locks `outdir` itself, in a way that ends with the process.
 nolock: true

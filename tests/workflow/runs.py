@@ -54,3 +54,8 @@ def await_file(process, file):
     while not file.exists():
         assert process.poll() is None, finish(process)[1]
         time.sleep(0.002)
+
+
+def contents(folder):
+    """Every path in it, with the time at which it last changed in any way."""
+    return {path: path.stat().st_ctime_ns for path in (folder, *folder.rglob("*"))}

@@ -12,7 +12,7 @@ from methvar.faults.run import Run
 from methvar.faults.unfinished import discard_unfinished, writing
 from methvar.io.tables import write_chunks, write_table
 from tests.same_tables import digests
-from tests.workflow.runs import STUDY, await_file, finish, send, start, succeed
+from tests.workflow.runs import STUDY, await_file, contents, finish, send, start, succeed
 
 
 def test_a_rival_is_refused_and_a_killed_rerun_loses_nothing(tmp_path):
@@ -32,6 +32,10 @@ def test_a_rival_is_refused_and_a_killed_rerun_loses_nothing(tmp_path):
     assert status == 1
     assert "another run" in output
     assert digests(results) | digests(results / ".methvar/previous") == expected
+
+    left = contents(results)
+    assert "store_cohort" in succeed(tmp_path / "first", target, "--dry-run", study=study)
+    assert contents(results) == left
 
     succeed(tmp_path / "first", target, study=study)
     assert digests(results) == expected
@@ -71,7 +75,7 @@ def test_a_failed_write_leaves_the_old_table(tmp_path):
     ],
 )
 def test_a_failed_run_ends_with_each_failed_jobs_cause(tmp_path, logged, words):
-    run, logs = Run(tmp_path), tmp_path / "logs"
+    run, logs = Run({"outdir": tmp_path}), tmp_path / "logs"
     logs.mkdir()
     for name, text in {"failed": logged, "fine": "[10:00:00] qc one: done\n"}.items():
         (logs / f"{name}.log").write_text(text)

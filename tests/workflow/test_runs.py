@@ -1,5 +1,6 @@
 """The workflow from the outside, as a user runs it."""
 
+import json
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ import pytest
 
 from tests.builders import groups, null_betas
 from tests.shared import ROOT
+from tests.workflow.runs import contents
 
 STUDY = """
 cohorts:
@@ -34,6 +36,12 @@ def run(folder, *arguments, checkout=None):
         [*command, *arguments], cwd=folder, env=environment, capture_output=True, text=True
     )
     return done.returncode, done.stdout + done.stderr
+
+
+def planned(output):
+    """The number of a dry run's jobs, by rule."""
+    counts = re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)
+    return {rule: int(count) for rule, count in counts if rule != "total"}
 
 
 def write_null_study(folder):
@@ -132,9 +140,7 @@ def test_a_rerun_redoes_only_what_changed(finished, file, old, new, jobs):
     path.write_text(original.replace(old, new, 1), encoding="utf-8")
     _, output = run(folder, "--dry-run", "--configfile", "study.yaml", checkout=checkout)
     path.write_text(original, encoding="utf-8")
-    planned = {name: int(n) for name, n in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
-    planned.pop("total", None)
-    assert planned == (jobs and jobs | {"report": 1, "all": 1})
+    assert planned(output) == (jobs and jobs | {"report": 1, "all": 1})
     assert jobs or "Nothing to be done" in output
 
 
@@ -156,12 +162,50 @@ def test_a_mistake_gives_one_message_and_no_traceback(tmp_path, file, old, new, 
     assert not list(tmp_path.rglob("*.npy"))
 
 
-def test_a_replaced_input_is_noticed_even_with_an_older_date(tmp_path):
+def test_a_copy_follows_its_config_wherever_it_is(finished, tmp_path):
+    folder, checkout = tmp_path / "a {copy}", finished[1]
+    skipped = shutil.ignore_patterns(".snakemake")
+    shutil.copytree(finished[0], folder, copy_function=shutil.copy, ignore=skipped)
+    results = (folder / "results").rename(folder / "renamed")
+    for touched in (folder / "betas.csv", results / "cohorts/one/betas.npy"):
+        touched.touch()
+    study = STUDY.replace("reference: a, case: c", "reference: c, case: a")
+    (folder / "study.yaml").write_text(f"{study}outdir: renamed\n")
+    before = contents(results)
+    _, output = run(folder, "--dry-run", "--configfile", "study.yaml", checkout=checkout)
+    assert planned(output) == dict.fromkeys([*ANALYSES, "report", "all"], 1), output
+    assert contents(results) == before
+
+
+def test_a_users_report_is_refused_before_any_job(tmp_path):
     write_null_study(tmp_path)
-    (tmp_path / "study.yaml").write_text(STUDY.partition("comparisons")[0])
-    assert run(tmp_path, "study.yaml")[0] == 0
-    sheet = tmp_path / "samples.csv"
-    sheet.write_text(sheet.read_text().replace("s0,a", "s0,corrected"))
-    os.utime(sheet, (1e9, 1e9))
-    assert run(tmp_path, "study.yaml")[0] == 0
-    assert "corrected" in (tmp_path / "results/cohorts/one/samples.tsv").read_text()
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results/report.html").write_text("mine")
+    before = contents(tmp_path / "results")
+    status, output = run(tmp_path, "study.yaml")
+    assert status == 1
+    assert output.splitlines()[-1].startswith("methvar: results/report.html is in the way")
+    assert contents(tmp_path / "results") == before
+
+
+def test_inputs_replaced_under_the_same_date_and_size_are_noticed(tmp_path):
+    folder = tmp_path / "{study}"
+    folder.mkdir()
+    write_null_study(folder)
+    betas, table = (folder / "betas.csv").rename(folder / "{name}.csv"), folder / "pmr {1}.csv"
+    pmr = pd.DataFrame({"group": groups(10, 10), "MLH1": np.arange(20) % 7 + 10.25})
+    pmr.rename("s{}".format).to_csv(table, index_label="sample")
+    study = {
+        "cohorts": {"one": {"betas": betas.name, "samples": "samples.csv"}},
+        "methylight": {"m": {"table": table.name, "group": "group", "reference": "a", "case": "b"}},
+    }
+    (folder / "study.yaml").write_text(json.dumps(study))
+    targets = ["results/cohorts/one/store.json", "results/methylight/m/pmr.tsv"]
+    status, output = run(folder, *targets, "--configfile", "study.yaml")
+    assert status == 0, output
+    for file, old, new in [(betas, "cg999,", "cgXXX,"), (table, "10.25", "10.75")]:
+        was = file.stat()
+        file.write_text(file.read_text().replace(old, new))
+        os.utime(file, ns=(was.st_atime_ns, was.st_mtime_ns))
+    _, output = run(folder, *targets, "--dry-run", "--configfile", "study.yaml")
+    assert planned(output) == {"store_cohort": 1, "methylight": 1}

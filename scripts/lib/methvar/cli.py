@@ -147,7 +147,12 @@ def _add_init(parser: argparse.ArgumentParser) -> None:
 
 def _add_predict(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", type=Path, help="results/classifiers/NAME/model")
-    parser.add_argument("betas", metavar="BETAS", type=Path, help="a matrix, probes in rows")
+    parser.add_argument(
+        "betas",
+        metavar="BETAS",
+        type=Path,
+        help="a matrix, or a folder with a file for each sample",
+    )
     parser.add_argument("--m-values", action="store_true", help="the matrix holds `m_values`")
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=Path, help="the table (default: standard output)"

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from methvar import __version__
 from methvar.errors import InputError, explain
 from methvar.faults import disk
+from methvar.faults.records import Records
 from methvar.faults.unfinished import writing
 from methvar.progress import logger
 
@@ -53,8 +54,11 @@ def job(snakemake: Any) -> Iterator[None]:
     try:
         if not disk.has_room(outdir):
             raise disk.full_disk(outdir)
+        records = Records(outdir)
         with writing(outdir, label, snakemake.output):
+            recipe = records.recipe(snakemake)  # before the work, which might edit its settings
             yield
+            records.enter(snakemake.output, recipe)
     except KeyboardInterrupt:
         logger.info("interrupted")
         sys.exit(_INTERRUPTED)

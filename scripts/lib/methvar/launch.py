@@ -41,7 +41,9 @@ def checked_study(config: Mapping[str, Any], workflow: Any) -> dict[str, Any]:
 
 def hand_to_cluster_jobs(study: dict[str, Any], path: Path) -> None:
     """Each parses the Snakefile again, where the checks would cost time and might go online."""
-    path.write_text(json.dumps(study), encoding="utf-8")
+    partial = path.with_suffix(".partial")
+    partial.write_text(json.dumps(study), encoding="utf-8")
+    partial.replace(path)
     os.environ[_PLAN_VARIABLE] = str(path.absolute())
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-_LARGEST_HASHED_FILE = 2**18
+from methvar.digests import digests
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package; in a checkout the package is inside it.
@@ -32,22 +32,17 @@ def published_studies() -> dict[str, Path]:
 
 
 def fingerprint(files: Iterable[str | Path], *also: object) -> str:
-    """Changes when a file is replaced, even by an older one, which Snakemake would miss."""
-    digest = hashlib.sha256(repr(also).encode())
-    for file in map(Path, files):
-        status = file.stat()
-        small = status.st_size < _LARGEST_HASHED_FILE
-        digest.update(
-            file.read_bytes() if small else b"%d %d" % (status.st_size, status.st_mtime_ns)
-        )
-    return digest.hexdigest()[:16]
+    """Of the files' names and content, whatever their folders and time stamps."""
+    paths = list(map(Path, files))
+    described = [path.name for path in paths], digests(paths), also
+    return hashlib.sha256(repr(described).encode()).hexdigest()[:16]
 
 
 def code_hash(script: str, *modules: str) -> str:
     """Of a script, the `modules` it loads by name, all that those import, and their templates.
 
-    Snakemake watches only the script. As a rule's parameter, this reruns the rule when library
-    code that it uses changes, and only then.
+    As a rule's parameter, this reruns the rule when code that it uses changes, or the list of
+    libraries, and only then.
     """
     reached, waiting = set(), [WORKFLOW / "scripts" / script, *(PACKAGE / m for m in modules)]
     while waiting:
@@ -55,5 +50,6 @@ def code_hash(script: str, *modules: str) -> str:
             reached.add(source)
             waiting += _imports(source)
     reached |= {file for source in reached for file in source.parent.glob("templates/**/*.*")}
-    digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in reached)
-    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+    reached.add(WORKFLOW / "envs" / "methvar.yaml")
+    each = sorted(hashlib.sha256(file.read_bytes()).digest() for file in reached)
+    return hashlib.sha256(b"".join(each)).hexdigest()[:16]

@@ -12,13 +12,18 @@ from dataclasses import asdict
 from typing import Any
 
 from methvar.config import methylight, modules
+from methvar.config.cohorts import check_own_file
+from methvar.config.identity import identity
 from methvar.config.progression import stage_settings
-from methvar.config.study import load_study
-from methvar.errors import InputError, explain
+from methvar.config.study import Study, load_study
+from methvar.digests import remembered
+from methvar.errors import InputError, explain, placed
 from methvar.io.store import FILES
 from methvar.sections import entries
+from methvar.sources import fingerprint
 
 
+@remembered()
 def plan(config: Mapping[str, Any], files: list[str]) -> str:
     study = load_study(config, files)
     derived = {
@@ -31,11 +36,18 @@ def plan(config: Mapping[str, Any], files: list[str]) -> str:
         "module_settings": {
             name: modules.job_settings(study, name) for name in entries(study, "modules")
         },
-        "methylight_files": {
-            name: methylight.files(settings) for name, settings in study["methylight"].items()
+        "methylight_digests": {
+            name: _methylight_digest(name, study) for name in study["methylight"]
         },
+        "identity": identity(study, config, files),
     }
     return json.dumps(study | derived, default=os.fspath)
+
+
+def _methylight_digest(name: str, study: Study) -> str:
+    with placed(f"methylight.{name}"):
+        files = methylight.files(study["methylight"][name])
+        return fingerprint([check_own_file(file, study) for file in files])
 
 
 if __name__ == "__main__":

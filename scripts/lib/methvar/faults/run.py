@@ -7,15 +7,19 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+from methvar.digests import remembered
 from methvar.errors import InputError, explain
 from methvar.faults import disk
 from methvar.faults.locks import STATE, locked
-from methvar.faults.unfinished import discard_unfinished, notes
+from methvar.faults.ownership import require_own
+from methvar.faults.records import Records, files_of
+from methvar.faults.tenancy import has_other_data, last_study, plan_file, require_same_study
+from methvar.faults.unfinished import discard_unfinished, notes, unfinished_outputs
 from methvar.launch import hand_to_cluster_jobs
 
 _ERROR_MARK = "methvar: "
@@ -42,28 +46,51 @@ def _cause(log: Path) -> str | None:
 
 
 class Run:
-    def __init__(self, outdir: Path) -> None:
-        self._outdir, self._state = outdir, outdir / STATE
+    def __init__(self, study: dict[str, Any]) -> None:
+        self._study, self._outdir = study, Path(study["outdir"])
+        self._state, self._records = self._outdir / STATE, Records(self._outdir)
         self._previous = self._state / "previous"
+        self._set_aside = self._state / "replaced" / time.strftime("%Y-%m-%d_%H%M%S")
         self._lock: IO[str] | None = None
         self._outputs: list[Path] = []
         self._full_disk_untold = False
         self._started = time.time()
 
-    def recover(self) -> None:
-        """Comes before Snakemake looks at which outputs exist."""
+    def outdated(self, jobs: Iterable[Any]) -> list[Any]:
+        """Snakemake adds those whose outputs are missing, and all that depend on either."""
         with self._explained():
-            if notes(self._outdir) and (lock := locked(self._state / "lock")):
-                with lock:
-                    discard_unfinished(self._outdir)
+            unfinished = unfinished_outputs(self._outdir)
+            return [
+                job
+                for job in jobs
+                if unfinished.intersection(map(Path, job.output))
+                or not self._records.is_current(job)
+            ]
 
-    def start(self, study: dict[str, Any], outputs: Iterable[str], logger: logging.Logger) -> None:
-        """`outputs` are those of the jobs to come. Dry runs never get here, and so take no lock."""
+    def check(self, jobs: Sequence[Any]) -> None:
+        """Refuses jobs that would replace what is not theirs. Changes nothing in `outdir`."""
+        if not jobs:
+            return
+        with self._explained(), remembered():
+            last = last_study(self._outdir)
+            results = [self._outdir / "report.html", *self._records.outputs()]
+            if last and any(map(Path.exists, results)):
+                require_same_study(self._study, last, self._outdir)
+            require_own(self._records, jobs, unfinished_outputs(self._outdir))
+
+    def start(self, dag: Any, logger: logging.Logger) -> None:
+        """Dry runs never get here, and so take no lock."""
         logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
         logger.addFilter(self._is_worth_showing)
+        jobs = list(dag.needrun_jobs())
         with self._explained():
             self._lock = locked(self._state / "lock")
-            if self._lock is None or notes(self._outdir):
+            # Another run may have ended between the choice of jobs and the lock.
+            is_free = self._lock is not None and set(self.outdated(dag.jobs)).issubset(jobs)
+            if is_free:
+                self.check(jobs)
+                discard_unfinished(self._outdir)
+            if not is_free or notes(self._outdir):
                 raise InputError(
                     f"another run, or a job left from one, is writing to {self._outdir.absolute()}."
                     " Wait for it to end, or choose another `outdir`."
@@ -73,22 +100,24 @@ class Run:
                 if not disk.has_room(folder):
                     raise disk.full_disk(folder)
             disk.keep_reserve(self._outdir)
-            hand_to_cluster_jobs(study, self._state / "plan.json")
-            self._outputs = list(map(Path, outputs))
-            for output in self._outputs:
-                self._keep(output)
+            self._outputs = [Path(file) for job in jobs for file in job.output]
+            self._keep(self._outputs, self._previous)
+            self._keep(self._in_doubt(), self._set_aside)
+            hand_to_cluster_jobs(self._study, plan_file(self._outdir))
 
     def succeed(self, report: Path) -> str:
         disk.release_reserve(self._outdir)
         if report not in self._outputs:
-            return ""
+            return self._told_of_set_aside()
         shutil.rmtree(self._previous, ignore_errors=True)  # all that was kept has been replaced
         findings = report.with_name("findings.txt").read_text(encoding="utf-8")
-        return f"\n{findings.rstrip()}\n\nThe report is {report}"
+        return f"\n{findings.rstrip()}\n{self._told_of_set_aside()}\nThe report is {report}"
 
     def fail(self) -> str:
         """The messages of this run's failed jobs, to be shown last, where they are seen."""
         disk.release_reserve(self._outdir)
+        with suppress(OSError):
+            discard_unfinished(self._outdir)
         logs = sorted((self._outdir / "logs").rglob("*.log"))
         recent = (log for log in logs if log.stat().st_mtime >= self._started)
         said = [cause for log in recent if (cause := _cause(log))]
@@ -99,7 +128,24 @@ class Run:
             said.append(explain(disk.full_disk(self._outdir)) + "\n")
         if self._previous.exists():
             said.insert(0, f"The results from before this run are in {self._previous}.\n")
-        return "".join(f"\n{message}" for message in dict.fromkeys(said))
+        messages = "".join(f"\n{message}" for message in dict.fromkeys(said))
+        return self._told_of_set_aside() + messages
+
+    def _in_doubt(self) -> list[Path]:
+        """Results that may be another study's, or that may have been edited unseen."""
+        unrecorded = [output for output in self._outputs if not self._records.of(output)]
+        last = last_study(self._outdir)
+        if last and has_other_data(self._study, last):
+            return unrecorded + self._records.outputs()
+        return unrecorded
+
+    def _told_of_set_aside(self) -> str:
+        if not self._set_aside.exists():
+            return ""
+        return (
+            "\nEarlier results came from other data, or had no record of what made them. They are "
+            f"kept in {self._set_aside} until you delete that.\n"
+        )
 
     def _is_worth_showing(self, record: logging.LogRecord) -> bool:
         """When Snakemake itself finds the disk full, it logs a traceback and may skip `onerror`."""
@@ -114,10 +160,10 @@ class Run:
         if self._full_disk_untold:
             print(self.fail(), file=sys.stderr)
 
-    def _keep(self, output: Path) -> None:
+    def _keep(self, outputs: Iterable[Path], folder: Path) -> None:
         """Snakemake deletes a job's old outputs before it runs. A hard link outlives that."""
-        for file in filter(Path.is_file, [output, *output.rglob("*")]):
-            kept = self._previous / file.relative_to(self._outdir)
+        for file in (file for output in outputs for file in files_of(output) if file.is_file()):
+            kept = folder / self._records.name(file)
             kept.parent.mkdir(parents=True, exist_ok=True)
             kept.unlink(missing_ok=True)
             with suppress(OSError):

@@ -7,7 +7,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from methvar.faults.locks import STATE, locked
@@ -47,16 +47,20 @@ def discard_unfinished(outdir: Path) -> None:
         if (note := locked(path)) is None:
             continue
         with note:
-            note.seek(0)
-            # A note that is cut short is from a job that had written nothing yet.
-            with suppress(json.JSONDecodeError):
-                _discard(outdir, map(Path, json.load(note)))
+            for output in _noted(outdir, path):
+                left = (scratch for pattern in _SCRATCH for scratch in output.parent.glob(pattern))
+                for leftover in [output, *left]:
+                    remove(leftover)
             path.unlink()
 
 
-def _discard(outdir: Path, outputs: Iterable[Path]) -> None:
-    for output in outputs:
-        if output.parts and not output.is_absolute() and ".." not in output.parts:
-            folder = (outdir / output).parent
-            for path in [outdir / output, *(left for s in _SCRATCH for left in folder.glob(s))]:
-                remove(path)
+def unfinished_outputs(outdir: Path) -> set[Path]:
+    return {output for note in notes(outdir) for output in _noted(outdir, note)}
+
+
+def _noted(outdir: Path, note: Path) -> list[Path]:
+    try:
+        names = map(Path, json.loads(note.read_bytes()))
+    except (ValueError, FileNotFoundError):  # the job had written nothing yet, or has just ended
+        return []
+    return [outdir / n for n in names if n.parts and not n.is_absolute() and ".." not in n.parts]

@@ -1,0 +1,38 @@
+"""What tells a study from another that is sent to the same `outdir`."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from methvar.config import methylight
+from methvar.config.study import DEMO, Study, asks_for_demo
+from methvar.digests import digest
+from methvar.prepare.origin import LOCAL_SOURCES
+
+
+def identity(study: Study, config: Mapping[str, Any], files: list[str]) -> dict[str, Any]:
+    """Paths are as seen from `outdir`, so that a copy of the study's folder has the same ones."""
+    outdir, paths = Path(study["outdir"]).resolve(), list(_data_files(study))
+    data = [os.path.relpath(path.resolve(), outdir) for path in paths]
+    data += [digest(path) for path in paths if path.is_file()]
+    for name, cohort in study["cohorts"].items():
+        if "geo" in cohort:
+            data.append(json.dumps(cohort["geo"]))
+        if "simulated" in cohort:
+            data += [f"simulated {name}", json.dumps(cohort["simulated"])]
+    configs = [Path(file).resolve() for file in files]
+    return {
+        "configs": [os.path.relpath(file, outdir) for file in configs],
+        "is_demo": asks_for_demo(config) or configs == [DEMO.resolve()],
+        "data": data,
+    }
+
+
+def _data_files(study: Study) -> Iterator[Path]:
+    for cohort in study["cohorts"].values():
+        if "simulated" not in cohort:
+            yield from (Path(cohort[key]) for key in (*LOCAL_SOURCES, "samples") if key in cohort)
+    for settings in study["methylight"].values():
+        yield from map(Path, methylight.files(settings))

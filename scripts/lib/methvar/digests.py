@@ -1,0 +1,53 @@
+"""Digests of files' content, remembered so that a large file is read only when it may differ."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+# Outside `outdir`, which a dry run must leave alone. To lose it costs only time.
+_MEMORY = Path(".snakemake/methvar-digests.json")
+# A file system's clock is coarse: a second write this soon could leave all time stamps the same.
+_SETTLED_NS = 2 * 10**9
+_READERS = 4
+
+_known: dict[str, tuple[str, str]] = {}
+
+
+def digest(file: Path) -> str:
+    now, status, place = time.time_ns(), file.stat(), str(file.absolute())
+    # A program can set the time of modification back, but not that of the change of status.
+    state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    if place in _known and _known[place][0] == state:
+        return _known[place][1]
+    with file.open("rb") as stream:
+        content = hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+    if abs(now - status.st_ctime_ns) > _SETTLED_NS:
+        _known[place] = state, content
+    return content
+
+
+def digests(files: Iterable[Path]) -> list[str]:
+    with ThreadPoolExecutor(_READERS) as readers:
+        return list(readers.map(digest, files))
+
+
+@contextmanager
+def remembered() -> Iterator[None]:
+    """Takes the digests that earlier runs in this working folder left, and leaves the new ones."""
+    with suppress(OSError, ValueError):
+        _known.update(json.loads(_MEMORY.read_bytes()))
+    before = dict(_known)
+    try:
+        yield
+    finally:
+        if _known != before:
+            with suppress(OSError):
+                _MEMORY.parent.mkdir(exist_ok=True)
+                partial = _MEMORY.with_suffix(f".{os.getpid()}")
+                partial.write_text(json.dumps(_known), encoding="utf-8")
+                partial.replace(_MEMORY)

@@ -1,0 +1,234 @@
+"""What `outdir` knows of its files, with jobs that stand in for Snakemake's."""
+
+import hashlib
+import json
+import logging
+import os
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+
+from methvar import digests
+from methvar.analyses.classifier.earlier_calls import require_replaceable
+from methvar.config.plan import plan
+from methvar.errors import InputError
+from methvar.faults.records import Records
+from methvar.faults.run import Run
+from methvar.faults.unfinished import writing
+from methvar.io.tables import write_table
+from methvar.sources import fingerprint
+
+OUT = Path("results")
+REPORT = "<title>methvar report</title><h3>first</h3><p>No <b>probe</b> &amp; no region.</p>"
+BED = "regions/first/bed/islands.brown.limma.bed"
+
+
+@dataclass(eq=False)
+class Job:
+    rule: str
+    writes: dict
+    input: list = field(default_factory=list)
+    params: dict = field(default_factory=dict)
+
+    def __post_init__(self):
+        self.output = [str(OUT / name.replace(BED, str(Path(BED).parent))) for name in self.writes]
+        self.log = [str(OUT / "logs" / f"{self.rule}.log")]
+
+    def work(self):
+        records = Records(OUT)
+        with writing(OUT, self.rule, self.output):
+            for name, text in self.writes.items():
+                put(OUT / name, text)
+            records.enter(self.output, records.recipe(self))
+        put(self.log[0], f"[10:00:00] {self.rule}: done\n")
+
+
+def put(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).unlink(missing_ok=True)
+    Path(path).write_text(text)
+
+
+def study_of(file="study.yaml", cohort="one", data="a", **keys):
+    samples = [f"{data}{at}" for at in range(4)]
+    pd.DataFrame(0.5, ["cg1"], samples).to_csv(f"{data}.csv")
+    pd.DataFrame({"group": "x"}, samples).to_csv(f"{data}_sheet.csv")
+    config = {"cohorts": {cohort: {"betas": f"{data}.csv", "samples": f"{data}_sheet.csv"}}} | keys
+    put(file, json.dumps(config))
+    return json.loads(plan(config, [file]))
+
+
+def run(study, jobs):
+    """Returns what is printed at the end."""
+    held = Run(study)
+    held.start(SimpleNamespace(jobs=jobs, needrun_jobs=lambda: jobs), logging.Logger("run"))
+    for job in jobs:
+        job.work()
+    return held.succeed(OUT / "report.html")
+
+
+def set_aside():
+    return {file.name for file in (OUT / ".methvar/replaced").rglob("*.*")}
+
+
+@pytest.fixture(autouse=True)
+def jobs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(logging, "raiseExceptions", True)
+    regions = Job("regions", {"regions/first/hits.tsv": "hits", BED: "track"}, params={"case": "a"})
+    pages = {"report.html": REPORT, "findings.txt": "first\n  - No probe & no region.\n"}
+    return [regions, Job("report", pages, regions.output)]
+
+
+def test_a_fingerprint_follows_content_alone(monkeypatch):
+    monkeypatch.setattr(digests, "_SETTLED_NS", -1)
+    file = Path("large.bin")
+    file.write_bytes(bytes(2**20))
+    before = fingerprint([file])
+    os.utime(file, (1e9, 1e9))
+    assert fingerprint([file]) == before
+    changed = file.stat().st_ctime_ns
+    while file.stat().st_ctime_ns == changed:  # until the file system's clock has moved
+        file.write_bytes(bytes(2**20 - 1) + b"1")
+        os.utime(file, (1e9, 1e9))
+    assert fingerprint([file]) != before
+
+
+@pytest.mark.parametrize(("settled_ns", "reads"), [(-1, 1), (10**12, 2)])
+def test_a_later_run_reads_a_file_again_only_if_it_was_fresh(monkeypatch, settled_ns, reads):
+    read, real = [], hashlib.file_digest
+    monkeypatch.setattr(hashlib, "file_digest", lambda *given: read.append(1) or real(*given))
+    monkeypatch.setattr(digests, "_SETTLED_NS", settled_ns)
+    put("betas.csv", "values")
+    for _ in range(2):
+        monkeypatch.setattr(digests, "_known", {})
+        with digests.remembered():
+            assert digests.digest(Path("betas.csv")) in hashlib.sha256(b"values").hexdigest()
+    assert len(read) == reads
+
+
+def test_a_partial_run_and_a_change_back_leave_nothing_stale(jobs):
+    study, (regions, report) = study_of(), jobs
+    run(study, jobs)
+    assert Run(study).outdated(jobs) == []
+    other = Job("regions", regions.writes | {BED: "other"}, params={"case": "b"})
+    assert Run(study).outdated([other, report]) == [other]
+    assert run(study, [other]) == ""
+    assert Run(study).outdated([other, report]) == [report]
+    assert regions in Run(study).outdated(jobs)
+
+
+@pytest.mark.parametrize(
+    "name", ["report.html", "findings.txt", "logs/report.log", "logs", "regions", BED]
+)
+def test_a_users_file_in_the_way_is_refused_by_name(jobs, name):
+    put(OUT / name, "mine")
+    with pytest.raises(SystemExit, match=f"^methvar: results/{name} is in the way"):
+        Run(study_of()).check(jobs)
+    assert [file.read_text() for file in OUT.rglob("*") if file.is_file()] == ["mine"]
+
+
+@pytest.mark.parametrize("has_records", [True, False])
+@pytest.mark.parametrize("name", ["report.html", "findings.txt", "regions/first/bed/mine.bed"])
+def test_so_is_one_among_earlier_results(jobs, name, has_records):
+    run(study_of(), jobs)
+    if not has_records:
+        shutil.rmtree(OUT / ".methvar")
+    put(OUT / name, "mine")
+    with pytest.raises(SystemExit, match=f"^methvar: results/{name} "):
+        Run(study_of()).check(jobs)
+
+
+def test_an_edited_result_stops_only_the_jobs_that_need_it(jobs):
+    study, hits = study_of(), OUT / "regions/first/hits.tsv"
+    run(study, jobs)
+    put(hits, "HITS")
+    Run(study).check([Job("qc", {"qc/one/facts.json": "{}"})])
+    for job, verb in zip(jobs, ("replace", "read"), strict=True):
+        with pytest.raises(SystemExit, match=f"{hits} has changed .* would {verb} it"):
+            Run(study).check([job])
+    hits.rename(hits.with_name("my hits.tsv"))
+    run(study, jobs)
+    assert hits.with_name("my hits.tsv").read_text() == "HITS"
+    assert not set_aside()
+
+
+def test_results_without_records_are_recomputed_and_kept(jobs):
+    study = study_of()
+    run(study, jobs)
+    shutil.rmtree(OUT / ".methvar/made")
+    put(OUT / ".methvar/plan.json", json.dumps({k: study[k] for k in study if k != "identity"}))
+    assert Run(study).outdated(jobs) == jobs
+    with pytest.raises(SystemExit, match="another study"):
+        Run(study_of(cohort="two", data="b")).check(jobs)
+    assert ".methvar/replaced" in run(study_of(seed=2), jobs)
+    assert set_aside() == {"hits.tsv", Path(BED).name, "report.html", "findings.txt"}
+
+
+def test_a_killed_jobs_outputs_stay_until_a_real_run(jobs):
+    study, regions = study_of(), jobs[0]
+    run(study, jobs)
+    with pytest.raises(KeyboardInterrupt), writing(OUT, "regions", regions.output):  # noqa: PT012
+        put(OUT / BED, "cut sh")
+        raise KeyboardInterrupt
+    assert Run(study).outdated(jobs) == [regions]
+    Run(study).check(jobs)
+    assert (OUT / BED).read_text() == "cut sh"
+    run(study, jobs)
+    assert Run(study).outdated(jobs) == []
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        {"file": "second.yaml", "data": "b"},
+        {"file": "second.yaml", "seed": 2},
+        {"cohort": "two", "data": "b"},
+    ],
+)
+def test_a_second_study_is_refused_while_the_first_has_results(jobs, second):
+    run(study_of(), jobs)
+    with pytest.raises(SystemExit, match="holds the results of another study"):
+        Run(study_of(**second)).check(jobs)
+    for path in OUT.glob("[!.]*"):
+        shutil.move(path, ".")
+    Run(study_of(**second)).check(jobs)
+
+
+def test_edits_renames_and_copies_are_the_same_study(jobs, monkeypatch, tmp_path_factory):
+    run(study_of(), jobs)
+    run(study_of(file="twin.yaml"), jobs)
+    run(study_of(file="twin.yaml", cohort="renamed"), jobs)
+    Path("twin.yaml").unlink()
+    run(study_of(file="renamed.yaml", seed=2), jobs)
+    monkeypatch.chdir(shutil.copytree(".", tmp_path_factory.mktemp("copy"), dirs_exist_ok=True))
+    run(study_of(file="renamed.yaml", seed=3), jobs)
+    assert not set_aside()
+
+
+@pytest.mark.parametrize("first", [study_of, lambda: json.loads(plan({}, []))])
+def test_the_demos_results_and_those_of_other_data_are_set_aside(jobs, first):
+    run(first(), jobs)
+    run(study_of(data="b"), jobs[:1])
+    assert {"hits.tsv", "report.html"} < set_aside()
+
+
+@pytest.mark.parametrize("name", ["calls.tsv", "calls.tsv.gz"])
+def test_predictions_replace_only_predictions(name):
+    columns = ["sample", "best", "probability", "call", "withheld", "coverage", "p_a", 'p_"b"']
+    require_replaceable(Path(name))
+    write_table(pd.DataFrame(columns=columns), name)
+    require_replaceable(Path(name))
+    for other in (["sample", "group"], [*columns, "my notes"]):
+        write_table(pd.DataFrame(columns=other), name)
+        with pytest.raises(InputError, match="not a table of earlier predictions"):
+            require_replaceable(Path(name))
+    put(name, "\x1f")
+    for path in (name, "."):
+        with pytest.raises(InputError, match="not a table of earlier predictions"):
+            require_replaceable(Path(path))
