@@ -17,6 +17,7 @@ from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store, describe_store, staged
 from methvar.prepare import cell_types
+from methvar.prepare.array_layout import unread_probes
 from methvar.prepare.cpgs import CpgMatrix
 from methvar.prepare.filters import removal_reasons
 from methvar.prepare.imputation import impute_in_place
@@ -45,7 +46,12 @@ def _annotate(
         for flag, flagged in aligned(other, probes).filter(FLAGS).items():
             table[flag] = flagged | table.get(flag, False)
     build = annotation.build if "pos" in table else None
-    facts = {"build": build, "sources": sources, "coverage": coverage(table)}
+    facts = {
+        "build": build,
+        "sources": sources,
+        "coverage": coverage(table),
+        "dated": annotation.dated,
+    }
     return table.filter(DESCRIPTIVE).reset_index(drop=True), facts
 
 
@@ -123,7 +129,7 @@ def _removed_probes(
 ) -> tuple[pd.DataFrame, Facts]:
     """A filter that was asked for is counted even if it removed nothing."""
     unshared = pd.DataFrame({"probe": matrix.not_shared, "reason": "not on every platform"})
-    absent = pd.concat([unreached, unshared])
+    absent = pd.concat([unreached, unshared]).drop_duplicates("probe")
     filtered = pd.DataFrame({"probe": matrix.probes, "reason": reasons}).dropna()
     counts = absent["reason"].value_counts().to_dict() | reasons.value_counts().to_dict()
     counts = {why: n for why, n in counts.items() if n or why in reasons.categories[1:]}
@@ -153,7 +159,8 @@ def store_cohort(
         else:
             measured = measured or measure_cohort(origin, scratch / "measured", threads)
             sources = [origin.annotation(platform) for platform in origin.platforms]
-            unreached = None
+            reads_idats = origin.source == "idat" and "command" not in settings
+            unreached = unread_probes(sources) if reads_idats else None
         matrix = CpgMatrix(measured)
         annotation, about_annotation = _annotate(sources, matrix.probes)
         found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)), threads)
