@@ -3,7 +3,7 @@ description: A methvar study. Paths are relative to the working directory.
 
 $defs:
   text: &text {type: string, minLength: 1}
-  # YAML reads an unquoted 0 or yes as a number or a truth value; both are matched to the sheet.
+  # From a file, the text as typed. From `--config`, a number or truth value is matched to the sheet.
   cell: &cell {type: [string, number, boolean]}
   cells: &cells {type: array, items: *cell, minItems: 1}
   paths: &paths {type: array, items: *text, minItems: 1}
@@ -37,6 +37,7 @@ properties:
   annotation_url: {<<: *url, default: "https://github.com/zhou-lab"}
   reactome_url: {<<: *url, default: "https://reactome.org/download/current"}
   string_url: {<<: *url, default: "https://stringdb-downloads.org/download"}
+  hgnc_url: {<<: *url, default: "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv"}
   scatter:
     type: object
     additionalProperties: false
@@ -66,6 +67,10 @@ properties:
           description: Give a series' accession, such as GSE69914.
         geo_file: {<<: *text, description: "A supplementary file's name, or idat."}
         geo_platform: {<<: *text, description: "A GPL id, or merge."}
+        geo_where:
+          description: Keeps the series' samples that have one of the given levels in each column.
+          type: object
+          additionalProperties: *cells
         simulated:
           description: A simulated cohort of normal, adjacent and tumour tissue.
           type: object
@@ -79,6 +84,7 @@ properties:
         patient: {<<: *cell, description: The sheet's column that names the individual.}
         sex: {<<: *cell, description: "The column of stated sex, if not named sex or gender."}
         batches: {<<: *cells, description: Columns to check for confounding with the groups.}
+        column_types: &types {type: object, default: {}, additionalProperties: {enum: [factor, number]}}
         rename: {type: object, default: {}, additionalProperties: *cell}
         recode:
           type: object
@@ -155,10 +161,7 @@ properties:
         levels: {<<: *cells, minItems: 2, description: Several groups to compare at once.}
         exposure: {<<: *cell, description: A numeric column to test in place of groups.}
         covariates: {type: array, items: *cell, default: []}
-        covariate_types:
-          type: object
-          default: {}
-          additionalProperties: {enum: [factor, number]}
+        covariate_types: *types
         paired: {type: boolean, default: false}
         where:
           description: Keeps the samples that have one of the given levels in each column.
@@ -251,6 +254,7 @@ properties:
         max_genes: {type: integer, minimum: 1, default: 500}
         explained_by: {type: array, items: *cell, default: [], uniqueItems: true}
         network: {<<: *text, description: "An edge list, or string."}
+        symbols: {<<: *text, default: auto, description: "auto, hgnc, none, or a copy of HGNC's table."}
         modules:
           type: object
           additionalProperties: false
@@ -307,7 +311,7 @@ properties:
           additionalProperties: false
           required: [time, event]
           properties:
-            time: *cell
+            time: {<<: *cells, maxItems: 2, description: One column; or the events' and the rest's.}
             event: *cell
             event_levels: *cells
             covariates: {type: array, items: *cell, default: []}
@@ -413,10 +417,7 @@ properties:
         case: *cells
         exposure: *cell
         covariates: {type: array, items: *cell, default: []}
-        covariate_types:
-          type: object
-          default: {}
-          additionalProperties: {enum: [factor, number]}
+        covariate_types: *types
         paired: *switch
         where: {type: object, default: {}, additionalProperties: *cells}
         strata: *cell

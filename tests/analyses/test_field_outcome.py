@@ -9,7 +9,7 @@ from scipy import stats
 
 from methvar.analyses.comparison.effects import CLASSES
 from methvar.analyses.field_defects.outcome import outcome
-from methvar.analyses.field_defects.outcome_columns import event_cells, times
+from methvar.analyses.field_defects.outcome_columns import event_cells, follow_up, times
 from methvar.analyses.field_defects.outcome_sets import sample_sets
 from methvar.config.context import Context
 from methvar.config.field_outcome import check_outcome
@@ -18,9 +18,9 @@ from methvar.figures import field_outcome as figures
 from methvar.io.results import Results
 from methvar.io.sheet import Sheet
 from methvar.io.tables import write_json, write_table
-from methvar.report.field_outcome import outcome_findings
+from methvar.report.field_outcome import outcome_account, outcome_findings
 
-SURVIVAL = {"time": "time", "event": "event", "covariates": ["age", "stage"]}
+SURVIVAL = {"time": ["time"], "event": "event", "covariates": ["age", "stage"]}
 HEADLINE = f"z_{CLASSES[1]}"
 
 
@@ -59,7 +59,7 @@ def told(found, folder):
     results = Results(folder)
     assert figures.clinical(results)
     assert figures.survival(results)
-    return " ".join(outcome_findings(results))
+    return " ".join(outcome_findings(results) + outcome_account(results))
 
 
 def test_planted_links_are_found(tmp_path):
@@ -95,7 +95,10 @@ def test_a_patient_counts_once_and_gaps_are_left_out(tmp_path):
     assert set(found.clinical["patients"]) == {38}
     assert list(found.survival.query("headline")["left_out"]) == [2, 2, 3]
     why = "1 with a patient already counted, 1 with no time, 1 with no age"
-    assert f"37 patients; left out: {why}" in told(found, tmp_path)
+    text = told(found, tmp_path)
+    assert f"37 patients; left out: {why}" in text
+    assert f"adjusted Cox ({why})" in text
+    assert "stage as a factor with 3 levels" in text
 
 
 def test_an_effect_that_reverses_gets_no_single_hazard_ratio(tmp_path):
@@ -150,7 +153,7 @@ def test_an_outcome_cohort_uses_the_columns_it_has(tmp_path):
         ({}, {"time": np.nan}, "no patient has a score, a time"),
         ({}, {"event": np.nan}, "no patient has a score, a time"),
         ({}, {"age": np.nan}, "no patient has every covariate"),
-        ({}, {"stage": [f"s{i}" for i in range(40)]}, "too few for 41 terms"),
+        ({}, {"stage": [f"s{i // 2}" for i in range(40)]}, "too few for 21 terms"),
         ({HEADLINE: 1.0}, {}, "the same in all"),
         ({HEADLINE: np.nan}, {}, "no patient has a score"),
         ({HEADLINE: [-1000, *np.linspace(0, 1, 39)]}, {}, "PAM sets only 1 apart"),
@@ -192,8 +195,42 @@ def test_other_codings_need_event_levels():
 
 @pytest.mark.parametrize("cell", ["-3", "2020-01-31", "12 months"])
 def test_a_time_is_a_number_from_zero_up(cell):
-    with pytest.raises(InputError, match=f"sample '1' has '{cell}'"):
+    with pytest.raises(InputError, match=f"sample '1' has '{cell}'|'{cell}' .sample '1'"):
         times(as_sheet({"time": ["0", cell]}), "time")
+
+
+DEATHS = {
+    "event": ["Dead", "Dead", "Dead", "Alive", "Alive", "[Not Available]"],
+    "death": ["10", "20", "'--", "[Not Applicable]", "'--", "'--"],
+    "seen": ["[Not Available]", "'--", "25", "30", "40", "50"],
+}
+
+
+@pytest.mark.parametrize("columns", [["death", "seen"], ["seen", "death"]])
+def test_follow_up_in_two_columns(columns):
+    known = follow_up(as_sheet(DEATHS), SURVIVAL | {"time": columns}).dropna()
+    assert known.to_numpy().tolist() == [[10, 1], [20, 1], [30, 0], [40, 0]]
+
+
+@pytest.mark.parametrize(("column", "words"), [("death", "2 censored"), ("seen", "with an event")])
+def test_times_of_one_outcome_alone_are_refused(column, words):
+    with pytest.raises(InputError, match=words):
+        follow_up(as_sheet(DEATHS), SURVIVAL | {"time": [column]})
+
+
+def test_placeholders_are_no_clinical_levels():
+    scores, sheet = study(60)
+    gaps = (
+        sheet[["stage", "size"]]
+        .astype("str")
+        .mask(scores[HEADLINE].to_numpy()[:, None] + [0, 0] < -2)
+    )
+    clean, marked = (
+        analyse(scores, sheet.assign(**cells), ["stage", "size"], None).clinical
+        for cells in (gaps, gaps.fillna("[Not Available]"))
+    )
+    assert (clean["left_out"] > 5).all()
+    pd.testing.assert_frame_equal(clean, marked)
 
 
 def test_the_check_reports_every_mistake():

@@ -49,6 +49,7 @@ def test_the_summary_is_short_wrapped_and_names_stay_as_typed(outdir):
     words = " ".join(text.split())
     assert f"côlon: {CASE} against {CONTROL} - Mean: limma selects more probes" in words
     assert SET in words
+    assert "Samples left out: 1 (not compared: 'other')." in words
     assert "median under shuffling" not in words
 
 

@@ -82,6 +82,27 @@ def test_m_values_pairs_and_ids_in_another_column_are_recognised(init):
     assert study["comparisons"]["tumor"]["paired"]
 
 
+@pytest.mark.parametrize(
+    "column", ["Kids_First_Participant_ID", "bcr_patient_barcode", "subjectId"]
+)
+def test_a_column_of_people_is_proposed(init, column):
+    save(
+        group=STAGES,
+        patient_age=np.arange(24) // 2,
+        **{column: [f"P{at // 2}" for at in range(24)]},
+    )
+    assert init()["cohorts"]["main"]["patient"] == column
+
+
+@pytest.mark.parametrize("first", ["control", "kind 0"])
+def test_a_group_column_of_17_levels_is_compared(first):
+    levels = [first, *(f"kind {at}" for at in range(1, 17))]
+    table = pd.DataFrame({"group": levels * 3, "smoker": ["yes", "no", "[Unknown]"] * 17})
+    text = draft({"betas": "b"}, Sheet(table.rename(index=str), "sheet"), {})
+    assert yaml.safe_load(text)["comparisons"]["groups"]["levels"] == sorted(levels)
+    assert "classifiers" not in text
+
+
 def test_subtypes_are_compared_at_once_and_no_groups_not_at_all(init, tmp_path):
     save(subtype=["Basal", "LumA", "Normal-like"] * 8)
     assert init()["comparisons"]["groups"]["levels"] == ["Basal", "LumA", "Normal-like"]

@@ -2,13 +2,14 @@
 
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.field_defects.outcome_columns import (
-    clinical_values,
     event_cells,
+    follow_up,
+    follow_up_columns,
     has_column,
     times,
 )
 from methvar.config.context import Context
-from methvar.errors import InputError, Problems
+from methvar.errors import InputError, Problems, placed
 from methvar.io.sheet import Level, Sheet
 
 
@@ -26,24 +27,29 @@ def _holding(column: Level, cohorts: list[str], context: Context) -> list[Sheet]
 
 
 def check_outcome(settings: Settings, context: Context) -> None:
-    problems, survival = Problems(), settings.get("survival")
+    problems, survival = Problems(), settings.get("survival", {})
     discovery = _cohorts([settings["discovery"]], context)
     tumours = (_cohorts(settings["later"], context) or discovery) + settings["outcome"]
     for column in settings["clinical"]:
         with problems.at("clinical"):
             for sheet in _holding(column, discovery + tumours, context):
-                clinical_values(sheet, column)
+                sheet.values(column)
     if survival:
-        with problems.at("survival: time"):
-            for sheet in _holding(survival["time"], tumours, context):
-                times(sheet, survival["time"])
+        for column in survival["time"]:
+            with problems.at("survival: time"):
+                for sheet in _holding(column, tumours, context):
+                    times(sheet, column)
         with problems.at("survival: event"):
             for sheet in _holding(survival["event"], tumours, context):
                 event_cells(sheet, survival)
         for column in survival["covariates"]:
             with problems.at("survival: covariates"):
-                if column in (survival["time"], survival["event"]):
+                if column in follow_up_columns(survival):
                     raise InputError(f"'{column}' is the outcome itself. Remove it.")
                 for sheet in _holding(column, tumours, context):
-                    clinical_values(sheet, column)
+                    sheet.values(column)
     problems.raise_any()
+    with placed("survival: time"):
+        for sheet in _holding(survival["event"], tumours, context) if survival else []:
+            if all(has_column(sheet, column) for column in survival["time"]):
+                follow_up(sheet, survival)

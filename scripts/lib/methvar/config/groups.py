@@ -9,7 +9,7 @@ import pandas as pd
 
 from methvar.errors import InputError, placed
 from methvar.io.sheet import Sheet
-from methvar.io.sheet_edits import LABEL, with_level
+from methvar.io.sheet_edits import LABEL
 from methvar.io.text import folded
 
 # Among more levels, some would add up to any size by chance.
@@ -36,7 +36,7 @@ def _counts_text(counts: pd.Series) -> str:
 
 def _size_of(sheet: Sheet, column: str, level: str) -> int:
     try:
-        return int(with_level(sheet, column, level).sum())
+        return int(sheet.has_level(column, [level]).count())
     except InputError:
         return 0
 
@@ -100,7 +100,7 @@ def _line(column: str, grouping: Grouping) -> str:
 
 
 def _proposals(sheet: Sheet, sizes: Sizes) -> str:
-    columns = {name: sheet.levels(name).value_counts() for name in sheet.table}
+    columns = {name: sheet.levels(name).value_counts() for name in sheet.intact}
     lines = []
     for name, counts in columns.items():
         pairs = [(str(level), count) for level, count in sorted(counts.items())]

@@ -10,8 +10,8 @@ from methvar.analyses.published.figures import quoted_columns
 from methvar.analyses.published.quotable import QUOTABLE
 from methvar.config.context import Context
 from methvar.errors import InputError, Problems, choices, listing, placed
-from methvar.io.cells import matching
 from methvar.io.geo.series import DEFAULT_GEO_URL
+from methvar.io.labels import spellings
 from methvar.sections import entries
 
 
@@ -59,7 +59,7 @@ def _check_reference(figure: Settings, context: Context) -> None:
                 raise InputError(f"'{name}' does not run {method}. Add it to its `methods`.")
     for column, levels in [*figure["rows"].items(), *figure.get("share", {}).items()]:
         for level in levels if column in known else ():
-            if not matching(level, cells := list(map(str, known[column]))):
+            if not spellings(level, cells := list(map(str, known[column]))):
                 raise InputError(f"no row will have {column} '{level}'. {choices(level, cells)}")
 
 

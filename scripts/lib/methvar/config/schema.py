@@ -9,12 +9,14 @@ from typing import Any
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
+from methvar.config.typed import Typed
 from methvar.errors import InputError, choices, listing
 from methvar.io.text import as_number
 from methvar.sources import WORKFLOW
 
 Schema = dict[str, Any]
 
+_CELL = ["string", "number", "boolean"]
 _TYPE_WORDS = {
     "object": "a set of `key: value` lines",
     "array": "a list",
@@ -41,15 +43,25 @@ def schema() -> Schema:
     return yaml.safe_load((WORKFLOW / "config" / "schema.yaml").read_text(encoding="utf-8"))
 
 
+def _is_unset(key: str, value: Any) -> bool:
+    """`case: null` names a genotype."""
+    if isinstance(value, Typed):
+        return value.value is None and (key not in ("reference", "case") or value in ("", "~"))
+    return value is None
+
+
 def _as_meant(value: Any, rule: Schema) -> Any:
     """A fresh copy with defaults, in which `age` is `[age]`, `1e-5` a number, `iEVORA` `ievora`."""
     kind = rule.get("type")
+    if isinstance(value, Typed) and kind != "array":
+        is_text = kind in ("string", _CELL) and value not in ("", "~")
+        value = str(value) if is_text else value.value
     if isinstance(value, datetime.date):
         value = str(value)
     if kind in ("object", ["object", "string"]) and isinstance(value, Mapping):
         known, other = rule.get("properties", {}), rule.get("additionalProperties") or {}
         given = {str(key): item for key, item in value.items()}
-        given = {key: item for key, item in given.items() if item is not None or key not in known}
+        given = {k: item for k, item in given.items() if k not in known or not _is_unset(k, item)}
         defaults = {key: part["default"] for key, part in known.items() if "default" in part}
         merged = given | {key: item for key, item in defaults.items() if key not in given}
         # In the schema's order, so that moving a line does not count as a change of settings.

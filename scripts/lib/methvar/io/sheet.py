@@ -1,57 +1,205 @@
-"""Sample sheets, and matching the config's names and levels to them."""
+"""Sample sheets. Every analysis reads a column through `Sheet`, and so reads it the same way."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
+import yaml
 
 from methvar.errors import InputError, choices, listing
-from methvar.io import text
+from methvar.io import columns, labels, text
 from methvar.io.cells import Level as Level
-from methvar.io.cells import find, heads_ids, matching, one_spelling, read_cells
+from methvar.io.cells import find, heads_ids, read_cells
+
+_MOST_COMPARED = 100  # levels that are compared with each other for typing slips
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """Text cells, NaN where missing, sorted by sample id so that the file's order never matters."""
+    """Text cells, NaN where empty, sorted by sample id so that the file's order never matters.
+
+    By column, `types` are those that the config states, and `named` the cells that it calls levels.
+    """
 
     table: pd.DataFrame
     path: str
+    types: Mapping[str, columns.Kind] = field(default_factory=dict)
+    named: Mapping[str, frozenset[str]] = field(default_factory=dict)
+
+    def heading(self, name: Level) -> str:
+        headings = [self.table.index.name or "index", *self.table.columns]
+        return find(name, headings, f"{self.path} has no column")
+
+    def place(self, name: Level) -> str:
+        return f"column '{self.heading(name)}' of {self.path}"
+
+    def cells(self, name: Level) -> pd.Series:
+        """As written, with placeholders such as `[Not Available]`."""
+        heading = self.heading(name)
+        return (
+            self.table[heading]
+            if heading in self.table
+            else self.table.index.to_series(name=heading)
+        )
 
     def column(self, name: Level) -> pd.Series:
-        table = self.table.reset_index().set_index(self.table.index)
-        return table[find(name, table.columns, f"{self.path} has no column")]
+        """NaN where there is no value."""
+        cells = self.cells(name)
+        named = {text.folded(cell) for cell in self.named.get(str(cells.name), ())}
+        marks = filter(labels.is_placeholder, cells.dropna().unique())
+        return cells.mask(cells.isin([mark for mark in marks if text.folded(mark) not in named]))
+
+    def why_missing(self, name: Level, samples: pd.Index | None = None) -> str:
+        """For the account of samples left out, with the placeholders that they have."""
+        marks = self.cells(name)[self.column(name).isna()]
+        marks = (marks if samples is None else marks[marks.index.isin(samples)]).dropna().unique()
+        return f"no value for {name}" + (f": {listing(sorted(marks), 3)}" if len(marks) else "")
+
+    def with_types(self, types: Mapping[str, columns.Kind]) -> "Sheet":
+        stated = {self.heading(name): kind for name, kind in types.items()}
+        return replace(self, types={**self.types, **stated})
+
+    def naming(self, name: Level, wanted: Iterable[Level]) -> "Sheet":
+        """A sheet in which the `wanted` are levels, even those that look like placeholders."""
+        cells = self.cells(name)
+        present = list(cells.dropna().unique())
+        found = {cell for level in wanted for cell in labels.spellings(level, present)[:1]}
+        heading = str(cells.name)
+        return replace(
+            self, named={**self.named, heading: self.named.get(heading, frozenset()) | found}
+        )
+
+    @property
+    def intact(self) -> list[str]:
+        """The columns that `levels` does not refuse, for checks that try them all."""
+        return [name for name in self.table if not len(self._rounded(name))]
+
+    def _rounded(self, name: Level) -> pd.Series:
+        cells = self.cells(name)
+        is_number = self.types.get(str(cells.name)) == "number"
+        return columns.rounded_barcodes(cells.iloc[:0] if is_number else cells)
 
     def levels(self, name: Level) -> pd.Series:
-        """A column in which cells that only spell a label differently share its commonest form."""
-        return one_spelling(self.column(name))
+        """A column in which the spellings of a level all take its commonest one."""
+        if len(rounded := self._rounded(name)):
+            raise InputError(
+                f"{self.place(name)} has '{rounded.iloc[0]}' (sample '{rounded.index[0]}'). A "
+                "spreadsheet has rounded these barcodes, so that different ones look the same. "
+                "Copy them from the original file into a column formatted as text."
+            )
+        cells = self.column(name)
+        return labels.one_name(cells, self.named.get(str(cells.name), ()))
 
     def has_level(self, name: Level, wanted: Iterable[Level]) -> pd.Series:
         """For each sample, the wanted level that it has, as the sheet spells it; else NaN."""
-        column = self.levels(name)
-        present = list(column.value_counts().index)
+        wanted = list(wanted)
+        column, cells = self.naming(name, wanted).levels(name), self.cells(name)
+        level_of = dict(zip(cells[column.notna()], column.dropna(), strict=True))
         matched = []
         for level in wanted:
-            found = matching(level, present)
+            found = sorted({level_of[cell] for cell in labels.spellings(level, list(level_of))})
             if not found:
+                present = column.value_counts().index
                 raise InputError(
-                    f"column '{column.name}' of {self.path} has no level '{level}'. "
-                    + choices(level, present)
+                    f"{self.place(name)} has no level '{level}'. {choices(level, present)}"
                 )
             if len(found) > 1:
                 raise InputError(
-                    f"{level} could mean any of {listing(found)} in column '{column.name}' of "
-                    f"{self.path}. Write the one you mean in quotes, or give them one spelling."
+                    f"{level} could mean any of {listing(found)} in {self.place(name)}. Write the "
+                    "one you mean in quotes, or give them one spelling."
                 )
             matched += found
         return column.where(column.isin(matched))
 
+    def chosen(self, name: Level, wanted: Collection[Level]) -> pd.Series:
+        """`has_level`, for choosing samples: none may be missed for a slip in its label."""
+        sheet = self.naming(name, wanted)
+        found = sheet.has_level(name, wanted)
+        unnamed = sheet.has_level(name, sheet.named[self.heading(name)]).isna()
+        self._refuse_look_alikes(name, found.dropna(), sheet.levels(name)[unnamed].dropna())
+        return found
+
+    def _refuse_look_alikes(self, name: Level, first: pd.Series, second: pd.Series) -> None:
+        if max(first.nunique(), second.nunique()) > _MOST_COMPARED:
+            return
+        for level, n in first.value_counts().items():
+            for sample, other in second.drop_duplicates().items():
+                if labels.look_alike(str(level), other):
+                    raise InputError(
+                        f"{self.place(name)} has both '{level}' ({n}) and '{other}' "
+                        f"({(second == other).sum()}, such as sample '{sample}'), which may be one "
+                        "level. Give them one name, or clearly different ones, in the sheet or "
+                        "with the cohort's `recode`."
+                    )
+
+    def kind(self, name: Level) -> columns.Kind:
+        """The whole column decides, so that every analysis reads it alike."""
+        return self.types.get(self.heading(name)) or columns.kind_of(self.levels(name))
+
+    def numbers(self, name: Level, samples: pd.Index | None = None, remedy: str = "") -> pd.Series:
+        """Floats, whatever the column's kind. Only the cells of `samples` need be numbers."""
+        self.levels(name)
+        cells = self.column(name) if samples is None else self.column(name)[samples]
+        values = columns.as_numbers(cells, self.place(name), remedy)
+        if cells.name not in self.types and len(codes := columns.missing_codes(values)):
+            raise InputError(
+                f"{self.place(name)} has {codes.iloc[0]:g} (sample '{codes.index[0]}'), which "
+                "looks like a code for a missing value. Make it NA, in the sheet or with the "
+                f"cohort's `recode`; or, if it is real, {self._stating(name, 'number')}."
+            )
+        return values
+
+    def values(self, name: Level, samples: pd.Index | None = None) -> pd.Series:
+        """Floats for a number, text for a factor; and a question where it could be either."""
+        kind, levels = self.kind(name), self.levels(name)
+        as_factor = self._stating(name, "factor")
+        if kind == "number":
+            return self.numbers(name, samples, f" If it holds categories, {as_factor}.")
+        if kind != "factor":
+            held = f"{levels.nunique()} different values among {levels.count()} samples"
+            held += f", such as {listing(levels.dropna().unique()[:3])}"
+            raise InputError(
+                f"{self.place(name)} has {held}, which could be amounts or labels. For one slope, "
+                f"{self._stating(name, 'number')}; for a level each, write `factor` there."
+                if kind == "either"
+                else f"{self.place(name)} has {held}: too many for categories. Write them as "
+                f"plain numbers, or merge them; or, to keep a level for each, {as_factor}."
+            )
+        return self.factor(name, samples)
+
+    def factor(self, name: Level, samples: pd.Index | None = None) -> pd.Series:
+        """`levels`, for a use in which every level counts and the config names none."""
+        levels = self.levels(name) if samples is None else self.levels(name)[samples]
+        nulls = self.cells(name)[self.column(name).isna()].dropna().str.casefold() == "null"
+        if self.levels(name).nunique() == 1 and nulls.any():
+            raise InputError(
+                f"{self.place(name)} holds only '{levels.mode()[0]}' and 'null', which could be a "
+                "genotype or a missing value. With the cohort's `recode`, give 'null' another "
+                "name, or NA."
+            )
+        if levels.name not in self.types:
+            self._refuse_look_alikes(name, levels.dropna(), levels.dropna())
+        return levels
+
+    def _stating(self, name: Level, kind: str) -> str:
+        stated = yaml.safe_dump({self.heading(name): kind}, default_flow_style=True).strip()
+        return f"add `column_types: {stated}` beside `samples`"
+
+    def reading(self, values: pd.Series) -> str:
+        """How `values` were read, in words."""
+        if values.nunique() < 2:
+            return "a constant, which changes nothing"
+        if values.dtype != float:
+            return f"a factor with {values.nunique()} levels"
+        unit = columns.unit_of(self.column(str(values.name))[values.index])
+        return f"a number ({values.min():g} to {values.max():g}{unit and ' ' + unit})"
+
 
 def without_missing_marks(cells: pd.Series) -> pd.Series:
-    """Beside `+`, as in a column of receptor status, `-` is a level."""
-    is_level = (cells == "-") & cells.str.fullmatch(r"\++").any()
-    return cells.mask(cells.map(text.is_missing) & ~is_level)
+    """Beside `+`, as in a column of receptor status, `-` is a level. `null` may be one too."""
+    is_level = (cells == "-") & cells.str.fullmatch(r"\++|(?i:pos(itive)?)").any()
+    return cells.mask(cells.map(text.is_missing) & ~is_level & (cells.str.casefold() != "null"))
 
 
 def _usual_ids(table: pd.DataFrame) -> pd.Series:

@@ -1,11 +1,9 @@
 """What a config may do to a sample sheet: join, rename, recode, label and exclude."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
-import yaml
 
 from methvar.errors import InputError, choices, listing
 from methvar.io import text
@@ -47,36 +45,28 @@ def renamed(sheet: Sheet, names: Mapping[str, Level]) -> Sheet:
     return replace(sheet, table=table)
 
 
-def with_level(sheet: Sheet, column: str, key: str) -> pd.Series:
-    """A key has lost its YAML type by now: an unquoted `yes` arrives as the text 'True'."""
-    with suppress(InputError, yaml.YAMLError):
-        if not sheet.levels(column).eq(key).any() and isinstance(
-            typed := yaml.safe_load(key), bool | int | float
-        ):
-            return sheet.has_level(column, [typed]).notna()
-    return sheet.has_level(column, [key]).notna()
-
-
 def recoded(sheet: Sheet, columns: Mapping[str, Mapping[str, Level]]) -> Sheet:
     table = sheet.table.copy()
     for column, levels in columns.items():
         name = sheet.column(column).name
         if name not in table:
             raise InputError(f"'{name}' holds the sample ids, which cannot be recoded.")
+        sheet = sheet.naming(column, levels)
         for old, new in levels.items():
             label = ("yes" if new else "no") if isinstance(new, bool) else text.tidy(str(new))
-            table.loc[with_level(sheet, column, old), name] = (
+            table.loc[sheet.has_level(column, [old]).notna(), name] = (
                 None if text.is_missing(label) else label
             )
-    return replace(sheet, table=table)
+    return replace(sheet, table=table, named={})
 
 
 def labelled(sheet: Sheet, labels: Mapping[str, Mapping[str, list[Level]]]) -> Sheet:
     """With each sample's group in a new column, which is missing for the other levels."""
     [(column, groups)] = labels.items()
     found = pd.Series(None, sheet.table.index, dtype="str")
+    named = sheet.naming(column, (level for levels in groups.values() for level in levels))
     for group, levels in groups.items():
-        members = sheet.has_level(column, levels).dropna()
+        members = named.has_level(column, levels).dropna()
         if len(twice := members[found[members.index].notna()]):
             raise InputError(f"{listing(twice.unique())} is in two groups. Keep it in one.")
         found[members.index] = group

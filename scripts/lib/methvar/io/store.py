@@ -61,7 +61,10 @@ class Store:
     @cached_property
     def sheet(self) -> Sheet:
         """In the order of the matrix's columns."""
-        return Sheet(read_samples(self.folder, None), self.facts["provenance"]["sheet"])
+        provenance = self.facts["provenance"]
+        return Sheet(
+            read_samples(self.folder, None), provenance["sheet"], provenance.get("column_types", {})
+        )
 
     @property
     def measurements(self) -> pd.DataFrame:
@@ -130,5 +133,6 @@ def describe_store(
     write_table(sheet.table.reset_index(), folder / "samples.tsv")
     sizes = {"probes": len(probes), "samples": len(sheet.table)}
     version = {"format_version": FORMAT_VERSION, "methvar_version": __version__}
-    provenance = {"provenance": facts["provenance"] | {"sheet": sheet.path}}
+    about_sheet = {"sheet": sheet.path, "column_types": sheet.types}
+    provenance = {"provenance": facts["provenance"] | about_sheet}
     write_json(version | sizes | facts | provenance, folder / "store.json")

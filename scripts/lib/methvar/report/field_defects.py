@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from methvar.io.results import Results
-from methvar.report.field_outcome import outcome_findings
+from methvar.report.field_outcome import outcome_account, outcome_findings
 from methvar.report.field_regions import region_findings
 from methvar.report.words import count, number, p_value, percent, plural, series
 
@@ -20,6 +20,16 @@ def findings(results: Results) -> list[str]:
 def headline(results: Results) -> list[str]:
     rows = results.table("validation.tsv").itertuples()
     return [_selected(results), *(_auc(row, results) for row in rows)]
+
+
+def account(results: Results) -> list[str]:
+    """The samples lost beyond those that its comparisons lose."""
+    return [
+        f"{plural(about['left_out'], 'sample')} of {name} left out, as the discovery has their "
+        "individuals."
+        for name, about in results.facts["validate"].items()
+        if about["left_out"]
+    ] + outcome_account(results)
 
 
 def _hypervariable(results: Results) -> int:
@@ -103,9 +113,6 @@ def _validation(results: Results) -> list[str]:
                 f"in the cases (random probes: {count(row.higher_random)}) and "
                 f"{count(row.lower)} less often."
             )
-            if about["left_out"]:
-                shared = plural(about["left_out"], "sample")
-                sentence += f" Left out, as in the discovery: {shared}."
         elif row.empty_sets:
             empty = f"{count(row.empty_sets)} of {count(row.sets)}"
             sentence += f" Folds that selected nothing, and count as 0.5: {empty}."

@@ -54,6 +54,19 @@ def _left_out(row: Any) -> str:
     return f"; left out: {row.left_out_why}" if row.left_out else ""
 
 
+def outcome_account(results: Results) -> list[str]:
+    """How the clinical columns were read, and which samples each headline test lost."""
+    readings = [f"{name} as {how}" for name, how in outcome_facts(results)["readings"].items()]
+    sentences = [f"The clinical and survival tests read {'; '.join(readings)}."] * bool(readings)
+    survival = results.table("survival.tsv").query("model != 'log-rank'")
+    tests = pd.concat([results.table("clinical.tsv"), survival.assign(column=survival["model"])])
+    losing = tests[tests["headline"].eq(True) & (tests["left_out"] > 0)]
+    for label, rows in losing.groupby("set", sort=False):
+        parts = "; ".join(f"{row.column} ({row.left_out_why})" for row in rows.itertuples())
+        sentences.append(f"Samples of {label} were left out of these tests: {parts}.")
+    return sentences
+
+
 def outcome_findings(results: Results) -> list[str]:
     facts, sentences = outcome_facts(results), []
     if facts["clinical"]:
@@ -92,9 +105,6 @@ def _clinical(tests: pd.DataFrame) -> list[str]:
             for row in passing.drop_duplicates(["set", "column"]).head(_MOST_NAMED).itertuples()
         ]
         sentences.append(sentence + (f", led by {series(named)}." if named else "."))
-    for label, rows in made[made["headline"] & (made["left_out"] > 0)].groupby("set", sort=False):
-        parts = (f"{row.column} ({row.left_out_why})" for row in rows.itertuples())
-        sentences.append(f"Samples of {label} were left out of the tests of {series(parts)}.")
     untested = tests[tests.groupby(["set", "column"])["p"].transform("count") == 0]
     for (label, reason), rows in untested.groupby(["set", "reason"], sort=False):
         sentences.append(

@@ -56,6 +56,8 @@ def _analysis(html: str) -> str:
             lines.append(_wrapped(text))
         elif kind == "caution":
             lines.append(_wrapped(text, "  ! ", "    "))
+        elif kind == "account":
+            lines.append(_wrapped(text, "    ", "    "))
         elif kind != "aside":
             points += 1
             lines += [_wrapped(text, "  - ", "    ")] * (points <= _MOST_POINTS)

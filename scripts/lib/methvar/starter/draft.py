@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from methvar.analyses.promoters.levels import MOST_LEVELS
 from methvar.errors import listing
 from methvar.io.sheet import Sheet
 from methvar.starter import guess
@@ -76,13 +77,15 @@ def _comparisons(sheet: Sheet) -> Iterator[str]:
     yield "comparisons:" + _remark(f"other columns of groups: {listing(others, 5)}" * bool(others))
     levels = guess.usable_levels(sheet, column)
     control = guess.control_level(levels.index)
-    if control or len(levels) == 2:
+    if len(levels) == 2 or (control and len(levels) <= MOST_LEVELS):
         yield from _two_groups(sheet, column, control)
         return
     compared = {"cohort": COHORT, "group": column, "levels": list(levels.index)}
     yield "  groups:  # all at once; for two, give `reference` and `case` in place of `levels`"
     yield from (_line(2, key, value) for key, value in compared.items())
     yield from _adjustment(sheet)
+    if len(levels) > MOST_LEVELS:
+        return
     yield "\n# More analyses: remove the # to run one."
     yield _line(0, "# classifiers", {COHORT: compared})
     yield _line(0, "# promoters", {COHORT: compared}, "needs an annotation")

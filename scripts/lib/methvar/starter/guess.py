@@ -4,17 +4,16 @@ import re
 
 import pandas as pd
 
-from methvar.analyses.comparison.confounding import TECHNICAL
-from methvar.analyses.comparison.covariates import parsed
 from methvar.analyses.comparison.design import SMALLEST_GROUP
+from methvar.errors import InputError
+from methvar.io.columns import names_batch, names_person
 from methvar.io.sheet import Sheet
 
 _MOST_LEVELS, _FEWEST_PAIRS, _PAIRED_SHARE = 8, 7, 0.8
 _GROUP = r"group|status|condition|disease|diagnos|phenotype|class|tissue|type|histolog|source"
 _NOT_A_GROUP = r"\b(sex|gender|batch|chip|slide|plate|sentrix|position|platform|paired|event)\b"
-_PATIENT = (
-    r"(patient|donor|individual|subject|participant|person|case(?= id))( ?(id|no|number|code))?"
-)
+_SURELY_GROUPS = ("group", "groups", "sample group")
+_ID = r"(id|no|nr|number|code|barcode|identifier|name)$"
 _ROLE = r"yes|no|true|false|case|patient|control|ctrl|healthy|normal"
 _UNAFFECTED = r"\b(normals?|controls?|ctrl|healthy)\b"
 _CONTROL = r"\b(normals?|controls?|ctrl|healthy|benign|untreated)\b(?! ?like)|\bnon ?(tumou?r|canc)"
@@ -49,30 +48,37 @@ def earliest_first(levels: list[str]) -> list[str]:
 
 
 def patient_column(sheet: Sheet) -> str | None:
+    """Of several, the one that best shows who gave more than one sample."""
+
     def names_people(name: str) -> bool:
         """A column `patient` may instead say who is one."""
         levels = sheet.levels(name).dropna().unique()
         roles = set(levels) == {"0", "1"} or any(re.fullmatch(_ROLE, _words(x)) for x in levels)
-        return len(levels) > _MOST_LEVELS or (len(levels) > 1 and not roles)
+        is_id = len(_words(name).split()) == 1 or _says(_ID, name)
+        return is_id and (len(levels) > _MOST_LEVELS or (len(levels) > 1 and not roles))
 
-    named = (name for name in sheet.table if re.fullmatch(_PATIENT, _words(name)))
-    return next(filter(names_people, named), None)
+    named = filter(names_people, filter(names_person, sheet.intact))
+    return max(named, key=lambda name: sheet.levels(name).dropna().duplicated().any(), default=None)
 
 
 def group_columns(sheet: Sheet) -> list[str]:
-    """Those that divide the samples into a few groups, the likeliest first."""
+    """Those that divide the samples into groups, the likeliest first."""
+    patient = patient_column(sheet)
 
     def fits(name: str) -> bool:
         cells, sizes = sheet.levels(name).dropna(), usable_levels(sheet, name)
-        divides = 2 <= len(sizes) <= _MOST_LEVELS and sizes.sum() >= 0.8 * len(cells)
-        if TECHNICAL.search(name) and control_level(sizes.index) is None:
+        if _words(name) in _SURELY_GROUPS:
+            return len(sizes) >= 2
+        if names_batch(name) and control_level(sizes.index) is None:
             return False
-        return divides and not _says(_NOT_A_GROUP, name) and name != patient_column(sheet)
+        many = len(sizes) > _MOST_LEVELS and not _says(_GROUP, name)
+        divides = len(sizes) >= 2 and not many and sizes.sum() >= 0.8 * len(cells)
+        return divides and not _says(_NOT_A_GROUP, name) and name != patient
 
     def promise(name: str) -> tuple[bool, bool]:
         return control_level(usable_levels(sheet, name).index) is not None, _says(_GROUP, name)
 
-    return sorted(filter(fits, sheet.table), key=promise, reverse=True)
+    return sorted(filter(fits, sheet.intact), key=promise, reverse=True)
 
 
 def is_paired(sheet: Sheet, patient: str, column: str, levels: list[str]) -> bool:
@@ -85,11 +91,17 @@ def is_paired(sheet: Sheet, patient: str, column: str, levels: list[str]) -> boo
     )
 
 
+def _is_readable(sheet: Sheet, name: str) -> bool:
+    try:
+        return sheet.values(name).nunique() > 1
+    except InputError:
+        return False
+
+
 def usual_covariates(sheet: Sheet) -> list[str]:
     named = [name for name in sheet.table if _says(r"\b(age|sex|gender)\b", name)]
-    return [name for name in named if sheet.levels(name).nunique() > 1]
+    return [name for name in named if _is_readable(sheet, name)]
 
 
 def numeric_columns(sheet: Sheet) -> list[str]:
-    cells = {name: sheet.column(name).dropna() for name in sheet.table}
-    return [k for k, v in cells.items() if v.nunique() > _MOST_LEVELS and parsed(v).notna().all()]
+    return [k for k in sheet.table if _is_readable(sheet, k) and sheet.kind(k) == "number"]

@@ -25,6 +25,7 @@ from methvar.analyses.classifier.samples import (
 )
 from methvar.analyses.classifier.selection import rows_of
 from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.replicates import require_named_patients
 from methvar.analyses.promoters.levels import level_design
 from methvar.analyses.promoters.regions import promoter_regions
 from methvar.io.model import Model
@@ -156,6 +157,7 @@ class Classifier:
             "simulated": search.store.simulated,
             "settings": self._settings,
             "groups": design.sizes,
+            "account": design.account,
             "patients": len(set(patients_of(design))),
             "folds": self.nested.folds.max() + 1,
             "probes": search.store.n_probes,
@@ -170,6 +172,7 @@ class Classifier:
 def train(stores: dict[str, Store], settings: Settings, seed: int, threads: int = 1) -> Classifier:
     store = stores[settings["cohort"]]
     design = level_design(settings, store.sheet, keep_repeats=True)
+    require_named_patients(store, design, settings)
     folds = outer_folds(design, settings, seed)
     others = {name: stores[name] for name in (*settings["test"], *settings["predict"])}
     eligible = external.eligible_rows(store, list(others.values()))

@@ -1,27 +1,23 @@
 """Whether a technical batch goes with the groups of a comparison."""
 
-import re
 from typing import Any
 
 import numpy as np
 
 from methvar.analyses.comparison.design import Design, Settings
+from methvar.io.columns import names_batch
 from methvar.io.sheet import Sheet
 from methvar.stats.arrays import group_codes
 from methvar.stats.quality import association_p
 
-TECHNICAL = re.compile(
-    r"batch|chip|slide|sentrix|plate|array|platform|(?<![a-z])(run|lab|cent(re|er)|position|scan)(?![a-z])",
-    re.IGNORECASE,
-)
 _UNBALANCED_P = 0.01
 
 
 def confounded_batches(design: Design, sheet: Sheet, settings: Settings) -> list[dict[str, Any]]:
     """For the columns in `batches`, or else those whose names suggest a batch."""
-    names = settings.get("batches") or [name for name in sheet.table if TECHNICAL.search(name)]
-    adjusted = {sheet.column(name).name for name in settings["covariates"]}
-    compared = sheet.column(settings["exposure" if "exposure" in settings else "group"]).name
+    names = settings.get("batches") or list(filter(names_batch, sheet.intact))
+    adjusted = {sheet.heading(name) for name in settings["covariates"]}
+    compared = sheet.heading(settings["exposure" if "exposure" in settings else "group"])
     found = []
     for name in names:
         batches = sheet.levels(name)[design.samples.index]

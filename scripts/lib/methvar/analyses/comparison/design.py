@@ -42,7 +42,15 @@ class Design:
     paired: bool = False
     left_out: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    readings: dict[str, str] = field(default_factory=dict)  # how each covariate was read
     models_sex: bool = False  # whether sex is compared or is a covariate
+    within_sexes: bool = False  # whether shuffles stay within each sex
+
+    @property
+    def account(self) -> dict[str, Any]:
+        """For the findings: how the covariates were read, and how many samples were lost."""
+        lost = {why: len(samples) for why, samples in self.left_out.items()}
+        return {"covariates": self.readings, "left_out": lost}
 
     @property
     def kind(self) -> Kind:

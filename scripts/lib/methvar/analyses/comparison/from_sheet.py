@@ -1,18 +1,35 @@
 """From a comparison's settings and the sample sheet to its design."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.covariates import covariate_columns, numbers
 from methvar.analyses.comparison.design import Design, Settings
-from methvar.errors import InputError, Problems, listing
+from methvar.errors import InputError, Problems, listing, placed
 from methvar.io.sex import as_sex, sex_column
 from methvar.io.sheet import Level, Sheet
 
-WITHIN_SEXES = "The mix of sexes is uneven, so shuffles stay within each sex."
+
+def as_named(settings: Settings, sheet: Sheet) -> Sheet:
+    """The sheet with the types that an analysis states, and the levels that it names."""
+    sheet = sheet.with_types(settings.get("covariate_types", {}))
+    sides = [x for key in ("reference", "case", "levels") for x in settings.get(key, [])]
+    for name, levels in [(settings.get("group", ""), sides), *settings["where"].items()]:
+        with suppress(InputError):  # a wrong name is reported where it is used
+            sheet = sheet.naming(name, levels)
+    return sheet
+
+
+def model_columns(values: pd.Series) -> pd.DataFrame:
+    """A slope for a number; a column for each of a factor's levels but the first."""
+    if values.nunique() < 2:
+        return pd.DataFrame(index=values.index)
+    if values.dtype == float:
+        return (values - values.mean()).to_frame()
+    return pd.get_dummies(values, drop_first=True, dtype=float).mask(values.isna(), axis=0)
 
 
 def _sides(settings: Settings, sheet: Sheet) -> tuple[pd.Series, list[str]]:
@@ -23,10 +40,10 @@ def _sides(settings: Settings, sheet: Sheet) -> tuple[pd.Series, list[str]]:
         sides = {"reference": settings["reference"], "case": settings["case"]}
     problems, labels = Problems(), []
     codes = pd.Series(np.nan, index=sheet.table.index)
-    sheet.column(settings["group"])
+    sheet.levels(settings["group"])
     for code, (key, levels) in enumerate(sides.items()):
         with problems.at(key):
-            found = sheet.has_level(settings["group"], levels)
+            found = sheet.chosen(settings["group"], levels)
             if (twice := found.notna() & codes.notna()).any():
                 raise InputError(f"{listing(found[twice].unique())} is on two sides. Keep one.")
             codes[found.notna()] = code
@@ -63,36 +80,38 @@ def sheet_patients(sheet: Sheet, column: Level | None) -> pd.Series:
 def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -> Design:
     """`keep_repeats` is for analyses that allow for a patient's repeated samples themselves."""
     problems, index, patient = Problems(), sheet.table.index, settings.get("patient")
+    sheet, tested = as_named(settings, sheet), "exposure" if "exposure" in settings else "group"
     samples = pd.DataFrame(
         {"column": range(len(index)), "patient": sheet_patients(sheet, None)}, index
     )
     samples["stratum"] = ""
     labels: list[str] = []
-    notes, covariates = [], {}
+    notes, covariates, readings = [], {}, {}
     reasons: dict[str, pd.Series] = {}
 
-    with problems.at("exposure" if "exposure" in settings else "group"):
-        if "exposure" in settings:
-            samples["exposure"] = numbers(sheet, settings["exposure"])
-            reasons[f"no value for {settings['exposure']}"] = samples["exposure"].isna()
-        else:
+    def require(name: Level) -> None:
+        reasons[sheet.why_missing(name)] = sheet.levels(name).isna()
+
+    with problems.at(tested):
+        require(settings[tested])
+        if tested == "group":
             samples["code"], labels = _sides(settings, sheet)
             notes += _merged_spellings(sheet, settings["group"])
-            reasons[f"no value for {settings['group']}"] = sheet.column(settings["group"]).isna()
             others = sheet.levels(settings["group"])[samples["code"].isna()].dropna().unique()
             reasons[f"not compared: {listing(sorted(others))}"] = samples["code"].isna()
     for name, levels in settings["where"].items():
         with problems.at("where"):
-            reasons[f"filtered on {name}"] = sheet.has_level(name, levels).isna()
+            require(name)
+            reasons[f"filtered on {name}"] = sheet.chosen(name, levels).isna()
     for name in settings["covariates"]:
         with problems.at("covariates"):
-            reasons[f"no value for {name}"] = sheet.column(name).isna()
-            if patient is not None and sheet.column(name).name == sheet.column(patient).name:
+            require(name)
+            if patient is not None and sheet.heading(name) == sheet.heading(patient):
                 raise InputError(f"'{name}' is the patient column. Use `paired: true` instead.")
     if "strata" in settings:
         with problems.at("strata"):
+            require(settings["strata"])
             samples["stratum"] = sheet.levels(settings["strata"])
-            reasons[f"no value for {settings['strata']}"] = samples["stratum"].isna()
     if patient is not None:
         samples["patient"] = sheet_patients(sheet, patient)
     elif settings["paired"]:
@@ -112,17 +131,20 @@ def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -
         samples = leave_out(why, dropped)
     if settings["paired"]:
         samples = leave_out("no partner", ~_complete_pairs(samples, labels))
-    if "exposure" in settings:
+    if tested == "exposure":
+        with placed("exposure"):
+            samples["exposure"] = sheet.numbers(settings["exposure"], samples.index)
         samples["code"], labels = _halves(samples["exposure"], settings["exposure"])
 
     for name in settings["covariates"]:
         with problems.at("covariates"):
-            kind = settings["covariate_types"].get(str(name))
-            covariates[str(name)], note = covariate_columns(sheet, name, samples.index, kind)
-            notes.append(note)
+            values = sheet.values(name, samples.index)
+            covariates[str(name)] = model_columns(values)
+            readings[str(name)] = sheet.reading(values)
     problems.raise_any()
     samples = samples.astype({"code": np.intp})
-    design = Design(samples, labels, covariates, settings["paired"], left_out, notes).checked()
+    design = Design(samples, labels, covariates, settings["paired"], left_out, notes, readings)
+    design = design.checked()
     return _with_sex(design if keep_repeats else design.without_repeats(), settings, sheet)
 
 
@@ -131,16 +153,17 @@ def _with_sex(design: Design, settings: Settings, sheet: Sheet) -> Design:
     name, samples = sex_column(sheet, settings.get("sex")), design.samples
     cells = sheet.levels(name)[samples.index] if name else pd.Series(np.nan, samples.index)
     sexes = as_sex(cells) if as_sex(cells).notna().any() else cells
-    adjusted = name in [sheet.column(covariate).name for covariate in settings["covariates"]]
-    tested = sheet.column(settings["exposure" if "exposure" in settings else "group"]).name
+    adjusted = name in [sheet.heading(covariate) for covariate in settings["covariates"]]
+    tested = sheet.heading(settings["exposure" if "exposure" in settings else "group"])
     # Groups W and M could as well be wild type and mutant.
     spelt_out = all(len(label) > 1 for label in design.labels)
     compared = name == tested or (spelt_out and as_sex(pd.Series(design.labels)).notna().all())
-    samples, notes = samples.assign(sex=sexes), design.notes
-    if adjusted and design.is_uneven_in(sexes):
+    samples = samples.assign(sex=sexes)
+    if within := adjusted and design.is_uneven_in(sexes):
         samples["stratum"] = samples["stratum"] + "/" + sexes.astype("str").fillna("")
-        notes = [*notes, WITHIN_SEXES]
-    return replace(design, samples=samples, notes=notes, models_sex=bool(adjusted or compared))
+    return replace(
+        design, samples=samples, models_sex=bool(adjusted or compared), within_sexes=within
+    )
 
 
 def _halves(exposure: pd.Series, name: str) -> tuple[pd.Series, list[str]]:

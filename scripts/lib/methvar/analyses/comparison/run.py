@@ -12,6 +12,7 @@ from methvar.analyses.comparison.methods.base import Method, Outcome
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import Observed, observe
 from methvar.analyses.comparison.permute import Chance, Tallies, draw_shuffles
+from methvar.analyses.comparison.replicates import require_named_patients
 from methvar.analyses.comparison.sexes import sex_confounded
 from methvar.analyses.comparison.withholding import withheld_methods
 from methvar.io.store import Store
@@ -56,6 +57,8 @@ class Plan:
         """`withheld` is for a store that is derived from the cohort's."""
         self.store, self._settings = store, settings
         self._design = build_design(settings, store.sheet)
+        if withheld is None:
+            require_named_patients(store, self._design, settings)
         self._methods = chosen_methods(settings, self._design)
         self._withheld = (
             withheld_methods(store, self._design, self._methods) if withheld is None else withheld

@@ -11,7 +11,6 @@ from methvar.analyses.comparison.block import Block
 from methvar.analyses.comparison.confounding import confounded_batches
 from methvar.analyses.comparison.design import FEWEST_LABELLINGS, REPEATS
 from methvar.analyses.comparison.effects import classes, ratio_column
-from methvar.analyses.comparison.from_sheet import WITHIN_SEXES
 from methvar.analyses.comparison.methods.base import Method
 from methvar.analyses.comparison.run import Comparison
 from methvar.stats.arrays import Array, zero_filled
@@ -189,6 +188,7 @@ def facts(result: Comparison) -> dict[str, Any]:
         "groups": design.sizes,
         "adjusted": design.matrix.shape[1] > design.tested + 1,
         "repeats": len(design.left_out.get(REPEATS, [])),
+        "account": design.account,
         "samples_left_out": design.left_out,
         "notes": design.notes,
         "confounding": confounded_batches(design, result.store.sheet, result.settings),
@@ -197,7 +197,7 @@ def facts(result: Comparison) -> dict[str, Any]:
         "labelling_retained": round(result.retained, 3),
         "withheld": result.withheld,
         "skew_allowance": max(method.allowance for method in result.methods),
-        "within_sexes": WITHIN_SEXES in design.notes,
+        "within_sexes": design.within_sexes,
         "curved": design.curve.size > 0,
         "labellings": min(design.exchange.labellings, 10**9),
         "fewest_labellings": FEWEST_LABELLINGS,

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.covariates import covariate_columns
 from methvar.analyses.comparison.design import Design
+from methvar.analyses.comparison.from_sheet import model_columns
 from methvar.analyses.enrichment.hits import Hits
 from methvar.errors import InputError
 from methvar.io.sheet import Level, Sheet
@@ -23,7 +23,7 @@ def explaining_model(sheet: Sheet, column: Level, design: Design) -> tuple[Array
     """The store's columns of the cases that have a value, one a patient, and a model for them."""
     samples = design.samples[design.codes > 0] if design.kind == "two groups" else design.samples
     samples = samples[sheet.column(column)[samples.index].notna()].drop_duplicates("patient")
-    terms = covariate_columns(sheet, column, samples.index, None)[0].to_numpy(float)
+    terms = model_columns(sheet.values(column, samples.index)).to_numpy(float)
     matrix = np.column_stack([np.ones(len(samples)), terms])
     if terms.shape[1] == 0 or len(samples) < matrix.shape[1] + _SPARE_SAMPLES:
         whom = f"'{design.labels[1]}' samples" if design.kind == "two groups" else "samples"

@@ -6,7 +6,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from scipy import special, stats
 
-from methvar.analyses.field_defects.outcome_columns import clinical_values, has_column
+from methvar.analyses.field_defects.outcome_columns import has_column
 from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
 from methvar.io.sheet import Level
 from methvar.stats.multiple import benjamini_hochberg
@@ -56,7 +56,7 @@ def clinical_tables(
     for samples in sets:
         main = "burden" if samples.role == "matched" else headline
         for column in (name for name in columns if has_column(samples.sheet, name)):
-            values = samples.recorded(clinical_values(samples.sheet, column))
+            values = samples.recorded(samples.sheet.values(column))
             about = {"set": samples.label, "role": samples.role, "cohort": samples.cohort}
             about["column"] = str(values.name)
             if samples.scores.columns.empty:

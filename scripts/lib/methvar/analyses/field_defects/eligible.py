@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.covariates import parsed
-from methvar.analyses.comparison.from_sheet import build_design
+from methvar.analyses.comparison.from_sheet import as_named, build_design, model_columns
 from methvar.analyses.progression.candidates import Stage
 from methvar.stats.arrays import Array
-from methvar.stats.linear import independent_columns
+from methvar.stats.linear import independent
 
 
 def eligible(stage: Stage, keep_repeats: bool = True) -> Stage:
@@ -23,14 +22,9 @@ def eligible(stage: Stage, keep_repeats: bool = True) -> Stage:
 def covariates_of(stage: Stage, samples: pd.Index) -> tuple[Array, Array]:
     """Which of the cohort's `samples` have the stage's covariates; and for those, an intercept
     and the covariates, read as the stage reads them."""
-    sheet, parts = stage.store.sheet, [pd.DataFrame({"intercept": 1.0}, samples)]
-    for name, own in stage.design.covariates.items():
-        if not own.isin([0, 1]).all(axis=None):
-            values = parsed(sheet.column(name)[samples])
-            parts.append((values - values.mean()).to_frame())
-        elif len(own.columns):
-            levels = sheet.levels(name)[samples]
-            parts.append(pd.get_dummies(levels, dtype=float).mask(levels.isna(), axis=0))
-    matrix = np.hstack(parts)
-    known = ~np.isnan(matrix).any(axis=1)
-    return known, matrix[known][:, independent_columns(matrix[known])]
+    sheet = as_named(stage.settings, stage.store.sheet)
+    varying = [name for name, own in stage.design.covariates.items() if len(own.columns)]
+    parts = [model_columns(sheet.values(name, samples)) for name in varying]
+    matrix = np.hstack([np.ones((len(samples), 1)), *parts])
+    known = np.isnan(matrix).sum(axis=1) == 0
+    return known, independent(matrix[known])

@@ -6,7 +6,12 @@ import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
 from methvar.analyses.field_defects.clinical import clinical_tables
-from methvar.analyses.field_defects.outcome_columns import event_cells, has_column
+from methvar.analyses.field_defects.outcome_columns import (
+    event_cells,
+    event_column,
+    follow_up_columns,
+    has_column,
+)
 from methvar.analyses.field_defects.outcome_sets import SampleSet, headline_score
 from methvar.analyses.field_defects.survival import survival_tables
 from methvar.io.sheet import Level, Sheet
@@ -19,8 +24,16 @@ def _lacking(sets: list[SampleSet], columns: list[Level]) -> dict[str, list[str]
 
 def _coding(sheet: Sheet, survival: Settings) -> dict[str, list[str]]:
     is_event = event_cells(sheet, survival)
-    cells = sheet.levels(survival["event"]).dropna()
+    cells = event_column(sheet, survival)
     return {"event": sorted(set(cells[is_event])), "censored": sorted(set(cells[~is_event]))}
+
+
+def _readings(sets: list[SampleSet], columns: list[Level]) -> dict[str, str]:
+    found: dict[str, dict[str, None]] = {}
+    for sheet in {samples.cohort: samples.sheet for samples in sets}.values():
+        for name in (name for name in columns if has_column(sheet, name)):
+            found.setdefault(str(name), {})[sheet.reading(sheet.values(name))] = None
+    return {name: " or ".join(readings) for name, readings in found.items()}
 
 
 def outcome(
@@ -29,7 +42,7 @@ def outcome(
     headline, survival = headline_score(classes), survival or {}
     stage = "later" if any(samples.role == "later" for samples in sets) else "at_risk"
     tumours = [samples for samples in sets if survival and samples.role in (stage, "outcome")]
-    needed = [survival[key] for key in ("time", "event") if survival]
+    needed = follow_up_columns(survival)
     followed = [s for s in tumours if all(has_column(s.sheet, name) for name in needed)]
     covariates = survival.get("covariates", [])
     tables = clinical_tables(sets, clinical, headline)
@@ -38,6 +51,7 @@ def outcome(
         "headline": headline,
         "clinical": [str(name) for name in clinical],
         "survival": survival,
+        "readings": _readings(sets, clinical) | _readings(followed, covariates),
         "codings": {samples.cohort: _coding(samples.sheet, survival) for samples in followed},
         "lacking": _lacking(sets, clinical) | _lacking(followed, clinical + covariates),
         "without_follow_up": _lacking(tumours, needed),

@@ -4,18 +4,18 @@ from contextlib import suppress
 
 import pandas as pd
 
-from methvar.analyses.comparison.covariates import holds_categories, numbers, parsed
 from methvar.analyses.comparison.design import Settings
 from methvar.errors import InputError, listing
+from methvar.io.columns import unit_of
+from methvar.io.labels import plain
 from methvar.io.sheet import Level, Sheet
-from methvar.io.text import folded
 
-_CODINGS = (("0", "1"), ("false", "true"), ("no", "yes"), ("alive", "dead"))
+_CODINGS = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("alive", "dead"))
 
 
 def has_column(sheet: Sheet, name: Level) -> bool:
     try:
-        sheet.column(name)
+        sheet.heading(name)
     except InputError:
         return False
     return True
@@ -29,29 +29,24 @@ def _refuse(cells: pd.Series, sheet: Sheet, expected: str) -> None:
         )
 
 
-def clinical_values(sheet: Sheet, name: Level) -> pd.Series:
-    """Floats for a number, text for a factor. The whole column decides which it is."""
-    levels = sheet.levels(name)
-    values = parsed(levels.dropna())
-    if holds_categories(values):
-        return levels.astype("str")
-    _refuse(levels[values.index[values.isna()]], sheet, "numbers")
-    return numbers(sheet, name)
-
-
 def times(sheet: Sheet, name: Level) -> pd.Series:
-    cells = sheet.column(name).dropna()
-    _refuse(cells[~(parsed(cells) >= 0)], sheet, "follow-up times, as numbers from 0 up")
-    values, dotted = numbers(sheet, name), cells[cells.str.contains(".", regex=False)]
+    cells, values = sheet.column(name).dropna(), sheet.numbers(name)
+    _refuse(cells[values[cells.index] < 0], sheet, "follow-up times, as numbers from 0 up")
+    dotted = cells[cells.str.contains(".", regex=False)]
     # Among days such as 962, a 2.680 is likely to be 2680.
     if dotted.str.fullmatch(r"[1-9]\d?\.\d{3}").all() and values.max() >= 100:
         _refuse(dotted, sheet, "times without a thousands mark")
     return values
 
 
+def event_column(sheet: Sheet, survival: Settings) -> pd.Series:
+    name = survival["event"]
+    return sheet.naming(name, survival.get("event_levels", [])).levels(name).dropna()
+
+
 def event_cells(sheet: Sheet, survival: Settings) -> pd.Series:
     """For each sample that has an entry, whether it is an event."""
-    cells = sheet.levels(survival["event"]).dropna()
+    cells = event_column(sheet, survival)
     place = f"column '{cells.name}' of {sheet.path} holds {listing(sorted(cells.unique()))}"
     if "event_levels" in survival:
         found = pd.Series(False, cells.index)
@@ -61,14 +56,40 @@ def event_cells(sheet: Sheet, survival: Settings) -> pd.Series:
         if not found.any() and cells.nunique() > 1:
             raise InputError(f"{place}, and none is among `event_levels`. List those of an event.")
         return found
-    codes = cells.map(folded).astype("str").str.replace(r"^([01])[.,]0+$", r"\1", regex=True)
+    codes = cells.map(plain).astype("str")
     for coding in _CODINGS:
         if codes.isin(coding).all():
             return codes == coding[1]
     raise InputError(f"{place}. List the values that mean an event as `event_levels`.")
 
 
+def _one_time(sheet: Sheet, names: list[Level], event: pd.Series) -> pd.Series:
+    """Of two columns, the one that censored patients fill less holds the time of the event."""
+    if len({unit_of(sheet.column(name)) for name in names} - {""}) > 1:
+        raise InputError(f"the columns {listing(names)} have different units. Give both in one.")
+    columns = sorted((times(sheet, name) for name in names), key=lambda x: x[event == 0].count())
+    return columns[0].where(event == 1, columns[-1])
+
+
+def _require_both_outcomes(sheet: Sheet, names: list[Level], known: pd.DataFrame) -> None:
+    """Times of the dead alone, or of the living alone, give a biased answer."""
+    timed = known["time"].notna().groupby(known["event"]).agg(["mean", "sum", "size"])
+    for code, whom, least in [(0, "censored samples", 0.1), (1, "samples with an event", 0.5)]:
+        if len(timed) == 2 and timed["mean"][code] < least * timed["mean"][1 - code]:
+            raise InputError(
+                f"in {sheet.path}, {timed['sum'][code] or 'none'} of the {timed['size'][code]} "
+                f"{whom} have a time in {listing(names)}. If another column holds theirs, give "
+                "both, as in `time: [days_to_death, days_to_last_follow_up]`."
+            )
+
+
 def follow_up(sheet: Sheet, survival: Settings) -> pd.DataFrame:
     """`time` and `event` (1 or 0) for every sample of the sheet; NaN where missing."""
-    event = event_cells(sheet, survival).astype(float)
-    return times(sheet, survival["time"]).to_frame("time").assign(event=event)
+    event = event_cells(sheet, survival).astype(float).reindex(sheet.table.index)
+    known = pd.DataFrame({"time": _one_time(sheet, survival["time"], event), "event": event})
+    _require_both_outcomes(sheet, survival["time"], known)
+    return known
+
+
+def follow_up_columns(survival: Settings) -> list[Level]:
+    return [*survival["time"], survival["event"]] if survival else []

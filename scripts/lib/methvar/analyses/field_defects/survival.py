@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
-from methvar.analyses.field_defects.outcome_columns import clinical_values, follow_up, has_column
+from methvar.analyses.field_defects.outcome_columns import follow_up, has_column
 from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
 from methvar.stats.arrays import Array
 from methvar.stats.cox import cox, hazard_ratio, proportional_hazards, residual_p
@@ -125,7 +125,7 @@ def survival_tables(
         sheet, rows = samples.sheet, []
         known = follow_up(sheet, survival).loc[samples.scores.index]
         listed = [name for name in survival["covariates"] if has_column(sheet, name)]
-        covariates = pd.DataFrame({str(x): clinical_values(sheet, x) for x in listed}, known.index)
+        covariates = pd.DataFrame({str(x): sheet.values(x) for x in listed}, known.index)
         for score in dict.fromkeys(filter(None, [headline, *samples.scores])):
             scored = known.assign(score=samples.scores.get(score))
             patients = _complete(samples, scored)[0]

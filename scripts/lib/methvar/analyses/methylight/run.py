@@ -84,6 +84,7 @@ def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Set
         "samples": len(design.samples),
         "individuals": design.samples["patient"].nunique(),
         "left_out": design.left_out,
+        "account": design.account,
         "notes": assay.notes + design.notes,
         "dna": {"label": dna.label, "is_ct": dna.is_ct} if dna else None,
         "methods": {method.name: {"title": method.title} for method in methods},

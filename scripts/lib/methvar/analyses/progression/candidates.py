@@ -13,6 +13,7 @@ from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.comparison.observe import observe
+from methvar.analyses.comparison.replicates import require_named_patients
 from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
@@ -43,7 +44,9 @@ class Stage:
 
 
 def open_stage(store: Store, settings: Settings) -> Stage:
-    return Stage(store, settings, build_design(settings, store.sheet))
+    design = build_design(settings, store.sheet)
+    require_named_patients(store, design, settings)
+    return Stage(store, settings, design)
 
 
 def open_stages(stores: dict[str, Store], comparisons: dict[str, Settings]) -> dict[str, Stage]:

@@ -1,7 +1,7 @@
 """The samples of an analysis of subtypes."""
 
 from methvar.analyses.comparison.design import Design, Settings
-from methvar.analyses.comparison.from_sheet import build_design
+from methvar.analyses.comparison.from_sheet import as_named, build_design
 from methvar.errors import InputError, listing
 from methvar.io.sheet import Sheet
 
@@ -14,10 +14,11 @@ def level_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -
     Rank tests count samples as independent, so a patient's first sample stands for them in a level.
     """
     if "levels" not in settings:
-        kept = sheet.levels(settings["group"])
+        sheet, kept = as_named(settings, sheet), sheet.table.index
         for column, wanted in settings["where"].items():
-            kept = kept.where(sheet.has_level(column, wanted).notna())
-        settings = settings | {"levels": sorted(kept.dropna().unique())}
+            kept = kept.intersection(sheet.chosen(column, wanted).dropna().index)
+        levels = sheet.factor(settings["group"], kept).dropna().unique()
+        settings = settings | {"levels": sorted(levels)}
     if not 2 <= len(settings["levels"]) <= MOST_LEVELS:
         raise InputError(
             f"2 to {MOST_LEVELS} levels are needed, and '{settings['group']}' gives "

@@ -8,6 +8,7 @@ import pandas as pd
 
 from methvar.analyses.comparison.confounding import confounded_batches
 from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.comparison.replicates import require_named_patients
 from methvar.analyses.promoters import probes, replication, tables
 from methvar.analyses.promoters.levels import level_design
 from methvar.analyses.promoters.parametric import parametric_table
@@ -68,6 +69,7 @@ def find_promoters(
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     store, rule = stores[settings["cohort"]], Rule.of(settings)
     design = level_design(settings, store.sheet)
+    require_named_patients(store, design, settings)
     every = promoter_regions(store, settings["upstream"], settings["downstream"])
     promoters, labels = every.where(every.sizes >= rule.min_probes), design.labels
     if promoters.table.empty:
@@ -139,6 +141,7 @@ def find_promoters(
         "simulated": any(other.simulated for other in stores.values()),
         "kind": "several groups",
         "groups": design.sizes,
+        "account": design.account,
         "samples_left_out": design.left_out,
         "confounding": confounded_batches(design, store.sheet, settings | {"covariates": []}),
         "promoters": {"annotated": len(every.table), "tested": len(promoters.table)},

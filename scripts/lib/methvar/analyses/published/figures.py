@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from methvar.errors import InputError, listing, placed
-from methvar.io.cells import Level, matching
+from methvar.io.cells import Level
+from methvar.io.labels import spellings
 from methvar.io.tables import read_table
 
 Figure = Mapping[str, Any]
@@ -26,8 +27,8 @@ def quoted_columns(figure: Figure) -> list[str]:
 def _meets(table: pd.DataFrame, conditions: Mapping[str, list[Level]]) -> pd.Series:
     kept = pd.Series(True, table.index)
     for column, levels in conditions.items():
-        present = table[column].dropna().unique()
-        kept &= table[column].isin([cell for level in levels for cell in matching(level, present)])
+        present = list(table[column].dropna().unique())
+        kept &= table[column].isin([cell for level in levels for cell in spellings(level, present)])
     return kept
 
 

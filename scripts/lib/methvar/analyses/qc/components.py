@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from methvar.analyses.comparison.covariates import holds_categories, parsed
+from methvar.errors import InputError
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store
 from methvar.stats.multiple import benjamini_hochberg
@@ -30,19 +30,26 @@ def _test(column: pd.Series, scores: pd.DataFrame) -> tuple[str, list[float]] | 
     scores = scores.loc[column.index]
     if len(column) < _FEWEST_SAMPLES or column.nunique() < 2:
         return None
-    values = column if column.dtype == float else parsed(column)
-    if column.dtype != float and (holds_categories(values) or values.isna().any()):
+    if column.dtype != float:
         if column.nunique() > 0.75 * len(column):
             return None
         groups = [group for _, group in scores.groupby(column)]
         return "Kruskal-Wallis", [stats.kruskal(*(g[c] for g in groups)).pvalue for c in scores]
     # SciPy gives a perfect correlation p = 0, even among five samples.
     least = 2 / special.factorial(len(column))
-    return "Spearman", [max(stats.spearmanr(values, scores[x]).pvalue, least) for x in scores]
+    return "Spearman", [max(stats.spearmanr(column, scores[x]).pvalue, least) for x in scores]
+
+
+def _values(sheet: Sheet, name: str) -> pd.Series:
+    """No config asked for this column, so a doubt stops nothing: levels suit either reading."""
+    try:
+        return sheet.values(name)
+    except InputError:
+        return sheet.levels(name)
 
 
 def associations(scores: pd.DataFrame, sheet: Sheet, quality: pd.DataFrame) -> pd.DataFrame:
-    columns = {name: sheet.levels(name) for name in sheet.table}
+    columns = {name: _values(sheet, name) for name in sheet.intact}
     columns |= {f"QC: {name}".replace("_", " "): quality[name].astype(float) for name in quality}
     rows = []
     with warnings.catch_warnings(action="ignore"):  # a constant stretch of scores gives NaN

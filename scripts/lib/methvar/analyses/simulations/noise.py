@@ -18,7 +18,7 @@ def noise_columns(sheet: Sheet, settings: Settings) -> Array:
     kept = pd.Series(True, sheet.table.index)
     with placed("where"):
         for name, levels in settings["where"].items():
-            kept &= sheet.has_level(name, levels).notna()
+            kept &= sheet.chosen(name, levels).notna()
     if "patient" in settings:
         patients = sheet.levels(settings["patient"]).where(kept)
         kept &= patients.isna() | ~patients.duplicated()

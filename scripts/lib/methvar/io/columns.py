@@ -1,0 +1,143 @@
+"""Whether a sheet's column holds numbers, a factor's levels or ids, by its heading and cells."""
+
+import re
+from typing import Literal
+
+import pandas as pd
+
+from methvar.errors import InputError, listing
+from methvar.io.text import as_number, folded
+
+# `either` is whole numbers that may be labels; `id` is text that few samples share.
+Kind = Literal["number", "factor", "either", "id"]
+
+_FEW_LEVELS, _SAMPLES_PER_LEVEL, _MOSTLY_DISTINCT = 10, 3, 0.75
+_SMALLEST_BARCODE = 1e8
+_BATCH = r"batch|chip|slide|sentrix|plate|array|platform|\b(run|lab|cent(re|er)|position|scan)\b"
+PERSON = r"patient|donor|individual|subject|participant|person|\b(subj|indiv|pid|ptid)\b"
+_LABEL = (
+    rf"{_BATCH}|{PERSON}|family|barcode|\b(id|fid|iid|code|pair|twin|litter|cage|animal|mouse"
+    r"|household|site|hospital|cohort|study|cluster|well|row|col|column|lane|lot|kit|block"
+    r"|operator|technician|replicate|group|type|subtype|class|race|ethnicity|region|country)\b"
+)
+_QUANTITY = (
+    r"\b(age|years?|months?|weeks?|days?|hours?|time|duration|interval|pmi|bmi|weight|height"
+    r"|size|dose|score|index|counts?|percent|percentage|pct|purity|reads|depth|coverage"
+    r"|concentration|pressure|packs?|packyears|cigarettes|number of)\b"
+)
+_AMOUNT = re.compile(r"([+−-]?[\d.,]*\d(?:[eE][+-]?\d{1,2})?)( ?)((?:[^\W\d_]|%).*)?")
+_UNITS = {
+    "years": r"y|yo|y/o|y\.o|(yr|year)s?( old| of age)?",
+    "months": r"(mo|mth|month)s?( old)?",
+    "weeks": r"w|(wk|week)s?( old)?",
+    "days": r"d|days?( old)?",
+    "hours": r"h|(hr|hour)s?",
+}
+_OTHER_UNIT = r"%|min|k?g|[mμun]?(g|l|mol)(/\w+)?|[cmμun]m|gy|kg/m\^?2"
+_ROUNDED = r"\d(?:[.,]\d{1,5})?[eE]\+?(?:09|1\d)|\d{4,6}0{6}"
+_MISSING_CODES = (-9999, -999, -99, -9, 999, 9999, 99999)
+
+
+def _says(pattern: str, heading: object) -> bool:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+", " ", str(heading))
+    return re.search(pattern, words.casefold()) is not None
+
+
+def names_batch(heading: object) -> bool:
+    return _says(_BATCH, heading)
+
+
+def names_person(heading: object) -> bool:
+    return _says(rf"{PERSON}|\bcase (submitter )?(id|barcode)\b", heading) and not _says(
+        rf"{_QUANTITY}|\b(sex|gender|status|type|group|stage|race|diagnosis)\b", heading
+    )
+
+
+def _amount(cell: str) -> tuple[float | None, str]:
+    """The number and its unit. A bare letter, as in stage `2A`, is no unit."""
+    if (value := as_number(cell)) is not None or not (found := _AMOUNT.fullmatch(cell)):
+        return value, ""
+    value, suffix = as_number(found[1]), folded(found[3] or "")
+    if not found[2] and found[3] in ("D", "H", "G", "L"):  # wells and subtypes
+        return None, ""
+    unit = next((name for name, forms in _UNITS.items() if re.fullmatch(forms, suffix)), None)
+    is_word = found[2] and re.fullmatch(r"[^\W\d_]{2,}( \w+)?", suffix)
+    if value is not None and (unit or is_word or re.fullmatch(_OTHER_UNIT, suffix)):
+        return value, unit or suffix
+    return None, ""
+
+
+def _amounts(cells: pd.Series) -> pd.DataFrame:
+    """`value` and `unit` of the cells that are not missing."""
+    cells = cells.dropna()
+    read = {cell: _amount(cell) for cell in cells.unique()}
+    table = pd.DataFrame([read[cell] for cell in cells], cells.index, ["value", "unit"])
+    return table.astype({"value": float})
+
+
+def _is_known(unit: str) -> bool:
+    return unit in _UNITS or re.fullmatch(_OTHER_UNIT, unit) is not None
+
+
+def kind_of(cells: pd.Series) -> Kind:
+    """A column of numbers with a stray word is of numbers, so that the word is refused."""
+    amounts, levels, n = _amounts(cells), cells.nunique(), cells.count()
+    values, units = amounts["value"].dropna(), set(amounts["unit"]) - {""}
+    quantity = _says(_QUANTITY, cells.name)
+    label = _says(_LABEL, cells.name) and not quantity
+    few = levels <= max(2, min(_FEW_LEVELS, n / _SAMPLES_PER_LEVEL))
+    if any(map(_is_known, units)) and (quantity or not label) and levels > 2:
+        steps = few and not quantity and (len(values) < n or amounts["unit"].nunique() > 1)
+        return "factor" if steps else "number"  # steps such as `untreated`, `24 h`, `7 d`
+    if len(values) < n or units:
+        mostly_words = 2 * len(values) <= n and values.nunique() <= (3 if quantity else _FEW_LEVELS)
+        if not (label or mostly_words or levels <= 2 or (units and few)):
+            return "number"
+        return "id" if levels > max(_FEW_LEVELS, n / 2) and not label else "factor"
+    if (values % 1 != 0).any():
+        return "factor" if label and few else "number"
+    if few or label or (values.min() >= _SMALLEST_BARCODE and not quantity):
+        return "factor"
+    if _says(_LABEL, cells.name) and not _says(r"\bage\b", cells.name):
+        quantity = False  # `days to scan`, `time batch`
+    return "number" if quantity or levels > _MOSTLY_DISTINCT * n else "either"
+
+
+def rounded_barcodes(cells: pd.Series) -> pd.Series:
+    """The cells in which a spreadsheet kept only the first digits of a long number."""
+    rounded = cells[cells.str.fullmatch(_ROUNDED, na=False)]
+    return rounded.iloc[:0] if _says(_QUANTITY, cells.name) else rounded
+
+
+def unit_of(cells: pd.Series) -> str:
+    return max(_amounts(cells)["unit"], default="")
+
+
+def as_numbers(cells: pd.Series, place: str, remedy: str = "") -> pd.Series:
+    """Floats, without their unit. `remedy` is a further way out of a word among the numbers."""
+    amounts, known = _amounts(cells), cells.dropna()
+    if len(wrong := known[amounts["value"].isna()]):
+        raise InputError(
+            f"{place} should hold numbers, but sample '{wrong.index[0]}' has "
+            f"{listing(wrong.unique())}. Put a number or NA in its place, in the sheet or with the "
+            f"cohort's `recode`.{remedy}"
+        )
+    units = amounts["unit"].drop_duplicates()
+    if len(units) > 1 and not (set(units) == {"", "years"} and _says(r"\bage\b", cells.name)):
+        examples = ", ".join(f"'{known[sample]}' (sample '{sample}')" for sample in units.index[:4])
+        raise InputError(f"{place} mixes units: {examples}. Give every value in one unit.{remedy}")
+    with_comma = known[known.str.contains(",")]
+    if len(with_comma) and with_comma.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}(\D.*)?").all():
+        raise InputError(
+            f"{place}: the comma in '{with_comma.iloc[0]}' (sample '{with_comma.index[0]}') could "
+            "mark decimals or thousands. Write a decimal point and no thousands mark."
+        )
+    return amounts["value"].reindex(cells.index).rename(cells.name)
+
+
+def missing_codes(values: pd.Series) -> pd.Series:
+    """Such as −9 or 999 among ages: far outside the range of all other values."""
+    coded = values.isin(_MISSING_CODES)
+    others = values[~coded].dropna()
+    apart = ((values < 0) & (others.min() >= 0)) | (values.abs() > 5 * others.abs().max())
+    return values[coded & apart]
