@@ -157,7 +157,14 @@ def test_one_level_under_several_names(spellings, other):
 
 @pytest.mark.parametrize(
     ("level", "twin"),
-    [("Stage II", "stage 2"), ("normal", "nromal"), ("adjacent", "adjcent"), ("1", "01")],
+    [
+        ("Stage II", "stage 2"),
+        ("normal", "nromal"),
+        ("adjacent", "adjcent"),
+        ("1", "01"),
+        ("T", "tumor"),
+        ("no", "N"),
+    ],
 )
 def test_levels_that_may_be_one_are_both_shown(level, twin):
     sheet, both = sheet_of(x=[level, twin, "3"]), f"'{level}'.*'{twin}'|'{twin}'.*'{level}'"
@@ -187,6 +194,8 @@ def test_levels_that_may_be_one_are_both_shown(level, twin):
         ["hypermethylated", "hypomethylated"],
         ["HPV+", "HPV-"],
         ["MSS", "MS"],
+        ["I", "II", "IIIA"],
+        ["normal", "normal adjacent", "abnormal"],
     ],
 )
 def test_different_levels_stay_apart(levels):

@@ -110,11 +110,21 @@ def _mistyped(first: str, second: str) -> bool:
     return ends_alike and same == max(len(first), len(second)) - 1
 
 
+def _abbreviated(short: str, long: str) -> bool:
+    """`T` for `tumor`, but not stage `I` for `IIIA`, nor `NK` for `NKT`."""
+    if any(words.get(short, short) == words.get(long) for words in _TWO_VALUED):
+        return True
+    is_word = long.isalpha() and not re.fullmatch(r"[ivx]+[a-d]?", long)
+    return is_word and long.startswith(short) and len(long) > len(short) + 1
+
+
 def look_alike(first: str, second: str) -> bool:
-    """Whether two levels may be one: `Stage II` and `stage 2`, `01` and `1`, or a typing slip."""
+    """Whether two levels may be one: `Stage II` and `stage 2`, `T` and `tumor`, or a typing slip."""
     if plain(first) == plain(second):
         return False  # they were kept apart on purpose
     if "." not in first + second and _with_digits(first) == _with_digits(second):
+        return True
+    if _abbreviated(*sorted([folded(first), folded(second)], key=len)):
         return True
     words = folded(first).split(), folded(second).split()
     differing = [pair for pair in zip(*words, strict=False) if pair[0] != pair[1]]

@@ -34,8 +34,10 @@ def command_words(command: str | list[str]) -> list[str]:
 
 
 def command_files(command: str | list[str]) -> list[Path]:
-    """The scripts and data that it names, whose change should rerun it."""
-    return [Path(word) for word in command_words(command) if os.path.isfile(word)]  # noqa: PTH113
+    """The program, scripts and data that it names, whose change should rerun it."""
+    program, *words = command_words(command)
+    named = [shutil.which(program) or "", *words, *(word.partition("=")[2] for word in words)]
+    return [Path(word) for word in named if os.path.isfile(word)]  # noqa: PTH113
 
 
 def _linked_idats(part: Part, raw: Path) -> list[str]:

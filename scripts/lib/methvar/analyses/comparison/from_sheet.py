@@ -152,7 +152,7 @@ def _with_sex(design: Design, settings: Settings, sheet: Sheet) -> Design:
     """A covariate takes out the sexes' means. Their variances need shuffles within each sex."""
     name, samples = sex_column(sheet, settings.get("sex")), design.samples
     cells = sheet.levels(name)[samples.index] if name else pd.Series(np.nan, samples.index)
-    sexes = as_sex(cells) if as_sex(cells).notna().any() else cells
+    sexes = cells if cells.nunique() == 2 or as_sex(cells).isna().all() else as_sex(cells)
     adjusted = name in [sheet.heading(covariate) for covariate in settings["covariates"]]
     tested = sheet.heading(settings["exposure" if "exposure" in settings else "group"])
     # Groups W and M could as well be wild type and mutant.
