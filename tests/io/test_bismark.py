@@ -135,3 +135,68 @@ def test_real_files_agree_with_their_own_percentages():
         kept = rows[rows[4] + rows[5] >= 2]
         truth = dict(zip(kept[0] + ":" + kept[1].astype(str), kept[3] / 100, strict=True))
         assert read(file, 2) == (pytest.approx(truth), len(rows) - len(kept))
+
+
+def pileup(*rows, space="\t"):
+    """Simulated bedMethyl, from start, code, strand, and modified, canonical and other calls."""
+    lines = []
+    for start, code, strand, *calls in rows:
+        place, valid = [start, start + 1], sum(calls)
+        bed = ["chr1", *place, code, valid, strand, *place, "255,0,0"]
+        counts = [valid, f"{100 * calls[0] / valid:.2f}", *calls, 1, 7, 2, 3]
+        lines.append("\t".join(map(str, [*bed, space.join(map(str, counts))])) + "\n")
+    return "".join(lines)
+
+
+PILEUP = [
+    (0, "h", "+", 4, 11, 5),
+    (0, "m", "+", 5, 11, 4),
+    (1, "m", "-", 10, 0, 0),
+    (4, "a", "+", 30, 0, 0),
+    (8, "m", "+", 9, 0, 0),  # its failed calls and deletions are no coverage
+]
+
+
+@pytest.mark.parametrize("space", ["\t", " "])
+@pytest.mark.parametrize("header", ["", "chrom\tchromStart\tchromEnd\tname\n"])
+def test_bedmethyl_gives_5mc_over_the_valid_calls_counted_from_one(tmp_path, space, header):
+    path = written(tmp_path, header + pileup(*PILEUP, space=space), "a.bed.gz")
+    assert read(path) == ({"chr1:1": 0.25, "chr1:2": 1}, 1)
+
+
+def test_a_site_of_several_motifs_or_strands_counts_once(tmp_path):
+    rows = [(5, "C,CG,0", "-", 0, 1, 0), (5, "C,CG,0", "+", 6, 6, 0), (5, "C,CGCG,2", "+", 6, 6, 0)]
+    assert read(written(tmp_path, pileup(*rows), "a.bed")) == ({"chr1:6": 0.5}, 0)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (pileup(*PILEUP, PILEUP[1]), "chr1:1 more than once"),
+        (pileup(PILEUP[0], PILEUP[3]), "'h', 'a', and no 5mC"),
+        (pileup((0, "m,m,C", ".", 5, 5, 0)), "no 5mC"),
+        (pileup(*PILEUP, (20, "m", ".", 5, 5, 0)), r"line 6: '\.' is not \+ or -"),
+        (pileup(*PILEUP).replace("\t5\t11\t4", "\t5\t1\t4"), "line 2: '20' is not the sum"),
+        (pileup(*PILEUP, space=" ")[:-9], "line 5: .* is cut"),
+        ("chr1\t0\t1\t.\t9\t+\t0\t1\t0,255,0\t9\t50\n", "11 columns"),
+    ],
+)
+def test_bad_bedmethyl_is_refused(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read(written(tmp_path, content, "a.bed"))
+
+
+@pytest.mark.parametrize(
+    "other", [CLEAN, pileup((0, "m", ".", 5, 5, 0)), pileup((0, "C", "+", 5, 5, 0))]
+)
+def test_a_cohort_has_one_kind_of_count(tmp_path, other):
+    files = [written(tmp_path, pileup(*PILEUP), "a.bed"), written(tmp_path, other, "b.bed")]
+    with pytest.raises(InputError, match="one form"):
+        check_coverage_files(files)
+
+
+def test_bed_files_are_samples_unless_bismarks_lie_beside_them(tmp_path):
+    sheet = Sheet(pd.DataFrame({"group": ["a"]}, ["1.0"]), "sheet")
+    for name in ("1_pileup.bed.gz", "1.bismark.cov"):
+        path = written(tmp_path, "", name)
+        assert find_coverage_files(tmp_path, sheet, ["1.0"]) == {"1.0": path}

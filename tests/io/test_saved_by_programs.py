@@ -7,7 +7,6 @@ import pytest
 from numpy.testing import assert_allclose
 from openpyxl import Workbook
 
-from methvar.analyses.comparison.covariates import covariate_columns
 from methvar.config.files import check_yaml
 from methvar.errors import InputError
 from methvar.io.annotation.lists import read_list
@@ -98,8 +97,7 @@ def test_a_merged_label_belongs_to_each_of_its_rows(tmp_path):
 def test_thousands_marks_in_a_covariate_or_a_quantity(saved, cells, bmi, expected):
     path = saved("id;n;bmi\n" + "".join(f"S{at};{n};{bmi}\n" for at, n in enumerate(cells)))
     sheet = read_sheet(path)
-    columns, _ = covariate_columns(sheet, "n", sheet.table.index, None)
-    assert_allclose(columns["n"] + sum(expected) / 3, expected)
+    assert_allclose(sheet.numbers("n"), expected)
     assert_allclose(read_rows(path).amounts("n", 0), expected)
 
 

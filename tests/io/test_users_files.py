@@ -147,14 +147,14 @@ REFUSED = [
     ({"matrix": HEADER + "cg1\t-6\t6\t1\t2\n"}, "from -6 to 6.*look like M-values"),
     ({"matrix": HEADER + "cg1\t0\t100\t31\t2\n"}, "from 0 to 100.*percentages"),
     ({"matrix": HEADER + "cg1\t900\t7000\t31\t2\n"}, "intensities"),
-    ({"matrix": MATRIX.replace("0.75", "1.002")}, "1.002 for probe 'cg3', sample 'S2'"),
+    ({"matrix": MATRIX.replace("0.75", "1.011")}, "1.011 for probe 'cg3', sample 'S2'"),
     ({"source": "m_values"}, "look like beta values"),
-    ({"matrix": "id\tcg1\tcg2\nS1\t0\t1\nS2\t0\t1\n"}, "samples in rows"),
+    ({"matrix": "id\tp1\tp2\nS1\t0\t1\nS2\t0\t1\n"}, "samples in rows"),
     ({"matrix": HEADER}, "holds no table"),
     ({"matrix": HEADER + "cg1\tNA\tNA\tNA\tNA\n"}, "has no values"),
     ({"matrix": gzip.compress(MATRIX.encode())[:-12]}, "cannot be read.*copied whole"),
     ({"matrix": bytes(range(256))}, "cannot be read"),
-    ({"matrix": "x" * (3 * text.MAX_LINE)}, "a line is longer than"),
+    ({"matrix": "x" * (3 * text.MAX_LINE // 2)}, "a line is longer than"),
 ]
 
 

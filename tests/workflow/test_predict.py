@@ -12,6 +12,7 @@ from pandas.testing import assert_frame_equal
 
 from methvar.cli import main
 from methvar.io.model import save_model
+from methvar.io.model_input import read_cpgs
 from methvar.stats import beta_to_m
 from tests.analyses.test_classifier import LABELS, planted, trained
 from tests.builders import groups
@@ -54,6 +55,7 @@ def test_the_model_is_json_and_calls_new_samples(model, predict, betas, tmp_path
     assert all(file.suffix == ".json" and json.loads(file.read_text()) for file in model.iterdir())
     calls = predict(betas)
     assert calls["call"].to_dict() == dict(zip(betas, TRUTH, strict=True))
+    predict(betas[["s2"]], "-o", str(tmp_path / "calls.tsv"))  # which the next replaces
     assert predict(betas, "-o", str(tmp_path / "calls.tsv"), folder=model.parent).empty
     saved = pd.read_csv(tmp_path / "calls.tsv", sep="\t", dtype=str).set_index("sample")
     assert_frame_equal(saved, calls)
@@ -115,7 +117,6 @@ def test_undetected_values_count_as_missing(predict, betas):
     ("change", "message"),
     [
         (lambda betas: betas * 100, "look like percentages"),
-        (lambda betas: betas.T, "none of the model's"),
         (lambda betas: betas.iloc[20:], "none of the model's"),
         (lambda betas: betas.iloc[:0], "holds no table"),
         (lambda betas: betas.iloc[:, [0, 0]], "repeats the columns '007'"),
@@ -152,5 +153,25 @@ def test_wrong_paths_are_named(predict, betas, tmp_path):
         predict(betas, folder=tmp_path)
     with pytest.raises(SystemExit, match="cannot be written"):
         predict(betas, "-o", str(tmp_path / "absent" / "calls.tsv"))
-    with pytest.raises(SystemExit, match="is the matrix itself"):
+    with pytest.raises(SystemExit, match="not a table of earlier predictions"):
         predict(betas, "-o", str(tmp_path / "new.txt"))
+
+
+def test_other_layouts_and_formats_give_the_same_calls(model, predict, betas, tmp_path):
+    expected = predict(betas)
+    assert_frame_equal(predict(betas.T), expected)
+    assert_frame_equal(predict(betas.T.assign(age=50).reset_index(names="sample")), expected)
+    first = betas.loc[cpgs_of(model)]  # so that a row taken for a header would be missed
+    alone = predict(first[["s2"]], header=False, sep="\t")
+    assert_frame_equal(alone, expected.loc[["s2"]].rename({"s2": "new"}))
+    with pytest.raises(SystemExit, match="has no header: line 1"):
+        predict(first, header=False)
+
+    betas.to_parquet(tmp_path / "new.parquet")
+    for sample, values in betas.items():
+        (folder := tmp_path / "gdc" / f"id-{sample}").mkdir(parents=True)
+        name = f"{sample}.methylation_array.sesame.level3betas.txt"
+        values.to_csv(folder / name, sep="\t", header=False)
+    for source in ("new.parquet", "gdc"):
+        found = read_cpgs(tmp_path / source, cpgs_of(model), "betas")
+        assert_frame_equal(found.loc[betas.columns], first.T.astype("float32"), check_names=False)

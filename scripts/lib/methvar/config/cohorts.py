@@ -30,6 +30,7 @@ from methvar.sources import fingerprint
 
 SOURCES = (*LOCAL_SOURCES, "geo", "simulated")
 _RESULT_FOLDERS = (*FIGURES, "cohorts", "downloads", "logs", "measured", "scattered", "simulated")
+_MAY_BE_FOLDERS = ("betas", "m_values", "bismark")
 _NOT_FOR_THE_STORE = ("patient", "sex", "batches", "expect")
 _NOT_FOR_MEASURING = ("impute", "neighbours", "cell_types", "full_annotation", "analysis_needs")
 _SAMPLE_FILTERS = ("detection_p", "min_beads", "sample_failures", "conversion")
@@ -62,7 +63,7 @@ class Wiring:
         )
         if "command" in settings:
             return settings
-        return _without(settings, ("labels",)) | {"rename": {}, "recode": {}}
+        return _without(settings, ("labels",)) | {"rename": {}, "recode": {}, "column_types": {}}
 
 
 def _without(settings: Settings, keys: tuple[str, ...]) -> Settings:
@@ -80,7 +81,7 @@ def check_cohorts(study: Settings, problems: Problems) -> dict[str, Sheet]:
             sheet, study["wiring"][name] = check(name, cohort, study)
             named = [cohort[key] for key in ("patient", "sex") if key in cohort]
             for column in [*named, *cohort.get("batches", [])]:
-                sheet.column(column)
+                sheet.levels(column)
             sheets[name] = sheet
     plain = dict(sheets)
     for name, sheet in plain.items():
@@ -107,7 +108,7 @@ def _check_keys(cohort: Settings) -> None:
 
 def _check_simulated(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wiring]:
     fixed = ("samples", "annotation", "normalise", "command", "rename", "recode", "exclude")
-    if given := [key for key in (*fixed, "labels") if cohort.get(key)]:
+    if given := [key for key in (*fixed, "labels", "column_types") if cohort.get(key)]:
         raise InputError(f"a simulated cohort makes its own files. Remove {listing(given)}.")
     folder = Path(study["outdir"]) / "simulated" / name
     files = [folder / file for file in ("betas.tsv.gz", "samples.tsv", "annotation.tsv", "tss.tsv")]
@@ -138,8 +139,8 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
     interpreted = enrichments_of(name, study) and {"platform", "geo", "idat"} & set(cohort)
     wants_all = "annotation" in cohort or bool(interpreted)
     cohort["full_annotation"] = wants_all and not own_files(annotation)
-    has_reads = "bismark" in cohort and Path(cohort["bismark"]).is_dir()
-    folders = ("idat", "cache", "bismark") if has_reads else ("idat", "cache")
+    by_sample = [key for key in _MAY_BE_FOLDERS if key in cohort and Path(cohort[key]).is_dir()]
+    folders = ("idat", "cache", *by_sample)
     matrices = [Path(cohort[key]) for key in LOCAL_SOURCES if key in cohort and key not in folders]
     sheets = [Path(cohort["samples"])] if "samples" in cohort else []
     references = [
@@ -152,7 +153,7 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
         require_file(file)
 
     if "bismark" in cohort:
-        fill_sequencing_defaults(cohort, has_reads)
+        fill_sequencing_defaults(cohort, has_reads="bismark" in by_sample)
     elif needs := analysis_needs(name, study):
         # Only what the user's files lack, so that a new analysis does not rebuild the store.
         with placed("annotation"):
@@ -174,8 +175,9 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
     elif "bismark" in cohort:
         check_sequencing(name, origin, study)
         files += origin.coverage_files.values()
-    elif matrices:
-        read_layout(origin.path, origin.unedited, origin.source)
+    elif matrices or by_sample:
+        own = read_layout(origin.path, origin.unedited, origin.source).files
+        matrices, files = matrices + own, files + own
 
     # The sheet may come from GEO or the IDAT folder, so its cells are digested and not its file.
     cells, ids = sheet.table.to_csv(), (list(sheet.table.index), origin.idats)

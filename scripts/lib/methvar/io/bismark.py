@@ -10,7 +10,8 @@ from methvar.errors import InputError
 from methvar.io import text
 from methvar.io.annotation import cells
 from methvar.io.annotation.table import Table
-from methvar.io.bismark_sites import Axis, Sample, decimals, whole
+from methvar.io.bedmethyl import BedMethyl, is_bedmethyl, open_bedmethyl
+from methvar.io.bismark_sites import Axis, Sample, covered, decimals, whole
 from methvar.io.matrix_head import read_head
 
 _COLUMNS = ("chrom", "start", "end", "percent", "methylated", "unmethylated")
@@ -27,13 +28,19 @@ class CoverageFile:
     span: int  # end minus start, the same in every row
     merged: bool  # a row is a CpG's two strands, not one cytosine
 
+    @property
+    def form(self) -> str:
+        return f"Bismark's counts with the strands {'merged' if self.merged else 'apart'}"
 
-def open_coverage(path: Path) -> CoverageFile:
-    """Reads only the file's start."""
+
+def open_coverage(path: Path) -> CoverageFile | BedMethyl:
+    """Reads only the file's start, whose columns tell Bismark's from modkit's."""
     head = read_head(path)
     for line, row in enumerate(head.rows, 1):
         numbers = [text.as_number(cell) for cell in row[1:]]
         if sum(number is not None for number in numbers) > 1 and not row[0].startswith("#"):
+            if is_bedmethyl(row):
+                return open_bedmethyl(path, head.rows[line - 1 :], line, head.separator)
             _require_six_columns(row, f"{path}, line {line}")
             start, end = (whole(pd.Series([cell], [line]), path, "a position") for cell in row[1:3])
             table = Table(path, head.separator, [""] * len(row), line, [row], False)
@@ -68,16 +75,16 @@ def _with_coordinates(table: Table, span: int) -> CoverageFile:
 
 
 def check_coverage_files(paths: list[Path]) -> None:
-    kinds = {open_coverage(path).merged: path for path in paths}
-    if len(kinds) > 1:
-        raise InputError(
-            f"{kinds[True]} has the strands of each CpG merged and {kinds[False]} does not, so "
-            "their sites differ. Give every file in one form."
-        )
+    forms = {open_coverage(path).form: path for path in paths}
+    if len(forms) > 1:
+        each = ", and ".join(f"{path} has {form}" for form, path in forms.items())
+        raise InputError(f"{each}, so their values differ. Give every file in one form.")
 
 
 def read_coverage(path: Path, min_coverage: int, axis: Axis) -> Sample:
     file = open_coverage(path)
+    if isinstance(file, BedMethyl):
+        return file.read(min_coverage, axis)
 
     def convert(block: pd.DataFrame) -> pd.DataFrame:
         start, end = (whole(block[name], path, "a position") for name in ("start", "end"))
@@ -88,11 +95,7 @@ def read_coverage(path: Path, min_coverage: int, axis: Axis) -> Sample:
         return pd.DataFrame({"site": sites, "fraction": fractions, "reads": reads})
 
     rows, _ = file.table.read({name: at for at, name in enumerate(_COLUMNS)}, convert)
-    order = axis.order(rows["site"].to_numpy(), path)
-    sites, fractions, reads = (column.to_numpy()[order] for _, column in rows.items())
-    usable = (reads >= min_coverage) & ~np.isnan(fractions)
-    depth = 1 / np.mean(1 / reads[usable], dtype=float) if usable.any() else np.nan
-    return Sample(sites[usable], fractions[usable], int((~usable).sum()), depth)
+    return covered(rows, min_coverage, axis, path)
 
 
 def _fractions(block: pd.DataFrame, path: Path) -> tuple[np.ndarray, np.ndarray]:

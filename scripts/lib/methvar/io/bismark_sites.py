@@ -70,6 +70,15 @@ class Axis:
         return order
 
 
+def covered(rows: pd.DataFrame, min_coverage: int, axis: Axis, path: Path) -> Sample:
+    """From the `site`, `fraction` and `reads` of a file's rows."""
+    order = axis.order(rows["site"].to_numpy(), path)
+    sites, fractions, reads = (rows[n].to_numpy()[order] for n in ("site", "fraction", "reads"))
+    usable = (reads >= min_coverage) & ~np.isnan(fractions)
+    depth = 1 / np.mean(1 / reads[usable], dtype=float) if usable.any() else np.nan
+    return Sample(sites[usable], fractions[usable], int((~usable).sum()), depth)
+
+
 def whole(column: pd.Series, path: Path, what: str) -> pd.Series:
     numbers = cells.whole_numbers(column, path, what)
     cells.refuse(column, numbers.isna(), path, f"is not {what}. Complete or remove the row.")

@@ -3,18 +3,22 @@
 import io
 import re
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 import pandas as pd
 import yaml
 
 from methvar.errors import InputError, choices, listing
-from methvar.io import text, workbook
+from methvar.io import formats, text, workbook
+from methvar.io.frames import Frame
 from methvar.io.grouped_digits import without_thousands_marks
+from methvar.io.quotes import with_stray_quotes_as_text
 
 MAX_SAMPLES = 100_000
-_MAX_CHARACTERS = 2**26
+_MAX_CHARACTERS, _MAX_CELLS = 2**26, 2**23
+_DITTO = ('"', "''", "“", "”", "〃")
+_CBIOPORTAL_TYPES = {"STRING", "NUMBER", "BOOLEAN", ""}
 _SECTION = re.compile(r'[\s"]*\[(\w[\w ]*)\][\s",;|]*')
 _ID_HEADING = re.compile(r"(sample|probe|cpg)s? ?(id|name)?|id|id ref|row")
 _NO_HEADING = ("", "X", "...1", "Unnamed: 0")  # as R and pandas name it on reading it back
@@ -75,17 +79,26 @@ def _data_section(lines: list[str], part: str | None) -> range:
 
 def _workbook_rows(path: Path, part: str | None) -> list[text.Row]:
     """The worksheet named `part`, or else the first that holds a table."""
-    text.require_file(path)
     with workbook.worksheets(path) as worksheets:
         for worksheet in sorted(worksheets, key=lambda own: text.folded(own.title) != part):
-            cells = islice(workbook.rows(worksheet), 2 * MAX_SAMPLES)
+            cells = islice(worksheet.rows(), 2 * MAX_SAMPLES)
             rows = [[text.tidy(cell) for cell in row] for row in cells]
             data = _data_section([",".join(row) for row in rows], part)
             rows = [row if at in data else [] for at, row in enumerate(rows)]
             if (start := text.find_header(rows)) is not None:
                 workbook.fill_merged(worksheet, rows, start + 1)
-                return rows
+                return list(text.worked_out(worksheet, rows, start, path))
     return []
+
+
+def _frame_rows(frame: Frame, path: Path) -> list[text.Row]:
+    if frame.height > MAX_SAMPLES or frame.height * len(frame.names) > _MAX_CELLS:
+        raise InputError(
+            f"{path} has {frame.height:,} rows and {len(frame.names):,} columns, too many for a "
+            "sample sheet. Is it one?"
+        )
+    with formats.reading(path, "save it as CSV"):
+        return [[text.tidy(cell) for cell in row] for row in frame.rows()]
 
 
 def _text_rows(path: Path, part: str | None) -> list[text.Row]:
@@ -97,7 +110,29 @@ def _text_rows(path: Path, part: str | None) -> list[text.Row]:
     lines = io.StringIO(content).readlines()
     data = _data_section(lines, part)
     lines = [line if at in data else "\n" for at, line in enumerate(lines)]  # keeps line numbers
-    return text.split_rows(lines, text.find_separator(lines), path)
+    separator = text.find_separator(lines)
+    content = with_stray_quotes_as_text("".join(lines), separator, path)
+    return text.split_rows(io.StringIO(content), separator, path)
+
+
+def _with_one_header(rows: list[text.Row]) -> list[text.Row]:
+    """Blanks the rows in which cBioPortal and TCGA's clinical tables describe their columns."""
+    marked = list(takewhile(lambda row: row and row[0].startswith("#"), rows))
+    if any({cell.lstrip("#") for cell in row} <= _CBIOPORTAL_TYPES for row in marked if row[1:]):
+        return [[]] * len(marked) + rows[len(marked) :]
+    for at, row in enumerate(rows[1:3], 1):
+        if 2 * sum(cell.startswith("CDE_ID:") for cell in row) > len(row):
+            return [rows[0], *[[]] * at, *rows[at + 1 :]]
+    return rows
+
+
+def _without_ditto_marks(table: pd.DataFrame, path: Path) -> pd.DataFrame:
+    dittos = table.isin(_DITTO)
+    if dittos.iloc[0].any():
+        raise InputError(
+            f"{path}, line {table.index[0]}: a ditto mark has no cell above it. Write the value."
+        )
+    return table.mask(dittos).ffill() if dittos.any(axis=None) else table
 
 
 def _data_rows(rows: list[text.Row], start: int) -> dict[int, text.Row]:
@@ -158,7 +193,7 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
                 "Name every column, and quote cells that hold the separator."
             )
     cells = [(row + [""] * len(header))[: len(header)] for row in body.values()]
-    table = pd.DataFrame(cells, index=list(body), dtype="str")
+    table = _without_ditto_marks(pd.DataFrame(cells, index=list(body), dtype="str"), path)
     used = [at for at, name in enumerate(header) if name or (table[at] != "").any()]
     if used[0] == 0 and _starts_with_row_names(table, header):
         used = used[1:]
@@ -174,7 +209,9 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
 
 
 def read_cells(path: Path, part: str | None = None) -> pd.DataFrame:
-    """TSV, CSV or xlsx. Of several worksheets or `[sections]`, the one named `part` comes first."""
-    return _body(
-        _workbook_rows(path, part) if workbook.is_workbook(path) else _text_rows(path, part), path
-    )
+    """Text in any format. Of several worksheets or `[sections]`, that named `part` comes first."""
+    if frame := text.open_frame(path, is_sheet=True):
+        rows = _frame_rows(frame, path)
+    else:
+        rows = _workbook_rows(path, part) if text.is_workbook(path) else _text_rows(path, part)
+    return _body(_with_one_header(rows), path)

@@ -1,20 +1,24 @@
 """Streams a matrix file as blocks of checked values."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
+from methvar.io import r_data
+from methvar.io.matrix_by_sample import folder_blocks, turned_blocks
 from methvar.io.matrix_layout import MatrixLayout
-from methvar.io.matrix_rows import parsed_blocks
+from methvar.io.matrix_rows import row_blocks
 from methvar.io.parts import Source
 from methvar.io.text import SUMMARY_ROW
 from methvar.stats.arrays import Array
 from methvar.stats.scales import m_to_beta
 
 MAX_PROBES, MAX_VALUES = 30_000_000, 20_000_000_000
+_LOWEST_BETA, _HIGHEST_BETA = np.float32(-0.01), np.float32(1.01)  # normalisation overshoots
 _LARGEST_M = 40
 _LARGEST_LOG_SIGNAL = 20
 _SIGNAL = (-1e9, 1e9, "a signal")  # subtracting a background leaves some below 0
@@ -31,12 +35,16 @@ _LIMITS = {
 
 
 def matrix_blocks(
-    layout: MatrixLayout, threads: int = 1
+    layout: MatrixLayout, threads: int = 1, scratch: Path | None = None
 ) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
-    """Probe ids, and probes x samples for each plane. Some checks only fail after the last."""
+    """Probe ids, and probes x samples for each plane. Some checks only fail after the last.
+
+    A block with betas just outside 0 to 1 has a plane `clipped` that marks them. Values that come
+    by sample wait in `scratch`, or else in the system's temporary folder.
+    """
     ids, rows = [], 0
     low, high = np.inf, -np.inf
-    for probes, measures in _probe_rows(layout, threads):
+    for probes, measures in _probe_rows(layout, threads, scratch):
         values = measures["methylated" if layout.source == "signals" else "values"]
         low = np.fmin.reduce(values, axis=None, initial=low)
         high = np.fmax.reduce(values, axis=None, initial=high)
@@ -49,6 +57,7 @@ def matrix_blocks(
         if (rows := rows + len(probes)) > (most := min(MAX_PROBES, MAX_VALUES // values.shape[1])):
             raise InputError(f"{layout.path} has over {most:,} probes. Filter or split it.")
         yield probes, _planes(measures, layout.source)
+    r_data.forget()
     _check_scale(low, high, layout)
     _refuse_repeats(ids, layout)
 
@@ -62,10 +71,18 @@ def _refuse_repeats(ids: list[pa.StringArray], layout: MatrixLayout) -> None:
 
 
 def _probe_rows(
-    layout: MatrixLayout, threads: int
+    layout: MatrixLayout, threads: int, scratch: Path | None
 ) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
     """The parsed blocks without a spreadsheet's summary rows, which would pass for probes."""
-    for probes, measures in parsed_blocks(layout, threads):
+    if layout.files:
+        blocks = folder_blocks(layout, threads, scratch)
+    elif layout.turned:
+        blocks = turned_blocks(layout, layout.turned, scratch)
+    else:
+        blocks = row_blocks(layout, threads)
+    for probes, block in blocks:
+        parts = np.split(block, len(layout.columns), axis=1)
+        measures = dict(zip(layout.columns, parts, strict=True))
         summary = pc.match_substring_regex(probes, f"^{SUMMARY_ROW}$")
         kept = ~summary.to_numpy(zero_copy_only=False)
         if kept.all():
@@ -80,7 +97,9 @@ def _planes(measures: dict[str, Array], source: Source) -> dict[str, Array]:
     elif source == "m_values":
         planes = {"betas": m_to_beta(measures["values"]).astype(np.float32)}
     else:
-        planes = {"betas": measures["values"]}
+        planes = {"betas": (betas := measures["values"])}
+        if (outside := (betas < 0) | (betas > 1)).any():
+            planes = {"betas": betas.clip(0, 1), "clipped": outside}
     if "detection" in measures:
         planes["detection"] = measures["detection"]
     if "score" in measures:
@@ -107,7 +126,7 @@ def _check_scale(low: float, high: float, layout: MatrixLayout) -> None:
     if low > high:
         raise InputError(f"{layout.path} has no values for the samples of the sheet.")
     seen = f"{layout.path}: values run from {low:.4g} to {high:.4g}, so they look like"
-    if layout.source == "m_values" and low >= 0 and high <= 1:
+    if layout.source == "m_values" and low >= _LOWEST_BETA and high <= _HIGHEST_BETA:
         raise InputError(f"{seen} beta values, not M-values. Give the file as `betas`.")
     if layout.source == "signals" and high <= _LARGEST_LOG_SIGNAL:
         raise InputError(
@@ -123,7 +142,7 @@ def _check_range(
     layout: MatrixLayout,
 ) -> None:
     if layout.source == "betas":
-        wrong = (values < 0) | (values > 1)
+        wrong = (values < _LOWEST_BETA) | (values > _HIGHEST_BETA)
     else:
         wrong = np.isfinite(values) & (np.abs(values) > _LARGEST_M)
     if not wrong.any():
@@ -132,9 +151,9 @@ def _check_range(
     low, high = seen
     if wrong.mean() < 0.02 or (low > -0.5 and high < 1.5):
         likely = "Most fit, so correct the others or write NA for them."
-    elif low < 0 and high <= _LARGEST_M:
+    elif low < _LOWEST_BETA and high <= _LARGEST_M:
         likely = "They look like M-values: give the file as `m_values`."
-    elif low >= 0 and high <= 100:
+    elif low >= _LOWEST_BETA and high <= 100:
         likely = "They look like percentages: divide them by 100 and give the file as `betas`."
     else:
         likely = (

@@ -50,9 +50,16 @@ def as_r_name(sample: str) -> str:
     return name if re.match(r"[^\W\d_]|\.(?!\d)", sample) else f"X{name}"
 
 
+def without_point(name: str) -> str:
+    """pandas and SPSS save the id 7 as 7.0. Nothing else is dropped: 1.10 is not 1.1, nor 007 7."""
+    return name[:-2] if re.fullmatch(r"(0|[1-9]\d*)[.,]0", name) else name
+
+
 def known_names(samples: Iterable[str], aliases: Aliases) -> set[str]:
     others = [name for sample, names in aliases.items() for name in (sample, *names)]
-    return {name.casefold() for name in (*samples, *others, *map(as_r_name, others)) if name}
+    names = {name.casefold() for name in (*samples, *others, *map(as_r_name, others)) if name}
+    whole = [name for name in map(without_point, names) if name.isdigit()]
+    return names | {name + point for name in whole for point in ("", ".0", ",0")}
 
 
 def read_columns(
@@ -77,6 +84,12 @@ def read_columns(
             column = Column(before.name, column.measure)
         columns[at] = column
     return columns
+
+
+def two_row_columns(samples: text.Row, measures: text.Row) -> dict[int, Column]:
+    """TCGA's level 3 and Firehose name the sample in one row, and what is measured in the next."""
+    endings = enumerate(zip(samples, map(split_heading, measures), strict=False))
+    return {at: Column(name, own.measure) for at, (name, own) in endings if name and not own.name}
 
 
 def match_samples(
@@ -114,11 +127,17 @@ def _places(names: dict[int, str], spelling: Callable[[str], str]) -> dict[str, 
 def _by_id(names: dict[int, str], samples: list[str]) -> dict[str, list[int]]:
     exact, near = _places(names, str), _places(names, str.casefold)
     spellings = Counter(sample.casefold() for sample in samples)
-    return {
+    found = {
         sample: exact[sample]
         if exact[sample] or spellings[sample.casefold()] > 1
         else near[sample.casefold()]
         for sample in samples
+    }
+    whole, rivals = _places(names, without_point), Counter(map(without_point, samples))
+    return found | {
+        sample: whole[without_point(sample)]
+        for sample in samples
+        if not found[sample] and rivals[without_point(sample)] == 1
     }
 
 

@@ -1,7 +1,7 @@
 """The start of a matrix file's table, past whatever GEO or GenomeStudio put before it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
 from pathlib import Path
@@ -9,11 +9,16 @@ from typing import Literal
 
 from methvar.errors import InputError, listing
 from methvar.io import text
+from methvar.io.cells import MAX_SAMPLES
 from methvar.io.geo.header import TABLE_END, read_header
+from methvar.io.matrix_turned import Turned, turned_frame, turned_text
 
-Form = Literal["plain", "series matrix", "GenomeStudio report"]
+Form = Literal["plain", "series matrix", "GenomeStudio report", "folder"]
 
 TABLE_ENDS: dict[Form, str] = {"series matrix": TABLE_END, "GenomeStudio report": "["}
+TURN_IT = (
+    "With samples in rows, head the columns with probe ids such as cg00000029, or transpose it."
+)
 _PROFILE = "[Sample Methylation Profile]"
 _MOST_CHARACTERS = 2**22
 _USE_GEO = "Name the series with `geo`, or give its series matrix or a supplementary matrix."
@@ -31,15 +36,24 @@ class Head:
     skipped: int  # lines before `rows`
     separator: str
     rows: list[text.Row]
+    turned: Turned | None = None  # if the file has samples in rows, which `rows` has not
 
 
-def read_head(path: Path) -> Head:
+def read_head(path: Path, known: Collection[str] = ()) -> Head:
+    """`known` has the samples' names, in lower case."""
+    if frame := text.open_frame(path):
+        if found := turned_frame(frame, path, known):
+            return Head("plain", 0, "\t", found[1], found[0])
+        if len(frame.names) > MAX_SAMPLES:
+            raise InputError(f"{path} has over {MAX_SAMPLES:,} columns. {TURN_IT}")
     lines = _first_lines(text.lines(path))
     form, skipped = _form(path, "\n".join(lines[:20]).lstrip())
     if form != "plain":
         table = islice(text.lines(path), skipped, None)
         lines = _first_lines(takewhile(lambda line: not line.startswith(TABLE_ENDS[form]), table))
     separator = text.find_separator(lines)
+    if form == "plain" and (found := turned_text(lines, separator, path, known)):
+        return Head(form, 0, separator, found[1], found[0])
     rows = [text.split_rows([line], separator, path)[0] for line in lines]
     return Head(form, skipped, separator, rows)
 

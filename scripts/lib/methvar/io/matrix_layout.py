@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io import text
+from methvar.io.cells import heads_ids
+from methvar.io.frames import CPG, PROBE
 from methvar.io.matrix_columns import (
     Aliases,
     Column,
@@ -17,15 +20,19 @@ from methvar.io.matrix_columns import (
     match_samples,
     read_columns,
     split_heading,
+    two_row_columns,
 )
-from methvar.io.matrix_head import Form, Head, read_head
+from methvar.io.matrix_head import TURN_IT, Form, Head, read_head
+from methvar.io.matrix_turned import Turned
 from methvar.io.parts import Source
+from methvar.io.sample_files import find_value_files, sample_name, value_files
 from methvar.io.sheet import Sheet
 
 _SIGNALS = ("methylated", "unmethylated")
 _OPTIONAL = ("detection", "score", "beads", "beads_b")
 _PLANES = {"values": "betas", "score": "detection", "beads_b": "beads"}
 _CLEARLY_M = 1.5
+_PROBE_HEADING = re.compile(r"(probe|cpg|ilmn|target) ?(id|name)?s?|(id|composite element) ref")
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,16 @@ class MatrixLayout:
     probe_column: int
     columns: dict[str, list[int]]  # by measure, in the sheet's order; a `score` is 1 - p
     left_out: list[str]  # the file's other samples, and its annotation
+    turned: Turned | None = None  # then `header` names the file's rows
+    files: list[Path] = field(default_factory=list)  # of a folder, one for each name of `header`
+
+    @property
+    def wanted(self) -> list[int]:
+        return [at for columns in self.columns.values() for at in columns]
+
+    @property
+    def p_values(self) -> list[int]:
+        return self.columns.get("detection", [])
 
     @property
     def planes(self) -> list[str]:
@@ -64,7 +81,7 @@ class _Table:
         return (row[at] for at in columns for row in self.rows if at < len(row))
 
     def numbers(self, columns: Iterable[int]) -> np.ndarray:
-        numbers = map(text.as_number, self.cells(columns))
+        numbers = (text.as_number(cell.lstrip("<≤ ")) for cell in self.cells(columns))
         return np.array([number for number in numbers if number is not None])
 
 
@@ -75,8 +92,75 @@ def read_layout(
 
     `aliases` gives samples' other names. It may cover samples that the sheet leaves out.
     """
-    samples, aliases = list(sheet.table.index), aliases or {}
-    table = table_start(path, known_names(samples, aliases))
+    if path.is_dir():
+        return _folder_layout(path, find_value_files(path, sheet), source)
+    table = table_start(path, known_names(sheet.table.index, aliases or {}))
+    return _layout(table, sheet, source, aliases or {})
+
+
+def own_layout(path: Path, source: Source) -> tuple[list[str], MatrixLayout]:
+    """The samples of a matrix or a folder that has no sheet, and where they are."""
+    if path.is_dir():
+        files = value_files(path)
+        names = pd.Index(map(sample_name, files))
+        if not files or names.has_duplicates:
+            raise InputError(
+                f"{path} must hold one text file for each sample, each under a name of its own. "
+                f"It holds {listing(file.name for file in files)}."
+            )
+        return list(names), _folder_layout(path, dict(zip(names, files, strict=True)), source)
+    table = table_start(path, set())
+    samples = _own_samples(table)
+    layout = _layout(table, Sheet(pd.DataFrame(index=samples), str(path)), source, {})
+    is_unnamed = len(samples) == 1 and not split_heading(samples[0]).name  # headed `Beta_value`
+    return [sample_name(path)] if is_unnamed else samples, layout
+
+
+def one_sample_layout(file: Path, source: Source) -> MatrixLayout:
+    samples, layout = own_layout(file, source)
+    if len(samples) > 1 or layout.turned:
+        raise InputError(
+            f"{file} has the columns {listing(samples)}, but each file of a folder must hold the "
+            "probes of one sample. Move it, or name the matrix itself."
+        )
+    return layout
+
+
+def _folder_layout(folder: Path, files: dict[str, Path], source: Source) -> MatrixLayout:
+    first = one_sample_layout(next(iter(files.values())), source)
+    return replace(
+        first,
+        path=folder,
+        form="folder",
+        header=list(files),
+        columns={measure: list(range(len(files))) for measure in first.columns},
+        left_out=[],
+        files=list(files.values()),
+    )
+
+
+def _own_samples(table: _Table) -> list[str]:
+    """The columns of numbers; only those headed as betas, if any are."""
+
+    def holds_values(at: int) -> bool:
+        cells = [cell for cell in table.cells([at]) if not text.is_missing(cell)]
+        if at < table.probe_column and all(cell.isdigit() for cell in cells):  # row numbers
+            return False
+        return 2 * sum(text.as_number(cell.rstrip("%")) is None for cell in cells) <= len(cells)
+
+    names = {at: name for at, (name, measure) in table.columns.items() if measure == "values"}
+    headed = [at for at in names if split_heading(table.header[at]).name != table.header[at]]
+    plain = [at for at in names if holds_values(at)]
+    if not headed and not plain:
+        raise InputError(
+            f"{table.path} has no column of beta values. A matrix has a header row of sample ids, "
+            "then a row per probe with its id first."
+        )
+    return list(dict.fromkeys(names[at] for at in headed or plain))
+
+
+def _layout(table: _Table, sheet: Sheet, source: Source, aliases: Aliases) -> MatrixLayout:
+    samples, path, turned = list(sheet.table.index), table.path, table.head.turned
     columns = {}
     for measure in _SIGNALS if source == "signals" else ("values",):
         found = table.match(measure, samples, aliases)
@@ -103,7 +187,9 @@ def read_layout(
         header=table.header,
         probe_column=table.probe_column,
         columns=columns,
-        left_out=list(dict.fromkeys(n for n, _ in table.columns.values() if n not in names)),
+        left_out=list(dict.fromkeys(n for n, _ in table.columns.values() if n not in names))
+        + [n for n in (turned.left_out if turned else []) if not heads_ids(n)],
+        turned=turned,
     )
 
 
@@ -122,8 +208,11 @@ def source_of(path: Path, aliases: Aliases) -> Source:
 
 
 def table_start(path: Path, known: set[str]) -> _Table:
-    head = read_head(path)
-    start = _header_row(head.rows, known)
+    head = read_head(path, known)
+    first = _first_probe(head.rows, known)
+    start = 0 if head.turned else _header_row(head.rows, known, first)
+    if first is not None and (start is None or start >= first):
+        return _headerless(path, head, first)
     below = [] if start is None else head.rows[start + 1 :]
     below = [row for row in below if not text.is_blank_or_comment(row)]
     if start is None or not below:
@@ -134,30 +223,62 @@ def table_start(path: Path, known: set[str]) -> _Table:
     header = head.rows[start]
     if text.lacks_corner(header, below):
         header = ["", *header]
+    if text.folded(below[0][0]) == "composite element ref":
+        columns = two_row_columns(header, below[0])
+        line = head.skipped + head.rows.index(below[0]) + 1
+        return _Table(path, head, line, header, below[1:], 0, columns)
     probe_column = _probe_column(header, below, known)
     columns = read_columns(header, probe_column, known, path)
     return _Table(path, head, head.skipped + start + 1, header, below, probe_column, columns)
 
 
-def _header_row(rows: list[text.Row], known: set[str]) -> int | None:
+def _first_probe(rows: list[text.Row], known: set[str]) -> int | None:
+    for at, row in enumerate(rows):
+        if len(row) > 1 and PROBE.fullmatch(row[0]) and row[0].casefold() not in known:
+            is_value = text.is_missing(row[1]) or text.as_number(row[1]) is not None
+            return at if is_value else None
+    return None
+
+
+def _headerless(path: Path, head: Head, first: int) -> _Table:
+    """The GDC's files hold a probe and its beta value. The sample takes the file's name."""
+    rows = [row for row in head.rows[first:] if not text.is_blank_or_comment(row)]
+    if any(any(row[2:]) for row in rows):
+        raise InputError(
+            f"{path} has no header: line {head.skipped + first + 1} is the probe "
+            f"'{rows[0][0]}'. Put a row of sample ids above it."
+        )
+    name = sample_name(path)
+    return _Table(
+        path, head, head.skipped + first, ["", name], rows, 0, {1: Column(name, "values")}
+    )
+
+
+def _header_row(rows: list[text.Row], known: set[str], first_probe: int | None) -> int | None:
     """The row that names most samples; failing that, the first that looks like a header."""
 
     def named(row: text.Row) -> int:
         stems = (split_heading(cell).name for cell in row if cell[-1:].isalpha())
         return len(known.intersection(name.casefold() for name in (*row, *stems)))
 
-    matches = [named(row) for row in rows]
+    matches = [named(row) for row in rows[:first_probe]]
     return matches.index(max(matches)) if max(matches, default=0) > 1 else text.find_header(rows)
 
 
 def _probe_column(header: text.Row, rows: list[text.Row], known: set[str]) -> int:
-    """The first column that is no sample and holds more than numbers; else the very first."""
+    """The first column of CpGs; or one headed as probes; or the first with more than numbers."""
+    headed, worded = [], []
     for at, name in enumerate(header):
-        cells = (row[at] for row in rows if at < len(row) and not text.is_missing(row[at]))
-        is_sample = name.casefold() in known or split_heading(name).name != name
-        if not is_sample and any(text.as_number(cell) is None for cell in cells):
+        if name.casefold() in known or split_heading(name).name != name:
+            continue
+        cells = [row[at] for row in rows if at < len(row) and not text.is_missing(row[at])]
+        if 2 * sum(bool(CPG.fullmatch(cell)) for cell in cells) > len(rows):
             return at
-    return 0
+        if _PROBE_HEADING.fullmatch(text.folded(name)) and 2 * len(set(cells)) > len(rows):
+            headed.append(at)
+        elif any(text.as_number(cell) is None for cell in cells):
+            worded.append(at)
+    return next(iter(headed + worded), 0)
 
 
 def _optional_columns(table: _Table, samples: list[str], aliases: Aliases) -> dict[str, list[int]]:
@@ -242,7 +363,9 @@ def _why_absent(absent: list[str], table: _Table, sheet: Sheet, aliases: Aliases
             "check.names = FALSE and save it again, or use the renamed ids in the sheet."
         )
     if sum(row[0] in ids for row in table.rows) > 1:
-        return "The matrix has samples in rows. Transpose it, so that each row is a probe."
+        return f"The matrix has samples in rows. {TURN_IT}"
+    if table.header[table.probe_column] in absent:
+        return "The matrix has no column of probe ids, as when R's row names are not saved. Add it."
     for column, cells in sheet.table.items():
         if 2 * cells.isin(unused).sum() > len(cells):
             return f"The sheet's column '{column}' fits the matrix: set `sample_id: {column}`."

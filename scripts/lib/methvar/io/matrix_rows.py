@@ -10,6 +10,7 @@ from pyarrow import csv
 
 from methvar.errors import InputError, listing
 from methvar.io import text
+from methvar.io.frames import Frame, as_lines, as_text, is_numeric
 from methvar.io.geo.header import TABLE_END, cut_short
 from methvar.io.matrix_head import TABLE_ENDS
 from methvar.io.matrix_layout import MatrixLayout
@@ -18,30 +19,47 @@ from methvar.stats.arrays import Array
 
 MAX_PROBE_ID = 200
 MAX_OTHER_LINES = 1_100_000  # a spreadsheet may save all of its million empty rows
+_ROWS_TO_COMPARE = 20
+_PLAIN_ID = rf"^\w[!-~]{{0,{MAX_PROBE_ID - 1}}}$"
+_BELOW = "<≤= "
 _NULLS = [spell(cell) for cell in text.MISSING_CELLS for spell in (str, str.lower, str.upper)]
 
 Block = tuple[pa.StringArray, Array]
 
 
-def parsed_blocks(
-    layout: MatrixLayout, threads: int
-) -> Iterator[tuple[pa.StringArray, dict[str, Array]]]:
-    """Probe ids, and probes x samples for each measure of the layout."""
+def row_blocks(layout: MatrixLayout, threads: int) -> Iterator[Block]:
+    """Probe ids, and the layout's wanted columns, of a file with probes in rows."""
 
     def parse(numbered: tuple[int, str]) -> tuple[int, Block]:
         line, chunk = numbered
         return line, _parse_quickly(chunk, layout) or _parse_by_line(chunk, line, layout)
 
+    frame = text.open_frame(layout.path) if layout.header_line == 1 else None
+    parsed = (
+        _frame_blocks(frame, layout) if frame else in_order(parse, _table_chunks(layout), threads)
+    )
     rows = 0
-    for line, (probes, values) in in_order(parse, _table_chunks(layout), threads):
+    for line, (probes, values) in parsed:
         if line - rows > MAX_OTHER_LINES:
             raise InputError(
                 f"{layout.path} has over {MAX_OTHER_LINES:,} lines with no probe. Delete them."
             )
         rows += len(probes)
         if len(probes):
-            parts = np.split(values, len(layout.columns), axis=1)
-            yield probes, dict(zip(layout.columns, parts, strict=True))
+            yield probes, values
+
+
+def _frame_blocks(frame: Frame, layout: MatrixLayout) -> Iterator[tuple[int, Block]]:
+    """Numbers are taken as they are. Anything else is read as its text would be."""
+    line = 2
+    for batch in frame.batches():
+        probes, wanted = as_text(batch[layout.probe_column]), [batch[at] for at in layout.wanted]
+        if _are_plain(probes) and all(map(is_numeric, wanted)):
+            yield line, (probes, _stacked(wanted))
+        else:
+            chunk = as_lines(batch)
+            yield line, _parse_quickly(chunk, layout) or _parse_by_line(chunk, line, layout)
+        line += len(probes)
 
 
 def _table_chunks(layout: MatrixLayout) -> Iterator[tuple[int, str]]:
@@ -53,19 +71,54 @@ def _table_chunks(layout: MatrixLayout) -> Iterator[tuple[int, str]]:
         if end and (at := f"\n{chunk}".find(f"\n{end}")) >= 0:
             yield line, chunk[:at]
             return
+        ends = chunk.count("\n")
+        if layout.form == "plain" and not chunk.endswith("\n"):
+            _require_whole_last_cell(chunk, line + ends, layout)
         yield line, chunk
-        line += chunk.count("\n")
+        line += ends
     if layout.form == "series matrix":
         raise cut_short(layout.path, TABLE_END)
 
 
-def _wanted(layout: MatrixLayout) -> list[int]:
-    return [at for columns in layout.columns.values() for at in columns]
+def _require_whole_last_cell(chunk: str, line: int, layout: MatrixLayout) -> None:
+    """Some programs end a file without a line end, so that alone does not show a cut."""
+    *above, last = (row.split(layout.separator) for row in chunk.rsplit("\n", 200)[-200:])
+    if len(last) - 1 not in layout.wanted:
+        return
+    cell, others = last[-1].strip(), [row[-1].strip() for row in above if len(row) == len(last)]
+    lengths = [len(other) for other in others if not text.is_missing(other)]
+    if cell and text.is_missing(cell):
+        return
+    is_short = len(lengths) >= _ROWS_TO_COMPARE and len(cell) < min(lengths)
+    if (is_short or cell.endswith((".", ","))) if cell else "" not in others:
+        raise InputError(
+            f"{layout.path} seems cut: it stops inside line {line}, at the value '{cell}'. Copy it "
+            "again, or end it with a line break if it is whole."
+        )
+
+
+def _are_plain(probes: pa.Array) -> bool:
+    return bool(pc.all(pc.match_substring_regex(probes, _PLAIN_ID)).as_py())
+
+
+def _stacked(columns: list[pa.Array]) -> Array:
+    floats = [column.cast(pa.float32(), safe=False) for column in columns]
+    return pa.record_batch(floats, [""] * len(floats)).to_tensor(null_to_nan=True).to_numpy()
+
+
+def numbers(cells: pa.Array, is_p: bool = False) -> Array:
+    """Raises ArrowInvalid where a cell needs a closer look."""
+    if is_p:
+        cells = pc.if_else(pc.starts_with(cells, ">"), "1", pc.utf8_ltrim(cells, _BELOW))
+    cells = pc.if_else(pc.is_in(cells, pa.array(_NULLS)), None, cells)
+    return pc.replace_substring(cells, ",", ".").cast(pa.float32()).to_numpy(zero_copy_only=False)
 
 
 def _parse_quickly(chunk: str, layout: MatrixLayout) -> Block | None:
     """None where a line needs a closer look."""
-    probe, samples = str(layout.probe_column), [str(at) for at in _wanted(layout)]
+    probe, samples = str(layout.probe_column), [str(at) for at in layout.wanted]
+    has_bounds = bool(layout.p_values) and any(sign in chunk for sign in "<≤>")
+    bounded = [str(at) for at in layout.p_values if has_bounds]
     try:
         table = csv.read_csv(
             pa.BufferReader(chunk.encode()),
@@ -76,16 +129,21 @@ def _parse_quickly(chunk: str, layout: MatrixLayout) -> Block | None:
             ),
             csv.ParseOptions(delimiter=layout.separator),
             csv.ConvertOptions(
-                column_types={probe: pa.string()} | dict.fromkeys(samples, pa.float32()),
+                column_types=dict.fromkeys(samples, pa.float32())
+                | dict.fromkeys([probe, *bounded], pa.string()),
                 include_columns=[probe, *samples],
                 null_values=_NULLS,
                 decimal_point=layout.decimal,
             ),
         ).combine_chunks()
+        for name in bounded:
+            p_values = pa.array(numbers(table[name], is_p=True))
+            table = table.set_column(table.schema.get_field_index(name), name, p_values)
     except pa.ArrowInvalid:
         return None
-    plain_id = rf"^\w[!-~]{{0,{MAX_PROBE_ID - 1}}}$"
-    if not pc.all(pc.match_substring_regex(table[probe], plain_id)).as_py():
+    # A stray quote would join the lines up to the next one.
+    joined = '"' in chunk and len(table) <= chunk.rstrip("\n").count("\n")
+    if joined or not _are_plain(table[probe]):
         return None
     values = table.select(samples).to_batches()[0].to_tensor(null_to_nan=True).to_numpy()
     return table[probe].chunk(0), values
@@ -93,7 +151,8 @@ def _parse_quickly(chunk: str, layout: MatrixLayout) -> Block | None:
 
 def _parse_by_line(chunk: str, first_line: int, layout: MatrixLayout) -> Block:
     """Reads what the fast parser does not (blank rows, padded cells), or names the bad cell."""
-    probes, values, width, wanted = [], [], len(layout.header), _wanted(layout)
+    probes, values, width, wanted = [], [], len(layout.header), layout.wanted
+    p_values = set(layout.p_values)
     needed = max(at for at, name in enumerate(layout.header) if name) + 1
     for line, content in enumerate(chunk.split("\n"), first_line):
         if not content.strip(layout.separator):
@@ -105,19 +164,27 @@ def _parse_by_line(chunk: str, first_line: int, layout: MatrixLayout) -> Block:
         if len(row) < needed or any(row[width:]):
             raise InputError(
                 f"{place}: {len(row)} cells where the header calls for {width}. Check that the "
-                "file is whole, and write NA for a missing value."
+                "file was not cut, close any quote, and write NA for a missing value."
             )
         probe = row[layout.probe_column]
         if not 0 < len(probe) <= MAX_PROBE_ID:
             raise InputError(f"{place}: a probe needs an id of 1 to {MAX_PROBE_ID} characters.")
         probes.append(probe)
-        values.append([_value(row[at], layout.header[at], place) for at in wanted])
+        values.append(
+            [
+                value(row[at], f"{place}, sample '{layout.header[at]}'", at in p_values)
+                for at in wanted
+            ]
+        )
     with np.errstate(over="ignore"):
         block = np.array(values, dtype=np.float32).reshape(-1, len(wanted))
     return pa.array(probes, pa.string()), block
 
 
-def _value(cell: str, sample: str, place: str) -> float:
+def value(cell: str, place: str, is_p: bool) -> float:
+    """A p-value written as a bound, such as `<1E-16`, is the largest that the bound allows."""
+    if is_p and not text.is_missing(cell):
+        cell = "1" if cell.startswith(">") else cell.lstrip(_BELOW) or cell
     try:
         return float(cell.replace(",", ".").replace("−", "-").replace("_", " "))
     except ValueError:
@@ -126,4 +193,4 @@ def _value(cell: str, sample: str, place: str) -> float:
     remedy = "Write NA for a missing value."
     if re.fullmatch(r"[\d.,]+ ?%", cell):
         remedy = "Write beta values as fractions from 0 to 1."
-    raise InputError(f"{place}, sample '{sample}': {listing([cell])} is not a number. {remedy}")
+    raise InputError(f"{place}: {listing([cell])} is not a number. {remedy}")

@@ -10,19 +10,21 @@ from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
-from xopen import xopen
 
 from methvar.errors import InputError
-from methvar.io import workbook
+from methvar.io import formats, workbook
+from methvar.io.formats import require_file as require_file
+from methvar.io.frames import Frame
+from methvar.io.parquet import open_parquet
+from methvar.io.r_data import open_r_data
 
-MAX_LINE = 2**24  # a series matrix repeats each protocol for thousands of samples on one line
+MAX_LINE = 2**25  # with samples in rows, a line holds a million values of 17 digits
 MISSING_CELLS = ("", "NA", "N/A", "#N/A", "NaN", "<NA>", "null", ".", "-")
 COMMENT_MARKS = ("#", "!", "```", "\x1a")  # also a pasted code fence, and DOS's end of file
 SUMMARY_ROW = r"(?i:(grand )?(totals?|sums?|means?|averages?|medians?)):?"
 SENTENCE = r"[*(]? ?([A-Za-z]+[:.,]? ){2}[A-Za-z]+\b"
 HEAD_LINES = 300
 _BLOCK = 2**22
-MAX_EXPANSION, _SLACK = 100, 2**27  # of a compressed file; headers that repeat get the slack
 _MISSING = {cell.lower() for cell in MISSING_CELLS}
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _AS_TYPED = str.maketrans("\u2018’“”–—\u2010−", "''\"\"----")  # what autocorrect replaces
@@ -55,59 +57,73 @@ def as_number(cell: str) -> float | None:
     return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", text) else None
 
 
-def require_file(path: Path) -> None:
-    if not path.is_file():
-        raise InputError(f"{path} is not a file. Paths are relative to the working directory.")
+def open_frame(path: Path, is_sheet: bool = False) -> Frame | None:
+    """None for text and workbooks."""
+    kind = formats.format_of(path)
+    if kind == "r":
+        return open_r_data(path, is_sheet)
+    return open_parquet(path) if kind == "parquet" else None
+
+
+def is_workbook(path: Path) -> bool:
+    return formats.format_of(path) in ("xlsx", "xls")
 
 
 def text_blocks(path: Path) -> Iterator[str]:
-    """Whole lines, a few megabytes at a time, from a plain or compressed file or a workbook."""
-    require_file(path)
-    if workbook.is_workbook(path):
-        yield from _workbook_blocks(path)
-        return
-    try:
-        with xopen(path, "rb", threads=0) as raw:
-            head = raw.read(_BLOCK)
-        matches = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-        match = min(matches, key=lambda m: m.encoding != "utf_8", default=None)
-        if match is None or "\0" in str(match):
-            raise UnicodeError("it is not text")
-        expanded = 0
-        with (
-            path.open("rb") as file,
-            xopen(file, "rt", encoding=match.encoding, threads=0) as stream,
-        ):
-            while block := stream.read(_BLOCK):
-                if (expanded := expanded + len(block)) > _SLACK + MAX_EXPANSION * file.tell():
-                    raise ValueError(f"it expands over {MAX_EXPANSION}-fold, as no real table does")
-                rest = stream.readline(MAX_LINE)
-                if len(rest) == MAX_LINE:
-                    raise ValueError(f"a line is longer than {MAX_LINE:,} characters")
-                yield (block + rest).removeprefix("\ufeff")
-    except Exception as error:  # each decompressor has error types of its own
-        raise InputError(
-            f"{path} cannot be read: {error}. Check that it was copied whole, and save it as "
-            "tab- or comma-separated UTF-8 text, plain or gzipped."
-        ) from error
+    """Whole lines, a few megabytes at a time. A table in another format comes tab-separated."""
+    with formats.reading(path, "save it as tab- or comma-separated UTF-8 text, plain or gzipped"):
+        if frame := open_frame(path):
+            yield from frame.text_blocks()
+        else:
+            yield from _workbook_blocks(path) if is_workbook(path) else _plain_blocks(path)
+
+
+def _plain_blocks(path: Path) -> Iterator[str]:
+    with formats.unpacked(path) as (raw, _):
+        head = raw.read(_BLOCK)
+    matches = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    match = min(matches, key=lambda m: m.encoding != "utf_8", default=None)
+    if match is None or "\0" in str(match):
+        raise UnicodeError("it is not text")
+    expanded = 0
+    with formats.unpacked(path) as (raw, file), io.TextIOWrapper(raw, match.encoding) as stream:
+        while block := stream.read(_BLOCK):
+            rest = stream.readline(MAX_LINE)
+            if len(rest) == MAX_LINE:
+                raise ValueError(f"a line is longer than {MAX_LINE:,} characters")
+            formats.require_modest(expanded := expanded + len(block) + len(rest), file.tell())
+            yield (block + rest).removeprefix("\ufeff")
 
 
 def _workbook_blocks(path: Path) -> Iterator[str]:
-    """As tab-separated text: the first worksheet that holds a table, or else the longest list."""
+    """The first worksheet that holds a table, or else the longest list."""
     with workbook.worksheets(path) as worksheets:
-        heads = {own: list(islice(workbook.rows(own), HEAD_LINES)) for own in worksheets}
+        heads = {own: list(islice(own.rows(), HEAD_LINES)) for own in worksheets}
         tables = (own for own, head in heads.items() if find_header(head) is not None)
         chosen = next(tables, None) or max(heads, key=lambda own: sum(map(any, heads[own])))
         # A worksheet does not store the empty cells at a row's end.
         width = max(map(len, heads[chosen]), default=0)
-        rows, room = workbook.rows(chosen), _SLACK + MAX_EXPANSION * path.stat().st_size
+        rows, size = worked_out(chosen, chosen.rows(), find_header(heads[chosen]) or 0, path), 0
         while some := list(islice(rows, _WORKBOOK_ROWS)):
             block = io.StringIO()
             writer = csv.writer(block, delimiter="\t", lineterminator="\n")
             writer.writerows(row + [""] * (width - len(row)) for row in some)
-            if (room := room - block.tell()) < 0:
-                raise ValueError(f"it expands over {MAX_EXPANSION}-fold, as no real table does")
+            formats.require_modest(size := size + block.tell(), path.stat().st_size)
             yield block.getvalue()
+
+
+def worked_out(
+    worksheet: workbook.Worksheet, rows: Iterable[Row], header: int, path: Path
+) -> Iterator[Row]:
+    """Refuses a formula with no value, but not in a title or a total, which nothing reads."""
+    unsaved = worksheet.unsaved()
+    for line, row in enumerate(rows, 1):
+        if line in unsaved and line > header and not re.fullmatch(SUMMARY_ROW, "".join(row[:1])):
+            raise InputError(
+                f"{path}, worksheet '{worksheet.title}', cell {unsaved[line]}: a formula has no "
+                "saved value. Open the file in a spreadsheet, recalculate it and save it again."
+            )
+        yield row
 
 
 def lines(path: Path) -> Iterator[str]:

@@ -107,12 +107,13 @@ def _read_matrix(
     layout = read_layout(part.matrix, sheet, part.source, part.aliases)
     ids, counts = [], np.zeros((len(samples), 3), dtype=np.int64)
     y_signal = YSignal(annotation, len(samples))
+    facts: dict[str, Any] = {"matrix": part.matrix.name, "columns_left_out": layout.left_out}
+    facts["out_of_range"] = 0
 
     def betas() -> Iterator[Array]:
-        blocks = reporting(
-            matrix_blocks(layout, threads), lambda done: f"{4 * done:,} MB of text read"
-        )
-        for probes, whole in blocks:
+        blocks = matrix_blocks(layout, threads, scratch=folder)
+        for probes, whole in reporting(blocks, lambda _: f"{sum(map(len, ids)):,} probes read"):
+            facts["out_of_range"] += int(np.sum(whole.get("clipped", 0)))  # alike in every batch
             planes = {kind: plane[:, share] for kind, plane in whole.items()}
             if "betas" in planes:
                 block = planes["betas"].copy()
@@ -129,7 +130,6 @@ def _read_matrix(
     quality["y_ratio"] = y_signal.ratios
     if "detection" not in layout.planes:
         quality["failed_share"] = np.nan
-    facts = {"matrix": part.matrix.name, "columns_left_out": layout.left_out}
     return Measured(matrix, pd.Index(pa.chunked_array(ids).to_pandas()), quality, facts)
 
 

@@ -81,7 +81,8 @@ class Origin:
         if isinstance(self.settings.get("labels"), dict):
             with placed("labels"):
                 sheet = sheet_edits.labelled(sheet, self.settings["labels"])
-        return sheet
+        with placed("column_types"):
+            return sheet.with_types(self.settings["column_types"])
 
     @cached_property
     def sheet(self) -> Sheet:

@@ -10,7 +10,8 @@ import pandas as pd
 from methvar.errors import InputError, listing
 from methvar.io.annotation.model import DESCRIPTIVE, Annotation
 from methvar.io.annotation.own import open_own
-from methvar.io.bismark import read_coverage
+from methvar.io.bedmethyl import BedMethyl
+from methvar.io.bismark import open_coverage, read_coverage
 from methvar.io.bismark_matrix import read_fractions
 from methvar.io.bismark_sites import Axis, Sample
 from methvar.io.disk_matrix import DiskMatrix
@@ -145,6 +146,9 @@ def measure_sequencing(origin: Origin, array: Store | None, scratch: Path) -> Se
         "steps": [],
         "columns_left_out": [],
     }
+    first = next(map(open_coverage, origin.coverage_files.values()), None)
+    if isinstance(first, BedMethyl):
+        facts["modkit"] = first.meaning
     measured = Measured(by_sample, table.index, quality, facts)
     lost = probes.table.index.delete(every) if probes else table.index[:0]
     return Sequenced(

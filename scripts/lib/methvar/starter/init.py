@@ -10,21 +10,26 @@ import yaml
 from methvar.config.schema import schema
 from methvar.config.study import load_study
 from methvar.errors import InputError, choices, listing
+from methvar.io.bismark_files import coverage_names, find_coverage_files
 from methvar.io.cells import read_cells
 from methvar.io.download import Downloads
+from methvar.io.formats import format_of
 from methvar.io.geo.overview import suggested_cohort
 from methvar.io.geo.series import DEFAULT_GEO_URL, methylation_matrices, plan_series
 from methvar.io.geo.site import Site
 from methvar.io.idat_files import sheet_of_folder
 from methvar.io.matrix_layout import read_layout, source_of
+from methvar.io.sample_files import is_gdc_record, value_files
 from methvar.io.sheet import Sheet, read_sheet
 from methvar.io.text import require_file
 from methvar.sources import published_studies
 from methvar.starter.draft import draft
 
-_TABLE = r"(?i)^[^.~].*\.(tsv|csv|txt|tab|xlsx)(\.\w{2,3})?$"
+_TABLE = r"(?i)^[^.~].*\.(tsv|csv|txt|tab|xlsx?|rds|rda|rdata|parquet|zip)(\.\w{2,3})?$"
 _SHEET = r"(?i)sample|sheet|pheno|meta|clinical|targets"
-_HOW = "Name a matrix and its sample sheet, a folder of IDATs, or a GEO accession."
+_HOW = (
+    "Name a matrix (or a folder of samples) and its sheet, a folder of IDATs, or a GEO accession."
+)
 
 Cohort = tuple[dict[str, Any], Sheet]
 
@@ -55,11 +60,30 @@ def _from_folder(folder: Path, samples: Path | None) -> Cohort:
         return {"idat": str(folder), **own}, sheet
     tables = [file for file in sorted(folder.iterdir()) if re.match(_TABLE, file.name)]
     sheets = [samples] if samples else [file for file in tables if re.search(_SHEET, file.name)]
-    matrices = [file for file in tables if file not in sheets]
+    matrices = [file for file in tables if file not in sheets and not is_gdc_record(file)]
+    if len(sheets) == 1 and len(matrices) != 1 and (cohort := _from_sample_files(folder, *sheets)):
+        return cohort
     if len(sheets) != 1 or len(matrices) != 1:
         names = listing(file.name for file in tables)
         raise InputError(f"the tables in {folder.absolute()} are: {names}. {_HOW}")
     return _from_tables(matrices[0], sheets[0])
+
+
+def _from_sample_files(folder: Path, samples: Path) -> Cohort | None:
+    """Bismark's or modkit's files, or the GDC's."""
+    sheet = read_sheet(samples)
+    if coverage_names(folder):
+        with suppress(InputError):
+            find_coverage_files(folder, sheet, list(sheet.table.index))
+            return {"bismark": str(folder), "samples": str(samples)}, sheet
+    named = {}
+    if "File ID" in (cells := read_cells(samples)) and "Sample ID" in cells:  # the GDC's own sheet
+        if cells["Sample ID"].is_unique:
+            sheet, named = read_sheet(samples, "Sample ID"), {"sample_id": "Sample ID"}
+    elif len(set(value_files(folder)) - {samples}) < len(sheet.table):
+        return None
+    file = read_layout(folder, sheet).files[0]
+    return {source_of(file, {}): str(folder), "samples": str(samples), **named}, sheet
 
 
 def _near(folder: Path) -> list[Path]:
@@ -73,6 +97,8 @@ def _from_paths(paths: list[Path]) -> Cohort:
         require_file(file)
     if len(folders) == 1 and len(files) <= 1:
         return _from_folder(folders[0], files[0] if files else None)
+    if len(files) == 1 and format_of(files[0]) == "r":  # a workspace may hold both
+        files *= 2
     if folders or len(files) != 2:
         raise InputError(_HOW)
     try:

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from methvar.analyses.classifier.calls import classify
+from methvar.analyses.classifier.earlier_calls import require_replaceable
 from methvar.errors import InputError, listing
 from methvar.io.model import load_model
 from methvar.io.model_input import read_cpgs
@@ -31,8 +32,8 @@ def _write(calls: pd.DataFrame, output: Path | None) -> None:
 
 
 def predict(folder: Path, matrix: Path, m_values: bool, output: Path | None) -> None:
-    if output and output.resolve() == matrix.resolve():
-        raise InputError(f"{output} is the matrix itself. Choose another file for --output.")
+    if output:
+        require_replaceable(output)
     model = load_model(folder)
     betas = read_cpgs(matrix, model.cpgs, "m_values" if m_values else "betas")
     calls = classify(model, betas)

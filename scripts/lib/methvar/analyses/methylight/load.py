@@ -13,6 +13,7 @@ from methvar.analyses.methylight.simulated import SIMULATED, simulated_rows
 from methvar.analyses.methylight.wells import read_wells
 from methvar.analyses.methylight.wide import read_pmr
 from methvar.errors import InputError, listing, placed
+from methvar.io.matrix_columns import without_point
 from methvar.io.qpcr import Rows, read_rows
 from methvar.io.sheet import Sheet, read_sheet
 
@@ -21,9 +22,10 @@ def _with_sheet(assay: Assay, path: Path) -> Assay:
     """The sheet says which samples take part, and its columns come before the table's."""
     sheet = read_sheet(path)
     ids, measured = sheet.table.index, assay.pmr.index
-    if ids.str.casefold().is_unique and measured.str.casefold().is_unique:
-        spelling = dict(zip(measured.str.casefold(), measured, strict=True))
-        ids = ids.map(lambda name: spelling.get(name.casefold(), name))
+    for plain in (str.casefold, without_point):
+        if ids.map(plain).is_unique and measured.map(plain).is_unique:
+            spelling = dict(zip(measured.map(plain), measured, strict=True))
+            ids = pd.Index([spelling.get(plain(name), name) for name in ids], name=ids.name)
     if len(absent := ids.difference(measured)):
         raise InputError(
             f"{path} lists {listing(absent)}, but {assay.sheet.path} has only {listing(measured)}. "

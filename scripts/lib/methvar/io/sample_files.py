@@ -1,0 +1,78 @@
+"""Each sample's file in a folder, as gdc-client lays them out or a user names them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from methvar.errors import InputError, listing
+from methvar.io.annotation.spellings import key
+from methvar.io.matrix_columns import match_samples
+from methvar.io.sheet import Sheet
+
+FILE_HEADINGS = ("file", "filename", "coveragefile")
+_ENDING = re.compile(r"(?i)(\.methylation_array\.sesame\.level3betas)?\.(txt|tsv|csv)(\.gz)?$")
+_NOT_VALUES = re.compile(r"(?i)manifest\.|annotations\.|gdc_(sample_sheet|manifest)")
+
+
+def sample_name(file: Path) -> str:
+    return _ENDING.sub("", file.name)
+
+
+def is_gdc_record(file: Path) -> bool:
+    return _NOT_VALUES.match(file.name) is not None
+
+
+def value_files(folder: Path) -> list[Path]:
+    """At any depth, without what the GDC sends along."""
+    tables = (file for file in sorted(folder.rglob("*")) if _ENDING.search(file.name))
+    return [file for file in tables if not (file.name[0] in ".~" or is_gdc_record(file))]
+
+
+def named_files(
+    folder: Path, cells: pd.Series, sheet: str, elsewhere: Mapping[str, Path] | None = None
+) -> dict[str, Path]:
+    """The files that a sheet's column names. `elsewhere` has those that lie in subfolders."""
+    files = {str(sample): folder / cell for sample, cell in cells.fillna("").items()}
+    files |= {
+        sample: file for sample, file in (elsewhere or {}).items() if not files[sample].is_file()
+    }
+    place = f"column '{cells.name}' of {sheet}"
+    if absent := [sample for sample, file in files.items() if not file.is_file()]:
+        raise InputError(
+            f"{place} names no file in {folder} for {listing(absent)} (it has "
+            f"{listing(cells[absent].dropna())}). Write each file's whole name."
+        )
+    if (repeated := pd.Series(files).duplicated()).any():
+        raise InputError(
+            f"{place} repeats {listing(cells[repeated])}. Give each sample its own file."
+        )
+    return files
+
+
+def find_value_files(folder: Path, sheet: Sheet) -> dict[str, Path]:
+    """By the sheet's `File Name` or `File ID`, or else by the sample's id."""
+    files, table = value_files(folder), sheet.table
+    columns = {key(str(name)): cells for name, cells in table.items()}
+    columns[key(str(table.index.name))] = table.index.to_series()
+    by_name = defaultdict(list)
+    for file in files:
+        for name in {file.name, file.parent.name}:
+            by_name[name].append(file)
+    for heading in filter(columns.__contains__, (*FILE_HEADINGS, "fileid")):
+        cells = columns[heading]
+        nested = {str(s): by_name[name][0] for s, name in cells.items() if len(by_name[name]) == 1}
+        return named_files(folder, cells, sheet.path, nested)
+    samples = list(table.index)
+    places = match_samples(dict(enumerate(map(sample_name, files))), samples, {}, folder)
+    found = {sample: by_name[sample][0] for sample in samples if len(by_name[sample]) == 1}
+    found |= {sample: files[at] for sample, at in places.items()}
+    if absent := [sample for sample in samples if sample not in found]:
+        raise InputError(
+            f"{folder} has no file for {listing(absent)}; it holds "
+            f"{listing(file.name for file in files)}. Name the files like '{absent[0]}.txt', or "
+            "name each sample's file in a sheet column `File Name`, as the GDC's sample sheet does."
+        )
+    return {sample: found[sample] for sample in samples}
