@@ -12,6 +12,7 @@ from methvar.config.colours import group_colours
 from methvar.config.context import Context
 from methvar.config.files import check_yaml
 from methvar.config.schema import with_defaults
+from methvar.config.typed import as_typed
 from methvar.errors import InputError, Problems
 from methvar.sections import FIGURES, PARTS, config_key, entries
 from methvar.sources import WORKFLOW
@@ -33,6 +34,7 @@ def load_study(config: Mapping[str, Any], files: Iterable[str | Path] = ()) -> S
     paths = [Path(file) for file in files]
     for path in paths:
         check_yaml(path)
+    config = as_typed(config, paths)
     if asks_for_demo(config):
         demo = yaml.safe_load(DEMO.read_text(encoding="utf-8"))
         config = demo | dict(config)
