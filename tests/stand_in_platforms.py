@@ -15,6 +15,8 @@ WITHDRAWN_ROWS = [902, 907, 912]  # in GEO's manifests, but not in the Zhou lab'
 _CPGS = GENES * PROBES_PER_GENE
 _GENE = np.arange(_CPGS) // PROBES_PER_GENE
 _SYMBOLS = np.array([f"SIM{gene}" for gene in range(GENES)])
+# The manifests know every tenth gene by an old symbol.
+_OLD_SYMBOLS = np.where(np.arange(GENES) % 10, _SYMBOLS, np.char.add("OLD", _SYMBOLS))
 _DISTANCE = -150 + 60 * (np.arange(_CPGS) % PROBES_PER_GENE)
 
 
@@ -34,7 +36,7 @@ def _illumina_manifest(chip, platform):
         {"Name": probes.index, "AddressA_ID": probes.address_a, "AddressB_ID": probes.address_b}
     ).rename_axis("IlmnID")
     table["Color_Channel"] = probes.channel.map({"green": "Grn", "red": "Red"})
-    genes = pd.Series(_SYMBOLS[_GENE], probes.index[:_CPGS])
+    genes = pd.Series(_OLD_SYMBOLS[_GENE], probes.index[:_CPGS])
     chroms, in_island = probes.chrom.str.removeprefix("chr"), chip.typical < 0.2
     if platform == "27k":
         own = {"GenomeBuild": 36, "Chr": chroms, "MapInfo": probes.pos + 7000, "Symbol": genes}
@@ -88,7 +90,10 @@ def write_annotation(root, chip):
 
 
 def write_resources(root):
-    """Simulated pathways and links, under `root`/reactome and `root`/string."""
+    """Simulated pathways, links and symbols, in the folders reactome, string and hgnc."""
+    previous = np.where(_OLD_SYMBOLS == _SYMBOLS, "", _OLD_SYMBOLS)
+    symbols = pd.DataFrame({"symbol": _SYMBOLS, "alias_symbol": "", "prev_symbol": previous})
+    write_file(root / "hgnc" / "hgnc_complete_set.txt", symbols.to_csv(sep="\t", index=False))
     sets = [[f"Simulated {at}", f"R-SIM-{at}", *_SYMBOLS[at : at + 20]] for at in range(0, 180, 10)]
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:

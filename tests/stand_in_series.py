@@ -43,10 +43,18 @@ class StandIn:
     has_betas: bool = False
     has_idats: bool = False
     files: tuple = ()
+    leading: tuple = ()  # one sample of each of these levels comes first
+    first_gsm: int | None = None
+    has_snps: bool = False  # in the series matrix
 
 
 def _normal(size, *levels):
     return dict.fromkeys(levels, (size, "normal"))
+
+
+def _by_age(old, newborn):
+    """In the order of GSE30870's records."""
+    return [old, newborn, *[old] * 19, *[newborn] * 19]
 
 
 _AGES = [str(age) for age in range(35, 72)]
@@ -87,6 +95,7 @@ SERIES = {
             {"0": (50, "normal"), "1": (42, "at risk"), "2": (305, "cancer")}
             | {"3": (7, "normal"), "4": (3, "cancer")},
             {"ki67": ["0", "1", None]},
+            has_snps=True,
             has_betas=True,
         ),
         "GSE67919": StandIn(
@@ -112,9 +121,16 @@ SERIES = {
     "ageing": {
         "GSE30870": StandIn(
             K450,
-            "tissue",
-            {"simulated cord blood": (20, "normal"), "simulated adult blood": (20, "lesion")},
-            {"age": _AGES, "disease status": ["simulated"], "cell type": ["simulated"]},
+            "source name",
+            {"Nonagenarians": (20, "lesion"), "Newborns": (20, "normal")},
+            {
+                "age": _by_age("90 years", "Newborn"),
+                "disease status": ["healthy sample"],
+                "tissue": _by_age("Whole blood", "Cord blood"),
+                "cell type": ["CD4+ cells"] * 2 + ["PBMNC"] * 38,
+            },
+            leading=("Nonagenarians", "Newborns"),
+            first_gsm=765860,
             has_betas=True,
             files=("signal_intensities.txt.gz",),
         )
@@ -170,12 +186,12 @@ SERIES = {
         "GSE267068": StandIn(
             EPIC,
             "description 2",
-            {HIGH_GRADE: (92, "HGSC")}
+            {HIGH_GRADE: (92 + 6, "HGSC")}  # how many are FFPE is not on record
             | _normal(3, "low-grade serous ovarian carcinoma")
             | _normal(
                 2, *(f"{BORDERLINE} {w} the BRAF V600E mutation" for w in ("with", "without"))
             ),
-            {"description": ["simulated"], "source name": ["Frozen", "FFPE"]},
+            {"description": ["simulated"], "source name": ["FFPE"] * 6 + ["Frozen"] * 99},
             has_idats=True,
         ),
         "GSE155760": StandIn(
@@ -203,6 +219,8 @@ SERIES = {
 
 def _sheet(accession, series):
     cells = [level for level, (size, _) in series.levels.items() for _ in range(size)]
+    for level in reversed(series.leading):
+        cells.insert(0, cells.pop(cells.index(level)))
     sheet = pd.DataFrame({series.column: cells}, [f"{accession}_s{n}" for n in range(len(cells))])
     for column, levels in series.others.items():
         sheet[column] = np.resize(np.array(levels, object), len(sheet))
@@ -262,10 +280,10 @@ def write_stand_in(root, accession, series, chip, measured=True):
     write_series(
         root,
         accession,
-        cpgs.round(4) if series.has_betas else None,
+        (betas if series.has_snps else cpgs).round(4) if series.has_betas else None,
         sheet,
         files=files | ({} if idats else _archive_without_idats(root, accession)),
         idats=idats,
         title=TITLE.format(accession),
-        first_gsm=first,
+        first_gsm=series.first_gsm or first,
     )

@@ -26,9 +26,6 @@ FILLED_IN = {
         'labels: {"tissue type": {reduction: "simulated reduction", '
         'adjacent: "simulated adjacent", prophylactic: "simulated prophylactic"}}'
     ],
-    "ageing": [
-        'labels: {"tissue": {newborn: "simulated cord blood", old: "simulated adult blood"}}'
-    ],
 }
 _SMALL_SEARCHES = {
     "comparisons": {"permutations": 40},
@@ -63,7 +60,7 @@ def study_config(name, mirror, filled_in=True):
             entry["modules"] |= {"seeds": 10, "permutations": 20}
     if "diffvar" in config.get("simulations", {}):
         config["simulations"]["diffvar"] |= {"probes": 1000, "samples": [10, 20]}
-    folders = {"geo": "geo", "annotation": "zhou", "reactome": "reactome", "string": "string"}
+    folders = {"annotation": "zhou"} | {key: key for key in ("geo", "reactome", "string", "hgnc")}
     return config | {f"{key}_url": f"{mirror.url}/{folder}" for key, folder in folders.items()}
 
 

@@ -1,16 +1,13 @@
 # Ageing: variability of blood methylation in newborns and the very old (Phipson and Oshlack 2014).
-#
-# The series' labels are unknown. The first run reads its metadata only, and stops with the line
-# that replaces `labels: unknown`.
 outdir: results/ageing
 cohorts:
   blood:
     geo: GSE30870
     annotation: {build: hg19}
     filters: {probe_failures: 0}
-    labels: unknown
-    # The series has 40 samples, of which the paper used 19 in each group.
-    expect: {label: {newborn: [19, 21], old: [19, 21]}}
+    labels: {source name: {newborn: Newborns, old: Nonagenarians}}
+    expect: {label: {newborn: 20, old: 20}}
+    exclude: [GSM765860, GSM765861]  # sorted CD4+ cells; 19 in each group are left, as in the paper
 comparisons:
   age: {cohort: blood, group: label, reference: newborn, case: old, methods: [diffvar, limma]}
 enrichment:
@@ -20,7 +17,7 @@ published:
   diffvar:
     source: "Phipson and Oshlack (2014), DiffVar: a new method for detecting differential variability with application to methylation in cancer and aging. Genome Biology 15:465."
     notes:
-      - The paper used 38 of the 40 samples, and its text does not say which. The run uses all that are labelled.
+      - The paper used 38 of the 40 samples, and its text does not say which. The run leaves out the two of sorted CD4+ cells.
       - The paper normalised by SWAN. The series has no IDATs, so the run takes the deposited beta values.
       - Gene sets are Reactome's, where the paper has GO terms.
     figures:

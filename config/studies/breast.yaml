@@ -14,7 +14,8 @@ cohorts:
   validation:
     geo: GSE67919
     labels: unknown
-    expect: {label: {reduction: 18, adjacent: 70, prophylactic: 8}}
+    # The series' page counts 70 and 8, and its sample records 71 and 7.
+    expect: {label: {reduction: 18, adjacent: [70, 71], prophylactic: [7, 8]}}
   in_situ:
     geo: GSE66313
     geo_file: idat  # it is unknown whether the series matrix holds values

@@ -49,6 +49,7 @@ cohorts:
     geo: GSE267068
     geo_file: idat
     platform: epic
+    geo_where: {source name: Frozen}  # the others are FFPE
     labels: {description 2: {HGSC: high-grade serous ovarian carcinoma}}
     expect: {label: {HGSC: 92}}
   gse155760:
@@ -85,6 +86,7 @@ published:
     notes:
       - The classifier chooses among the promoters of the strict rule, in a shorter search than the paper's.
       - GSE226823 has 127 samples here, and 91 in the paper's Table 2.
+      - Of GSE267068, only the frozen samples are used, as in the authors' code.
       - GSE51820 has no IDATs, so its signals are normalised by BMIQ without noob.
       - Start sites and probe masks are the Zhou lab's, and only the training cohort loses probes to filters.
     figures:

@@ -24,13 +24,15 @@ LACKING = {
 }
 
 
+@pytest.mark.parametrize("refuse_first", [False, True], ids=["willing", "one_403_first"])
 @pytest.mark.parametrize("name", SERIES)
-def test_a_study_runs_to_its_report(name, tmp_path):
+def test_a_study_runs_to_its_report(name, refuse_first, tmp_path):
     write_mirror(tmp_path / "mirror", [name])
-    with Mirror(tmp_path / "mirror") as mirror:
+    with Mirror(tmp_path / "mirror", refuse_first=refuse_first) as mirror:
         config = study_config(name, mirror)
         status, output = run_study(tmp_path, config)
     assert status == 0, output
+    assert not any(request.path.endswith("_RAW.tar") for request in mirror.requests)
     figures = checked_figures(tmp_path, name, config)
     for what, least in AT_LEAST[name].items():
         assert figures[what] >= least

@@ -10,6 +10,7 @@ import pytest
 
 from methvar.config.study import load_study
 from methvar.errors import InputError, explain
+from methvar.prepare.origin import Origin
 from tests.geo_mirror import Mirror
 from tests.stand_in_platforms import promoter_chip
 from tests.stand_in_series import SERIES, write_stand_in
@@ -73,7 +74,7 @@ def test_unknown_labels_stop_with_every_line_to_fill_in(name, mirror, tmp_path):
     assert message.count("it is not known how") == len(FILLED_IN[name])
     for line in FILLED_IN[name]:
         assert f"  {line}\n" in message
-    # Only the two groups of 24 in GSE37020 and those of the ageing study could be swapped.
+    # Only the two groups of 24 in GSE37020 could be swapped.
     assert message.count("cannot tell which level") == (name != "breast")
     assert_only_metadata_read(mirror, tmp_path)
 
@@ -83,7 +84,7 @@ def test_unknown_labels_stop_with_every_line_to_fill_in(name, mirror, tmp_path):
     [
         ("cervix", "tumours", {"normal": 1, "cancer": 0}, "normal: found 48, expected 15"),
         ("breast", "in_situ", {"adjacent": "Normal", "dcis": "DCIS"}, "'Adjacent-Normal'"),
-        ("ageing", "blood", {"old": "simulated adult blood"}, "found 0, expected 19 to 21"),
+        ("ageing", "blood", {"old": "Nonagenarians"}, "found 0, expected 20"),
         ("ovary", "gse226823", {"CCC": "ENOC", "EC": "CCOC", "HGSC": "HGSC"}, 'CCC: "CCOC"'),
     ],
 )
@@ -105,13 +106,68 @@ def test_the_command_stops_at_unknown_labels(mirror, tmp_path):
     assert_only_metadata_read(mirror, tmp_path)
 
 
+def refusal_of_validation(folder, series):
+    write_stand_in(folder / "mirror" / "geo", "GSE67919", series, promoter_chip())
+    with Mirror(folder / "mirror") as own:
+        config = study_config("breast", own, filled_in=False)
+        cohorts = {"validation": config["cohorts"]["validation"]}
+        return refusal({"geo_url": config["geo_url"], "cohorts": cohorts})
+
+
+def test_the_other_count_of_the_breast_validation_series_fits_too(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    series = SERIES["breast"]["GSE67919"]
+    sizes = {"simulated adjacent": (71, "at risk"), "simulated prophylactic": (7, "normal")}
+    message = refusal_of_validation(tmp_path, replace(series, levels=series.levels | sizes))
+    assert FILLED_IN["breast"][0] in message
+
+
+@pytest.mark.parametrize(
+    ("name", "cohort", "column", "kept", "sizes"),
+    [
+        ("ageing", "blood", "tissue", {"Whole blood", "Cord blood"}, {"newborn": 19, "old": 19}),
+        ("ovary", "gse267068", "source name", {"Frozen"}, {"HGSC": 92}),
+    ],
+)
+def test_studies_keep_their_papers_samples(name, cohort, column, kept, sizes, mirror):
+    config = study_config(name, mirror)
+    own = {key: config[key] for key in ("geo_url", "annotation_url")}
+    study = load_study(own | {"cohorts": {cohort: config["cohorts"][cohort]}})
+    table = Origin(study["cohorts"][cohort]).sheet.table
+    assert set(table[column]) == kept
+    assert table["label"].value_counts().to_dict() == sizes
+    assert "CD4+ cells" not in table.to_numpy()
+
+
+def test_a_failed_download_gives_its_status_under_no_other_key(mirror):
+    mirror.fail("GSE30870_series_matrix.txt.gz", 401)
+    message = refusal(study_config("ageing", mirror))
+    assert message.startswith(f"methvar: cohorts.blood: {mirror.url}")
+    assert "answered 401" in message
+
+
+@pytest.mark.parametrize(
+    ("changed", "symbols", "uses"),
+    [
+        ({}, "auto", True),
+        ({}, "none", False),
+        ({"hgnc_url": None}, "auto", False),
+        ({"hgnc_url": None}, "hgnc", True),
+        ({"hgnc_url": None, "reactome_url": None}, "auto", True),
+    ],
+)
+def test_a_mirrored_study_plans_no_public_download_unasked(changed, symbols, uses, mirror):
+    """The checks read only GEO's metadata, so the addresses left at their defaults are not used."""
+    config = study_config("ageing", mirror) | changed
+    config["enrichment"]["age"]["symbols"] = symbols
+    assert bool(load_study(config)["enrichment"]["age"]["hgnc"]) == uses
+
+
 def test_an_empty_matrix_is_reported_along_with_the_labels(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    series = replace(SERIES["ageing"]["GSE30870"], has_betas=False)
-    write_stand_in(tmp_path / "mirror" / "geo", "GSE30870", series, promoter_chip())
-    with Mirror(tmp_path / "mirror") as own:
-        message = refusal(study_config("ageing", own, filled_in=False))
-    assert FILLED_IN["ageing"][0] in message
+    series = replace(SERIES["breast"]["GSE67919"], has_betas=False)
+    message = refusal_of_validation(tmp_path, series)
+    assert FILLED_IN["breast"][0] in message
     assert "has an empty table" in message
 
 
@@ -141,3 +197,5 @@ def test_the_ageing_study_reports_its_own_tables_beside_the_paper(mirror, tmp_pa
     variable, shifted = (set(hits.probe[hits.method == m]) for m in ("diffvar", "limma"))
     assert figures["CpGs that differ in variability"] == len(variable) > 0
     assert figures["CpGs that differ in both"] == len(variable & shifted) > 0
+    page = (tmp_path / "results/ageing/report.html").read_text(encoding="utf-8")
+    assert "table matched 19 genes under another symbol" in page

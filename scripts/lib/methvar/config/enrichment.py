@@ -6,7 +6,7 @@ from methvar.analyses.comparison.design import Settings
 from methvar.analyses.comparison.methods.registry import chosen_methods
 from methvar.analyses.enrichment.explained import explaining_model
 from methvar.config.context import Context
-from methvar.config.resources import require_genes, resource
+from methvar.config.resources import require_genes, resource, symbol_tables
 from methvar.errors import InputError, choices, placed
 from methvar.io import bed
 from methvar.io.annotation.table import open_table
@@ -43,6 +43,8 @@ def check(name: str, settings: Settings, context: Context) -> None:
     with placed("sites"):
         given = settings["sites"].items()
         settings["sites"] = {key: _check_sites(key, file, cohort, study) for key, file in given}
+    with placed("symbols"):
+        settings["hgnc"] = symbol_tables(settings, cohort, study)
     with placed("gene_sets"):
         if settings["gene_sets"]:
             require_genes(cohort, study)

@@ -37,4 +37,9 @@ def job_settings(study: Settings, name: str) -> Settings:
     stages = stage_settings(study, [comparison, *own["later"]])
     network = resource("network", entry["network"], stages[comparison]["cohort"], study)
     network["source"] = entry["network"]
-    return own | {"comparison": comparison, "stages": stages, "network": network}
+    return own | {
+        "comparison": comparison,
+        "stages": stages,
+        "network": network,
+        "hgnc": entry["hgnc"],
+    }

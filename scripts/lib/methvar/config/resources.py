@@ -4,10 +4,17 @@ from pathlib import Path
 
 from methvar.analyses.comparison.design import Settings
 from methvar.config.cohorts import check_own_file
+from methvar.config.schema import schema
 from methvar.errors import InputError
+from methvar.io.annotation.table import open_table
+from methvar.io.gene_symbols import symbol_columns
 from methvar.sources import fingerprint
 
-PUBLIC = {("gene_sets", "reactome"): "reactome.gmt", ("network", "string"): "string.tsv"}
+PUBLIC = {
+    ("gene_sets", "reactome"): "reactome.gmt",
+    ("network", "string"): "string.tsv",
+    ("symbols", "hgnc"): "hgnc.tsv",
+}
 SIMULATED = {"gene_sets": "gene_sets.gmt", "sites": "sites.bed", "network": "network.tsv"}
 
 
@@ -26,9 +33,36 @@ def resource(kind: str, source: str, cohort: str, study: Settings) -> dict[str, 
     outdir, word = Path(study["outdir"]), source.casefold()
     if (kind, word) in PUBLIC:
         return {"file": str(outdir / "downloads" / PUBLIC[kind, word])}
-    if word == "simulated":
+    if word == "simulated" and kind in SIMULATED:
         if "simulated" not in study["cohorts"][cohort]:
             raise InputError(f"only a simulated cohort has simulated {kind}. Give a file.")
         return {"file": str(outdir / "simulated" / cohort / SIMULATED[kind])}
     file = check_own_file(source, study)
     return {"file": file, "digest": fingerprint([file])}
+
+
+def _hgnc_is_within_reach(settings: Settings, cohort: str, study: Settings) -> bool:
+    """A study of local files and mirrors asks no public server unless it is told to."""
+
+    def is_public(key: str) -> bool:
+        return study[key] == schema()["properties"][key]["default"]
+
+    downloaded = {
+        "reactome_url": "reactome" in map(str.casefold, settings["gene_sets"]),
+        "string_url": settings.get("network", "").casefold() == "string",
+        "geo_url": study["cohorts"][cohort].get("full_annotation"),
+    }
+    return not is_public("hgnc_url") or any(is_public(key) for key in downloaded if downloaded[key])
+
+
+def symbol_tables(settings: Settings, cohort: str, study: Settings) -> list[dict[str, str]]:
+    """The one table of gene symbols that an enrichment uses, or none."""
+    source = settings["symbols"]
+    if source.casefold() == "auto":
+        source = "hgnc" if _hgnc_is_within_reach(settings, cohort, study) else "none"
+    if source.casefold() == "none" or not (settings["gene_sets"] or "network" in settings):
+        return []
+    table = resource("symbols", source, cohort, study)
+    if "digest" in table:
+        symbol_columns(open_table(Path(table["file"])))
+    return [table]

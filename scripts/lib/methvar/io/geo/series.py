@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from methvar.errors import InputError, choices, listing
+from methvar.errors import InputError, choices, listing, placed
 from methvar.io.download import Downloads, naming
 from methvar.io.geo.header import PLATFORMS
 from methvar.io.geo.idats import Idats, fetch_idats, locate_idats
@@ -76,11 +76,15 @@ def plan_series(settings: Mapping[str, Any], geo_url: str, downloads: Downloads)
 
 
 def series_sheet(settings: Mapping[str, Any], geo_url: str, downloads: Downloads) -> Sheet:
-    """The samples alone, which can be checked even if the values are not where they are sought."""
+    """The chosen samples, which can be checked even if values are not where they are sought."""
     site = Site(settings["geo"], geo_url, downloads)
     matrices = _choose(site, settings)
     headers = [matrix.header for matrix in matrices]
-    return sample_sheet(site.accession, headers, locate_idats(site, matrices).names)
+    sheet = sample_sheet(site.accession, headers, locate_idats(site, matrices).names)
+    with placed("geo_where"):
+        for column, levels in settings.get("geo_where", {}).items():
+            sheet = replace(sheet, table=sheet.table[sheet.has_level(column, levels).notna()])
+    return sheet
 
 
 def check_samples(series: Series, samples: list[str]) -> None:
