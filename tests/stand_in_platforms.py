@@ -36,7 +36,7 @@ def _illumina_manifest(chip, platform):
         {"Name": probes.index, "AddressA_ID": probes.address_a, "AddressB_ID": probes.address_b}
     ).rename_axis("IlmnID")
     table["Color_Channel"] = probes.channel.map({"green": "Grn", "red": "Red"})
-    genes = pd.Series(_OLD_SYMBOLS[_GENE], probes.index[:_CPGS])
+    genes = pd.Series(_OLD_SYMBOLS[_GENE], probes.index[:_CPGS]).replace("SIM195", "1-Mar")
     chroms, in_island = probes.chrom.str.removeprefix("chr"), chip.typical < 0.2
     if platform == "27k":
         own = {"GenomeBuild": 36, "Chr": chroms, "MapInfo": probes.pos + 7000, "Symbol": genes}

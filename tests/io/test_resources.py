@@ -73,6 +73,8 @@ def test_any_gmt_reads_back(tmp_path_factory, sets):
         ("", "holds no sets"),
         ("WNT1\nFZD1\n", "holds no sets"),
         (GMT.replace("LRP5", "2-Sep"), "into dates"),
+        ('"two\nlines"\tabout\tA\tB\n', "line 1: a quote is not closed"),
+        ("a\tabout\tA\tB\n\tabout\tC\tD\n", "line 2: the set has no name"),
         ("a\tWNT1\tFZD1\tLRP5\nb\tFZD1\tWNT1\tFGF2\n", "where a GMT line has its description"),
     ],
 )

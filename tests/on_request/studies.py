@@ -4,7 +4,9 @@ import pandas as pd
 import pytest
 
 from methvar.analyses.published.quotable import QUOTABLE
+from methvar.prepare.array_layout import WITHDRAWN
 from tests.geo_mirror import Mirror
+from tests.stand_in_platforms import WITHDRAWN_ROWS
 from tests.stand_in_series import SERIES
 from tests.studies import checked_figures, run_study, study_config, write_mirror
 
@@ -33,6 +35,8 @@ def test_a_study_runs_to_its_report(name, refuse_first, tmp_path):
         status, output = run_study(tmp_path, config)
     assert status == 0, output
     assert not any(request.path.endswith("_RAW.tar") for request in mirror.requests)
+    page = (tmp_path / config["outdir"] / "report.html").read_text(encoding="utf-8")
+    assert (f"{WITHDRAWN}, {len(WITHDRAWN_ROWS)}" in page) == (name == "ovary")
     figures = checked_figures(tmp_path, name, config)
     for what, least in AT_LEAST[name].items():
         assert figures[what] >= least

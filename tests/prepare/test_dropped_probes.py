@@ -36,3 +36,16 @@ def test_a_matrix_loses_the_withdrawn_probes(tmp_path):
         urls = {"geo_url": f"{mirror.url}/geo", "annotation_url": f"{mirror.url}/zhou"}
         removed = prepare(tmp_path, cohort, **urls).removed
     assert list(removed.index[removed == WITHDRAWN]) == list(CHIP.probes.index[WITHDRAWN_ROWS])
+
+
+def test_idats_lose_and_count_both_kinds(tmp_path):
+    for at in (1, 2):
+        CHIP.write_array(tmp_path / f"200000000001_R0{at}C01", at)
+    table = without_colour(TYPE_ONE[:2]).probes
+    table["withdrawn"] = table.index.isin(CHIP.probes.index[WITHDRAWN_ROWS])
+    table.to_csv(tmp_path / "probes.txt", index_label="probe")
+    CHIP.controls.to_csv(tmp_path / "controls.txt", index=False)
+    annotation = {key: str(tmp_path / f"{key}.txt") for key in ("probes", "controls")}
+    done = prepare(tmp_path, {"idat": str(tmp_path), "annotation": annotation, "normalise": "noob"})
+    counts = done.store.facts["probes_removed"]
+    assert (counts[NO_COLOUR], counts[WITHDRAWN], len(done.betas)) == (2, 3, 995)

@@ -36,6 +36,10 @@ def read_gmt(path: Path) -> pd.DataFrame:
         for line, content in lines.items():
             # Only a line with quotes needs a parser, which would refuse a very long one.
             quoted = content.startswith('"') or f'{separator}"' in content
+            if quoted and content.count('"') % 2:
+                raise InputError(
+                    f"{path}, line {line}: a quote is not closed. Keep each set on one line."
+                )
             row = text.split_rows([content], separator, path)[0] if quoted else None
             row = row or [cell.strip() for cell in content.split(separator)]
             if not sets and text.is_placeholder_header(row):
@@ -51,7 +55,8 @@ def read_gmt(path: Path) -> pd.DataFrame:
                 continue
             if (total := total + len(members)) > MAX_MEMBERS:
                 raise InputError(f"{path} lists over {MAX_MEMBERS:,} members. Keep fewer sets.")
-            name = text.tidy(name)
+            if not (name := text.tidy(name)):
+                raise InputError(f"{path}, line {line}: the set has no name. Give it one.")
             if name in sets and set(sets[name][1]) != set(members):
                 name = f"{name} ({rest[0] if rest[0] != sets[name][0] else f'line {line}'})"
             sets[name] = rest[0], members
