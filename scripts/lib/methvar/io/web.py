@@ -101,7 +101,10 @@ class Client:
             except NotServedError as error:
                 if (refusals := refusals + 1) >= (ATTEMPTS_AT_A_GUESS if is_guess else ATTEMPTS):
                     raise
-                _pause(url, "" if is_guess else error.answer, refusals)
+                if is_guess:
+                    time.sleep(FIRST_PAUSE)
+                elif refusals > 1:  # one is common, and a series can have thousands of files
+                    _pause(url, error.answer, refusals - 1)
             except TransferError as error:
                 failures = 1 if kept() > most else failures + 1
                 most = max(most, kept())
@@ -141,8 +144,7 @@ class Client:
 
 def _pause(url: str, reason: str, failures: int, least: float = 0) -> None:
     pause = max(least, FIRST_PAUSE * 2 ** (failures - 1))
-    if reason:
-        logger.info(f"{url}: {reason}; trying again in {pause:.1f} s")
+    logger.info(f"{url}: {reason}; trying again in {pause:.1f} s")
     time.sleep(pause)
 
 

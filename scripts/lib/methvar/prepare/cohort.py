@@ -129,11 +129,14 @@ def _removed_probes(
 ) -> tuple[pd.DataFrame, Facts]:
     """A filter that was asked for is counted even if it removed nothing."""
     unshared = pd.DataFrame({"probe": matrix.not_shared, "reason": "not on every platform"})
-    absent = pd.concat([unreached, unshared]).drop_duplicates("probe")
     filtered = pd.DataFrame({"probe": matrix.probes, "reason": reasons}).dropna()
-    counts = absent["reason"].value_counts().to_dict() | reasons.value_counts().to_dict()
-    counts = {why: n for why, n in counts.items() if n or why in reasons.categories[1:]}
-    table = pd.concat([absent, filtered.astype({"reason": "str"})])
+    table = pd.concat([unreached, unshared, filtered.astype({"reason": "str"})])
+    table = table.drop_duplicates("probe")
+    found = table["reason"].value_counts()
+    order = [*found.index.difference(reasons.categories, sort=False), *reasons.categories]
+    counts = {
+        why: found.get(why, 0) for why in order if why in found or why in reasons.categories[1:]
+    }
     return table, {"replicates_merged": matrix.replicates, "probes_removed": counts}
 
 

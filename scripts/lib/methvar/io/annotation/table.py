@@ -88,7 +88,7 @@ class Table:
             raw = self._parse_by_line(block, line, wanted)
         cells = pd.DataFrame({name: raw[at].str.strip() for name, at in columns.items()})
         is_remark = raw[0].str.startswith(text.COMMENT_MARKS) | raw[0].str.fullmatch(_SUMMARY)
-        if "probe" in cells:
+        if columns.get("probe"):  # and not in the first column
             is_remark |= cells["probe"].str.fullmatch(_SUMMARY)
         return cells[(cells != "").any(axis=1) & ~is_remark]
 
