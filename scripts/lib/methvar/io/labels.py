@@ -119,7 +119,7 @@ def _abbreviated(short: str, long: str) -> bool:
 
 
 def look_alike(first: str, second: str) -> bool:
-    """Whether two levels may be one: `Stage II` and `stage 2`, `T` and `tumor`, or a typing slip."""
+    """Whether two levels may be one: `Stage II` and `stage 2`, `T` and `tumor`, or a slip."""
     if plain(first) == plain(second):
         return False  # they were kept apart on purpose
     if "." not in first + second and _with_digits(first) == _with_digits(second):

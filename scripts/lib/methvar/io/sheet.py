@@ -107,7 +107,7 @@ class Sheet:
             if len(found) > 1:
                 raise InputError(
                     f"{level} could mean any of {listing(found)} in {self.place(name)}. Write the "
-                    "one you mean in quotes, or give them one spelling."
+                    "one you mean as the sheet does, or give them one spelling."
                 )
             matched += found
         return column.where(column.isin(matched))
