@@ -209,6 +209,8 @@ def test_edits_renames_and_copies_are_the_same_study(jobs, monkeypatch, tmp_path
     monkeypatch.chdir(shutil.copytree(".", tmp_path_factory.mktemp("copy"), dirs_exist_ok=True))
     run(study_of(file="renamed.yaml", seed=3), jobs)
     assert not set_aside()
+    shutil.copytree(OUT, "variant")
+    Run(study_of(file="variant.yaml", outdir="variant", seed=4)).check([Job("qc", {})])
 
 
 @pytest.mark.parametrize("first", [study_of, lambda: json.loads(plan({}, []))])

@@ -24,7 +24,8 @@ def identity(study: Study, config: Mapping[str, Any], files: list[str]) -> dict[
             data += [f"simulated {name}", json.dumps(cohort["simulated"])]
     configs = [Path(file).resolve() for file in files]
     return {
-        "configs": [os.path.relpath(file, outdir) for file in configs],
+        # Each with the way back, which no longer leads to an `outdir` that is a copy.
+        "configs": {os.path.relpath(f, outdir): os.path.relpath(outdir, f.parent) for f in configs},
         "is_demo": asks_for_demo(config) or configs == [DEMO.resolve()],
         "data": data,
     }

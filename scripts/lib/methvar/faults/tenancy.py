@@ -34,11 +34,10 @@ def require_same_study(study: Study, last: Study, outdir: Path) -> None:
     is_demo = then.get("is_demo", "simulated" in last["cohorts"].get("demo", {}))
     if is_demo or _settings(study) == _settings(last):
         return
-    configs = [(outdir.resolve() / name).resolve() for name in then.get("configs", ())]
-    present = {(outdir.resolve() / name).resolve() for name in now["configs"]}
+    configs, present = _configs(then, outdir.resolve()), _configs(now, outdir.resolve())
     # A config that is gone has been renamed, and one fewer only leaves out some overrides.
-    left = [file for file in configs if file.exists() and file not in present]
-    if left and not (present and present.issubset(configs)):
+    left = sorted(filter(Path.exists, configs - present))
+    if left and not (present and present <= configs):
         other = f"that of {left[0]}"
     elif names.isdisjoint(last_names) and set(now["data"]).isdisjoint(then.get("data", ())):
         other = f"with the data {listing(sorted(last_names))}"
@@ -48,6 +47,12 @@ def require_same_study(study: Study, last: Study, outdir: Path) -> None:
         f"outdir: {outdir} holds the results of another study, {other}. Give this one its own "
         f"`outdir`. If it is to replace those results, delete {plan_file(outdir)} first."
     )
+
+
+def _configs(identity: dict[str, Any], outdir: Path) -> set[Path]:
+    """Those that send their results to this very folder."""
+    ways = {(outdir / name).resolve(): back for name, back in identity.get("configs", {}).items()}
+    return {file for file, back in ways.items() if (file.parent / back).resolve() == outdir}
 
 
 def _names(study: Study) -> set[str]:
