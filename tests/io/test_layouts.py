@@ -1,6 +1,8 @@
 """The field's layouts, and the small accidents of tables that people save."""
 
 import csv
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -57,7 +59,7 @@ def test_samples_in_rows(saved, monkeypatch, form):
     monkeypatch.setattr(frames, "VALUES_PER_BATCH", 1)
     betas = pd.concat([BETAS, BETAS.rename(lambda name: f"{name}0")])
     table = betas.T.assign(age=50)[["age", *betas.index]].assign(note="a, b")
-    path = saved("# simulated\n" + table.to_csv(**form) + "\n")
+    path = saved("# simulated, from cg1 on\n" + table.to_csv(**form) + "\n")
     assert_same(read_matrix(path, ["Sé3", "S10"]), betas[["Sé3", "S10"]])
     assert own_layout(path, "betas")[1].left_out == ["age", "note"]
 
@@ -141,6 +143,18 @@ def test_init_drafts_a_gdc_folder_whose_files_are_watched(gdc, tmp_path):
     assert not set(before) & set(digests())
 
 
+def test_init_finds_r_files_but_prefers_text(tmp_path):
+    def found():
+        (cohort,) = yaml.safe_load(own_config([str(tmp_path)], None, None))["cohorts"].values()
+        return Path(cohort["betas"]).name
+
+    for name in ("matrix.rds", "sheet.parquet"):
+        shutil.copy(SAVED / name, tmp_path)
+    assert found() == "matrix.rds"
+    BETAS.to_csv(tmp_path / "betas.csv")
+    assert found() == "betas.csv"
+
+
 def test_init_takes_both_tables_from_one_workspace():
     config = yaml.safe_load(own_config([path := str(SAVED / "workspace.RData")], None, None))
     assert [(own["betas"], own["samples"]) for own in config["cohorts"].values()] == [(path, path)]
@@ -218,7 +232,8 @@ def test_cells_that_are_properly_quoted_stay_whole(saved, separator):
         "c\n",
         f"d{separator}",
     ]
-    table = pd.DataFrame({"id": list("abcdefg"), "note": notes, "age": "5"})
+    notes.append(separator)
+    table = pd.DataFrame({"id": list("abcdefgh"), "note": notes, "age": "5"})
     cells = read_cells(saved(table.to_csv(sep=separator, index=False)))
     assert cells["note"].tolist() == list(map(text.tidy, notes))
 
@@ -243,6 +258,26 @@ def test_a_matrix_cut_anywhere_in_its_last_row_is_refused(saved):
         with pytest.raises(InputError, match=r"(?=.*line 31).* cut"):
             read_matrix(saved(whole[:-lost]), ["a", "b"])
     assert read_matrix(saved(whole[:-1]), ["a", "b"]).loc["cg39", "b"] == np.float32(0.395)
+
+
+def test_a_last_value_with_rare_few_digits_is_taken_for_cut(saved):
+    betas = pd.DataFrame(np.random.default_rng(0).random((60, 12)).round(3)).add_prefix("s")
+    above = betas.rename("cg{}".format).to_csv().rpartition(",")[0]
+    with pytest.raises(InputError, match="seems cut"):
+        read_matrix(saved(above + ",0.7"), list(betas))
+    for end in ("0.72", "0.7\n", "NA"):
+        assert len(read_matrix(saved(f"{above},{end}"), list(betas))) == 60
+
+
+def test_samples_in_rows_may_be_cut_too(saved):
+    whole = lines(["id", *map("cg{}".format, range(30))], ["a", *[0.125] * 30])
+    assert len(read_matrix(saved(whole[:-1]), ["a"])) == 30
+    with pytest.raises(InputError, match="seems cut"):
+        read_matrix(saved(whole[:-2]), ["a"])
+
+
+def test_a_first_column_with_gaps_gives_way_to_the_one_headed_as_ids(saved):
+    assert list(read_cells(saved("note,sample\nx,a\n,b\n"))) == ["sample", "note"]
 
 
 def test_betas_just_outside_their_range_are_clipped_and_marked(saved):

@@ -94,7 +94,7 @@ def reading(path: Path, remedy: str) -> Iterator[None]:
     """Each decompressor and parser has error types of its own."""
     try:
         yield
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:
         reason = str(error).partition("\n")[0].rstrip(".") or "it is damaged"

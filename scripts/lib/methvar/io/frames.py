@@ -34,7 +34,7 @@ class Frame:
 
 
 def rows_per_batch(width: int) -> int:
-    return max(1, VALUES_PER_BATCH // width)
+    return max(1, VALUES_PER_BATCH // max(width, 1))
 
 
 def is_numeric(column: pa.Array) -> bool:

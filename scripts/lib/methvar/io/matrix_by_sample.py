@@ -13,7 +13,7 @@ from methvar.io import text
 from methvar.io.disk_matrix import DiskMatrix, spans
 from methvar.io.frames import Frame, as_text, is_numeric, rows_per_batch
 from methvar.io.matrix_layout import MatrixLayout, one_sample_layout
-from methvar.io.matrix_rows import Block, numbers, row_blocks, value
+from methvar.io.matrix_rows import Block, numbers, require_whole_cell, row_blocks, value
 from methvar.io.matrix_turned import Turned, split_line
 from methvar.progress import in_order
 from methvar.stats.arrays import Array
@@ -86,6 +86,8 @@ def _lines(layout: MatrixLayout, turned: Turned) -> Iterator[tuple[int, Array]]:
                     f"{layout.path}, line {line}: {len(cells):,} cells where the header calls for "
                     f"{width:,}. Check that the file was not cut, and write NA for a missing value."
                 )
+            if not content.endswith("\n") and len(cells) == turned.probes[-1] + 1:
+                require_whole_cell(cells[-1], cells[turned.probes[0] : -1], line, layout)
             names = (turned.header[own] for own in turned.probes)
             place, is_p = f"{layout.path}, line {line}, probe", at in layout.p_values
             yield numbered[at], _parsed(pa.array(cells).take(places), names, place, is_p)

@@ -19,7 +19,7 @@ from methvar.stats.arrays import Array
 
 MAX_PROBE_ID = 200
 MAX_OTHER_LINES = 1_100_000  # a spreadsheet may save all of its million empty rows
-_ROWS_TO_COMPARE = 20
+_ONE_IN = 20  # a last value that is shorter than all but so few has lost digits
 _PLAIN_ID = rf"^\w[!-~]{{0,{MAX_PROBE_ID - 1}}}$"
 _BELOW = "<≤= "
 _NULLS = [spell(cell) for cell in text.MISSING_CELLS for spell in (str, str.lower, str.upper)]
@@ -73,23 +73,28 @@ def _table_chunks(layout: MatrixLayout) -> Iterator[tuple[int, str]]:
             return
         ends = chunk.count("\n")
         if layout.form == "plain" and not chunk.endswith("\n"):
-            _require_whole_last_cell(chunk, line + ends, layout)
+            _check_last_line(chunk, line + ends, layout)
         yield line, chunk
         line += ends
     if layout.form == "series matrix":
         raise cut_short(layout.path, TABLE_END)
 
 
-def _require_whole_last_cell(chunk: str, line: int, layout: MatrixLayout) -> None:
-    """Some programs end a file without a line end, so that alone does not show a cut."""
-    *above, last = (row.split(layout.separator) for row in chunk.rsplit("\n", 200)[-200:])
-    if len(last) - 1 not in layout.wanted:
-        return
-    cell, others = last[-1].strip(), [row[-1].strip() for row in above if len(row) == len(last)]
-    lengths = [len(other) for other in others if not text.is_missing(other)]
+def _check_last_line(chunk: str, line: int, layout: MatrixLayout) -> None:
+    *above, last = (row.split(layout.separator) for row in chunk.rsplit("\n", 100)[-100:])
+    alike = next((own for own in layout.columns.values() if len(last) - 1 in own), None)
+    if alike and len(last) >= len(layout.header):
+        others = [row[at] for row in above if len(row) == len(last) for at in alike]
+        require_whole_cell(last[-1], others, line, layout)
+
+
+def require_whole_cell(cell: str, others: list[str], line: int, layout: MatrixLayout) -> None:
+    """For the last of a file with no final line end, which some programs leave out anyway."""
+    cell, others = cell.strip(), list(map(str.strip, others))
     if cell and text.is_missing(cell):
         return
-    is_short = len(lengths) >= _ROWS_TO_COMPARE and len(cell) < min(lengths)
+    as_short = [len(other) <= len(cell) for other in others if not text.is_missing(other)]
+    is_short = len(as_short) >= _ONE_IN and _ONE_IN * sum(as_short) < len(as_short)
     if (is_short or cell.endswith((".", ","))) if cell else "" not in others:
         raise InputError(
             f"{layout.path} seems cut: it stops inside line {line}, at the value '{cell}'. Copy it "

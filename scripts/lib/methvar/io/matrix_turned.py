@@ -1,6 +1,7 @@
 """A matrix with samples in rows, presented as if it had them in columns."""
 
 import csv
+import io
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -28,17 +29,18 @@ class Turned:
         return [name for name in self.header[1:] if name and not PROBE.fullmatch(name)]
 
     def lines(self, path: Path, separator: str) -> Iterator[tuple[int, str]]:
-        """One for each sample, with its number."""
-        for number, line in islice(enumerate(text.lines(path), 1), self.header_line, None):
-            start = split_line(line[:_START], separator)
+        """One for each sample, with its number and any line end."""
+        every = (line for block in text.text_blocks(path) for line in io.StringIO(block))
+        for number, line in islice(enumerate(every, 1), self.header_line, None):
+            start = split_line(line[:_START], separator) or [""]
             is_total = re.fullmatch(text.SUMMARY_ROW, start[0])
             if not (is_total or text.is_blank_or_comment(start) or text.is_note(start, separator)):
                 yield number, line
 
 
 def split_line(line: str, separator: str) -> text.Row:
-    if '"' not in line:
-        return line.split(separator)
+    if '"' not in line and separator != " ":
+        return line.removesuffix("\n").split(separator)
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
@@ -84,6 +86,7 @@ def turned_text(
     lines: list[str], separator: str, path: Path, known: Collection[str]
 ) -> tuple[Turned, list[text.Row]] | None:
     """`lines` are the file's first. The samples' ids take a pass through all of it."""
+    lines = ["" if line.startswith("# ") else line for line in lines]
     with_cpgs = [at for at, line in enumerate(lines) if re.search(r"\bcg\d", line[:_START])]
     below = [line for line in lines[max(with_cpgs, default=0) + 1 :] if line.strip()]
     if len(with_cpgs) != 1 or not below:

@@ -25,10 +25,12 @@ from methvar.io.text import require_file
 from methvar.sources import published_studies
 from methvar.starter.draft import draft
 
-_TABLE = r"(?i)^[^.~].*\.(tsv|csv|txt|tab|xlsx?|rds|rda|rdata|parquet|zip)(\.\w{2,3})?$"
+_PLAIN = r"(?i)^[^.~].*\.(tsv|csv|txt|tab|xlsx)(\.\w{2,3})?$"
+_TABLE = _PLAIN + r"|^[^.~].*\.(xls|rds|rda|rdata|parquet|zip)$"
 _SHEET = r"(?i)sample|sheet|pheno|meta|clinical|targets"
 _HOW = (
-    "Name a matrix (or a folder of samples) and its sheet, a folder of IDATs, or a GEO accession."
+    "Name a matrix and its sample sheet, a folder of samples' files and its sheet, a folder of "
+    "IDATs, or a GEO accession."
 )
 
 Cohort = tuple[dict[str, Any], Sheet]
@@ -59,14 +61,19 @@ def _from_folder(folder: Path, samples: Path | None) -> Cohort:
         sheet = read_sheet(samples) if samples else sheet_of_folder(folder, None)
         return {"idat": str(folder), **own}, sheet
     tables = [file for file in sorted(folder.iterdir()) if re.match(_TABLE, file.name)]
-    sheets = [samples] if samples else [file for file in tables if re.search(_SHEET, file.name)]
-    matrices = [file for file in tables if file not in sheets and not is_gdc_record(file)]
+    sheets = [samples] if samples else _likeliest([f for f in tables if re.search(_SHEET, f.name)])
+    matrices = _likeliest([f for f in tables if f not in sheets and not is_gdc_record(f)])
     if len(sheets) == 1 and len(matrices) != 1 and (cohort := _from_sample_files(folder, *sheets)):
         return cohort
     if len(sheets) != 1 or len(matrices) != 1:
         names = listing(file.name for file in tables)
         raise InputError(f"the tables in {folder.absolute()} are: {names}. {_HOW}")
     return _from_tables(matrices[0], sheets[0])
+
+
+def _likeliest(files: list[Path]) -> list[Path]:
+    """Beside a plain table, an archive or an R file is taken for a copy or a result."""
+    return [file for file in files if re.match(_PLAIN, file.name)] or files
 
 
 def _from_sample_files(folder: Path, samples: Path) -> Cohort | None:
