@@ -232,8 +232,8 @@ def test_cells_that_are_properly_quoted_stay_whole(saved, separator):
         "c\n",
         f"d{separator}",
     ]
-    notes.append(separator)
-    table = pd.DataFrame({"id": list("abcdefgh"), "note": notes, "age": "5"})
+    notes += [separator, "\n", "\nd\n", "e\\"]
+    table = pd.DataFrame({"id": list("abcdefghijk"), "note": notes, "age": "5"})
     cells = read_cells(saved(table.to_csv(sep=separator, index=False)))
     assert cells["note"].tolist() == list(map(text.tidy, notes))
 

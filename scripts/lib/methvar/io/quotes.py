@@ -7,47 +7,57 @@ from pathlib import Path
 from methvar.errors import InputError
 from methvar.io.text import HEAD_LINES
 
-_CLOSED = re.compile(r' *"(?:[^"\n]|"")*+"')  # within its line, as in `"a, b" c`
+_CLOSED = re.compile(r'"(?:[^"\n]|"")*+"')  # within its line, as in `"a, b" c`
 
 
 def with_stray_quotes_as_text(content: str, separator: str, path: Path) -> str:
     if '"' not in content:
         return content
     content, mark = content + "\n", re.escape(separator)
-    start, end = rf"(?<![^{mark}\n]) *+", rf" *(?:{mark}|$)"
-    inside = r'(?:[^"]|""|(?<=\\)"(?![\t,;\n]))*+'  # R writes \"
-    # Two ditto marks also enclose some text, but that starts and ends at the edge of a cell.
-    quoted = rf'"(?!{end}){inside}"(?={end})|"{inside}(?<![ {mark}\n])"(?={end})'
-    either = rf'"[^"\n]+"(?={end})'
-    cells = re.compile(rf'{start}(?:(?P<quoted>{quoted})|(?P<either>{either})|"[^{mark}\n]*)', re.M)
+    start, end = rf"(?<![^{mark}\n]) *+", rf"(?= *[{mark}\n])"
+    opening, rest = re.compile(f'{start}"'), re.compile(rf"[^{mark}\n]*")
+    quoted = re.compile(rf'"(?:[^"]|"")*+"{end}|"(?:\\"|[^"\n])*+"{end}')  # R writes \"
+    surely_quoted = re.compile(rf'{start}"(?!{end})(?:[^"]|"")*+"{end}')
 
     def separators(line: str) -> int:
-        return re.sub(rf"{start}(?:{quoted})", "", line).count(separator)
+        return surely_quoted.sub("x", line + "\n").count(separator)
 
     counts = Counter(filter(None, map(separators, content.split("\n")[:HEAD_LINES])))
     usual = max(counts, key=counts.__getitem__, default=0)
 
-    def mended(cell: re.Match[str]) -> str:
-        if separator not in cell[0] and (cell["quoted"] or cell["either"]):
-            return cell[0]
+    def hides_cells(cell: re.Match[str], is_ditto: bool) -> bool:
+        """Whether its lines make whole rows with the quotes taken as text."""
+        if separator not in cell[0]:
+            return False
         first = content.rfind("\n", 0, cell.start()) + 1
-        lines = content[first : content.find("\n", cell.end())].split("\n")
-        if cell["either"]:
-            return cell[0] if separators(lines[0]) > usual else cell[0].replace('"', '"' * 4)
-        if not cell["quoted"]:
-            if separator == "\t" or cell[0].strip() == '"':
-                return '"' + cell[0].replace('"', '""') + '"'
-            is_sound = bool(_CLOSED.match(content, cell.start()))
-        elif separator == "\t":
-            is_sound = len(lines) == 1 and lines[0].count("\t") > usual
+        lines = list(filter(None, content[first : content.find("\n", cell.end())].split("\n")))
+        ends_at_ditto = cell[0][:-1].rstrip(" ").endswith(separator)
+        between_dittos = is_ditto and ends_at_ditto
+        if len(lines) > 1:
+            are_rows = all(line.count(separator) >= usual for line in lines)
+            return are_rows or between_dittos or separator == "\t"
+        if between_dittos:
+            return separators(lines[0]) <= usual
+        return (separator == "\t" or ends_at_ditto) and lines[0].count(separator) <= usual
+
+    pieces, done = [], 0
+    while found := opening.search(content, done):
+        at = found.end() - 1
+        cell, bare = quoted.match(content, at), rest.match(content, at)
+        assert bare
+        is_ditto = bare[0].strip() == '"'
+        if cell and not hides_cells(cell, is_ditto):
+            kept, mended = cell, cell[0]
+        elif is_ditto or (separator == "\t" and not cell):
+            kept, mended = bare, '"' + bare[0].replace('"', '""') + '"'
+        elif not cell and (closed := _CLOSED.match(content, at)):
+            kept, mended = closed, closed[0]
         else:
-            is_sound = len(lines) == 1 or any(own.count(separator) < usual for own in lines if own)
-        if not is_sound:
-            line = content.count("\n", 0, first) + 1
+            line = content.count("\n", 0, at) + 1
             raise InputError(
                 f"{path}, line {line}: a cell starts with a quote that it does not close, which "
                 "would hide the cells after it. Remove the quote."
             )
-        return cell[0]
-
-    return cells.sub(mended, content)[:-1]
+        pieces += [content[done:at], mended]
+        done = kept.end()
+    return "".join(pieces) + content[done:-1]

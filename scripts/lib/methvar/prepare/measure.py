@@ -105,7 +105,8 @@ def _read_matrix(
     assert part.matrix is not None
     samples = part.samples[share]
     layout = read_layout(part.matrix, sheet, part.source, part.aliases)
-    ids, counts = [], np.zeros((len(samples), 3), dtype=np.int64)
+    ids: list[pa.StringArray] = []
+    counts = np.zeros((len(samples), 3), dtype=np.int64)
     y_signal = YSignal(annotation, len(samples))
     facts: dict[str, Any] = {"matrix": part.matrix.name, "columns_left_out": layout.left_out}
     facts["out_of_range"] = 0
