@@ -53,10 +53,10 @@ properties:
       type: object
       additionalProperties: false
       properties:
-        betas: {<<: *text, description: "A matrix of beta values, probes in rows."}
-        m_values: {<<: *text, description: "A matrix of M-values, probes in rows."}
+        betas: {<<: *text, description: "A matrix of beta values, or a folder of one file a sample."}
+        m_values: {<<: *text, description: "A matrix of M-values, or such a folder."}
         signals: {<<: *text, description: A matrix of methylated and unmethylated signals.}
-        bismark: {<<: *text, description: "A folder of coverage files, or a matrix of fractions."}
+        bismark: {<<: *text, description: "A folder of Bismark's or modkit's files, or a matrix of fractions."}
         min_coverage: {type: integer, minimum: 1, description: Reads that a value needs.}
         map_to: {<<: *text, description: An annotated cohort whose probes the sites are mapped to.}
         map_window: {type: integer, minimum: 0, maximum: 5000}
