@@ -37,6 +37,8 @@ class Job:
     def __post_init__(self):
         self.output = [str(OUT / name.replace(BED, str(Path(BED).parent))) for name in self.writes]
         self.log = [str(OUT / "logs" / f"{self.rule}.log")]
+        folders = Path(next(iter(self.writes), "")).parts[1:2]
+        self.wildcards_dict = dict(zip(["name"], folders, strict=False))
 
     def work(self):
         records = Records(OUT)
@@ -69,6 +71,12 @@ def run(study, jobs):
     for job in jobs:
         job.work()
     return held.succeed(OUT / "report.html")
+
+
+def as_first_release(study, **sections):
+    shutil.rmtree(OUT / ".methvar/made")
+    earlier = {key: study[key] for key in study if key != "identity"}
+    put(OUT / ".methvar/plan.json", json.dumps(earlier | sections))
 
 
 def set_aside():
@@ -161,13 +169,54 @@ def test_an_edited_result_stops_only_the_jobs_that_need_it(jobs):
 def test_results_without_records_are_recomputed_and_kept(jobs):
     study = study_of()
     run(study, jobs)
-    shutil.rmtree(OUT / ".methvar/made")
-    put(OUT / ".methvar/plan.json", json.dumps({k: study[k] for k in study if k != "identity"}))
+    as_first_release(study)
     assert Run(study).outdated(jobs) == jobs
     with pytest.raises(SystemExit, match="another study"):
         Run(study_of(cohort="two", data="b")).check(jobs)
     assert ".methvar/replaced" in run(study_of(seed=2), jobs)
     assert set_aside() == {"hits.tsv", Path(BED).name, "report.html", "findings.txt"}
+
+
+def test_results_of_the_first_release_need_no_logs_even_over_several_runs(jobs):
+    study = study_of()
+    run(study, jobs)
+    as_first_release(study, comparisons={"first": {}})
+    shutil.rmtree(OUT / "logs")
+    run(study, [Job("qc", {"qc/one/facts.json": "{}"})])
+    run(study, jobs)
+    assert {"hits.tsv", "report.html", "findings.txt"} < set_aside()
+    put(OUT / "comparisons/second/hits.tsv", "mine")
+    with pytest.raises(SystemExit, match=r"second/hits\.tsv is in the way"):
+        Run(study).check([Job("compare", {"comparisons/second/hits.tsv": "hits"})])
+
+
+def test_a_folder_that_lost_a_file_is_made_anew_whatever_viewers_left_in_it(jobs):
+    study = study_of()
+    run(study, jobs)
+    for name in ("._islands.bed", ".~lock.islands.bed#", "desktop.ini"):
+        put((OUT / BED).with_name(name), "a viewer's")
+    assert Run(study).outdated(jobs) == []
+    (OUT / BED).unlink()
+    assert Run(study).outdated(jobs) == jobs[:1]
+    Run(study).check(jobs)
+
+
+def test_an_input_may_not_lie_among_the_results_kept_for_a_failure():
+    (OUT / ".methvar/previous").mkdir(parents=True)
+    with pytest.raises(InputError, match="where methvar replaces files"):
+        study_of(data="results/.methvar/previous/a")
+
+
+def test_a_file_saved_over_a_killed_jobs_output_is_kept(jobs):
+    outputs = {"cohorts/one/samples.tsv": "samples", "cohorts/one/betas.npy": "values"}
+    study, store = study_of(), Job("store_cohort", outputs)
+    with pytest.raises(KeyboardInterrupt), writing(OUT, store.rule, store.output):
+        raise KeyboardInterrupt
+    for file in store.output:
+        put(file, "mine")
+    assert ".methvar/replaced" in run(study, [store])
+    kept = (OUT / ".methvar/replaced").rglob("*.*")
+    assert {file.name: file.read_text() for file in kept} == {"samples.tsv": "mine"}
 
 
 def test_a_killed_jobs_outputs_stay_until_a_real_run(jobs):
@@ -205,7 +254,7 @@ def test_edits_renames_and_copies_are_the_same_study(jobs, monkeypatch, tmp_path
     run(study_of(file="twin.yaml"), jobs)
     run(study_of(file="twin.yaml", cohort="renamed"), jobs)
     Path("twin.yaml").unlink()
-    run(study_of(file="renamed.yaml", seed=2), jobs)
+    run(study_of(file="renamed.yaml", cohort="renamed"), jobs)
     monkeypatch.chdir(shutil.copytree(".", tmp_path_factory.mktemp("copy"), dirs_exist_ok=True))
     run(study_of(file="renamed.yaml", seed=3), jobs)
     assert not set_aside()
@@ -217,6 +266,13 @@ def test_edits_renames_and_copies_are_the_same_study(jobs, monkeypatch, tmp_path
 def test_the_demos_results_and_those_of_other_data_are_set_aside(jobs, first):
     run(first(), jobs)
     run(study_of(data="b"), jobs[:1])
+    assert {"hits.tsv", "report.html"} < set_aside()
+
+
+def test_so_are_those_of_a_config_that_is_gone(jobs):
+    run(study_of(), jobs)
+    Path("study.yaml").unlink()
+    run(study_of(file="second.yaml", seed=2), jobs[:1])
     assert {"hits.tsv", "report.html"} < set_aside()
 
 

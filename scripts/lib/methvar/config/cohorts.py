@@ -16,6 +16,7 @@ from methvar.config.sequencing import (
     fill_sequencing_defaults,
 )
 from methvar.errors import InputError, Problems, choices, listing, placed
+from methvar.faults.locks import STATE
 from methvar.io.annotation.load import check_annotation, own_files
 from methvar.io.annotation.own import open_own
 from methvar.io.geo.series import check_samples
@@ -242,7 +243,7 @@ def check_own_file(file: str, study: Settings) -> str:
 
 
 def _keep_apart_from_results(file: Path, outdir: Path) -> None:
-    for folder in _RESULT_FOLDERS:
+    for folder in (*_RESULT_FOLDERS, f"{STATE}/previous"):
         if file.resolve().is_relative_to((outdir / folder).resolve()):
             raise InputError(
                 f"{file} is inside {outdir / folder}, where methvar replaces files. Move it, or "

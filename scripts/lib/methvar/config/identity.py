@@ -2,17 +2,17 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from methvar.config import methylight
-from methvar.config.study import DEMO, Study, asks_for_demo
+from methvar.config.study import Study
 from methvar.digests import digest
 from methvar.prepare.origin import LOCAL_SOURCES
 
 
-def identity(study: Study, config: Mapping[str, Any], files: list[str]) -> dict[str, Any]:
+def identity(study: Study, files: list[str]) -> dict[str, Any]:
     """Paths are as seen from `outdir`, so that a copy of the study's folder has the same ones."""
     outdir, paths = Path(study["outdir"]).resolve(), list(_data_files(study))
     data = [os.path.relpath(path.resolve(), outdir) for path in paths]
@@ -26,7 +26,6 @@ def identity(study: Study, config: Mapping[str, Any], files: list[str]) -> dict[
     return {
         # Each with the way back, which no longer leads to an `outdir` that is a copy.
         "configs": {os.path.relpath(f, outdir): os.path.relpath(outdir, f.parent) for f in configs},
-        "is_demo": asks_for_demo(config) or configs == [DEMO.resolve()],
         "data": data,
     }
 

@@ -39,7 +39,7 @@ def plan(config: Mapping[str, Any], files: list[str]) -> str:
         "methylight_digests": {
             name: _methylight_digest(name, study) for name in study["methylight"]
         },
-        "identity": identity(study, config, files),
+        "identity": identity(study, files),
     }
     return json.dumps(study | derived, default=os.fspath)
 

@@ -20,13 +20,7 @@ from methvar.sources import WORKFLOW
 # Published figures lead the report, but are checked after the analyses that they quote.
 _ANALYSES = [*(section for section in FIGURES if section not in ("qc", "published")), "published"]
 
-DEMO = WORKFLOW / "config" / "config.yaml"
-
 Study = dict[str, Any]
-
-
-def asks_for_demo(config: Mapping[str, Any]) -> bool:
-    return set(config) <= {"seed", "outdir"}
 
 
 def load_study(config: Mapping[str, Any], files: Iterable[str | Path] = ()) -> Study:
@@ -35,8 +29,8 @@ def load_study(config: Mapping[str, Any], files: Iterable[str | Path] = ()) -> S
     for path in paths:
         check_yaml(path)
     config = as_typed(config, paths)
-    if asks_for_demo(config):
-        demo = yaml.safe_load(DEMO.read_text(encoding="utf-8"))
+    if set(config) <= {"seed", "outdir"}:
+        demo = yaml.safe_load((WORKFLOW / "config" / "config.yaml").read_text(encoding="utf-8"))
         config = demo | dict(config)
     try:
         study = with_defaults(config)

@@ -10,6 +10,7 @@ from typing import Any
 from methvar.digests import digest
 from methvar.errors import InputError
 from methvar.faults.records import Records, files_of
+from methvar.faults.tenancy import first_release_names
 
 _MOST_NAMED = 12
 _IN_FOLDERS = (
@@ -42,11 +43,6 @@ def _objections(
         for file in files_of(output):
             if (made := written.get(records.name(file))) and not _holds(file, made):
                 yield file, _EDITED.format(file, "read")
-    for output in unfinished:
-        for file in files_of(output):
-            is_scratch = records.name(file).startswith("measured/")
-            if not is_scratch and not _looks_own(records, output, file):
-                yield file, _FOREIGN.format(file)
     for job in jobs:
         for path in map(Path, (*job.output, *job.log)):
             for folder in path.parents:
@@ -61,16 +57,27 @@ def _objections(
 
 def _replaced(records: Records, job: Any, output: Path) -> Iterator[tuple[Path, str]]:
     record = records.of(output)
+    is_vouched_for = not record and output.exists() and _is_vouched_for(records, job)
     for file in files_of(output):
         if record and (made := record["files"].get(records.name(file))):
             if not _holds(file, made):
                 yield file, _EDITED.format(file, "replace")
-        # 0.1.0 kept no records, and a copy may have lost them. The job's log then vouches.
-        elif record or not (
-            _logs(Path(job.log[0]), rf"(.*\n)?\[[\d:]+\] {job.rule}\b[^\n]*: done\n\Z")
-            and _looks_own(records, output, file)
-        ):
+        elif not (is_vouched_for and _looks_own(records, output, file)):
             yield file, _FOREIGN.format(file)
+
+
+def _is_vouched_for(records: Records, job: Any) -> bool:
+    """0.1.0 kept no records, and a copy may have lost them. A log or that release's plan serves."""
+    if _logs(Path(job.log[0]), rf"(.*\n)?\[[\d:]+\] {job.rule}\b[^\n]*: done\n\Z"):
+        return True
+    names = first_release_names(records.outdir)
+    if "name" in job.wildcards_dict:
+        return job.wildcards_dict["name"] in names
+    return bool(names) and _is_report(records.outdir / "report.html")
+
+
+def _is_report(file: Path) -> bool:
+    return file.is_file() and "<title>methvar report" in _text(file)
 
 
 def _holds(file: Path, content: str) -> bool:
@@ -93,8 +100,8 @@ def _looks_own(records: Records, output: Path, file: Path) -> bool:
     if file != output:
         return bool(re.fullmatch(_IN_FOLDERS, name))
     if name == report.name:
-        return "<title>methvar report" in _text(report)
-    if name == "findings.txt" and report.is_file() and _looks_own(records, report, report):
+        return _is_report(report)
+    if name == "findings.txt" and _is_report(report):
         # They are the report's own sentences, but for the lines that count what is left out.
         pieces = re.split(r"<[^>]*>", _text(report))  # a tag may part two words, or lie within one
         shown = html.unescape(" ".join([*pieces, "".join(pieces)]))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypedDict
@@ -12,7 +13,8 @@ from methvar.faults.locks import STATE
 
 # Where rules make files that settings name, as they would a user's.
 MADE_INPUTS = ("simulated", "downloads")
-_LITTER = (".snakemake_timestamp", ".DS_Store", "Thumbs.db")
+# What Snakemake, file managers and LibreOffice leave in a folder.
+_LITTER = re.compile(r"\.snakemake_timestamp|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|\.~lock\..*#")
 
 
 class Record(TypedDict):
@@ -23,7 +25,7 @@ class Record(TypedDict):
 def files_of(output: Path) -> list[Path]:
     """A file itself, or what a folder holds. A link counts as a file, since it is not followed."""
     if output.is_dir() and not output.is_symlink():
-        inside = (path for path in sorted(output.iterdir()) if path.name not in _LITTER)
+        inside = (path for path in sorted(output.iterdir()) if not _LITTER.fullmatch(path.name))
         return [file for path in inside for file in files_of(path)]
     return [output] if os.path.lexists(output) else []
 
@@ -57,7 +59,7 @@ class Records:
 
     def is_current(self, job: Any) -> bool:
         recipe = self.recipe(job)
-        return all((made := self.of(file)) and made["recipe"] == recipe for file in job.output)
+        return all(self._is_made_by(recipe, Path(output)) for output in job.output)
 
     def enter(self, outputs: Iterable[str], recipe: str) -> None:
         for output in outputs:
@@ -65,6 +67,12 @@ class Records:
             held = dict(zip(map(self.name, files), digests(files), strict=True))
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(Record(recipe=recipe, files=held)), encoding="utf-8")
+
+    def _is_made_by(self, recipe: str, output: Path) -> bool:
+        """Snakemake sees that an output is missing, but not that a folder has lost a file."""
+        if not (record := self.of(output)) or record["recipe"] != recipe:
+            return False
+        return not output.is_dir() or all((self.outdir / name).exists() for name in record["files"])
 
     def _path(self, output: str | Path) -> Path:
         return self._folder / f"{self.name(output)}.json"

@@ -18,7 +18,13 @@ from methvar.faults import disk
 from methvar.faults.locks import STATE, locked
 from methvar.faults.ownership import require_own
 from methvar.faults.records import Records, files_of
-from methvar.faults.tenancy import has_other_data, last_study, plan_file, require_same_study
+from methvar.faults.tenancy import (
+    keep_first_release_plan,
+    last_study,
+    may_be_another,
+    plan_file,
+    require_same_study,
+)
 from methvar.faults.unfinished import discard_unfinished, notes, unfinished_outputs
 from methvar.launch import hand_to_cluster_jobs
 
@@ -89,7 +95,7 @@ class Run:
             is_free = self._lock is not None and set(self.outdated(dag.jobs)).issubset(jobs)
             if is_free:
                 self.check(jobs)
-                discard_unfinished(self._outdir)
+                discard_unfinished(self._outdir, self._set_aside_unfinished)
             if not is_free or notes(self._outdir):
                 raise InputError(
                     f"another run, or a job left from one, is writing to {self._outdir.absolute()}."
@@ -103,6 +109,7 @@ class Run:
             self._outputs = [Path(file) for job in jobs for file in job.output]
             self._keep(self._outputs, self._previous)
             self._keep(self._in_doubt(), self._set_aside)
+            keep_first_release_plan(self._outdir)
             hand_to_cluster_jobs(self._study, plan_file(self._outdir))
 
     def succeed(self, report: Path) -> str:
@@ -135,16 +142,20 @@ class Run:
         """Results that may be another study's, or that may have been edited unseen."""
         unrecorded = [output for output in self._outputs if not self._records.of(output)]
         last = last_study(self._outdir)
-        if last and has_other_data(self._study, last):
+        if last and may_be_another(self._study, last):
             return unrecorded + self._records.outputs()
         return unrecorded
+
+    def _set_aside_unfinished(self, output: Path) -> None:
+        """Since the kill, a user may have saved a file there, though hardly a large matrix."""
+        self._keep((file for file in files_of(output) if file.suffix != ".npy"), self._set_aside)
 
     def _told_of_set_aside(self) -> str:
         if not self._set_aside.exists():
             return ""
         return (
-            "\nEarlier results came from other data, or had no record of what made them. They are "
-            f"kept in {self._set_aside} until you delete that.\n"
+            "\nSome earlier files may be another study's, or had no record of what made them. They "
+            f"are kept in {self._set_aside} until you delete that.\n"
         )
 
     def _is_worth_showing(self, record: logging.LogRecord) -> bool:

@@ -1,13 +1,17 @@
 """Whose results an `outdir` holds: is this run an edit of that study, or a second one?"""
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
 from methvar.errors import InputError, listing
 from methvar.faults.locks import STATE
+from methvar.sections import FIGURES, config_key
 
 Study = dict[str, Any]
+
+_FIRST_RELEASE_PLAN = "plan-0.1.0.json"
 
 
 def plan_file(outdir: Path) -> Path:
@@ -16,22 +20,38 @@ def plan_file(outdir: Path) -> Path:
 
 
 def last_study(outdir: Path) -> Study | None:
-    try:
-        return json.loads(plan_file(outdir).read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValueError):
-        return None
+    return _read(plan_file(outdir))
 
 
-def has_other_data(study: Study, last: Study) -> bool:
-    data = last.get("identity", {}).get("data")
-    return bool(data) and set(data).isdisjoint(study["identity"]["data"])
+def keep_first_release_plan(outdir: Path) -> None:
+    """It must outlast this run, which may replace only some of the results of 0.1.0."""
+    if (last := last_study(outdir)) and "identity" not in last:
+        shutil.copyfile(plan_file(outdir), outdir / STATE / _FIRST_RELEASE_PLAN)
+
+
+def first_release_names(outdir: Path) -> set[str]:
+    """The cohorts and analyses that 0.1.0 last ran here."""
+    plan = _read(outdir / STATE / _FIRST_RELEASE_PLAN) or last_study(outdir) or {}
+    if "identity" in plan:
+        return set()
+    return {name for section in FIGURES for name in plan.get(config_key(section), ())}
+
+
+def may_be_another(study: Study, last: Study) -> bool:
+    """It is not refused, but has none of the last one's data, or none of its configs' names."""
+    now, then = study["identity"], last.get("identity")
+    if not then or _settings(study) == _settings(last):
+        return False
+    configs, present = ({Path(file).name for file in own["configs"]} for own in (then, now))
+    pairs = (set(then["data"]), now["data"]), (configs, present)
+    return any(old and old.isdisjoint(new) for old, new in pairs)
 
 
 def require_same_study(study: Study, last: Study, outdir: Path) -> None:
     """The demo gives way to any study, since a first study usually follows it."""
     now, then = study["identity"], last.get("identity", {})
     names, last_names = _names(study), _names(last)
-    is_demo = then.get("is_demo", "simulated" in last["cohorts"].get("demo", {}))
+    is_demo = list(last["cohorts"]) == ["demo"] and "simulated" in last["cohorts"]["demo"]
     if is_demo or _settings(study) == _settings(last):
         return
     configs, present = _configs(then, outdir.resolve()), _configs(now, outdir.resolve())
@@ -47,6 +67,13 @@ def require_same_study(study: Study, last: Study, outdir: Path) -> None:
         f"outdir: {outdir} holds the results of another study, {other}. Give this one its own "
         f"`outdir`. If it is to replace those results, delete {plan_file(outdir)} first."
     )
+
+
+def _read(plan: Path) -> Study | None:
+    try:
+        return json.loads(plan.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
 
 
 def _configs(identity: dict[str, Any], outdir: Path) -> set[Path]:

@@ -6,7 +6,7 @@ Snakemake's own notes are in the working folder, where a run from another folder
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -41,13 +41,14 @@ def writing(outdir: Path, job: str, outputs: Iterable[str]) -> Iterator[None]:
         path.unlink(missing_ok=True)
 
 
-def discard_unfinished(outdir: Path) -> None:
-    """Spares a job that has outlived its run and is still writing."""
+def discard_unfinished(outdir: Path, first: Callable[[Path], None] = lambda output: None) -> None:
+    """`first` sees each output. Spares a job that has outlived its run and is still writing."""
     for path in notes(outdir):
         if (note := locked(path)) is None:
             continue
         with note:
             for output in _noted(outdir, path):
+                first(output)
                 left = (scratch for pattern in _SCRATCH for scratch in output.parent.glob(pattern))
                 for leftover in [output, *left]:
                     remove(leftover)
