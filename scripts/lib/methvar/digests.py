@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,17 +18,25 @@ _READERS = 4
 _known: dict[str, tuple[str, str]] = {}
 
 
-def digest(file: Path) -> str:
-    now, status, place = time.time_ns(), file.stat(), str(file.absolute())
+def once(file: Path, work: Callable[[], str], topic: str = "", given: str = "") -> str:
+    """Repeats the work only if the file, or what else it is `given`, may have changed."""
+    now, status, place = time.time_ns(), file.stat(), f"{file.absolute()}{topic}"
     # A program can set the time of modification back, but not that of the change of status.
-    state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}{given}"
     if place in _known and _known[place][0] == state:
         return _known[place][1]
-    with file.open("rb") as stream:
-        content = hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+    result = work()
     if abs(now - status.st_ctime_ns) > _SETTLED_NS:
-        _known[place] = state, content
-    return content
+        _known[place] = state, result
+    return result
+
+
+def digest(file: Path) -> str:
+    def read() -> str:
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+
+    return once(file, read)
 
 
 def digests(files: Iterable[Path]) -> list[str]:

@@ -15,8 +15,10 @@ from methvar.config.sequencing import (
     check_sequencing_keys,
     fill_sequencing_defaults,
 )
+from methvar.digests import once
 from methvar.errors import InputError, Problems, choices, listing, placed
 from methvar.faults.locks import STATE
+from methvar.io import r_data
 from methvar.io.annotation.load import check_annotation, own_files
 from methvar.io.annotation.own import open_own
 from methvar.io.geo.series import check_samples
@@ -84,6 +86,7 @@ def check_cohorts(study: Settings, problems: Problems) -> dict[str, Sheet]:
             for column in [*named, *cohort.get("batches", [])]:
                 sheet.levels(column)
             sheets[name] = sheet
+    r_data.forget()  # or Snakemake would hold it while the jobs run
     plain = dict(sheets)
     for name, sheet in plain.items():
         if "cell_types" in study["cohorts"][name]:
@@ -176,9 +179,17 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
     elif "bismark" in cohort:
         check_sequencing(name, origin, study)
         files += origin.coverage_files.values()
-    elif matrices or by_sample:
-        own = read_layout(origin.path, origin.unedited, origin.source).files
-        matrices, files = matrices + own, files + own
+    elif by_sample:
+        matrices = read_layout(origin.path, origin.unedited, origin.source).files
+        files += matrices
+    elif matrices:
+        # To find its samples, an R file or text with samples in rows is read to its end.
+        once(
+            origin.path,
+            lambda: read_layout(origin.path, origin.unedited, origin.source).form,
+            topic=f", the layout for {name}",
+            given=fingerprint([], list(origin.unedited.table.index), origin.source),
+        )
 
     # The sheet may come from GEO or the IDAT folder, so its cells are digested and not its file.
     cells, ids = sheet.table.to_csv(), (list(sheet.table.index), origin.idats)
