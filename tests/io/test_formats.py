@@ -13,12 +13,15 @@ import pytest
 from numpy.testing import assert_array_equal
 from openpyxl import Workbook
 
+from methvar import digests
+from methvar.config.study import load_study
 from methvar.errors import InputError
 from methvar.io import formats, frames, r_data, text
 from methvar.io.cells import read_cells
 from methvar.io.matrix import matrix_blocks
 from methvar.io.matrix_layout import read_layout
 from methvar.io.sheet import Sheet
+from methvar.starter.init import own_config
 
 SAVED = Path(__file__).parent / "saved"
 BETAS = pd.DataFrame(
@@ -183,6 +186,38 @@ def test_other_zips_are_refused(tmp_path, monkeypatch):
 def test_text_named_as_a_workbook_is_text(tmp_path):
     BETAS.to_csv(tmp_path / "betas.xls", sep="\t")
     assert_same(read_matrix(tmp_path / "betas.xls"), BETAS)
+
+
+@pytest.mark.parametrize("start", ["PAR1\t", "PAR1\r\n", "FEA1\n"])
+def test_text_that_starts_like_a_signature_is_text(tmp_path, start):
+    (tmp_path / "genes").write_text(start + "TP53\n")
+    assert formats.format_of(tmp_path / "genes") == "text"
+
+
+def test_init_asks_for_the_sheet_that_an_r_file_lacks():
+    with pytest.raises(InputError, match="Name a matrix and its sample sheet"):
+        own_config([str(SAVED / "matrix.rds")], None, None)
+
+
+def test_an_r_file_is_checked_again_only_after_a_change(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(digests, "_SETTLED_NS", 0)
+    parses, whole = [], formats.whole
+    monkeypatch.setattr(formats, "whole", lambda *given: parses.append(given) or whole(*given))
+    cohort = {"betas": str(SAVED / "matrix.rds"), "samples": "sheet.csv"}
+
+    def check(samples):
+        pd.DataFrame({"sample": samples, "group": "a"}).to_csv("sheet.csv", index=False)
+        load_study({"cohorts": {"checked_once": dict(cohort)}})
+
+    r_data.forget()
+    check(BETAS.columns)
+    check(BETAS.columns)
+    assert len(parses) == 1
+    for _ in range(2):
+        with pytest.raises(InputError, match="have no column"):
+            check([*BETAS.columns, "absent"])
+    assert len(parses) == 3
 
 
 def write_tar(path):

@@ -238,6 +238,20 @@ def test_cells_that_are_properly_quoted_stay_whole(saved, separator):
     assert cells["note"].tolist() == list(map(text.tidy, notes))
 
 
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_sentences_in_a_cell_of_several_lines_are_not_rows(saved, quoting):
+    table = pd.DataFrame({"id": ["a", "b"], "note": ["frozen, twice\nsmall, pale, dry", "c"]})
+    cells = read_cells(saved(table.to_csv(index=False, quoting=quoting)))
+    assert cells["note"].tolist() == ["frozen, twice small, pale, dry", "c"]
+    with pytest.raises(InputError, match="line 2: a cell starts with a quote"):
+        read_cells(saved('id, note\na, "b\nc, 5"\n'))
+
+
+def test_quotes_that_r_escapes_stay_in_their_cell(saved):
+    cells = read_cells(saved('"id","note","age"\n"a","a \\"b\\" c, d",5\n'))
+    assert cells.to_numpy().tolist() == [["a", 'a "b" c, d', "5"]]
+
+
 def test_no_quote_makes_a_probe_vanish(saved):
     rows = [["probe", "S1", "gene"], ["cg1", 0.5, '"'], ["cg2", 0.25, '"'], ["cg3", 1, "A"]]
     assert read_matrix(saved(lines(*rows)), ["S1"])["S1"].tolist() == [0.5, 0.25, 1]
@@ -260,13 +274,41 @@ def test_a_matrix_cut_anywhere_in_its_last_row_is_refused(saved):
     assert read_matrix(saved(whole[:-1]), ["a", "b"]).loc["cg39", "b"] == np.float32(0.395)
 
 
-def test_a_last_value_with_rare_few_digits_is_taken_for_cut(saved):
+def test_a_last_value_is_taken_for_cut_only_if_no_other_is_as_short(saved):
     betas = pd.DataFrame(np.random.default_rng(0).random((60, 12)).round(3)).add_prefix("s")
     above = betas.rename("cg{}".format).to_csv().rpartition(",")[0]
     with pytest.raises(InputError, match="seems cut"):
-        read_matrix(saved(above + ",0.7"), list(betas))
-    for end in ("0.72", "0.7\n", "NA"):
+        read_matrix(saved(above + ",0"), list(betas))
+    for end in ("0.72", "0.7", "0\n", "NA"):  # pandas drops trailing zeros
         assert len(read_matrix(saved(f"{above},{end}"), list(betas))) == 60
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,age,cg1,cg2,purity\n1,5,0.1,0.2,0.9\n2,0.1,0.2,0.9\n", "line 3: 4 cells"),
+        (",visit,cg1,cg2\n1,2,0.1,0.2\n2,1,0.3,0.4\n", "columns 2 and 1 both fit"),
+    ],
+)
+def test_samples_in_rows_are_neither_shifted_nor_swapped(saved, content, message):
+    with pytest.raises(InputError, match=message):
+        read_matrix(saved(content), ["1", "2"])
+
+
+def test_with_no_sheet_a_label_before_the_ids_is_not_taken_for_them(saved):
+    path = saved("group,name,cg1,cg2\nx,a,0.1,0.2\nx,b,0.3,0.4\n")
+    assert own_layout(path, "betas")[0] == ["a", "b"]
+
+
+def test_with_no_sheet_a_probe_is_not_taken_for_the_header(saved):
+    with pytest.raises(InputError, match="line 2 is the probe 'cg1'"):
+        own_layout(saved(",,a,b\nTP53,cg1,0.1,0.2\nEGFR,cg2,0.3,0.4\n"), "betas")
+
+
+def test_a_sheet_in_a_folder_is_no_sample(tmp_path):
+    (tmp_path / "a.txt").write_text("cg1\t0.5\ncg2\t0.25\n")
+    (tmp_path / "samples.tsv").write_text("sample\tage\na\t5\n")
+    assert own_layout(tmp_path, "betas")[0] == ["a"]
 
 
 def test_samples_in_rows_may_be_cut_too(saved):

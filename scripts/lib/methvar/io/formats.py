@@ -21,7 +21,7 @@ _READ: dict[Format, bytes] = {
     "xlsx": _ZIP,  # any other zip has been opened by then
     "xls": rb"\xd0\xcf\x11\xe0",
     "r": rb"(RD[XAB][23]\n)?([XB]\n[\0\x02\x03]\0\0|A\r?\n[23]\r?\n\d{6}\r?\n)",
-    "parquet": rb"PAR1[\0-\x1f]",
+    "parquet": rb"PAR1[\0-\x08\x0e-\x1f]",  # before a tab or a line's end, it is a gene or a region
 }
 _IN_R = "In R: write.csv({}, 'table.csv')"
 _IN_PYTHON = "In Python: pandas.{}.to_csv('table.csv')"
@@ -33,9 +33,13 @@ _NOT_READ = {
         "In Python: anndata.read_h5ad(FILE).to_df().to_csv('table.csv'), or pandas.read_hdf(FILE) "
         "in its place",
     ),
-    rb"ARROW1\0|FEA1[\0-\x1f]": ("a Feather file", _IN_PYTHON.format("read_feather(FILE)")),
+    rb"ARROW1\0|FEA1[\0-\x08\x0e-\x1f]": (
+        "a Feather file",
+        _IN_PYTHON.format("read_feather(FILE)"),
+    ),
     rb"\x0b\x0e\x0a\x0c": ("an R qs file", _IN_R.format("qs::qread(FILE)")),
     rb"\x0b\x0e\x0a\xc1": ("an R qs2 file", _IN_R.format("qs2::qs_read(FILE)")),
+    rb"\x0b\x0e\x0a\xcd": ("an R qdata file", _IN_R.format("qs2::qd_read(FILE)")),
     rb"\x80[\x02-\x05]": ("a Python pickle", _IN_PYTHON.format("read_pickle(FILE)")),
     rb"\x93NUMPY": (
         "a NumPy array, which has no ids",
@@ -132,7 +136,7 @@ def whole(path: Path, most: int, complaint: str) -> BytesIO:
         while piece := stream.read(_PIECE):
             content.write(piece)
             require_modest(content.tell(), file.tell())
-            if content.tell() > most:
+            if max(content.tell(), path.stat().st_size) > most:
                 raise InputError(f"{path} holds over {most >> 20:,} MB, {complaint}.")
     content.seek(0)
     return content

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 VALUES_PER_BATCH = 2**19
 _BREAKS = r'["\t\r\n]'
 CPG = re.compile(r"cg\d+(_\w+)?")
-PROBE = re.compile(r"(cg|rs)\d+(_\w+)?|ch\.\w+\.\w+|(nv|ctl)[-_].+|chr\w+[:_.-]\d+([-_.]\d+)?")
+PROBE = re.compile(r"(cg|rs)\d+(_\w+)?|ch\.\w+\.\w+|(nv|ctl)[-_.].+|chr\w+[:_.-]\d+([-_.]\d+)?")
 
 
 @dataclass(frozen=True)

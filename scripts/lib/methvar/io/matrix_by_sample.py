@@ -78,10 +78,11 @@ def _parsed(cells: pa.Array, names: Iterable[str], place: str, is_p: bool = Fals
 
 def _lines(layout: MatrixLayout, turned: Turned) -> Iterator[tuple[int, Array]]:
     numbered, places = {at: row for row, at in enumerate(layout.wanted)}, pa.array(turned.probes)
+    needed = max(at for at, name in enumerate(turned.header) if name) + 1
     for at, (line, content) in enumerate(turned.lines(layout.path, layout.separator), 1):
         if at in numbered:
             cells, width = split_line(content, layout.separator), len(turned.header)
-            if len(cells) <= turned.probes[-1] or any(cells[width:]):
+            if len(cells) < needed or any(cells[width:]):
                 raise InputError(
                     f"{layout.path}, line {line}: {len(cells):,} cells where the header calls for "
                     f"{width:,}. Check that the file was not cut, and write NA for a missing value."

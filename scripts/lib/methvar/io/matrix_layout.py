@@ -228,6 +228,11 @@ def table_start(path: Path, known: set[str]) -> _Table:
         line = head.skipped + head.rows.index(below[0]) + 1
         return _Table(path, head, line, header, below[1:], 0, columns)
     probe_column = _probe_column(header, below, known)
+    if CPG.fullmatch(header[probe_column]):
+        raise InputError(
+            f"{path} has no whole header: line {head.skipped + start + 1} is the probe "
+            f"'{header[probe_column]}'. Put a row above the probes that names every column."
+        )
     columns = read_columns(header, probe_column, known, path)
     return _Table(path, head, head.skipped + start + 1, header, below, probe_column, columns)
 

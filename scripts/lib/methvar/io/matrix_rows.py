@@ -19,7 +19,7 @@ from methvar.stats.arrays import Array
 
 MAX_PROBE_ID = 200
 MAX_OTHER_LINES = 1_100_000  # a spreadsheet may save all of its million empty rows
-_ONE_IN = 20  # a last value that is shorter than all but so few has lost digits
+_ROWS_ABOVE, _FEWEST_VALUES = 1000, 20  # that a last value's length is compared with
 _PLAIN_ID = rf"^\w[!-~]{{0,{MAX_PROBE_ID - 1}}}$"
 _BELOW = "<≤= "
 _NULLS = [spell(cell) for cell in text.MISSING_CELLS for spell in (str, str.lower, str.upper)]
@@ -81,7 +81,8 @@ def _table_chunks(layout: MatrixLayout) -> Iterator[tuple[int, str]]:
 
 
 def _check_last_line(chunk: str, line: int, layout: MatrixLayout) -> None:
-    *above, last = (row.split(layout.separator) for row in chunk.rsplit("\n", 100)[-100:])
+    rows = chunk.rsplit("\n", _ROWS_ABOVE + 1)[-_ROWS_ABOVE - 1 :]
+    *above, last = (row.split(layout.separator) for row in rows)
     alike = next((own for own in layout.columns.values() if len(last) - 1 in own), None)
     if alike and len(last) >= len(layout.header):
         others = [row[at] for row in above if len(row) == len(last) for at in alike]
@@ -93,8 +94,9 @@ def require_whole_cell(cell: str, others: list[str], line: int, layout: MatrixLa
     cell, others = cell.strip(), list(map(str.strip, others))
     if cell and text.is_missing(cell):
         return
-    as_short = [len(other) <= len(cell) for other in others if not text.is_missing(other)]
-    is_short = len(as_short) >= _ONE_IN and _ONE_IN * sum(as_short) < len(as_short)
+    # Most programs drop trailing zeros, so a length that is only rare proves nothing.
+    lengths = [len(other) for other in others if not text.is_missing(other)]
+    is_short = len(lengths) >= _FEWEST_VALUES and len(cell) < min(lengths)
     if (is_short or cell.endswith((".", ","))) if cell else "" not in others:
         raise InputError(
             f"{layout.path} seems cut: it stops inside line {line}, at the value '{cell}'. Copy it "

@@ -58,15 +58,25 @@ def _turned(header: text.Row, path: Path, line: int = 0) -> Turned:
     return Turned(header, probes, line)
 
 
-def _start(turned: Turned, columns: list[text.Row], known: Collection[str]) -> list[text.Row]:
+def _start(
+    turned: Turned, columns: list[text.Row], known: Collection[str], path: Path
+) -> list[text.Row]:
     """A header of sample ids, and the first probes. `columns` are the file's first."""
 
-    def fit(at: int) -> tuple[int, bool, bool]:
+    def fit(at: int) -> tuple[int, bool, bool, bool]:
         named = sum(cell.casefold() in known for cell in set(columns[at]))
         counts_rows = not turned.header[at] and all(map(str.isdigit, columns[at]))
-        return named, not counts_rows, heads_ids(turned.header[at])
+        is_unique = len(set(columns[at])) == len(columns[at])
+        return named, heads_ids(turned.header[at]), is_unique, not counts_rows
 
-    ids = columns[max(range(turned.probes[0]), key=fit)]
+    best, *others = sorted(range(turned.probes[0]), key=fit, reverse=True)
+    ids = columns[best]
+    for at in others:
+        if fit(best)[0] and fit(at)[:3] == fit(best)[:3] and columns[at] != ids:
+            raise InputError(
+                f"{path} has samples in rows, and its columns {best + 1} and {at + 1} both fit the "
+                "sheet's ids. Head the right one `sample`, or remove the other."
+            )
     first = [at for at in turned.probes[:_FIRST_PROBES] if at < len(columns)]
     return [["", *ids], *([turned.header[at], *columns[at]] for at in first)]
 
@@ -79,7 +89,7 @@ def turned_frame(
     turned = _turned(frame.names, path)
     first = frame.columns(range(min(turned.probes[0] + _FIRST_PROBES, len(frame.names))))
     columns = [list(map(text.tidy, as_text(column).to_pylist())) for column in first]
-    return turned, _start(turned, columns, known)
+    return turned, _start(turned, columns, known, path)
 
 
 def turned_text(
@@ -100,4 +110,6 @@ def turned_text(
     if len(rows) > MAX_SAMPLES:
         raise InputError(f"{path} has over {MAX_SAMPLES:,} samples in rows. Split it.")
     columns = [list(map(text.tidy, column)) for column in zip_longest(*rows, fillvalue="")]
-    return (turned, _start(turned, columns, known)) if len(columns) > turned.probes[0] else None
+    if len(columns) <= turned.probes[0]:
+        return None
+    return turned, _start(turned, columns, known, path)

@@ -16,7 +16,7 @@ def with_stray_quotes_as_text(content: str, separator: str, path: Path) -> str:
     content, mark = content + "\n", re.escape(separator)
     start, end = rf"(?<![^{mark}\n]) *+", rf"(?= *[{mark}\n])"
     opening, rest = re.compile(f'{start}"'), re.compile(rf"[^{mark}\n]*")
-    quoted = re.compile(rf'"(?:[^"]|"")*+"{end}|"(?:\\"|[^"\n])*+"{end}')  # R writes \"
+    quoted = re.compile(rf'"(?:[^"]|"")*+"{end}|(?P<by_r>"(?:\\"|[^"])*+"){end}')  # R writes \"
     surely_quoted = re.compile(rf'{start}"(?!{end})(?:[^"]|"")*+"{end}')
 
     def separators(line: str) -> int:
@@ -30,7 +30,15 @@ def with_stray_quotes_as_text(content: str, separator: str, path: Path) -> str:
         if separator not in cell[0]:
             return False
         first = content.rfind("\n", 0, cell.start()) + 1
-        lines = list(filter(None, content[first : content.find("\n", cell.end())].split("\n")))
+        last = content.find("\n", cell.end())
+        around = f"{content[first : cell.start()]}x{content[cell.end() : last]}\n"
+        around = surely_quoted.sub("x", around)
+        # Sentences have a space after each comma, and the row around them has none.
+        spaced = f"{separator} "
+        is_prose = separator in ",;" and cell[0].count(separator) == cell[0].count(spaced)
+        if is_prose and not is_ditto and separator in around and spaced not in around:
+            return False
+        lines = list(filter(None, content[first:last].split("\n")))
         ends_at_ditto = cell[0][:-1].rstrip(" ").endswith(separator)
         between_dittos = is_ditto and ends_at_ditto
         if len(lines) > 1:
@@ -47,7 +55,7 @@ def with_stray_quotes_as_text(content: str, separator: str, path: Path) -> str:
         assert bare
         is_ditto = bare[0].strip() == '"'
         if cell and not hides_cells(cell, is_ditto):
-            kept, mended = cell, cell[0]
+            kept, mended = cell, cell[0].replace('\\"', '""') if cell["by_r"] else cell[0]
         elif is_ditto or (separator == "\t" and not cell):
             kept, mended = bare, '"' + bare[0].replace('"', '""') + '"'
         elif not cell and (closed := _CLOSED.match(content, at)):
@@ -56,7 +64,8 @@ def with_stray_quotes_as_text(content: str, separator: str, path: Path) -> str:
             line = content.count("\n", 0, at) + 1
             raise InputError(
                 f"{path}, line {line}: a cell starts with a quote that it does not close, which "
-                "would hide the cells after it. Remove the quote."
+                "would hide the cells after it. Remove the quote. If one cell does hold several "
+                "lines or cells, save the table as xlsx."
             )
         pieces += [content[done:at], mended]
         done = kept.end()

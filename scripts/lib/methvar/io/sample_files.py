@@ -15,6 +15,7 @@ from methvar.io.sheet import Sheet
 FILE_HEADINGS = ("file", "filename", "coveragefile")
 _ENDING = re.compile(r"(?i)(\.methylation_array\.sesame\.level3betas)?\.(txt|tsv|csv)(\.gz)?$")
 _NOT_VALUES = re.compile(r"(?i)manifest\.|annotations\.|gdc_(sample_sheet|manifest)")
+_HIDDEN_OR_ABOUT = re.compile(r"(?i)[.~]|read_?me|samples\.|sample_?sheet")
 
 
 def sample_name(file: Path) -> str:
@@ -26,9 +27,9 @@ def is_gdc_record(file: Path) -> bool:
 
 
 def value_files(folder: Path) -> list[Path]:
-    """At any depth, without what the GDC sends along."""
+    """At any depth, without a sample sheet and what the GDC sends along."""
     tables = (file for file in sorted(folder.rglob("*")) if _ENDING.search(file.name))
-    return [file for file in tables if not (file.name[0] in ".~" or is_gdc_record(file))]
+    return [f for f in tables if not (_HIDDEN_OR_ABOUT.match(f.name) or is_gdc_record(f))]
 
 
 def named_files(

@@ -13,7 +13,6 @@ from methvar.errors import InputError, choices, listing
 from methvar.io.bismark_files import coverage_names, find_coverage_files
 from methvar.io.cells import read_cells
 from methvar.io.download import Downloads
-from methvar.io.formats import format_of
 from methvar.io.geo.overview import suggested_cohort
 from methvar.io.geo.series import DEFAULT_GEO_URL, methylation_matrices, plan_series
 from methvar.io.geo.site import Site
@@ -21,7 +20,7 @@ from methvar.io.idat_files import sheet_of_folder
 from methvar.io.matrix_layout import read_layout, source_of
 from methvar.io.sample_files import is_gdc_record, value_files
 from methvar.io.sheet import Sheet, read_sheet
-from methvar.io.text import require_file
+from methvar.io.text import open_frame, require_file
 from methvar.sources import published_studies
 from methvar.starter.draft import draft
 
@@ -98,13 +97,19 @@ def _near(folder: Path) -> list[Path]:
     return [*folder.glob("*"), *folder.glob("*/*")]
 
 
+def _holds_both(file: Path) -> bool:
+    """An R workspace or list may."""
+    matrix, sheet = open_frame(file), open_frame(file, is_sheet=True)
+    return bool(matrix and sheet and matrix.names != sheet.names)
+
+
 def _from_paths(paths: list[Path]) -> Cohort:
     folders, files = [p for p in paths if p.is_dir()], [p for p in paths if not p.is_dir()]
     for file in files:
         require_file(file)
     if len(folders) == 1 and len(files) <= 1:
         return _from_folder(folders[0], files[0] if files else None)
-    if len(files) == 1 and format_of(files[0]) == "r":  # a workspace may hold both
+    if len(files) == 1 and _holds_both(files[0]):
         files *= 2
     if folders or len(files) != 2:
         raise InputError(_HOW)
