@@ -8,6 +8,7 @@ import time
 import pandas as pd
 import pytest
 
+from methvar import cli
 from methvar.faults.run import Run
 from methvar.faults.unfinished import discard_unfinished, writing
 from methvar.io.tables import write_chunks, write_table
@@ -40,6 +41,17 @@ def test_a_rival_is_refused_and_a_killed_rerun_loses_nothing(tmp_path):
     succeed(tmp_path / "first", target, study=study)
     assert digests(results) == expected
     assert not list(results.rglob(".partial-*"))
+
+
+def test_a_read_only_working_folder_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write anywhere
+    monkeypatch.setattr(os, "execv", lambda *_: None)
+    monkeypatch.setattr("sys.argv", ["methvar", "run"])
+    with pytest.raises(SystemExit, match="is not a folder that you can write to"):
+        cli.main()
+    monkeypatch.setattr("sys.argv", ["methvar", "run", "--directory", "elsewhere"])
+    cli.main()
 
 
 def test_only_a_dead_jobs_outputs_are_discarded(tmp_path):

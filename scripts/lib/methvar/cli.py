@@ -55,14 +55,26 @@ def _with_profile_paths(arguments: list[str]) -> list[str]:
     ]
 
 
+def _require_working_folder() -> None:
+    """Snakemake could not even start its log."""
+    folder = Path(".snakemake") if Path(".snakemake").is_dir() else Path()
+    if not os.access(folder, os.W_OK):
+        raise InputError(
+            f"{folder.absolute()} is not a folder that you can write to, and Snakemake keeps its "
+            "logs there. Run from another folder, with the config's paths as seen from that one."
+        )
+    if not has_room(folder):
+        raise full_disk(folder)
+
+
 def _run(arguments: list[str]) -> None:
     """Becomes Snakemake, so that its signals and exit status are the command's own."""
     if arguments and arguments[0].endswith((".yaml", ".yml")):
         arguments = ["--configfile", *arguments]
     for file in _config_files(arguments):
         check_yaml(file)  # Snakemake would reject it without naming the line
-    if os.access(Path(), os.W_OK) and not has_room(Path()):
-        raise full_disk(Path())  # Snakemake could not even start its log
+    if not any(word.startswith(("-d", "--dir")) for word in arguments):
+        _require_working_folder()
     # Jobs log their own progress, which Snakemake's account of each would bury.
     quiet = [] if any(word.startswith(_SETS_DETAIL) for word in arguments) else _QUIET
     command = [

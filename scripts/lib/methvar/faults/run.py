@@ -155,7 +155,7 @@ class Run:
             return ""
         return (
             "\nSome earlier files may be another study's, or had no record of what made them. They "
-            f"are kept in {self._set_aside} until you delete that.\n"
+            f"are kept in {self._set_aside.parent} until you delete that.\n"
         )
 
     def _is_worth_showing(self, record: logging.LogRecord) -> bool:
