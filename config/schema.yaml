@@ -86,7 +86,7 @@ properties:
         batches: {<<: *cells, description: Columns to check for confounding with the groups.}
         column_types: &types {type: object, default: {}, additionalProperties: {enum: [factor, number]}}
         rename: {type: object, default: {}, additionalProperties: *cell}
-        recode:
+        recode: &recode
           type: object
           default: {}
           additionalProperties: {type: object, additionalProperties: *cell}
@@ -383,6 +383,8 @@ properties:
         sample_id: {<<: *cell, description: The table's column of sample ids.}
         samples: {<<: *text, description: "A sample sheet, with the ids in its first column."}
         patient: {<<: *cell, description: The column that names the individual.}
+        recode: *recode
+        column_types: *types
         markers: {<<: *cells, description: The columns or targets to test.}
         exclude: {type: array, items: *cell, default: [], description: These are no markers.}
         dna: {<<: *cell, description: A column that rises with the amount of DNA.}

@@ -218,6 +218,24 @@ def test_times_of_one_outcome_alone_are_refused(column, words):
         follow_up(as_sheet(DEATHS), SURVIVAL | {"time": [column]})
 
 
+def test_zeros_are_no_times_and_headings_give_units():
+    zeros = {"event": [1, 1, 0, 0], "seen": [5, 15, 30, 40], "days dead": [10, 20, 0, 0]}
+    sheet = as_sheet(zeros | {"months": zeros["seen"]})
+    known = follow_up(sheet, SURVIVAL | {"time": ["seen", "days dead"]})
+    assert list(known["time"]) == [10, 20, 30, 40]
+    for columns, words in [(["days dead"], "censored"), (["days dead", "months"], "units")]:
+        with pytest.raises(InputError, match=words):
+            follow_up(sheet, SURVIVAL | {"time": columns})
+
+
+def test_events_are_not_guessed():
+    sheet = as_sheet({"censored": [0, 1, 1], "event": ["Deceased", "Decesaed", "Living"]})
+    with pytest.raises(InputError, match="event_levels"):
+        event_cells(sheet, {"event": "censored"})
+    with pytest.raises(InputError, match="Decesaed"):
+        event_cells(sheet, SURVIVAL | {"event_levels": ["Deceased"]})
+
+
 def test_placeholders_are_no_clinical_levels():
     scores, sheet = study(60)
     gaps = (

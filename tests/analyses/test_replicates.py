@@ -25,7 +25,7 @@ def simulated(folder, noise, **columns):
 @pytest.mark.parametrize(("column", "noise"), [("title", 0.05), ("donor", 0.5)])
 def test_the_run_stops_and_names_the_column(tmp_path, column, noise):
     store = simulated(tmp_path, noise, age=30 + PEOPLE % 11, **{column: PEOPLE})
-    with pytest.raises(InputError, match=f"Add `patient: {column}`"):
+    with pytest.raises(InputError, match=f'add `patient: "{column}"`'):
         run(store)
     assert run(store, patient=column, permutations=0).design.sizes == {"a": 8, "b": 8}
     assert run(store, patient="sample", permutations=0).design.sizes == {"a": 20, "b": 20}

@@ -31,7 +31,18 @@ def design_of(sheet, **given):
 
 
 @pytest.mark.parametrize(
-    "heading", ["plate", "Sample_Plate", "chipNo", "Subject", "family id", "pair", "batch2"]
+    "heading",
+    [
+        "plate",
+        "Sample_Plate",
+        "chipNo",
+        "Subject",
+        "family id",
+        "pair",
+        "batch2",
+        "famid",
+        "Subject index",
+    ],
 )
 def test_numbered_labels_are_a_factor(heading):
     design = design_of(sheet_of(**{heading: PLATES}), covariates=[heading])
@@ -108,6 +119,7 @@ def test_categories_that_hold_digits(cells):
     [
         *("[Not Available]", "[Unknown]", "[Not Applicable]", "'--", "--", "unknown", "?", "null"),
         *("NULL", "Not Reported", "not_available", "n.a.", "[Discrepancy]", "missing"),
+        *("#NULL!", "Unknown/Not Reported", "[Not Applicable]|[Not Available]", "Don't know"),
     ],
 )
 def test_a_placeholder_is_missing_and_counted_unless_it_is_named(tmp_path, mark):
@@ -143,7 +155,11 @@ def test_what_is_no_placeholder(level):
         (["M", "male", "Male"], "F"),
         (["yes", "Y", "TRUE"], "no"),
         (["positive", "pos", "+"], "neg"),
-        (["Group 3", "group3", "Group_3"], "Group 4"),
+        (["Group 3", "group-3", "Group_3"], "Group 4"),
+        (["Luminal A", "LuminalA", "luminal, A"], "Luminal B"),
+        (["ER+", "ER +", "er+"], "ER-"),
+        (["II", "ii", "Ii"], "III"),
+        (["yes", "1", "Y"], "0"),
         (["leukaemia", "leukemia", "Leukemia"], "lymphoma"),
         (["1", "1.0", "1,0"], "2"),
     ],
@@ -164,6 +180,8 @@ def test_one_level_under_several_names(spellings, other):
         ("1", "01"),
         ("T", "tumor"),
         ("no", "N"),
+        ("D-1", "D1"),
+        ("AA", "aa"),
     ],
 )
 def test_levels_that_may_be_one_are_both_shown(level, twin):
@@ -194,6 +212,8 @@ def test_levels_that_may_be_one_are_both_shown(level, twin):
         ["hypermethylated", "hypomethylated"],
         ["HPV+", "HPV-"],
         ["MSS", "MS"],
+        ["FF", "FFPE"],
+        ["-1", "0", "1"],
         ["I", "II", "IIIA"],
         ["normal", "normal adjacent", "abnormal"],
     ],
@@ -209,6 +229,45 @@ def test_letter_case_that_the_config_tells_apart():
     design = design_of(sheet_of(x=["r", "R", "R"]), group="x", reference="r", case="R")
     assert design.sizes == {"r": 16, "R": 32}
     assert sheet_of(x=["CT", "ct", "CC", "cc"]).levels("x").nunique() == 2
+    sheet = sheet_of(x=["Tumor", "tumor", "normal"])
+    where = {"x": ["tumor", "normal"]}
+    design = design_of(sheet, group="x", reference="normal", case="Tumor", where=where)
+    assert list(design.sizes.values()) == [16, 32]
+
+
+def test_people_are_not_merged_as_words_are():
+    design = design_of(
+        sheet_of(who=["Robert", "Roberts", "robert", "AA", "aa", "Jo"]), patient="who"
+    )
+    assert design.samples["patient"].nunique() == 4
+
+
+def test_a_stated_factor_keeps_levels_that_look_alike():
+    sheet = sheet_of(x=["microadenoma", "macroadenoma"]).with_types({"x": "factor"})
+    assert len(design_of(sheet, where={"x": "microadenoma"}).samples) == 24
+
+
+def test_recode_keeps_the_levels_that_it_makes():
+    sheet = recoded(sheet_of(er=["neg", "pos", "x"]), {"er": {"neg": "-", "pos": "+", "x": "NA"}})
+    assert sheet.values("er").value_counts().to_dict() == {"-": 16, "+": 16}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "words"),
+    [
+        ("patient_MMSE", PLATES + 18, "amounts or labels"),
+        ("Platelets", PLATES + 200, "amounts or labels"),
+        ("batch", [f"{x}.{x % 2 + 1}" for x in PLATES], "amounts or labels"),
+        ("lab_CRP", ["<0.5", *(PLATES / 7)], "'<0.5'"),
+        ("gestational age", [f"{x + 30}+2" for x in PLATES], "too many"),
+        ("smoking", [0, 1, 2, -9], "code for a missing"),
+        ("age", [-1, *AGES[1:]], "code for a missing"),
+        ("stage", ["I", "II", "#VALUE!"], "spreadsheet error"),
+    ],
+)
+def test_what_is_not_guessed(heading, cells, words):
+    with pytest.raises(InputError, match=words):
+        sheet_of(**{heading: cells}).values(heading)
 
 
 @pytest.mark.parametrize("chips", [["2.03953E+11", "2,04792e+11"], [203953000000, 204792000000]])

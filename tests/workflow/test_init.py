@@ -83,12 +83,14 @@ def test_m_values_pairs_and_ids_in_another_column_are_recognised(init):
 
 
 @pytest.mark.parametrize(
-    "column", ["Kids_First_Participant_ID", "bcr_patient_barcode", "subjectId"]
+    "column",
+    ["Kids_First_Participant_ID", "bcr_patient_barcode", "subjectId", "subject id:ch1", "USUBJID"],
 )
 def test_a_column_of_people_is_proposed(init, column):
     save(
         group=STAGES,
-        patient_age=np.arange(24) // 2,
+        patientage=np.arange(24) // 2,
+        donor_site_code=list("abc") * 8,
         **{column: [f"P{at // 2}" for at in range(24)]},
     )
     assert init()["cohorts"]["main"]["patient"] == column

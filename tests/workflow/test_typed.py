@@ -3,8 +3,10 @@
 import pytest
 import yaml
 
+from methvar.config.files import check_yaml
 from methvar.config.schema import with_defaults
 from methvar.config.typed import as_typed
+from methvar.errors import InputError
 
 
 @pytest.fixture
@@ -29,6 +31,12 @@ def test_text_stays_as_typed(read, text):
     assert cohort["recode"] == {"x": {text: "a", "1.1": text}}
     assert (comparison["cohort"], comparison["case"]) == ("007", [text])
     assert comparison["where"] == {"x": [text]}
+
+
+def test_an_id_that_yaml_cannot_load_is_named(tmp_path):
+    (file := tmp_path / "study.yaml").write_text("seed: 1\nexclude: [2020-13-45]")
+    with pytest.raises(InputError, match=r"line 2: YAML takes 2020-13-45 .* in quotes"):
+        check_yaml(file)
 
 
 def test_numbers_switches_and_unset_keys_keep_their_meaning(read):

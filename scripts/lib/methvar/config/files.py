@@ -47,6 +47,18 @@ def _refuse_typography(node: yaml.Node, path: Path, in_list: bool = False) -> No
         raise InputError(f"{place}: {_SPACE_FAULT}")
 
 
+def _require_readable(node: yaml.ScalarNode, path: Path) -> None:
+    """An id such as 2020-13-45 has the form of a date, and fails as one."""
+    try:
+        if node.tag.endswith(("timestamp", "int", "float")):
+            yaml.SafeLoader("").construct_object(node)
+    except ValueError:
+        raise InputError(
+            f"{path}, line {node.start_mark.line + 1}: YAML takes {node.value} for a date or a "
+            "number, which it is not. Put it in quotes."
+        ) from None
+
+
 def check_yaml(path: Path) -> None:
     """Names the line of a syntax error, or of a repeated key, which would replace its twin."""
     if not path.is_file():
@@ -67,7 +79,9 @@ def check_yaml(path: Path) -> None:
         if not waiting:
             return
         node = waiting.pop()
-        if isinstance(node, yaml.SequenceNode):
+        if isinstance(node, yaml.ScalarNode):
+            _require_readable(node, path)
+        elif isinstance(node, yaml.SequenceNode):
             for item in node.value:
                 _refuse_typography(item, path, in_list=True)
             waiting += node.value
@@ -82,5 +96,5 @@ def check_yaml(path: Path) -> None:
                         "Rename or remove one."
                     )
                 seen.add(str(key.value))
-                waiting.append(value)
+                waiting += [key, value]
     raise InputError(f"{path} expands to over {_MAX_NODES:,} values. Check its aliases.")

@@ -13,12 +13,17 @@ Kind = Literal["number", "factor", "either", "id"]
 
 _FEW_LEVELS, _SAMPLES_PER_LEVEL, _MOSTLY_DISTINCT = 10, 3, 0.75
 _SMALLEST_BARCODE = 1e8
-_BATCH = r"batch|chip|slide|sentrix|plate|array|platform|\b(run|lab|cent(re|er)|position|scan)\b"
-PERSON = r"patient|donor|individual|subject|participant|person|\b(subj|indiv|pid|ptid)\b"
+_BATCH = (
+    r"batch|chip|slide|sentrix|plate(?!let)|array|platform|\b(run|lab|cent(re|er)|position|scan)\b"
+)
+_ID = r" ?(id|no|nr|num|number|code|barcode|identifier|name|index)"
+_PERSON = r"patient|donor|individual|subject|participant|person"
 _LABEL = (
-    rf"{_BATCH}|{PERSON}|family|barcode|\b(id|fid|iid|code|pair|twin|litter|cage|animal|mouse"
-    r"|household|site|hospital|cohort|study|cluster|well|row|col|column|lane|lot|kit|block"
-    r"|operator|technician|replicate|group|type|subtype|class|race|ethnicity|region|country)\b"
+    rf"\b({_PERSON}|subj|indiv|\w*batch|\w*chip|slide|sentrix|plate|array|platform|run|lab|scan"
+    r"|cent(re|er)|position|fam|family|pair|twin|litter|cage|animal|mouse|household|site|hospital"
+    r"|cohort|study|cluster|well|row|col|column|lane|lot|kit|block|operator|technician|replicate"
+    rf"|group|type|subtype|class|race|ethnicity|region|country)({_ID})?\b"
+    r"|\b(u?subjid|[fip]?id|pa?tid|code|barcode)\b"
 )
 _QUANTITY = (
     r"\b(age|years?|months?|weeks?|days?|hours?|time|duration|interval|pmi|bmi|weight|height"
@@ -34,23 +39,27 @@ _UNITS = {
     "hours": r"h|(hr|hour)s?",
 }
 _OTHER_UNIT = r"%|min|k?g|[mμun]?(g|l|mol)(/\w+)?|[cmμun]m|gy|kg/m\^?2"
-_ROUNDED = r"\d(?:[.,]\d{1,5})?[eE]\+?(?:09|1\d)|\d{4,6}0{6}"
-_MISSING_CODES = (-9999, -999, -99, -9, 999, 9999, 99999)
+_ROUNDED = r"\d(?:[.,]\d{1,5})?[eE]\+?(?:09|1\d)|2\d{5}0{6}(?:\.0)?"
+_MISSING_CODES = (-9999, -999, -99, -88, -77, -9, -8, -7, 777, 888, 997, 998, 999, 9999, 99999)
 
 
-def _says(pattern: str, heading: object) -> bool:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+", " ", str(heading))
-    return re.search(pattern, words.casefold()) is not None
+def words_of(heading: object) -> str:
+    """`patientID`, `Patient_Id` and GEO's `patient id:ch1` are all `patient id`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+", " ", str(heading))
+    return spaced.casefold().strip().removesuffix(" ch")
+
+
+def says(pattern: str, heading: object) -> bool:
+    return re.search(pattern, words_of(heading)) is not None
 
 
 def names_batch(heading: object) -> bool:
-    return _says(_BATCH, heading)
+    return says(_BATCH, heading)
 
 
 def names_person(heading: object) -> bool:
-    return _says(rf"{PERSON}|\bcase (submitter )?(id|barcode)\b", heading) and not _says(
-        rf"{_QUANTITY}|\b(sex|gender|status|type|group|stage|race|diagnosis)\b", heading
-    )
+    with_id = rf"({_PERSON}|subj|indiv|pat|pt|record|cases?( submitter)?){_ID}|usubjid|pid"
+    return says(rf"^({_PERSON})$|\b({with_id})$", heading)
 
 
 def _amount(cell: str) -> tuple[float | None, str]:
@@ -83,34 +92,38 @@ def kind_of(cells: pd.Series) -> Kind:
     """A column of numbers with a stray word is of numbers, so that the word is refused."""
     amounts, levels, n = _amounts(cells), cells.nunique(), cells.count()
     values, units = amounts["value"].dropna(), set(amounts["unit"]) - {""}
-    quantity = _says(_QUANTITY, cells.name)
-    label = _says(_LABEL, cells.name) and not quantity
+    # The last word says what a column is: `patient MMSE` is no label.
+    label = says(rf"({_LABEL})$", cells.name)
+    quantity = says(_QUANTITY, cells.name) and not says(rf"({_LABEL}) index$", cells.name)
+    if label and quantity:  # `age at scan` is an age, but `days to scan` is left to its cells
+        label, quantity = False, says(r"\bage\b", cells.name)
     few = levels <= max(2, min(_FEW_LEVELS, n / _SAMPLES_PER_LEVEL))
-    if any(map(_is_known, units)) and (quantity or not label) and levels > 2:
+    if any(map(_is_known, units)) and not label and levels > 2:
         steps = few and not quantity and (len(values) < n or amounts["unit"].nunique() > 1)
         return "factor" if steps else "number"  # steps such as `untreated`, `24 h`, `7 d`
     if len(values) < n or units:
         mostly_words = 2 * len(values) <= n and values.nunique() <= (3 if quantity else _FEW_LEVELS)
         if not (label or mostly_words or levels <= 2 or (units and few)):
             return "number"
-        return "id" if levels > max(_FEW_LEVELS, n / 2) and not label else "factor"
+        too_many = levels > _FEW_LEVELS and (quantity or levels > n / 2)
+        return "id" if too_many and not label else "factor"
     if (values % 1 != 0).any():
-        return "factor" if label and few else "number"
+        return "number" if not label else "factor" if few else "either"
     if few or label or (values.min() >= _SMALLEST_BARCODE and not quantity):
         return "factor"
-    if _says(_LABEL, cells.name) and not _says(r"\bage\b", cells.name):
-        quantity = False  # `days to scan`, `time batch`
     return "number" if quantity or levels > _MOSTLY_DISTINCT * n else "either"
 
 
 def rounded_barcodes(cells: pd.Series) -> pd.Series:
     """The cells in which a spreadsheet kept only the first digits of a long number."""
     rounded = cells[cells.str.fullmatch(_ROUNDED, na=False)]
-    return rounded.iloc[:0] if _says(_QUANTITY, cells.name) else rounded
+    return rounded.iloc[:0] if says(_QUANTITY, cells.name) else rounded
 
 
 def unit_of(cells: pd.Series) -> str:
-    return max(_amounts(cells)["unit"], default="")
+    """That of the cells, or else the unit of time in the heading."""
+    headed = (unit for unit in _UNITS if says(rf"\b{unit}?\b", cells.name))
+    return max(_amounts(cells)["unit"], default="") or next(headed, "")
 
 
 def as_numbers(cells: pd.Series, place: str, remedy: str = "") -> pd.Series:
@@ -119,11 +132,11 @@ def as_numbers(cells: pd.Series, place: str, remedy: str = "") -> pd.Series:
     if len(wrong := known[amounts["value"].isna()]):
         raise InputError(
             f"{place} should hold numbers, but sample '{wrong.index[0]}' has "
-            f"{listing(wrong.unique())}. Put a number or NA in its place, in the sheet or with the "
-            f"cohort's `recode`.{remedy}"
+            f"{listing(wrong.unique())}. Put NA or a number in its place, with the others' unit "
+            f"if they have one, in the sheet or with `recode`.{remedy}"
         )
     units = amounts["unit"].drop_duplicates()
-    if len(units) > 1 and not (set(units) == {"", "years"} and _says(r"\bage\b", cells.name)):
+    if len(units) > 1 and not (set(units) == {"", "years"} and says(r"\bage\b", cells.name)):
         examples = ", ".join(f"'{known[sample]}' (sample '{sample}')" for sample in units.index[:4])
         raise InputError(f"{place} mixes units: {examples}. Give every value in one unit.{remedy}")
     with_comma = known[known.str.contains(",")]
@@ -137,7 +150,7 @@ def as_numbers(cells: pd.Series, place: str, remedy: str = "") -> pd.Series:
 
 def missing_codes(values: pd.Series) -> pd.Series:
     """Such as −9 or 999 among ages: far outside the range of all other values."""
-    coded = values.isin(_MISSING_CODES)
+    coded = values.isin(_MISSING_CODES) | ((values == -1) & ~values.between(-0.99, 1).any())
     others = values[~coded].dropna()
     apart = ((values < 0) & (others.min() >= 0)) | (values.abs() > 5 * others.abs().max())
     return values[coded & apart]

@@ -13,9 +13,9 @@ _WORDS = {
 }
 # Not any heading with the word in it: `age at first sex` is none.
 _HEADING = re.compile(
-    r"((patient|donor|subject|sample|reported|biological|demographic|characteristics|is)[\W_]*)?"
+    r"((patient|pt|fetal|foetal|infant|child|baby|donor|subject|sample|reported|biological|demographic|characteristics|is)[\W_]*)?"
     r"(sex|gender|female|male|geschlecht|geslacht|sexe|sexo|sesso)"
-    r"[\W_]*(ch1|code|at[\W_]*birth|\(.*\)|\[.*\])?"
+    r"[\W_]*(ch1|code|factor|at[\W_]*birth|\(.*\)|\[.*\])?"
 )
 
 

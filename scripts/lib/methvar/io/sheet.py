@@ -12,20 +12,22 @@ from methvar.io import columns, labels, text
 from methvar.io.cells import Level as Level
 from methvar.io.cells import find, heads_ids, read_cells
 
-_MOST_COMPARED = 100  # levels that are compared with each other for typing slips
+_SPREADSHEET_ERROR = r"#(?:DIV/0!|VALUE!|REF!|NUM!|NAME\?)"
 
 
 @dataclass(frozen=True)
 class Sheet:
     """Text cells, NaN where empty, sorted by sample id so that the file's order never matters.
 
-    By column, `types` are those that the config states, and `named` the cells that it calls levels.
+    By column, `types` are those that the config states, `named` the cells that it calls levels,
+    and `apart` those that it takes for different levels.
     """
 
     table: pd.DataFrame
     path: str
     types: Mapping[str, columns.Kind] = field(default_factory=dict)
     named: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    apart: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     def heading(self, name: Level) -> str:
         headings = [self.table.index.name or "index", *self.table.columns]
@@ -60,14 +62,16 @@ class Sheet:
         stated = {self.heading(name): kind for name, kind in types.items()}
         return replace(self, types={**self.types, **stated})
 
-    def naming(self, name: Level, wanted: Iterable[Level]) -> "Sheet":
-        """A sheet in which the `wanted` are levels, even those that look like placeholders."""
-        cells = self.cells(name)
-        present = list(cells.dropna().unique())
-        found = {cell for level in wanted for cell in labels.spellings(level, present)[:1]}
-        heading = str(cells.name)
+    def naming(self, name: Level, *sides: Iterable[Level]) -> "Sheet":
+        """A sheet in which each side's labels are levels, even those that look like placeholders,
+        and differ from those of the other sides, even if only by letter case."""
+        heading, present = self.heading(name), self.cells(name).dropna().unique().tolist()
+        found = [[x for level in side for x in labels.spellings(level, present)] for side in sides]
+        named = self.named.get(heading, frozenset()).union(*found)
+        apart = frozenset(x for side in found for x in {labels.plain(x): x for x in side}.values())
+        told_apart = {heading: apart} if len(sides) > 1 else {}
         return replace(
-            self, named={**self.named, heading: self.named.get(heading, frozenset()) | found}
+            self, named={**self.named, heading: named}, apart={**self.apart, **told_apart}
         )
 
     @property
@@ -82,23 +86,29 @@ class Sheet:
 
     def levels(self, name: Level) -> pd.Series:
         """A column in which the spellings of a level all take its commonest one."""
+        return labels.one_name(self._whole(name), self.apart.get(self.heading(name), ()))
+
+    def individuals(self, name: Level) -> pd.Series:
+        return labels.one_id(self._whole(name))
+
+    def _whole(self, name: Level) -> pd.Series:
         if len(rounded := self._rounded(name)):
             raise InputError(
                 f"{self.place(name)} has '{rounded.iloc[0]}' (sample '{rounded.index[0]}'). A "
                 "spreadsheet has rounded these barcodes, so that different ones look the same. "
-                "Copy them from the original file into a column formatted as text."
+                "Copy them from the original file into a column formatted as text; or, if they are "
+                f"amounts, {self._stating(name, 'number')}."
             )
-        cells = self.column(name)
-        return labels.one_name(cells, self.named.get(str(cells.name), ()))
+        return self.column(name)
 
     def has_level(self, name: Level, wanted: Iterable[Level]) -> pd.Series:
         """For each sample, the wanted level that it has, as the sheet spells it; else NaN."""
         wanted = list(wanted)
         column, cells = self.naming(name, wanted).levels(name), self.cells(name)
         level_of = dict(zip(cells[column.notna()], column.dropna(), strict=True))
-        matched = []
+        matched, written = [], list(level_of)
         for level in wanted:
-            found = sorted({level_of[cell] for cell in labels.spellings(level, list(level_of))})
+            found = sorted({level_of[cell] for cell in labels.spellings(level, written)})
             if not found:
                 present = column.value_counts().index
                 raise InputError(
@@ -121,17 +131,15 @@ class Sheet:
         return found
 
     def _refuse_look_alikes(self, name: Level, first: pd.Series, second: pd.Series) -> None:
-        if max(first.nunique(), second.nunique()) > _MOST_COMPARED:
-            return
-        for level, n in first.value_counts().items():
-            for sample, other in second.drop_duplicates().items():
-                if labels.look_alike(str(level), other):
-                    raise InputError(
-                        f"{self.place(name)} has both '{level}' ({n}) and '{other}' "
-                        f"({(second == other).sum()}, such as sample '{sample}'), which may be one "
-                        "level. Give them one name, or clearly different ones, in the sheet or "
-                        "with the cohort's `recode`."
-                    )
+        pair = labels.doubtful_pair(first.unique(), second.unique(), self.levels(name).dropna())
+        if pair and self.heading(name) not in self.types:
+            others = second[second == pair[1]]
+            raise InputError(
+                f"{self.place(name)} has both '{pair[0]}' ({(first == pair[0]).sum()}) and "
+                f"'{pair[1]}' ({len(others)}, such as sample '{others.index[0]}'), which may be "
+                "one level. Give them one name, in the sheet or with `recode`; or, if they differ, "
+                f"{self._stating(name, 'factor')}."
+            )
 
     def kind(self, name: Level) -> columns.Kind:
         """The whole column decides, so that every analysis reads it alike."""
@@ -139,16 +147,19 @@ class Sheet:
 
     def numbers(self, name: Level, samples: pd.Index | None = None, remedy: str = "") -> pd.Series:
         """Floats, whatever the column's kind. Only the cells of `samples` need be numbers."""
-        self.levels(name)
-        cells = self.column(name) if samples is None else self.column(name)[samples]
+        cells = self._whole(name) if samples is None else self._whole(name)[samples]
         values = columns.as_numbers(cells, self.place(name), remedy)
-        if cells.name not in self.types and len(codes := columns.missing_codes(values)):
+        self._refuse_missing_codes(values, "number")
+        return values
+
+    def _refuse_missing_codes(self, values: pd.Series, kind: str) -> None:
+        name = str(values.name)
+        if name not in self.types and len(codes := columns.missing_codes(values)):
             raise InputError(
                 f"{self.place(name)} has {codes.iloc[0]:g} (sample '{codes.index[0]}'), which "
-                "looks like a code for a missing value. Make it NA, in the sheet or with the "
-                f"cohort's `recode`; or, if it is real, {self._stating(name, 'number')}."
+                "looks like a code for a missing value. Make it NA, in the sheet or with `recode`; "
+                f"or, if it is real, {self._stating(name, kind)}."
             )
-        return values
 
     def values(self, name: Level, samples: pd.Index | None = None) -> pd.Series:
         """Floats for a number, text for a factor; and a question where it could be either."""
@@ -175,16 +186,20 @@ class Sheet:
         if self.levels(name).nunique() == 1 and nulls.any():
             raise InputError(
                 f"{self.place(name)} holds only '{levels.mode()[0]}' and 'null', which could be a "
-                "genotype or a missing value. With the cohort's `recode`, give 'null' another "
-                "name, or NA."
+                "genotype or a missing value. With `recode`, give 'null' another name, or NA."
             )
-        if levels.name not in self.types:
-            self._refuse_look_alikes(name, levels.dropna(), levels.dropna())
+        if len(errors := levels[levels.str.fullmatch(_SPREADSHEET_ERROR, na=False)]):
+            raise InputError(
+                f"{self.place(name)} has the spreadsheet error '{errors.iloc[0]}' (sample "
+                f"'{errors.index[0]}'). Correct the formula, or write NA."
+            )
+        self._refuse_missing_codes(pd.to_numeric(levels, errors="coerce"), "factor")
+        self._refuse_look_alikes(name, levels.dropna(), levels.dropna())
         return levels
 
     def _stating(self, name: Level, kind: str) -> str:
         stated = yaml.safe_dump({self.heading(name): kind}, default_flow_style=True).strip()
-        return f"add `column_types: {stated}` beside `samples`"
+        return f"add `column_types: {stated}` beside the sheet's path"
 
     def reading(self, values: pd.Series) -> str:
         """How `values` were read, in words."""
@@ -192,14 +207,16 @@ class Sheet:
             return "a constant, which changes nothing"
         if values.dtype != float:
             return f"a factor with {values.nunique()} levels"
-        unit = columns.unit_of(self.column(str(values.name))[values.index])
+        unit = columns.unit_of(self.column(str(values.name))[values.index].rename(""))
         return f"a number ({values.min():g} to {values.max():g}{unit and ' ' + unit})"
 
 
 def without_missing_marks(cells: pd.Series) -> pd.Series:
     """Beside `+`, as in a column of receptor status, `-` is a level. `null` may be one too."""
+    cells = cells.replace(["–", "—", "−"], "-")
     is_level = (cells == "-") & cells.str.fullmatch(r"\++|(?i:pos(itive)?)").any()
-    return cells.mask(cells.map(text.is_missing) & ~is_level & (cells.str.casefold() != "null"))
+    is_mark = cells.map(text.is_missing, na_action="ignore").eq(True)
+    return cells.mask(is_mark & ~is_level & (cells.str.casefold() != "null"))
 
 
 def _usual_ids(table: pd.DataFrame) -> pd.Series:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from methvar.errors import InputError, choices, listing
 from methvar.io import text
-from methvar.io.sheet import Level, Sheet
+from methvar.io.sheet import Level, Sheet, without_missing_marks
 
 LABEL = "label"  # the column that `labels` makes
 
@@ -51,22 +51,21 @@ def recoded(sheet: Sheet, columns: Mapping[str, Mapping[str, Level]]) -> Sheet:
         name = sheet.column(column).name
         if name not in table:
             raise InputError(f"'{name}' holds the sample ids, which cannot be recoded.")
-        sheet = sheet.naming(column, levels)
+        named = sheet.naming(column, *([old] for old in levels))
         for old, new in levels.items():
             label = ("yes" if new else "no") if isinstance(new, bool) else text.tidy(str(new))
-            table.loc[sheet.has_level(column, [old]).notna(), name] = (
-                None if text.is_missing(label) else label
-            )
-    return replace(sheet, table=table, named={})
+            table.loc[named.has_level(column, [old]).notna(), name] = label
+        table[name] = without_missing_marks(table[name])
+    return replace(sheet, table=table)
 
 
 def labelled(sheet: Sheet, labels: Mapping[str, Mapping[str, list[Level]]]) -> Sheet:
     """With each sample's group in a new column, which is missing for the other levels."""
     [(column, groups)] = labels.items()
     found = pd.Series(None, sheet.table.index, dtype="str")
-    named = sheet.naming(column, (level for levels in groups.values() for level in levels))
+    named = sheet.naming(column, *groups.values())
     for group, levels in groups.items():
-        members = named.has_level(column, levels).dropna()
+        members = named.chosen(column, levels).dropna()
         if len(twice := members[found[members.index].notna()]):
             raise InputError(f"{listing(twice.unique())} is in two groups. Keep it in one.")
         found[members.index] = group

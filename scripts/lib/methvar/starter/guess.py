@@ -6,26 +6,18 @@ import pandas as pd
 
 from methvar.analyses.comparison.design import SMALLEST_GROUP
 from methvar.errors import InputError
-from methvar.io.columns import names_batch, names_person
+from methvar.io.columns import names_batch, names_person, says, words_of
 from methvar.io.sheet import Sheet
+from methvar.io.text import folded
 
 _MOST_LEVELS, _FEWEST_PAIRS, _PAIRED_SHARE = 8, 7, 0.8
 _GROUP = r"group|status|condition|disease|diagnos|phenotype|class|tissue|type|histolog|source"
 _NOT_A_GROUP = r"\b(sex|gender|batch|chip|slide|plate|sentrix|position|platform|paired|event)\b"
 _SURELY_GROUPS = ("group", "groups", "sample group")
-_ID = r"(id|no|nr|number|code|barcode|identifier|name)$"
 _ROLE = r"yes|no|true|false|case|patient|control|ctrl|healthy|normal"
 _UNAFFECTED = r"\b(normals?|controls?|ctrl|healthy)\b"
 _CONTROL = r"\b(normals?|controls?|ctrl|healthy|benign|untreated)\b(?! ?like)|\bnon ?(tumou?r|canc)"
 _EARLY = r"adjacent|precursor|pre ?(malig|canc|neo)|plasia|adenoma|polyp|cirrho|regress|in situ"
-
-
-def _words(name: object) -> str:
-    return re.sub(r"[\W_]+", " ", str(name).casefold()).strip()
-
-
-def _says(pattern: str, name: object) -> bool:
-    return bool(re.search(pattern, _words(name)))
 
 
 def usable_levels(sheet: Sheet, column: str) -> pd.Series:
@@ -38,13 +30,13 @@ def control_level(levels: pd.Index) -> str | None:
     """`normal` before `normal, adjacent`, `benign` or `untreated`."""
 
     def doubts(level: str) -> tuple[bool, bool, int]:
-        return _says(_EARLY, level), not _says(_UNAFFECTED, level), len(level)
+        return says(_EARLY, level), not says(_UNAFFECTED, level), len(level)
 
-    return min((level for level in levels if _says(_CONTROL, level)), key=doubts, default=None)
+    return min((level for level in levels if says(_CONTROL, level)), key=doubts, default=None)
 
 
 def earliest_first(levels: list[str]) -> list[str]:
-    return sorted(levels, key=lambda level: not _says(_EARLY, level))
+    return sorted(levels, key=lambda level: not says(_EARLY, level))
 
 
 def patient_column(sheet: Sheet) -> str | None:
@@ -53,9 +45,8 @@ def patient_column(sheet: Sheet) -> str | None:
     def names_people(name: str) -> bool:
         """A column `patient` may instead say who is one."""
         levels = sheet.levels(name).dropna().unique()
-        roles = set(levels) == {"0", "1"} or any(re.fullmatch(_ROLE, _words(x)) for x in levels)
-        is_id = len(_words(name).split()) == 1 or _says(_ID, name)
-        return is_id and (len(levels) > _MOST_LEVELS or (len(levels) > 1 and not roles))
+        roles = set(levels) == {"0", "1"} or any(re.fullmatch(_ROLE, folded(x)) for x in levels)
+        return len(levels) > _MOST_LEVELS or (len(levels) > 1 and not roles)
 
     named = filter(names_people, filter(names_person, sheet.intact))
     return max(named, key=lambda name: sheet.levels(name).dropna().duplicated().any(), default=None)
@@ -67,16 +58,16 @@ def group_columns(sheet: Sheet) -> list[str]:
 
     def fits(name: str) -> bool:
         cells, sizes = sheet.levels(name).dropna(), usable_levels(sheet, name)
-        if _words(name) in _SURELY_GROUPS:
+        if words_of(name) in _SURELY_GROUPS:
             return len(sizes) >= 2
         if names_batch(name) and control_level(sizes.index) is None:
             return False
-        many = len(sizes) > _MOST_LEVELS and not _says(_GROUP, name)
+        many = len(sizes) > _MOST_LEVELS and not says(_GROUP, name)
         divides = len(sizes) >= 2 and not many and sizes.sum() >= 0.8 * len(cells)
-        return divides and not _says(_NOT_A_GROUP, name) and name != patient
+        return divides and not says(_NOT_A_GROUP, name) and name != patient
 
     def promise(name: str) -> tuple[bool, bool]:
-        return control_level(usable_levels(sheet, name).index) is not None, _says(_GROUP, name)
+        return control_level(usable_levels(sheet, name).index) is not None, says(_GROUP, name)
 
     return sorted(filter(fits, sheet.intact), key=promise, reverse=True)
 
@@ -99,7 +90,7 @@ def _is_readable(sheet: Sheet, name: str) -> bool:
 
 
 def usual_covariates(sheet: Sheet) -> list[str]:
-    named = [name for name in sheet.table if _says(r"\b(age|sex|gender)\b", name)]
+    named = [name for name in sheet.table if says(r"\b(age|sex|gender)\b", name)]
     return [name for name in named if _is_readable(sheet, name)]
 
 

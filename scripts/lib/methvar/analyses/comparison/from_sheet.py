@@ -16,10 +16,12 @@ from methvar.io.sheet import Level, Sheet
 def as_named(settings: Settings, sheet: Sheet) -> Sheet:
     """The sheet with the types that an analysis states, and the levels that it names."""
     sheet = sheet.with_types(settings.get("covariate_types", {}))
-    sides = [x for key in ("reference", "case", "levels") for x in settings.get(key, [])]
-    for name, levels in [(settings.get("group", ""), sides), *settings["where"].items()]:
+    sides = [settings[key] for key in ("reference", "case") if key in settings]
+    sides += [[level] for level in settings.get("levels", [])]
+    named = [(name, [levels]) for name, levels in settings["where"].items()]
+    for name, levels in [(settings.get("group", ""), sides), *named]:
         with suppress(InputError):  # a wrong name is reported where it is used
-            sheet = sheet.naming(name, levels)
+            sheet = sheet.naming(name, *levels)
     return sheet
 
 
@@ -74,7 +76,7 @@ def _merged_spellings(sheet: Sheet, name: Any) -> list[str]:
 def sheet_patients(sheet: Sheet, column: Level | None) -> pd.Series:
     """A sample with no patient is an individual of its own."""
     alone = "sample " + sheet.table.index.to_series()
-    return alone if column is None else sheet.levels(column).fillna(alone)
+    return alone if column is None else sheet.individuals(column).fillna(alone)
 
 
 def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -> Design:

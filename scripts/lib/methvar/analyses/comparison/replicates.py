@@ -1,5 +1,7 @@
 """Several arrays of one individual, in a cohort whose config names no `patient`."""
 
+import json
+
 import numpy as np
 import pandas as pd
 
@@ -15,12 +17,12 @@ _FEWEST_REPEATED, _FEWEST_LEVELS, _MOST_PER_LEVEL = 2, 4, 6
 _NEAR = 0.7
 
 
-def _could_name_individuals(codes: Array, sides: Array) -> bool:
+def _could_name_individuals(name: str, codes: Array, sides: Array) -> bool:
     """Whether it has many small levels, some of which recur within a group."""
     sizes = pd.DataFrame({"code": codes, "side": sides})[codes >= 0].value_counts()
     repeated = sizes[sizes > 1].index.get_level_values("code").nunique()
-    many = codes.max() + 1 >= _FEWEST_LEVELS and sizes.median() <= _MOST_PER_LEVEL
-    return bool(many and repeated >= _FEWEST_REPEATED)
+    small = names_person(name) or sizes.median() <= _MOST_PER_LEVEL
+    return bool(small and codes.max() + 1 >= _FEWEST_LEVELS and repeated >= _FEWEST_REPEATED)
 
 
 @quietly
@@ -52,10 +54,10 @@ def require_named_patients(store: Store, design: Design, settings: Settings) -> 
     sheet, samples = store.sheet, design.samples.index
     sides = design.codes * (design.kind != "an exposure")
     modelled = map(sheet.heading, [*settings.get("covariates", []), *settings.get("batches", [])])
-    passed_over = {*modelled, *filter(names_batch, sheet.table)}
+    passed_over = {*modelled, *(k for k in sheet.table if names_batch(k) and not names_person(k))}
     names = [name for name in sheet.intact if name not in passed_over]
-    columns = {name: pd.factorize(sheet.levels(name)[samples])[0] for name in names}
-    columns = {k: codes for k, codes in columns.items() if _could_name_individuals(codes, sides)}
+    columns = {name: pd.factorize(sheet.individuals(name)[samples])[0] for name in names}
+    columns = {k: x for k, x in columns.items() if _could_name_individuals(k, x, sides)}
     if not columns:
         return
     distances, near = _distances(store, design), {}
@@ -67,10 +69,11 @@ def require_named_patients(store: Store, design: Design, settings: Settings) -> 
             near[name] = (ratios < limit).sum()
     if near:
         name = max(near, key=lambda name: (names_person(name), near[name], columns[name].max()))
+        remedy = f"add `patient: {json.dumps(name, ensure_ascii=False)}`"
         raise InputError(
             f"{sheet.place(name)} groups near-identical samples ({near[name]} of the "
-            f"{len(samples)} compared), as replicates of one individual are. Counted as separate "
-            f"individuals, they would give false findings. Add `patient: {name}` to the cohort "
-            f"'{store.folder.name}'; or, if every sample is another individual, "
-            f"`patient: {sheet.table.index.name}`."
+            f"{len(samples)} compared). If they are replicates, they would give false findings. "
+            f"If that column names the individuals, {remedy} to the cohort '{store.folder.name}'. "
+            "If not, set `patient` to a column that does, which is "
+            f"'{sheet.table.index.name}' if every sample is another individual."
         )

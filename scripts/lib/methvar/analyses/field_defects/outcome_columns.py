@@ -1,13 +1,11 @@
 """Clinical values and follow-up, read from a sample sheet."""
 
-from contextlib import suppress
-
 import pandas as pd
 
 from methvar.analyses.comparison.design import Settings
 from methvar.errors import InputError, listing
-from methvar.io.columns import unit_of
-from methvar.io.labels import plain
+from methvar.io.columns import says, unit_of
+from methvar.io.labels import plain, spellings
 from methvar.io.sheet import Level, Sheet
 
 _CODINGS = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("alive", "dead"))
@@ -49,15 +47,17 @@ def event_cells(sheet: Sheet, survival: Settings) -> pd.Series:
     cells = event_column(sheet, survival)
     place = f"column '{cells.name}' of {sheet.path} holds {listing(sorted(cells.unique()))}"
     if "event_levels" in survival:
-        found = pd.Series(False, cells.index)
-        for level in survival["event_levels"]:
-            with suppress(InputError):  # another cohort may be the one that has this level
-                found |= sheet.has_level(survival["event"], [level])[cells.index].notna()
+        # Another cohort may be the one that has a level.
+        written = sheet.cells(cells.name).dropna().unique().tolist()
+        own = [level for level in survival["event_levels"] if spellings(level, written)]
+        found = sheet.chosen(survival["event"], own)[cells.index].notna()
         if not found.any() and cells.nunique() > 1:
             raise InputError(f"{place}, and none is among `event_levels`. List those of an event.")
         return found
     codes = cells.map(plain).astype("str")
-    for coding in _CODINGS:
+    # Under such a heading, a 1 or a yes may as well mean no event.
+    inverse = says(r"\b(alive|living|survived|survivor|cens|censor(ed|ing)?)\b", cells.name)
+    for coding in _CODINGS[-1:] if inverse else _CODINGS:
         if codes.isin(coding).all():
             return codes == coding[1]
     raise InputError(f"{place}. List the values that mean an event as `event_levels`.")
@@ -67,13 +67,21 @@ def _one_time(sheet: Sheet, names: list[Level], event: pd.Series) -> pd.Series:
     """Of two columns, the one that censored patients fill less holds the time of the event."""
     if len({unit_of(sheet.column(name)) for name in names} - {""}) > 1:
         raise InputError(f"the columns {listing(names)} have different units. Give both in one.")
-    columns = sorted((times(sheet, name) for name in names), key=lambda x: x[event == 0].count())
-    return columns[0].where(event == 1, columns[-1])
+    columns = [times(sheet, name) for name in names]
+    # A zero may stand for no time.
+    filled = [((x[event == 0] > 0).sum(), -(x[event == 1] > 0).sum()) for x in columns]
+    if filled[0] == filled[-1] and not columns[0].equals(columns[-1]):
+        raise InputError(
+            f"the columns {listing(names)} of {sheet.path} are filled alike, so it is unclear "
+            "which holds the times of events. Leave that one empty for censored samples."
+        )
+    of_events, of_censored = (0, -1) if filled[0] < filled[-1] else (-1, 0)
+    return columns[of_events].where(event == 1, columns[of_censored])
 
 
 def _require_both_outcomes(sheet: Sheet, names: list[Level], known: pd.DataFrame) -> None:
     """Times of the dead alone, or of the living alone, give a biased answer."""
-    timed = known["time"].notna().groupby(known["event"]).agg(["mean", "sum", "size"])
+    timed = (known["time"] > 0).groupby(known["event"]).agg(["mean", "sum", "size"])
     for code, whom, least in [(0, "censored samples", 0.1), (1, "samples with an event", 0.5)]:
         if len(timed) == 2 and timed["mean"][code] < least * timed["mean"][1 - code]:
             raise InputError(

@@ -28,13 +28,14 @@ def components(store: Store, seed: int) -> Components:
 def _test(column: pd.Series, scores: pd.DataFrame) -> tuple[str, list[float]] | None:
     """None for a column that is constant, or that names each sample on its own."""
     scores = scores.loc[column.index]
-    if len(column) < _FEWEST_SAMPLES or column.nunique() < 2:
+    if scores.empty or len(column) < _FEWEST_SAMPLES or column.nunique() < 2:
         return None
     if column.dtype != float:
         if column.nunique() > 0.75 * len(column):
             return None
-        groups = [group for _, group in scores.groupby(column)]
-        return "Kruskal-Wallis", [stats.kruskal(*(g[c] for g in groups)).pvalue for c in scores]
+        values = scores.to_numpy()
+        groups = [values[rows] for rows in column.groupby(column).indices.values()]
+        return "Kruskal-Wallis", list(stats.kruskal(*groups, axis=0).pvalue)
     # SciPy gives a perfect correlation p = 0, even among five samples.
     least = 2 / special.factorial(len(column))
     return "Spearman", [max(stats.spearmanr(column, scores[x]).pvalue, least) for x in scores]

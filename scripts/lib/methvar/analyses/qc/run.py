@@ -45,7 +45,7 @@ def quality_control(
     unlisted = [name for name in sex.MEASURES if name not in ("x_probes", "x_low_end")]
     samples = samples.drop(columns=unlisted, errors="ignore").join(sexes)
     samples["flags"] = _flags(samples)
-    patients = pd.Series(None, kept) if patient is None else sheet.levels(patient)
+    patients = pd.Series(None, kept) if patient is None else sheet.individuals(patient)
     pairs, unrelated = identity.identity_check(genotypes.loc[kept], patients)
 
     found = components(store, seed)

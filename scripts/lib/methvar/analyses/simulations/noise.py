@@ -20,7 +20,7 @@ def noise_columns(sheet: Sheet, settings: Settings) -> Array:
         for name, levels in settings["where"].items():
             kept &= sheet.chosen(name, levels).notna()
     if "patient" in settings:
-        patients = sheet.levels(settings["patient"]).where(kept)
+        patients = sheet.individuals(settings["patient"]).where(kept)
         kept &= patients.isna() | ~patients.duplicated()
     if kept.sum() < FEWEST_SAMPLES:
         raise InputError(
