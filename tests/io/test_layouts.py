@@ -318,6 +318,11 @@ def test_samples_in_rows_may_be_cut_too(saved):
         read_matrix(saved(whole[:-2]), ["a"])
 
 
+def test_a_first_column_of_measurements_gives_way_to_the_one_headed_as_ids(saved):
+    assert list(read_cells(saved("MLH1,sample\n13.6,a\n20,b\n"))) == ["sample", "MLH1"]
+    assert list(read_cells(saved("mouse,age\n1.1,5\n1.10,6\n"))) == ["mouse", "age"]
+
+
 def test_a_first_column_with_gaps_gives_way_to_the_one_headed_as_ids(saved):
     assert list(read_cells(saved("note,sample\nx,a\n,b\n"))) == ["sample", "note"]
 

@@ -167,7 +167,7 @@ def _starts_with_row_names(table: pd.DataFrame, header: text.Row) -> bool:
 def _ids_before_measurements(table: pd.DataFrame) -> pd.DataFrame:
     """Readers take the first column for the ids, which one with fractions or gaps is not."""
     headed = list(filter(heads_ids, table.columns))
-    if len(headed) == 1 and table.iloc[:, 0].str.fullmatch(r"-?0[.,]\d+|").any():
+    if len(headed) == 1 and table.iloc[:, 0].str.fullmatch(r"-?\d+[.,]\d*[1-9]0*|").any():
         return table[[*headed, *table.columns.drop(headed)]]
     return table
 

@@ -87,7 +87,7 @@ class _Xls:
         return [(left + 1, top + 1, bottom) for top, bottom, left, _ in self._sheet.merged_cells]
 
     def unsaved(self) -> dict[int, str]:
-        return {}  # the format has a value for every formula
+        return {}  # xlwt saves empty text for them, which a formula may also give
 
 
 Worksheet = _Xlsx | _Xls
