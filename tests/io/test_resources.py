@@ -83,6 +83,20 @@ def test_a_bad_gmt_is_refused_with_its_cause(tmp_path, content, message):
         read_gene_sets(written(tmp_path, "sets.gmt", content))
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("long.tsv", "".join(f"S{at % 2}\tR-1\tG{at}\n" for at in range(20)), "on 18 lines"),
+        ("joined.tsv", "Wnt\tR-1\tWNT1, FZD1\nFGF\tR-2\tFGF2/FGFR1\n", "cell: 'WNT1, FZD1'"),
+        ("weights.gmt", "Wnt\t\tWNT1,1.0\tFZD1,1.0\n", "more than a gene in a cell"),
+        ("columns.gmx", "A\tB\tC\nna\tna\tna\nG1\tG2\tG3\n", "is a GMX file"),
+    ],
+)
+def test_other_layouts_of_sets_are_not_taken_for_gmt(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_gene_sets(written(tmp_path, name, content))
+
+
 def test_gene_ids_match_in_any_case_and_another_kind_is_named():
     ids = pd.Index(["C1orf35", " tp53", "ENSG00000141510.17", "7157.0"])
     assert list(gene_keys(ids)) == ["C1ORF35", "TP53", "ENSG00000141510", "7157"]

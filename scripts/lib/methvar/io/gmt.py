@@ -11,6 +11,7 @@ from methvar.io.annotation.table import any_blocks
 
 MAX_MEMBERS = 10_000_000
 _HEADINGS = {"description", "desc", "genes", "url", "id"}
+_LINE = "A GMT line has a set's name, a description and then all its members, separated by tabs."
 
 
 def _separator(lines: list[str]) -> str:
@@ -28,7 +29,9 @@ def _separator(lines: list[str]) -> str:
 def read_gmt(path: Path) -> pd.DataFrame:
     """`set`, `description` and `member`: a row for each member of each set."""
     sets: dict[str, tuple[str, list[str]]] = {}
-    separator, total, row_names = "", 0, False
+    separator, total, repeats, row_names = "", 0, 0, False
+    if ".gmx" in map(str.lower, path.suffixes):
+        raise InputError(f"{path} is a GMX file, with a set in each column. Transpose it. {_LINE}")
     for first, block in any_blocks(path):
         lines = dict(enumerate(block.split("\n"), first))
         lines = {at: x for at, x in lines.items() if x.strip('\t,;|" ') and x[0] != "#"}
@@ -56,14 +59,20 @@ def read_gmt(path: Path) -> pd.DataFrame:
             if (total := total + len(members)) > MAX_MEMBERS:
                 raise InputError(f"{path} lists over {MAX_MEMBERS:,} members. Keep fewer sets.")
             if not (name := text.tidy(name)):
-                raise InputError(f"{path}, line {line}: the set has no name. Give it one.")
+                raise InputError(
+                    f"{path}, line {line}: the set has no name. Give it one, or transpose a file "
+                    "that has a set in each column."
+                )
             if name in sets and set(sets[name][1]) != set(members):
+                repeats += 1
                 name = f"{name} ({rest[0] if rest[0] != sets[name][0] else f'line {line}'})"
             sets[name] = rest[0], members
     if not sets:
+        raise InputError(f"{path} holds no sets. {_LINE}")
+    if repeats > max(3, 0.75 * len(sets)):
         raise InputError(
-            f"{path} holds no sets. A GMT line has a name, a description and then the members, "
-            "separated by tabs."
+            f"{path} repeats a set's name on {repeats:,} lines, as a table with a row for each "
+            f"member does. {_LINE}"
         )
     table = pd.DataFrame(
         [(k, *v) for k, v in sets.items()], columns=["set", "description", "member"]
@@ -74,6 +83,9 @@ def read_gmt(path: Path) -> pd.DataFrame:
 def read_gene_sets(path: Path) -> pd.DataFrame:
     table = read_gmt(path)
     dated(table["member"], path)  # the few that pass match no gene of an annotation
+    if (joined := table["member"].str.contains("[,;|/ ]")).mean() > 0.5:
+        cell = listing(table["member"][joined][:1])
+        raise InputError(f"{path} has more than a gene in a cell: {cell}. {_LINE}")
     about = table.drop_duplicates("set")["description"].dropna()
     if len(about) > 1 and about.isin(table["member"]).mean() > 0.5:
         raise InputError(
