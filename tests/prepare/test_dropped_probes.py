@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from methvar.errors import InputError
+from methvar.io.annotation.lists import withdrawn
 from methvar.io.annotation.model import Annotation
 from methvar.prepare.array_layout import NO_COLOUR, WITHDRAWN, ArrayLayout, unread_probes
 from tests.geo_mirror import Mirror
@@ -36,6 +37,12 @@ def test_a_matrix_loses_the_withdrawn_probes(tmp_path):
         urls = {"geo_url": f"{mirror.url}/geo", "annotation_url": f"{mirror.url}/zhou"}
         removed = prepare(tmp_path, cohort, **urls).removed
     assert list(removed.index[removed == WITHDRAWN]) == list(CHIP.probes.index[WITHDRAWN_ROWS])
+
+
+def test_a_partial_manifest_does_not_withdraw_the_other_probes():
+    probes = CHIP.probes.index
+    with pytest.raises(InputError, match="zhou lacks 30 of the 1,030 probes"):
+        withdrawn(probes, probes[30:], "zhou")
 
 
 def test_idats_lose_and_count_both_kinds(tmp_path):

@@ -6,8 +6,9 @@ import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io.annotation import cells
-from methvar.io.annotation.align import listed
+from methvar.io.annotation.align import listed, places
 from methvar.io.annotation.table import Table, open_table
+from methvar.stats.arrays import Array
 
 # The masks that make up M_general, by what they guard against.
 _MASKS = {
@@ -17,6 +18,7 @@ _MASKS = {
 }
 _SITE_ID = r"cg\d|ch\.|(chr)?(\d\d?|[XYM])[:_.-]\d"
 _FEWEST_TO_JUDGE = 1000
+_MOST_WITHDRAWN = 0.01  # Illumina withdrew 0.2% of EPIC's probes
 
 
 def _evidence(table: Table, flag: str | None) -> dict[str, int]:
@@ -65,6 +67,18 @@ def require_match(ids: pd.Index, probes: pd.Index, path: Path | str) -> None:
             f"{path} matches no probe{known}: it lists {listing(ids, most=3)}. Give a list of "
             "probe ids for this array, or leave the file out."
         )
+
+
+def withdrawn(probes: pd.Index, current: pd.Index, url: str) -> Array:
+    """Which probes of Illumina's first manifest a later one lacks."""
+    lacking = places(probes, current) < 0
+    if lacking.all() or (len(probes) >= _FEWEST_TO_JUDGE and lacking.mean() > _MOST_WITHDRAWN):
+        raise InputError(
+            f"{url} lacks {lacking.sum():,} of the {len(probes):,} probes in Illumina's manifest "
+            f"({listing(probes[lacking], most=3)}), too many to have been withdrawn. Put the whole "
+            "file on the mirror and delete its copy in `cache`, or give `annotation: probes`."
+        )
+    return lacking
 
 
 def require_selective(ids: pd.Index, probes: pd.Index, path: Path | str) -> None:

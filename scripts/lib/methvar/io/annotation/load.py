@@ -8,7 +8,6 @@ import pandas as pd
 
 from methvar.errors import InputError, choices
 from methvar.io.annotation import genes, genome, lists
-from methvar.io.annotation.align import places
 from methvar.io.annotation.controls import read_controls
 from methvar.io.annotation.downloads import DEFAULT_ZHOU_URL, PLATFORMS, Mirrors, sources
 from methvar.io.annotation.merge import merged, with_flag
@@ -137,9 +136,7 @@ def _download(parts: _Parts, urls: dict[str, str], build: str, fetch: Fetch) -> 
             parts.add_tss(url, read_tss(open_table(paths[url])))
         elif need == "current":
             first = parts.tables[next(iter(paths))]  # Illumina's manifest leads the downloads
-            current = lists.read_list(paths[url])
-            lists.require_match(current, first.index, url)
-            first["withdrawn"] = places(first.index, current) < 0
+            first["withdrawn"] = lists.withdrawn(first.index, lists.read_list(paths[url]), url)
         elif need in ("snp", "cross_reactive"):
             parts.lists[need, url] = lists.read_list(paths[url], need)
             lists.require_match(parts.lists[need, url], pd.Index([]), url)
