@@ -319,10 +319,13 @@ def test_a_refused_platform_is_not_passed_over_or_forgotten(geo, gpl, status):
     assert geo.plan(geo_platform="merge").platforms == ["450k", "epic"]
 
 
-def test_a_refused_index_is_asked_for_again(geo):
+@pytest.mark.parametrize(
+    ("faults", "at_once"), [([403] * 2, False), (["html"], False), ([404] * web.ATTEMPTS, True)]
+)
+def test_a_refused_index_is_asked_for_again(geo, faults, at_once):
     geo.write(None, idats=geo.idats(), sample_files=False)
-    geo.mirror.fail("filelist.txt", *[403] * web.ATTEMPTS_AT_A_GUESS)
-    assert "chip" not in geo.plan(geo_file="idat").sheet.table
+    geo.mirror.fail("filelist.txt", *faults)
+    assert ("chip" in geo.plan(geo_file="idat").sheet.table) == at_once
     assert "chip" in geo.plan(geo_file="idat").sheet.table
 
 

@@ -74,14 +74,14 @@ class Downloads:
         whole = self.path(url)
         return made_once(whole.parent / ".start" / f"{whole.name}.start", download)
 
-    def read_page(self, url: str) -> str:
+    def read_page(self, url: str, is_guess: bool = True) -> str:
         """A folder's listing or index, not cached: `remember` what it says."""
 
         def read() -> str:
             with self._client.open(url) as response:
                 return response.raw.read(16 * _CHUNK, decode_content=True).decode(errors="replace")
 
-        return self._client.persist(url, read, is_guess=True)
+        return self._client.persist(url, read, is_guess=is_guess)
 
     def size(self, url: str) -> int | None:
         def ask() -> int | None:

@@ -95,13 +95,17 @@ class Site:
         """The names in the RAW archive, if the server has its index."""
         url = f"{self.folder}/suppl/filelist.txt"
 
-        def read() -> list[str] | None:
+        def read(is_guess: bool = True) -> list[str] | None:
             try:
-                rows = [line.split("\t") for line in self.downloads.read_page(url).splitlines()]
+                page = self.downloads.read_page(url, is_guess)
             except NotServedError as error:
                 if error.status == HTTPStatus.FORBIDDEN:  # which does not say that there is none
                     raise
-                return None
+                # Jobs must not each ask a mirror that has none, so a lasting 404 is remembered.
+                return read(is_guess=False) if is_guess else None
+            rows = [line.split("\t") for line in page.splitlines()]
+            if not any(row[1:] for row in rows):
+                raise InputError(f"{url} cannot be downloaded: the server sent another page.")
             return [row[1] for row in rows if row[0] == "File" and row[1:]] or None
 
         try:
