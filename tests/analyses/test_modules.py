@@ -229,7 +229,3 @@ def test_a_network_matches_genes_under_their_old_symbols(tmp_path):
     results = searched(tmp_path, stages, edges, hgnc=hgnc)
     assert results.facts["network"]["searched_edges"] == 2
     assert "matched 1 gene under another symbol" in say.symbols(results)
-    (tmp_path / "hgnc").write_text("")
-    assert (
-        "could not be downloaded" in say.headline(searched(tmp_path, stages, edges, hgnc=hgnc))[1]
-    )

@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from methvar.analyses.enrichment.gene_sets import GeneSets
+from methvar.config.resources import symbol_tables
+from methvar.config.schema import schema
 from methvar.errors import InputError
 from methvar.io import web
 from methvar.io.download import Downloads
@@ -37,6 +39,8 @@ def current(tmp_path_factory):
         ("NEW1 NEW2 SAME UNLISTED", "C1ORF1 OLD2 SAME", "C1ORF1 OLD2 SAME UNLISTED"),
         ("OLD1 OLD2", "NEW1 OLD2", "NEW1 OLD2"),
         ("OLD1", "ALIAS1", "ALIAS1"),
+        ("ALIAS1", "NEW1", "ALIAS1"),  # in a pathway, it may be a virus's gene
+        ("ALIAS1 NEW1", "OLD1", "ALIAS1 OLD1"),
         ("NEW2 NEW3", "BOTH", "NEW2 NEW3"),  # it could mean either
         ("NEW3", "NEW1", "NEW3"),  # another gene's symbol is no alias
         ("NEW1", "OLD1 C1ORF1", "NEW1"),  # the annotation tells two genes apart
@@ -64,15 +68,30 @@ def test_gene_sets_gain_the_renamed_genes(current, tmp_path):
     assert [sets.matches[0][key] for key in ("listed", "matching", "renamed")] == [3, 2, 1]
 
 
-def test_the_table_is_cached_and_a_run_can_do_without_it(tmp_path, monkeypatch):
+def test_the_table_is_cached_and_a_failed_download_names_the_way_out(tmp_path, monkeypatch):
     monkeypatch.setattr(web, "FIRST_PAUSE", 0.001)
     (tmp_path / "hgnc_complete_set.txt").write_text(HGNC)
     with Mirror(tmp_path) as mirror:
         assert hgnc_table(Downloads(tmp_path / "cache"), mirror.url) == HGNC
     assert hgnc_table(Downloads(tmp_path / "cache"), mirror.url) == HGNC
-    (tmp_path / "offline").write_text(hgnc_table(Downloads(tmp_path / "empty"), mirror.url))
-    keys, current = pd.Index(["NEW1"]), current_symbols([{"file": tmp_path / "offline"}])
-    assert as_annotated(keys, pd.Index(["OLD1"]), current).equals(keys)
+    with pytest.raises(InputError, match=r"cannot be reached.*`symbols: none`"):
+        hgnc_table(Downloads(tmp_path / "empty"), mirror.url)
+
+
+@pytest.mark.parametrize(
+    ("cohort", "mirrored", "asks"),
+    [
+        ({"full_annotation": True}, None, True),
+        ({"analysis_needs": ["genes"]}, None, True),
+        ({"full_annotation": True}, "geo_url", False),
+        ({"full_annotation": True}, "annotation_url", False),
+        ({"full_annotation": True, "map_to": "local"}, None, False),
+    ],
+)
+def test_hgnc_is_planned_only_beside_another_public_download(cohort, mirrored, asks):
+    study = {key: own.get("default") for key, own in schema()["properties"].items()}
+    study |= {"cohorts": {"c": cohort, "local": {}}, mirrored: "http://127.0.0.1/mirror"}
+    assert bool(symbol_tables({"symbols": "auto", "gene_sets": ["own.gmt"]}, "c", study)) == asks
 
 
 def test_another_table_is_refused(tmp_path):

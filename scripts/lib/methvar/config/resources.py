@@ -47,10 +47,14 @@ def _hgnc_is_within_reach(settings: Settings, cohort: str, study: Settings) -> b
     def is_public(key: str) -> bool:
         return study[key] == schema()["properties"][key]["default"]
 
+    cohorts = study["cohorts"]
+    array = cohorts.get(cohorts[cohort].get("map_to", cohort), {})
+    lacks_genes = array.get("full_annotation") or "genes" in array.get("analysis_needs", ())
     downloaded = {
         "reactome_url": "reactome" in map(str.casefold, settings["gene_sets"]),
         "string_url": settings.get("network", "").casefold() == "string",
-        "geo_url": study["cohorts"][cohort].get("full_annotation"),
+        # EPICv2's genes come from the Zhou lab, so either mirror may be all that a study uses.
+        "geo_url": lacks_genes and is_public("annotation_url"),
     }
     return not is_public("hgnc_url") or any(is_public(key) for key in downloaded if downloaded[key])
 

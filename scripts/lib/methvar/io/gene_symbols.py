@@ -22,32 +22,41 @@ def symbol_columns(table: Table) -> dict[str, int]:
     return found
 
 
-def current_symbols(resources: Sequence[dict[str, str]]) -> pd.Series:
-    """The current symbol of each name that can mean only one gene, both as `gene_keys`.
+def current_symbols(resources: Sequence[dict[str, str]]) -> pd.DataFrame:
+    """By each name that can mean only one gene: its current symbol (`gene`), and `is_alias`.
 
-    It is empty without a table, or with the empty file that a failed download leaves.
+    Names and symbols are `gene_keys`. It is empty without a table.
     """
-    paths = [Path(own["file"]) for own in resources]
-    if not paths or not paths[0].stat().st_size:
-        return pd.Series(dtype="str")
-    table = open_table(paths[0])
+    if not resources:
+        return pd.DataFrame()
+    table = open_table(Path(resources[0]["file"]))
     rows = table.read(symbol_columns(table))[0]
     current = gene_keys(rows["gene"])
-    others = gene_keys(pd.concat(items(as_lists(rows[field])) for field in _FIELDS[1:]))
-    claims = pd.DataFrame({"name": others.array, "gene": current[others.index].array})
-    claims = claims[~claims["name"].isin(current)].drop_duplicates()
-    claims = claims.drop_duplicates("name", keep=False).set_index("name")["gene"]
-    return pd.concat([current.set_axis(current).drop_duplicates(), claims])
+
+    def named(names: pd.Series, is_alias: bool) -> pd.DataFrame:
+        genes = current[names.index].array
+        return pd.DataFrame({"name": gene_keys(names).array, "gene": genes, "is_alias": is_alias})
+
+    others = pd.concat(
+        named(items(as_lists(rows[field])), field == "aliases") for field in _FIELDS[1:]
+    )
+    claims = pd.concat([named(current, False), others[~others["name"].isin(current)]])
+    claims = claims.drop_duplicates(["name", "gene"]).drop_duplicates("name", keep=False)
+    return claims.set_index("name")
 
 
-def as_annotated(keys: pd.Index, known: pd.Index, current: pd.Series) -> pd.Index:
+def as_annotated(keys: pd.Index, known: pd.Index, current: pd.DataFrame) -> pd.Index:
     """A resource's genes, under the annotation's (`known`) names for them.
 
     A gene that has two names on either side is left as it is, so that no two genes ever become
     one and every match by name stays.
     """
+    if current.empty:
+        return keys
+    # Pathways also list viral genes, such as gM and TRM3, whose names are aliases of human ones.
+    genes = current["gene"][~current["is_alias"] | current.index.isin(known)]
     own, theirs = (
-        current.reindex(names.unique()).dropna().drop_duplicates(keep=False)
+        genes.reindex(names.unique()).dropna().drop_duplicates(keep=False)
         for names in (keys, known)
     )
     names = own.map(pd.Series(theirs.index, theirs.array)).reindex(keys)

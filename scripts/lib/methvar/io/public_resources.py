@@ -10,7 +10,6 @@ from methvar.io.annotation.table import any_blocks, open_table
 from methvar.io.download import Downloads
 from methvar.io.gene_symbols import symbol_columns
 from methvar.io.gmt import read_gene_sets
-from methvar.progress import logger
 
 STRING_VERSION, STRING_LEAST_SCORE = "v12.0", 800
 _ROWS_PER_CHUNK = 500_000
@@ -27,16 +26,16 @@ def reactome(downloads: Downloads, url: str) -> str:
 
 
 def hgnc_table(downloads: Downloads, url: str) -> str:
-    """Empty if it cannot be had: it only adds matches, and the report says that it was lacking."""
-
     def check(path: Path) -> None:
         symbol_columns(open_table(path))
 
     try:
         table = downloads.fetch(f"{url.rstrip('/')}/hgnc_complete_set.txt", check)
     except InputError as error:
-        logger.warning(f"going on without current gene symbols. {error}")
-        return ""
+        raise InputError(
+            f"{error} To do without this download, give the enrichment `symbols: none`, which "
+            "matches genes by name, or the path of a copy of HGNC's table."
+        ) from error
     return "".join(block for _, block in any_blocks(table))
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from methvar.io.enrichment_results import enrichment_table, of_lead
 from methvar.io.results import Results
-from methvar.report.gene_symbols import about_symbols, lacking_table
+from methvar.report.gene_symbols import about_symbols
 from methvar.report.words import count, number, p_value, percent, plural, series, some
 
 ALPHA = 0.05
@@ -173,7 +173,6 @@ def headline(results: Results) -> list[str]:
         sentences += [
             f"Enriched gene sets: {_leading(found)}." if len(found) else _gene_sets(results)
         ]
-        sentences += lacking_table(results.facts)
     return sentences or findings(results)[:1]
 
 

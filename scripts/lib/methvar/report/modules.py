@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from methvar.io.results import Results
-from methvar.report.gene_symbols import about_symbols, lacking_table
+from methvar.report.gene_symbols import about_symbols
 from methvar.report.words import count, file_name, p_value, percent, plural, series
 
 MOST_SHOWN, _SHOWN_ANYWAY = 8, 2
@@ -56,7 +56,7 @@ def pattern(module: Any) -> str:
 
 
 def headline(results: Results) -> list[str]:
-    return findings(results)[:1] + lacking_table(results.facts)
+    return findings(results)[:1]
 
 
 def findings(results: Results) -> list[str]:

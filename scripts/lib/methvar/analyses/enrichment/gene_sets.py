@@ -49,7 +49,7 @@ class GeneSets:
         files: list[Path],
         pairs: pd.DataFrame,
         annotation: pd.DataFrame,
-        current: pd.Series | None = None,
+        current: pd.DataFrame | None = None,
     ) -> None:
         if pairs.empty:
             raise InputError("gene_sets: no probe has a gene. Give them in `annotation: probes`.")

@@ -83,7 +83,7 @@ def epimod(
 
 
 def _matching_network(
-    path: Path, links: pd.DataFrame, current: pd.Series
+    path: Path, links: pd.DataFrame, current: pd.DataFrame
 ) -> tuple[Network, pd.Index]:
     """The network under the annotation's symbols, and the genes that it has by another name."""
     written = read_network(path)
