@@ -51,6 +51,12 @@ def cpgs_of(model):
     return json.loads((model / "model.json").read_text())["cpgs"]
 
 
+def test_calls_are_printed_as_utf_8_in_any_locale(predict, betas, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "ascii"))
+    predict(betas[["s2"]].add_prefix("Zoë "))
+    assert "Zoë s2" in printed.getvalue().decode()
+
+
 def test_the_model_is_json_and_calls_new_samples(model, predict, betas, tmp_path):
     assert all(file.suffix == ".json" and json.loads(file.read_text()) for file in model.iterdir())
     calls = predict(betas)

@@ -24,7 +24,7 @@ def _write(calls: pd.DataFrame, output: Path | None) -> None:
             if output:
                 file.replace(output)
             else:
-                sys.stdout.write(file.read_text(encoding="utf-8"))
+                sys.stdout.buffer.write(file.read_bytes())  # UTF-8 in any locale
     except BrokenPipeError:  # as under `| head`
         sys.stdout = sys.stderr
     except OSError as error:
