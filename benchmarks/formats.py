@@ -56,7 +56,7 @@ def read(path: Path, samples: list[str]) -> None:
     print(f"{path.name:18} {time.process_time() - start:5.1f} s {peak:5.0f} MB, sum {total:.1f}")
 
 
-if __name__ == "__main__":
+def main() -> None:
     ids = [f"S{at + 1}" for at in range(int(sys.argv[1]) if sys.argv[1:] else 100)]
     with TemporaryDirectory() as scratch:
         write(Path(scratch), ids)
@@ -64,3 +64,7 @@ if __name__ == "__main__":
             reader = multiprocessing.get_context("spawn").Process(target=read, args=(file, ids))
             reader.start()
             reader.join()
+
+
+if __name__ == "__main__":
+    main()
