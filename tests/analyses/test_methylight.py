@@ -50,6 +50,18 @@ def wide(samples=60, seed=0):
     )
 
 
+def test_columns_can_be_recoded_and_given_a_type(settings_for):
+    table = wide().assign(plate=np.repeat([1, 2, 3], 20), site="north")
+    table.loc[1, "status"] = "cancer"
+    recode = {"status": {"cancer": "tumour"}, "site": {"north": "N"}}
+    types = {"plate": "factor"}
+    settings = settings_for(table, covariates=["plate"], recode=recode, column_types=types)
+    assay, design = load(settings, 1)
+    assert len(design.samples) == 60
+    assert assay.sheet.kind("plate") == "factor"
+    assert set(assay.sheet.table["site"]) == {"N"}
+
+
 def saved(folder, tables, facts):
     for name, table in tables.items():
         write_table(table, folder / f"{name}.tsv")

@@ -13,6 +13,7 @@ from methvar.analyses.methylight.simulated import SIMULATED, simulated_rows
 from methvar.analyses.methylight.wells import read_wells
 from methvar.analyses.methylight.wide import read_pmr
 from methvar.errors import InputError, listing, placed
+from methvar.io import sheet_edits
 from methvar.io.matrix_columns import without_point
 from methvar.io.qpcr import Rows, read_rows
 from methvar.io.sheet import Sheet, read_sheet
@@ -54,6 +55,10 @@ def load(settings: Settings, seed: int) -> tuple[Assay, Design]:
     if "samples" in settings:
         with placed("samples"):
             assay = _with_sheet(assay, Path(settings["samples"]))
+    with placed("recode"):
+        sheet = sheet_edits.recoded(assay.sheet, settings["recode"])
+    with placed("column_types"):
+        assay = replace(assay, sheet=sheet.with_types(settings["column_types"]))
     if assay.dna is None and dna_columns(settings):
         assay = replace(assay, dna=_dna_in_sheet(assay.sheet, settings))
     design = build_design(settings, assay.sheet, keep_repeats=True)
