@@ -201,9 +201,7 @@ def get_results(wildcards):
     """Asked for by name, or an old report would hide that a killed rerun has deleted them."""
     simulated = [name for name, cohort in study["cohorts"].items() if "simulated" in cohort]
     raw = [name for name, cohort in study["wiring"].items() if cohort["is_raw"]]
-    symbols = [own for entry in study["enrichment"].values() for own in entry.get("hgnc", [])]
     return [
-        *made(own["file"] for own in symbols),
         *expand(rules.simulate_cohort.output, name=simulated),
         *expand(rules.normalise.output, name=raw),
         *get_report_parts(wildcards),
