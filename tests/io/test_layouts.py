@@ -16,6 +16,7 @@ from methvar.errors import InputError
 from methvar.io import frames, text
 from methvar.io.cells import read_cells
 from methvar.io.matrix_layout import own_layout
+from methvar.io.sheet import read_sheet
 from methvar.starter.init import own_config
 from tests.io.test_formats import BETAS, SAVED, assert_same, read_matrix
 
@@ -321,6 +322,13 @@ def test_samples_in_rows_may_be_cut_too(saved):
 def test_a_first_column_of_measurements_gives_way_to_the_one_headed_as_ids(saved):
     assert list(read_cells(saved("MLH1,sample\n13.6,a\n20,b\n"))) == ["sample", "MLH1"]
     assert list(read_cells(saved("mouse,age\n1.1,5\n1.10,6\n"))) == ["mouse", "age"]
+
+
+def test_row_numbers_do_not_swap_samples_that_are_numbered_too(saved):
+    path = saved('"","subject","group"\n"1",2,"a"\n"2",1,"b"\n')
+    with pytest.raises(InputError, match="'subject', which has the same in another order"):
+        read_sheet(path)
+    assert read_sheet(path, "subject").table["group"].to_dict() == {"1": "b", "2": "a"}
 
 
 def test_a_first_column_with_gaps_gives_way_to_the_one_headed_as_ids(saved):

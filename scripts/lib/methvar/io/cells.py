@@ -164,6 +164,17 @@ def _starts_with_row_names(table: pd.DataFrame, header: text.Row) -> bool:
     return heads_ids(header[1]) or (counts and (could_be_ids or any(map(heads_ids, header))))
 
 
+def _refuse_rival_numbers(table: pd.DataFrame, header: text.Row, path: Path) -> None:
+    """R's row numbers beside ids that also run from 1: the wrong choice would swap samples."""
+    rivals = [at for at in table.columns[1:] if set(table[at]) == set(table[0])]
+    if header[0] in _NO_HEADING and (rivals := [at for at in rivals if any(table[at] != table[0])]):
+        raise InputError(
+            f"{path}: the ids could be the first column, which has no heading, or "
+            f"'{header[rivals[0]]}', which has the same in another order. Name the right one with "
+            "`sample_id`, or head the first `sample`."
+        )
+
+
 def _ids_before_measurements(table: pd.DataFrame) -> pd.DataFrame:
     """Readers take the first column for the ids, which one with fractions or gaps is not."""
     headed = list(filter(heads_ids, table.columns))
@@ -172,7 +183,7 @@ def _ids_before_measurements(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
+def _body(rows: list[text.Row], path: Path, guesses_ids: bool) -> pd.DataFrame:
     """The named columns, indexed by line number."""
     start = text.find_header(rows)
     if start is None:
@@ -197,6 +208,8 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     used = [at for at, name in enumerate(header) if name or (table[at] != "").any()]
     if used[0] == 0 and _starts_with_row_names(table, header):
         used = used[1:]
+    elif used[0] == 0 and guesses_ids:
+        _refuse_rival_numbers(table, header, path)
     names = [header[at] or ("sample" if at == used[0] else f"column {at + 1}") for at in used]
     if not header[used[0]] and "sample" in names[1:]:
         names[0] = "row"
@@ -208,10 +221,10 @@ def _body(rows: list[text.Row], path: Path) -> pd.DataFrame:
     return without_thousands_marks(table, [n for n in table.columns[1:] if not heads_ids(n)])
 
 
-def read_cells(path: Path, part: str | None = None) -> pd.DataFrame:
+def read_cells(path: Path, part: str | None = None, guesses_ids: bool = False) -> pd.DataFrame:
     """Text in any format. Of several worksheets or `[sections]`, that named `part` comes first."""
     if frame := text.open_frame(path, is_sheet=True):
         rows = _frame_rows(frame, path)
     else:
         rows = _workbook_rows(path, part) if text.is_workbook(path) else _text_rows(path, part)
-    return _body(_with_one_header(rows), path)
+    return _body(_with_one_header(rows), path, guesses_ids)

@@ -227,7 +227,7 @@ def _usual_ids(table: pd.DataFrame) -> pd.Series:
 
 def read_sheet(path: Path, id_column: Level | None = None) -> Sheet:
     """TSV, CSV or xlsx, plain or Illumina's. Ids are in `id_column`, or else the first column."""
-    table = read_cells(path)
+    table = read_cells(path, guesses_ids=id_column is None)
     if id_column is None:
         ids = _usual_ids(table)
     else:
