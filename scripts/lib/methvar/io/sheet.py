@@ -30,6 +30,8 @@ class Sheet:
     apart: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     def heading(self, name: Level) -> str:
+        if isinstance(name, str) and name in self.table:  # clinical tables have many columns
+            return name
         headings = [self.table.index.name or "index", *self.table.columns]
         return find(name, headings, f"{self.path} has no column")
 
@@ -52,10 +54,9 @@ class Sheet:
         marks = filter(labels.is_placeholder, cells.dropna().unique())
         return cells.mask(cells.isin([mark for mark in marks if text.folded(mark) not in named]))
 
-    def why_missing(self, name: Level, samples: pd.Index | None = None) -> str:
+    def why_missing(self, name: Level) -> str:
         """For the account of samples left out, with the placeholders that they have."""
-        marks = self.cells(name)[self.column(name).isna()]
-        marks = (marks if samples is None else marks[marks.index.isin(samples)]).dropna().unique()
+        marks = self.cells(name)[self.column(name).isna()].dropna().unique()
         return f"no value for {name}" + (f": {listing(sorted(marks), 3)}" if len(marks) else "")
 
     def with_types(self, types: Mapping[str, columns.Kind]) -> "Sheet":
