@@ -241,7 +241,7 @@ def r_file_mb(wildcards):
 
 
 def measuring_memory(wildcards, threads, attempt):
-    return attempt * (1000 + 250 * threads + r_file_mb(wildcards))
+    return memory_by_threads(1000 + r_file_mb(wildcards), 250)(wildcards, threads, attempt)
 
 
 def memory_by_threads(base_mb, mb_per_thread):

@@ -2,11 +2,20 @@
 
 import errno
 import fcntl
+import json
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 # Under `outdir`, so that runs from different working folders see each other.
 STATE = ".methvar"
+
+
+def read_state(path: Path) -> Any:
+    """A JSON file under `STATE`; or None if it is absent, or was cut short by a kill."""
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
 
 
 def locked(path: Path, wait: bool = False) -> IO[str] | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from methvar.digests import digests
-from methvar.faults.locks import STATE
+from methvar.faults.locks import STATE, read_state
 
 # Where rules make files that settings name, as they would a user's.
 MADE_INPUTS = ("simulated", "downloads")
@@ -40,10 +40,7 @@ class Records:
         return os.path.relpath(path, self.outdir)
 
     def of(self, output: str | Path) -> Record | None:
-        try:
-            return json.loads(self._path(output).read_bytes())
-        except (FileNotFoundError, NotADirectoryError, ValueError):
-            return None
+        return read_state(self._path(output))
 
     def outputs(self) -> list[Path]:
         names = (record.relative_to(self._folder) for record in self._folder.rglob("*.json"))

@@ -1,12 +1,11 @@
 """Whose results an `outdir` holds: is this run an edit of that study, or a second one?"""
 
-import json
 import shutil
 from pathlib import Path
 from typing import Any
 
 from methvar.errors import InputError, listing
-from methvar.faults.locks import STATE
+from methvar.faults.locks import STATE, read_state
 from methvar.sections import FIGURES, config_key
 
 Study = dict[str, Any]
@@ -20,7 +19,7 @@ def plan_file(outdir: Path) -> Path:
 
 
 def last_study(outdir: Path) -> Study | None:
-    return _read(plan_file(outdir))
+    return read_state(plan_file(outdir))
 
 
 def keep_first_release_plan(outdir: Path) -> None:
@@ -31,7 +30,7 @@ def keep_first_release_plan(outdir: Path) -> None:
 
 def first_release_names(outdir: Path) -> set[str]:
     """The cohorts and analyses that 0.1.0 last ran here."""
-    plan = _read(outdir / STATE / _FIRST_RELEASE_PLAN) or last_study(outdir) or {}
+    plan = read_state(outdir / STATE / _FIRST_RELEASE_PLAN) or last_study(outdir) or {}
     if "identity" in plan:
         return set()
     return {name for section in FIGURES for name in plan.get(config_key(section), ())}
@@ -67,13 +66,6 @@ def require_same_study(study: Study, last: Study, outdir: Path) -> None:
         f"outdir: {outdir} holds the results of another study, {other}. Give this one its own "
         f"`outdir`. If it is to replace those results, delete {plan_file(outdir)} first."
     )
-
-
-def _read(plan: Path) -> Study | None:
-    try:
-        return json.loads(plan.read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValueError):
-        return None
 
 
 def _configs(identity: dict[str, Any], outdir: Path) -> set[Path]:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from methvar.faults.locks import STATE, locked
+from methvar.faults.locks import STATE, locked, read_state
 
 PARTIAL = ".partial-"
 _SCRATCH = (f"{PARTIAL}*", ".averages-*")
@@ -60,8 +60,5 @@ def unfinished_outputs(outdir: Path) -> set[Path]:
 
 
 def _noted(outdir: Path, note: Path) -> list[Path]:
-    try:
-        names = map(Path, json.loads(note.read_bytes()))
-    except (ValueError, FileNotFoundError):  # the job had written nothing yet, or has just ended
-        return []
+    names = map(Path, read_state(note) or [])  # none if the job had not begun, or has just ended
     return [outdir / n for n in names if n.parts and not n.is_absolute() and ".." not in n.parts]

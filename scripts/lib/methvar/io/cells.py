@@ -44,13 +44,6 @@ def find(wanted: Level, present: Iterable[str], what: str) -> str:
     return found[0]
 
 
-def one_spelling(cells: pd.Series) -> pd.Series:
-    """Cells that only spell a label differently all take its commonest form."""
-    spellings = cells.value_counts().index
-    commonest = {text.folded(cell): cell for cell in reversed(spellings)}
-    return cells.map({cell: commonest[text.folded(cell)] for cell in spellings})
-
-
 def heads_ids(heading: str) -> bool:
     return _ID_HEADING.fullmatch(text.folded(heading)) is not None
 
@@ -166,8 +159,11 @@ def _starts_with_row_names(table: pd.DataFrame, header: text.Row) -> bool:
 
 def _refuse_rival_numbers(table: pd.DataFrame, header: text.Row, path: Path) -> None:
     """R's row numbers beside ids that also run from 1: the wrong choice would swap samples."""
-    rivals = [at for at in table.columns[1:] if set(table[at]) == set(table[0])]
-    if header[0] in _NO_HEADING and (rivals := [at for at in rivals if any(table[at] != table[0])]):
+    if header[0] not in _NO_HEADING:
+        return
+    ids = set(table[0])
+    alike = (at for at in table.columns[1:] if set(table[at]) == ids)
+    if rivals := [at for at in alike if any(table[at] != table[0])]:
         raise InputError(
             f"{path}: the ids could be the first column, which has no heading, or "
             f"'{header[rivals[0]]}', which has the same in another order. Name the right one with "

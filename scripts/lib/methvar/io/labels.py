@@ -101,6 +101,11 @@ def one_name(cells: pd.Series, apart: Collection[str] = ()) -> pd.Series:
     return _commonest(cells, _keys(cells.value_counts().index.tolist(), apart))
 
 
+def one_spelling(cells: pd.Series) -> pd.Series:
+    """As `one_name`, for the names of genes and sets, which differ only as `folded` allows."""
+    return _commonest(cells, {cell: folded(cell) for cell in cells.value_counts().index})
+
+
 def one_id(cells: pd.Series) -> pd.Series:
     """As `one_name`, for the names of people: Robert is not Roberts."""
     return _commonest(cells, {cell: _as_id(cell) for cell in cells.value_counts().index})

@@ -22,7 +22,7 @@ _HEADING = re.compile(
 def sex_column(sheet: Sheet, column: Level | None) -> str | None:
     """The one that the cohort names, or else the first that is headed as sex."""
     if column is not None:
-        return str(sheet.column(column).name)
+        return sheet.heading(column)
     headed = [name for name in sheet.table if _HEADING.fullmatch(folded(name))]
     return min(headed, key=lambda name: folded(name) not in ("sex", "gender"), default=None)
 

@@ -132,8 +132,10 @@ class Sheet:
         return found
 
     def _refuse_look_alikes(self, name: Level, first: pd.Series, second: pd.Series) -> None:
+        if self.heading(name) in self.types:
+            return
         pair = labels.doubtful_pair(first.unique(), second.unique(), self.levels(name).dropna())
-        if pair and self.heading(name) not in self.types:
+        if pair:
             others = second[second == pair[1]]
             raise InputError(
                 f"{self.place(name)} has both '{pair[0]}' ({(first == pair[0]).sum()}) and "
@@ -164,11 +166,11 @@ class Sheet:
 
     def values(self, name: Level, samples: pd.Index | None = None) -> pd.Series:
         """Floats for a number, text for a factor; and a question where it could be either."""
-        kind, levels = self.kind(name), self.levels(name)
-        as_factor = self._stating(name, "factor")
+        kind, as_factor = self.kind(name), self._stating(name, "factor")
         if kind == "number":
             return self.numbers(name, samples, f" If it holds categories, {as_factor}.")
         if kind != "factor":
+            levels = self.levels(name)
             held = f"{levels.nunique()} different values among {levels.count()} samples"
             held += f", such as {listing(levels.dropna().unique()[:3])}"
             raise InputError(
@@ -182,9 +184,10 @@ class Sheet:
 
     def factor(self, name: Level, samples: pd.Index | None = None) -> pd.Series:
         """`levels`, for a use in which every level counts and the config names none."""
-        levels = self.levels(name) if samples is None else self.levels(name)[samples]
+        whole = self.levels(name)
+        levels = whole if samples is None else whole[samples]
         nulls = self.cells(name)[self.column(name).isna()].dropna().str.casefold() == "null"
-        if self.levels(name).nunique() == 1 and nulls.any():
+        if whole.nunique() == 1 and nulls.any():
             raise InputError(
                 f"{self.place(name)} holds only '{levels.mode()[0]}' and 'null', which could be a "
                 "genotype or a missing value. With `recode`, give 'null' another name, or NA."

@@ -34,9 +34,7 @@ def joined(series: Sheet, local: Sheet) -> Sheet:
 
 
 def renamed(sheet: Sheet, names: Mapping[str, Level]) -> Sheet:
-    table = sheet.table.rename(
-        columns={sheet.column(old).name: str(new) for old, new in names.items()}
-    )
+    table = sheet.table.rename(columns={sheet.heading(old): str(new) for old, new in names.items()})
     columns = pd.Index([table.index.name, *table.columns])
     if columns.has_duplicates:
         raise InputError(
@@ -48,7 +46,7 @@ def renamed(sheet: Sheet, names: Mapping[str, Level]) -> Sheet:
 def recoded(sheet: Sheet, columns: Mapping[str, Mapping[str, Level]]) -> Sheet:
     table = sheet.table.copy()
     for column, levels in columns.items():
-        name = sheet.column(column).name
+        name = sheet.heading(column)
         if name not in table:
             raise InputError(f"'{name}' holds the sample ids, which cannot be recoded.")
         named = sheet.naming(column, *([old] for old in levels))

@@ -12,8 +12,8 @@ from methvar.io import bed
 from methvar.io.annotation import cells, lists, spellings
 from methvar.io.annotation.align import cpg_ids, places
 from methvar.io.annotation.table import Table, open_table
-from methvar.io.cells import one_spelling
 from methvar.io.gmt import read_gmt
+from methvar.io.labels import one_spelling
 from methvar.io.text import tidy
 from methvar.stats.arrays import Array
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparison.design import Design, Settings
+from methvar.analyses.values import values_at
 from methvar.errors import InputError
 from methvar.io.columns import names_batch, names_person
 from methvar.io.store import Store
@@ -28,8 +29,7 @@ def _could_name_individuals(name: str, codes: Array, sides: Array) -> bool:
 @quietly
 def _distances(store: Store, design: Design) -> Array:
     """Samples x samples: the root mean square difference."""
-    values = store.matrix.take(evenly(store.n_probes, _MOST_PROBES))
-    values = values[:, design.columns].astype(float)
+    values = values_at(store, evenly(store.n_probes, _MOST_PROBES), design.columns).astype(float)
     seen, filled = (~np.isnan(values)).astype(float), zero_filled(values)
     squares, shared = (filled**2).T @ seen, seen.T @ seen
     distances = np.sqrt(np.maximum(squares + squares.T - 2 * filled.T @ filled, 0) / shared)
