@@ -10,9 +10,13 @@ from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.promoters.levels import level_design
 from methvar.analyses.qc.components import associations
 from methvar.errors import InputError
+from methvar.io.download import Downloads
+from methvar.io.geo.overview import overview
+from methvar.io.qpcr import Rows
 from methvar.io.sheet import Sheet, read_sheet
 from methvar.io.sheet_edits import recoded
 from tests import builders
+from tests.geo_mirror import Mirror, write_series
 
 N = 48
 AGES = np.random.default_rng(0).integers(25, 60, N)
@@ -304,3 +308,17 @@ def test_any_cells_give_values_or_a_message_whatever_their_order(cells):
 
     sheet = sheet_of(x=cells)
     assert read(sheet) == read(Sheet(sheet.table.iloc[::-1], "s"))
+
+
+def test_a_series_with_rounded_barcodes_can_still_be_looked_at(tmp_path):
+    sheet = sheet_of(chip=["2.03953E+11"]).table
+    betas = pd.DataFrame(0.5, ["cg1", "cg2"], sheet.index)
+    write_series(tmp_path / "geo", "GSE12345", betas, sheet)
+    with Mirror(tmp_path / "geo") as mirror:
+        shown = "\n".join(overview(["GSE12345"], mirror.url, Downloads(tmp_path / "cache")))
+    assert "chip: 2.03953E+11 (48)" in shown
+
+
+def test_a_plates_targets_are_not_merged_as_words_are():
+    rows = Rows(pd.DataFrame({"target": ["MGMT", "MGMT", "mgmt", "MGMTs"]}), "plate")
+    assert list(rows.labels("target")) == ["MGMT", "MGMT", "MGMT", "MGMTs"]

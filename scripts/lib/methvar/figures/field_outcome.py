@@ -111,7 +111,8 @@ def survival(results: Results) -> Figure:
             effect = f"hazards not proportional (p = {p_value(alone.ph_p)})"
         result = f"Log-rank p = {p_value(split.p)}; {effect}"
         axes.set_title(f"{shortened(str(label), 50)}\n{result}", fontsize=7.5)
-        axes.set(xlabel=shortened(" or ".join(map(str, facts["survival"]["time"]))), ylim=(0, 1.03))
+        columns = (shortened(str(name)) for name in facts["survival"]["time"])
+        axes.set(xlabel=" or ".join(columns), ylim=(0, 1.03))
         axes.set_ylabel("Share without an event")
         axes.legend(loc="best", fontsize=7)
         ticks = [tick for tick in axes.get_xticks() if 0 <= tick <= axes.get_xlim()[1]]

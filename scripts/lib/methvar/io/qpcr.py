@@ -11,7 +11,7 @@ from methvar.errors import InputError, listing
 from methvar.io import text
 from methvar.io.cells import Level, matching, read_cells
 from methvar.io.cells import find as find
-from methvar.io.labels import one_name
+from methvar.io.labels import one_spelling
 from methvar.io.sheet import Sheet, without_missing_marks
 
 _NO_SIGNAL = re.compile(r"undet(ermined|ected)?|not detected|no (ct|cq|amp|amplification)")
@@ -42,7 +42,7 @@ class Rows:
 
     def labels(self, name: Level) -> pd.Series:
         """A column in which the spellings of a label all take the commonest form."""
-        return one_name(self.column(name))
+        return one_spelling(self.column(name))
 
     def refuse(self, cells: pd.Series, wrong: pd.Series, remedy: str) -> None:
         if wrong.any():

@@ -20,6 +20,7 @@ from methvar.io.geo.series import (
     plan_series,
 )
 from methvar.io.geo.site import Matrix, Site, file_name
+from methvar.io.labels import one_name
 from methvar.io.sheet import Sheet
 from methvar.io.text import as_number
 
@@ -74,7 +75,7 @@ def _files(site: Site, matrices: list[Matrix], idats: Idats) -> list[str]:
 
 
 def _levels(sheet: Sheet, name: str) -> str:
-    cells = sheet.levels(name)
+    cells = one_name(sheet.column(name))  # `levels` would refuse rounded barcodes
     counts = cells.value_counts()
     numbers = pd.Series([as_number(level) for level in counts.index], dtype=float)
     shown = [f"{level[:100]} ({count})" for level, count in counts.head(_MOST_LEVELS).items()]
