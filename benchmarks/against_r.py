@@ -16,13 +16,13 @@ import yaml
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import cost_of, run_command
-from methvar.analyses.comparison.from_sheet import build_design
-from methvar.analyses.comparison.methods.registry import chosen_methods
-from methvar.analyses.comparison.observe import observe
-from methvar.analyses.simulated_cohort import SimulatedCohort
-from methvar.config.schema import with_defaults
+from methvar.cohort.simulated import SimulatedCohort
+from methvar.engine.from_sheet import build_design
+from methvar.engine.methods.registry import chosen_methods
+from methvar.engine.observe import observe
 from methvar.io.store import InMemory, Store
 from methvar.io.tables import read_table, write_chunks, write_table
+from methvar.workflow.study.schema import with_defaults
 
 COMPARISON = {"cohort": "c", "group": "tissue", "reference": "normal", "case": "adjacent"}
 TABLE = "results/comparisons/field/probes.tsv.gz"
@@ -103,14 +103,14 @@ def main() -> None:
         files["R, four tests"].append(cost_of(command, folder))
         lines = (folder / "run.log").read_text().splitlines()
         steps = {step: float(seconds) for step, seconds in map(str.split, lines)}
-        for matrix, shuffles in [
+        for matrix, permutations in [
             ("missing", 0),
             ("missing", 200),
             ("complete", 200),
             ("complete", 0),
         ]:
-            cost = cost_of(methvar_command(folder, matrix, shuffles), folder)
-            files[f"methvar, {matrix}, {shuffles} shuffles"].append(cost)
+            cost = cost_of(methvar_command(folder, matrix, permutations), folder)
+            files[f"methvar, {matrix}, {permutations} permutations"].append(cost)
         check_agreement(folder)
         for names, seconds in kernel_seconds(folder).items():
             kernels[names].append([seconds, sum(steps[step] for step in KERNELS[names])])

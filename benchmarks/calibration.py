@@ -22,15 +22,15 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from benchmarks.calibration_designs import DESIGNS, PLANTED, Noise, Rng, Study
-from methvar.analyses.comparison.run import Comparison, compare
-from methvar.analyses.comparison.tables import summary_table
+from methvar.analyses.comparisons.tables import summary_table
 from methvar.analyses.regions.run import compare_regions
 from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.trial import Row, discoveries
-from methvar.config.schema import with_defaults
+from methvar.engine.comparison import Comparison, compare
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store, describe_store
+from methvar.workflow.study.schema import with_defaults
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 # The groups that are the noise, and those that vary more.
@@ -40,7 +40,7 @@ COHORTS = {
     "lung_tcga_paired": (["normal"], ["tumour"]),
     "brain_age": (["middle", "old"], ["fetal", "young"]),
 }
-PROBES, MOST_SAMPLES, SHUFFLES, LEVEL, LIMIT = 400, 60, 200, 0.05, 0.08
+PROBES, MOST_SAMPLES, PERMUTATIONS, LEVEL, LIMIT = 400, 60, 200, 0.05, 0.08
 _SHARES, _RUN = ["power", "fdr"], 4
 
 
@@ -76,7 +76,7 @@ def _noise(cohort: str, probes: pd.Index, rng: Rng) -> Noise:
 
 def _results(study: Study, probes: pd.DataFrame, seed: int) -> dict[str, Comparison]:
     """By what is tested: probes, or regions in each of the two ways."""
-    given = study.settings | {"cohort": "x", "methods": study.methods, "permutations": SHUFFLES}
+    given = study.settings | {"cohort": "x", "methods": study.methods, "permutations": PERMUTATIONS}
     of_cohort = {"patient": given.pop("patient")} if "patient" in given else {}
     settings = with_defaults({"comparisons": {"c": given}})["comparisons"]["c"] | of_cohort
     ids = pd.Index([f"s{at:03}" for at in range(study.betas.shape[1])], name="sample")

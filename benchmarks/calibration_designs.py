@@ -81,7 +81,7 @@ def small(noise: Noise, rng: Rng) -> Study:
 
 
 def classical(noise: Noise, rng: Rng) -> Study:
-    """On fewer probes, since sorting every shuffle is slow."""
+    """On fewer probes, since sorting every permutation is slow."""
     noise = replace(noise, normals=noise.normals[:200])
     return halves(noise, rng, ["f_test", "brown_forsythe", "welch", "brunner_munzel"])
 

@@ -1,4 +1,4 @@
-"""Times a classifier on a cohort, and repeats it under shuffled labels.
+"""Times a classifier on a cohort, and repeats it under permuted labels.
 
 Usage: python -m benchmarks.classifier STUDY.yaml NAME [--shuffles N] [--cores N]
 
@@ -15,14 +15,14 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from methvar.analyses.classifier.run import train
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.promoters.levels import level_design
-from methvar.config.study import load_study
+from methvar.analyses.classifiers.run import train
+from methvar.engine.design import Settings
+from methvar.engine.levels import level_design
 from methvar.io.store import Store
+from methvar.workflow.study.load import load_study
 
 
-def shuffled(folder: Path, settings: Settings, rng: np.random.Generator) -> Store:
+def permuted(folder: Path, settings: Settings, rng: np.random.Generator) -> Store:
     """Labels move between samples, which suits cohorts with one sample for each patient."""
     store = Store(folder)
     samples = level_design(settings, store.sheet, keep_repeats=True).samples.index
@@ -56,9 +56,9 @@ def main() -> None:
     print(f"{time.monotonic() - start:.0f} s, {time.process_time():.0f} CPU s, {peak:.0f} MB")
     if arguments.shuffles:
         rng = np.random.default_rng(seed)
-        stores = (shuffled(folder, settings, rng) for _ in range(arguments.shuffles))
+        stores = (permuted(folder, settings, rng) for _ in range(arguments.shuffles))
         runs = pd.DataFrame(mean_figures(s, settings, seed, arguments.cores) for s in stores)
-        print(f"Under {arguments.shuffles} shuffles:\n{runs.agg(['mean', 'std']).T.round(3)}")
+        print(f"Under {arguments.shuffles} permutations:\n{runs.agg(['mean', 'std']).T.round(3)}")
 
 
 if __name__ == "__main__":

@@ -11,15 +11,15 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.against_r import COMPARISON
-from methvar.analyses.comparison.run import Plan
-from methvar.analyses.comparison.tables import probe_chunks
-from methvar.config.study import load_study
+from methvar.analyses.comparisons.tables import probe_chunks
+from methvar.cohort.cohort import store_cohort
+from methvar.cohort.origin import Origin
+from methvar.engine.comparison import Plan
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks
-from methvar.jobs import limit_threads
-from methvar.launch import KEEP_FREED_MEMORY, set_job_environment
-from methvar.prepare.cohort import store_cohort
-from methvar.prepare.origin import Origin
+from methvar.workflow.jobs import limit_threads
+from methvar.workflow.launch import KEEP_FREED_MEMORY, set_job_environment
+from methvar.workflow.study.load import load_study
 
 
 def steps(folder: Path, threads: int) -> Iterator[str]:
@@ -32,7 +32,7 @@ def steps(folder: Path, threads: int) -> Iterator[str]:
     observed = plan.observe(threads)
     yield "six tests"
     tallies = plan.tallies(observed, study["seed"])
-    tallies.shuffle(plan.store, threads)
+    tallies.permute(plan.store, threads)
     yield "shuffles"
     write_chunks(probe_chunks(plan.conclude(observed, tallies)), folder / "probes.tsv.gz", threads)
     yield "table"

@@ -11,8 +11,8 @@ import numpy as np
 
 from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
 from methvar.analyses.enrichment.hits import Hits
+from methvar.analyses.enrichment.probe_genes import probe_genes
 from methvar.io.annotation.probes import open_probes, read_probes
-from methvar.io.probe_genes import probe_genes
 
 HITS = (300, 1000, 3000, 10_000, 30_000, 100_000)
 

@@ -13,19 +13,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design
 from methvar.analyses.field_defects import later, scores, validation
 from methvar.analyses.field_defects.monte_carlo import monte_carlo_tables
 from methvar.analyses.field_defects.regions import outlier_regions
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, select
 from methvar.analyses.field_defects.survival import two_groups, with_groups
-from methvar.analyses.progression.candidates import Stage, open_stage
 from methvar.analyses.progression.ppv import progression
-from methvar.config.schema import with_defaults
+from methvar.engine.design import Design
+from methvar.engine.stages import Stage, open_stage
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 from methvar.stats.cox import hazard_ratio, proportional_hazards
 from methvar.stats.proportions import wilson_interval
+from methvar.workflow.study.schema import with_defaults
 from tests.builders import all_values, groups, load_store, make_store, settings
 
 Rows = Iterator[tuple[str, dict[str, float]]]

@@ -16,8 +16,8 @@ import yaml
 
 from benchmarks.measuring import measure, run_command
 from methvar.io.tables import write_chunks, write_table
-from methvar.sections import figure_files
 from methvar.stats import m_to_beta
+from methvar.workflow.sections import figure_files
 
 PROBES, SIZES = 485_512, {"normal": 50, "adjacent": 42, "tumour": 305}
 TISSUE = np.repeat(list(SIZES), list(SIZES.values()))

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from methvar.analyses.enrichment.gene_ids import gene_keys
+from methvar.analyses.enrichment.gene_symbols import as_annotated, current_symbols
+from methvar.analyses.enrichment.gmt import read_gene_sets
+from methvar.analyses.enrichment.probe_genes import probe_genes
+from methvar.analyses.modules.network import read_network
 from methvar.io.annotation.probes import open_probes, read_probes
-from methvar.io.gene_ids import gene_keys
-from methvar.io.gene_symbols import as_annotated, current_symbols
-from methvar.io.gmt import read_gene_sets
-from methvar.io.network import read_network
-from methvar.io.probe_genes import probe_genes
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ import yaml
 from xopen import xopen
 
 from benchmarks.measuring import measure, run_command
-from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.cohort.simulated import SimulatedCohort
 from methvar.io.tables import write_table
 
 # Simulating billions of values would take longer than analysing them, so rows recur.

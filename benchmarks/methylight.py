@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design
 from methvar.analyses.methylight.headline import LEVEL, headline
 from methvar.analyses.methylight.marker import Regressions
 from methvar.analyses.methylight.methods import all_methods
+from methvar.engine.design import Design
 from methvar.stats.arrays import Array
 from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
 

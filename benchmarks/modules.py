@@ -1,5 +1,5 @@
 """Times EpiMod on a simulated 450K-sized cohort with a real annotation and network, then measures
-how often shuffled statistics give a module.
+how often permuted statistics give a module.
 
 Usage: python -m benchmarks.modules FOLDER ANNOTATION NETWORK [--cores N] [--null-runs N]
 """
@@ -14,10 +14,10 @@ import pandas as pd
 import yaml
 
 from benchmarks.measuring import measure, run_command
+from methvar.analyses.enrichment.gene_ids import gene_keys
 from methvar.analyses.modules.genes import largest_component
+from methvar.analyses.modules.network import read_network
 from methvar.analyses.modules.search import LEVEL, find_modules
-from methvar.io.gene_ids import gene_keys
-from methvar.io.network import read_network
 from methvar.io.results import Results
 from methvar.io.tables import write_chunks, write_table
 from methvar.stats import m_to_beta
@@ -54,7 +54,7 @@ def write_study(folder: Path, annotation: Path, network: Path) -> None:
 
 
 def null_rates(results: Results, network: Path, runs: int) -> None:
-    """New shuffles of the run's statistics, each judged against the run's own permutations."""
+    """New permutations of the run's statistics, each judged against the run's own permutations."""
     genes, own = results.table("genes.tsv.gz"), results.facts["settings"]
     t = genes["t"].set_axis(gene_keys(genes["gene"]))
     keys, graph, _ = largest_component(read_network(network), t.index)
@@ -62,7 +62,7 @@ def null_rates(results: Results, network: Path, runs: int) -> None:
     chance = results.table("chance.tsv")["best_score"].fillna(-np.inf).to_numpy()
     rng, values = np.random.default_rng(2), t[keys].abs().to_numpy()
     scores = np.array([procedure.best_score(rng.permutation(values)) for _ in range(runs)])
-    print(f"shuffles with a module: {(family_wise_p(scores, chance) <= LEVEL).sum()} of {runs}")
+    print(f"permutations with a module: {(family_wise_p(scores, chance) <= LEVEL).sum()} of {runs}")
     few = runs // 20
     searches = (find_modules(procedure, rng.permutation(values), 0, 1, 1)[0] for _ in range(few))
     print(f"as published: {sum(s['selected_published'].any() for s in searches)} of {few}")

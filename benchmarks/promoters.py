@@ -15,12 +15,12 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.promoters.run import find_promoters
-from methvar.config.schema import with_defaults
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store, describe_store
 from methvar.io.tables import write_table
 from methvar.stats import m_to_beta
+from methvar.workflow.study.schema import with_defaults
 
 PROBES, GENES, PER_GENE, R_PROBES = 736_000, 19_000, 8, 5000
 GROUPS = np.repeat(list("abcd"), [45, 21, 13, 7])

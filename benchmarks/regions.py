@@ -14,12 +14,13 @@ import pandas as pd
 
 from methvar.analyses.regions import tables
 from methvar.analyses.regions.run import compare_regions
-from methvar.config.schema import with_defaults
-from methvar.io.disk_matrix import DiskMatrix, spans
+from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store, describe_store
 from methvar.io.tables import write_chunks
+from methvar.stats.blocks import spans
 from methvar.stats.scales import m_to_beta
+from methvar.workflow.study.schema import with_defaults
 
 PROBES = 485_512
 # As on the array, about 150,000 probes lie in 26,000 islands.
@@ -57,7 +58,8 @@ def main(samples: int = 100, threads: int = 2) -> None:
         write_chunks(chunks, Path(folder) / "regions.tsv.gz")
     print(tables.match_table(results).to_string(index=False))
     print(
-        f"{samples} samples, {results.shuffles} shuffles: {time.perf_counter() - wall:.0f} s, "
+        f"{samples} samples, {results.permutations} permutations: "
+        f"{time.perf_counter() - wall:.0f} s, "
         f"{time.process_time() - cpu:.0f} CPU s, "
         f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB at peak, "
         f"{tables.summary_table(results)['significant'].sum()} significant"

@@ -6,8 +6,8 @@ Usage: python -m benchmarks.simulations STUDY [--cores N]
 import argparse
 import time
 
+from methvar.analyses.simulations.checks import DEFAULTS
 from methvar.analyses.simulations.run import simulate
-from methvar.config.simulations import DEFAULTS
 
 
 def main() -> None:

@@ -30,7 +30,7 @@ $defs:
 type: object
 additionalProperties: false
 properties:
-  seed: {type: integer, minimum: 0, default: 1, description: Seeds every shuffle and split.}
+  seed: {type: integer, minimum: 0, default: 1, description: Seeds every permutation and split.}
   outdir: {<<: *text, default: results, description: The folder for all results.}
   cache: {<<: *text, default: resources/downloads, description: The folder that keeps downloads.}
   geo_url: {<<: *url, default: "https://ftp.ncbi.nlm.nih.gov/geo"}
@@ -45,7 +45,7 @@ properties:
     description: How large a step may be before it is split into jobs. Results do not depend on it.
     properties:
       samples_per_job: {type: integer, minimum: 1, default: 200, description: For normalisation.}
-      samples_per_range: {type: integer, minimum: 1, default: 500, description: For shuffles.}
+      samples_per_range: {type: integer, minimum: 1, default: 500, description: For permutations.}
 
   cohorts:
     <<: *section
@@ -168,7 +168,7 @@ properties:
           type: object
           default: {}
           additionalProperties: *cells
-        strata: {<<: *cell, description: Shuffles stay within the levels of this column.}
+        strata: {<<: *cell, description: Permutations stay within the levels of this column.}
         methods: &methods
           type: array
           minItems: 1

@@ -14,6 +14,7 @@ dependencies:
   - pandas >=3.0
   - pillow >=10
   - pyarrow >=23
+  - pydantic >=2.11
   - py-xgboost >=3.0 cpu*
   - pyyaml >=6.0
   - rdata >=1.0

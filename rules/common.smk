@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 # Only modules that need no more than the standard library: the host may have nothing else.
 from methvar.errors import InputError, explain
-from methvar.faults.records import MADE_INPUTS
-from methvar.faults.run import Run
-from methvar.faults.schedule import follow_records
-from methvar.launch import checked_study, set_job_environment
-from methvar.sections import FIGURES, entries, figure_files
-from methvar.sources import code_hash
+from methvar.workflow.reruns.records import MADE_INPUTS
+from methvar.workflow.reruns.run import Run
+from methvar.workflow.reruns.schedule import follow_records
+from methvar.workflow.launch import checked_study, set_job_environment
+from methvar.workflow.sections import FIGURES, entries, figure_files
+from methvar.workflow.sources import code_hash
 
 try:
     study = checked_study(config, workflow)
@@ -113,7 +113,7 @@ def get_comparison_parts(wildcards):
     if parts < 2:
         return {}
     ranges = expand(
-        rules.shuffle.output, name=wildcards.name, part=range(1, parts + 1), parts=parts
+        rules.permute.output, name=wildcards.name, part=range(1, parts + 1), parts=parts
     )
     return {"observed": rules.observe.output[0].format(name=wildcards.name), "ranges": ranges}
 

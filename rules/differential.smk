@@ -1,7 +1,7 @@
 # Needs a store. Makes a comparison's tables: every method's tests and their chance level.
 
 
-# These two run only for a large cohort, whose shuffles are spread over several jobs.
+# These two run only for a large cohort, whose permutations are spread over several jobs.
 rule observe:
     input:
         store=get_comparison_store,
@@ -22,14 +22,14 @@ rule observe:
         "../scripts/compare_part.py"
 
 
-rule shuffle:
+rule permute:
     input:
         store=get_comparison_store,
         observed=rules.observe.output[0],
     output:
         temp(OUT / "scattered" / "{name}" / "range_{part}_of_{parts}.pickle"),
     log:
-        OUT / "logs" / "shuffle" / "{name}" / "{part}_of_{parts}.log",
+        OUT / "logs" / "permute" / "{name}" / "{part}_of_{parts}.log",
     conda:
         "../envs/methvar.yaml"
     threads: 4

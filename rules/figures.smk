@@ -21,7 +21,7 @@ for section in filter(FIGURES.get, FIGURES):  # those that have figures
             runtime=minutes(10),
         params:
             colours=group_colours(section),
-            code=code_hash("figures.py", f"figures/{section}.py"),
+            code=code_hash("figures.py", f"analyses/{section}/figures.py"),
         script:
             "../scripts/figures.py"
 
@@ -44,6 +44,6 @@ rule report:
     params:
         names={section: list(entries(study, section)) for section in FIGURES},
         seed=study["seed"],
-        code=code_hash("report.py", *(f"report/{section}.py" for section in FIGURES)),
+        code=code_hash("report.py", *(f"analyses/{section}/text.py" for section in FIGURES)),
     script:
         "../scripts/report.py"

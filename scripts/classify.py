@@ -1,11 +1,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.analyses.classifier.run import train
-from methvar.io.model import save_model
+from methvar.analyses.classifiers.model import save_model
+from methvar.analyses.classifiers.run import train
 from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

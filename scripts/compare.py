@@ -1,13 +1,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.analyses.comparison import tables
-from methvar.analyses.comparison.influence import influence_table
-from methvar.analyses.comparison.run import Plan, compare
-from methvar.analyses.comparison.scatter import gather
+from methvar.analyses.comparisons import tables
+from methvar.analyses.comparisons.influence import influence_table
+from methvar.analyses.comparisons.scatter import gather
+from methvar.engine.comparison import Plan, compare
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks, write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,10 +1,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.analyses.comparison.run import Plan
-from methvar.analyses.comparison.scatter import observe_probes, shuffle_range
+from methvar.analyses.comparisons.scatter import observe_probes, permute_range
+from methvar.engine.comparison import Plan
 from methvar.io.store import Store
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -14,6 +14,6 @@ with job(snakemake):
     output, threads = Path(snakemake.output[0]), snakemake.threads
     if observed := snakemake.input.get("observed"):
         part = int(snakemake.wildcards.part), int(snakemake.wildcards.parts)
-        shuffle_range(plan, Path(observed), snakemake.params.seed, part, threads, output)
+        permute_range(plan, Path(observed), snakemake.params.seed, part, threads, output)
     else:
         observe_probes(plan, threads, output)

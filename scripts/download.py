@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
+from methvar.cohort.origin import Origin
 from methvar.io.tables import write_text
-from methvar.jobs import job
-from methvar.prepare.origin import Origin
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,10 +1,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from methvar.analyses.enrichment.public_resources import hgnc_table, reactome, string_network
 from methvar.io.download import Downloads
-from methvar.io.public_resources import hgnc_table, reactome, string_network
 from methvar.io.tables import write_table, write_text
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

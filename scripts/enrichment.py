@@ -5,7 +5,7 @@ from methvar.analyses.enrichment.run import enrich
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

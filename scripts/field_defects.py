@@ -1,10 +1,10 @@
 from typing import TYPE_CHECKING
 
 from methvar.analyses.field_defects.run import field_defects
-from methvar.analyses.progression.candidates import open_stages
+from methvar.engine.stages import open_stages
 from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

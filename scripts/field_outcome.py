@@ -6,7 +6,7 @@ from methvar.analyses.field_defects.outcome_sets import sample_sets
 from methvar.io.results import Results
 from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 from methvar.analyses.methylight.run import analyse
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

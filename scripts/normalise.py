@@ -1,10 +1,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.jobs import job
-from methvar.prepare.batches import join_batches
-from methvar.prepare.normalise import measure_cohort
-from methvar.prepare.origin import Origin
+from methvar.cohort.batches import join_batches
+from methvar.cohort.normalise import measure_cohort
+from methvar.cohort.origin import Origin
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.jobs import job
-from methvar.prepare.batches import measure_batch
-from methvar.prepare.origin import Origin
+from methvar.cohort.batches import measure_batch
+from methvar.cohort.origin import Origin
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 from methvar.analyses.promoters.run import find_promoters
 from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.analyses.published.figures import figures_table
+from methvar.analyses.published.run import figures_table
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 from methvar.analyses.qc.run import quality_control
 from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

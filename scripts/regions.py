@@ -2,11 +2,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from methvar.analyses.regions import tables
+from methvar.analyses.regions.results import write_tracks
 from methvar.analyses.regions.run import compare_regions
-from methvar.io.region_results import write_tracks
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks, write_json, write_table
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,9 +2,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from methvar.io.tables import write_text
-from methvar.jobs import job
-from methvar.report.page import render
-from methvar.report.terminal import summary
+from methvar.workflow.jobs import job
+from methvar.workflow.report.page import render
+from methvar.workflow.report.terminal import summary
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

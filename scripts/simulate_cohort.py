@@ -1,9 +1,9 @@
 from typing import TYPE_CHECKING
 
-from methvar.analyses import simulated_resources
-from methvar.analyses.simulated_cohort import SimulatedCohort
+from methvar.cohort import simulated_resources
+from methvar.cohort.simulated import SimulatedCohort
 from methvar.io.tables import write_chunks, write_table, write_text
-from methvar.jobs import job
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from methvar.cohort.cohort import store_cohort
+from methvar.cohort.normalise import saved_parts
+from methvar.cohort.origin import Origin
 from methvar.io.store import Store
 from methvar.io.tables import write_table
-from methvar.jobs import job
-from methvar.prepare.cohort import store_cohort
-from methvar.prepare.normalise import saved_parts
-from methvar.prepare.origin import Origin
+from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

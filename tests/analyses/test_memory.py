@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from methvar.analyses import values
 from methvar.analyses.field_defects import scores, signature, validation
 from methvar.analyses.modules import genes
 from methvar.analyses.modules.promoters import gene_links, promoter_probes
-from methvar.analyses.progression.candidates import open_stage
 from methvar.analyses.promoters import replication
-from methvar.prepare import cell_types
+from methvar.cohort import cell_types
+from methvar.engine import values
+from methvar.engine.stages import open_stage
 from tests.builders import all_values, groups, make_store, null_betas, settings
 
 PROBES, SAMPLES = 6000, 1000

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from methvar.analyses.comparison.from_sheet import build_design
-from methvar.analyses.promoters.levels import level_design
+from methvar.analyses.methylight.qpcr import Rows
 from methvar.analyses.qc.components import associations
+from methvar.engine.from_sheet import build_design
+from methvar.engine.levels import level_design
 from methvar.errors import InputError
 from methvar.io.download import Downloads
 from methvar.io.geo.overview import overview
-from methvar.io.qpcr import Rows
 from methvar.io.sheet import Sheet, read_sheet
 from methvar.io.sheet_edits import recoded
 from tests import builders

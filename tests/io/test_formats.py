@@ -14,14 +14,14 @@ from numpy.testing import assert_array_equal
 from openpyxl import Workbook
 
 from methvar import digests
-from methvar.config.study import load_study
+from methvar.cli.init import own_config
 from methvar.errors import InputError
 from methvar.io import formats, frames, r_data, text
 from methvar.io.cells import read_cells
 from methvar.io.matrix import matrix_blocks
 from methvar.io.matrix_layout import read_layout
 from methvar.io.sheet import Sheet
-from methvar.starter.init import own_config
+from methvar.workflow.study.load import load_study
 
 SAVED = Path(__file__).parent / "saved"
 BETAS = pd.DataFrame(

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from methvar import cli
+from methvar.cli import main as cli
 from methvar.errors import InputError
 from methvar.io import web
 from methvar.io.download import Downloads

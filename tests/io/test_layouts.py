@@ -11,13 +11,13 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from methvar.config.study import load_study
+from methvar.cli.init import own_config
 from methvar.errors import InputError
 from methvar.io import frames, text
 from methvar.io.cells import read_cells
 from methvar.io.matrix_layout import own_layout
 from methvar.io.sheet import read_sheet
-from methvar.starter.init import own_config
+from methvar.workflow.study.load import load_study
 from tests.io.test_formats import BETAS, SAVED, assert_same, read_matrix
 
 

@@ -7,16 +7,16 @@ import pytest
 from numpy.testing import assert_allclose
 from openpyxl import Workbook
 
-from methvar.config.files import check_yaml
+from methvar.analyses.enrichment.gmt import read_gene_sets
+from methvar.analyses.methylight.qpcr import read_rows
+from methvar.analyses.modules.network import read_network
 from methvar.errors import InputError
 from methvar.io.annotation.lists import read_list
 from methvar.io.bed import read_bed
-from methvar.io.gmt import read_gene_sets
 from methvar.io.matrix import matrix_blocks
 from methvar.io.matrix_layout import read_layout
-from methvar.io.network import read_network
-from methvar.io.qpcr import read_rows
 from methvar.io.sheet import read_sheet
+from methvar.workflow.study.files import check_yaml
 
 
 @pytest.fixture

@@ -178,7 +178,7 @@ def test_any_order_of_columns_gives_each_sample_its_own(tmp_path_factory, sample
         for measure, base in measures.items()
     ]
     random.shuffle(columns)
-    path = tmp_path_factory.getbasetemp() / "shuffled.csv"
+    path = tmp_path_factory.getbasetemp() / "permuted.csv"
     pd.DataFrame(dict(columns), index=["cg1", "cg2"]).to_csv(path)
     planes = read(path, samples, "signals")[1]
     for plane, base in zip(planes.values(), measures.values(), strict=True):

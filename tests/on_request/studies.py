@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from methvar.analyses.published.quotable import QUOTABLE
-from methvar.prepare.array_layout import WITHDRAWN
+from methvar.cohort.array_layout import WITHDRAWN
 from tests.geo_mirror import Mirror
 from tests.stand_in_platforms import WITHDRAWN_ROWS
 from tests.stand_in_series import SERIES

@@ -60,7 +60,7 @@ def test_batched_fits_equal_statsmodels(method):
 
 
 @pytest.mark.parametrize("clusters", [None, np.arange(40) // 3])
-def test_the_shuffles_t_equals_statsmodels(clusters):
+def test_the_permutations_t_equals_statsmodels(clusters):
     rng = np.random.default_rng(2)
     values, own, effects = rng.normal(size=40), rng.lognormal(size=40), rng.normal(size=(3, 40))
     nuisance = np.c_[np.ones(40), rng.normal(size=(40, 2))]

@@ -57,7 +57,7 @@ def test_watching_few_genes_gives_the_same_modules_as_watching_all(zeros):
         assert list(members) == list(plain_search(linked, values, seed))
 
 
-def test_shuffled_statistics_seldom_give_a_module_where_the_published_test_nearly_always_does():
+def test_permuted_statistics_seldom_give_a_module_where_the_published_test_nearly_always_does():
     rng = np.random.default_rng(2)
     procedure = hotspots.Procedure(random_graph(rng, 500, 1200)[0], 20, 10, 99)
     values = np.abs(rng.standard_t(4, 500))
@@ -74,8 +74,8 @@ def test_a_planted_module_is_found_once_and_alike_on_any_number_of_threads():
     inner = np.array([pair for pair in combinations(planted, 2) if rng.random() < 0.4])
     procedure = hotspots.Procedure(random_graph(rng, 600, 1500, [inner])[0], 30, 10, 99)
     values = np.abs(rng.normal(size=600) + 3 * np.isin(np.arange(600), planted))
-    shuffled = np.abs(rng.normal(size=(39, 600)))
-    one, three = (find_modules(procedure, values, 99, 1, n, lambda: shuffled) for n in (1, 3))
+    permuted = np.abs(rng.normal(size=(39, 600)))
+    one, three = (find_modules(procedure, values, 99, 1, n, lambda: permuted) for n in (1, 3))
     np.testing.assert_array_equal(one.best_by_chance, three.best_by_chance)
     at, best = next(iter(one.modules.items()))
     assert np.isin(planted, best.members).mean() >= 0.9

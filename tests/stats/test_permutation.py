@@ -1,4 +1,4 @@
-"""Who may swap, and the histograms that stand in for the full table of shuffles."""
+"""Who may swap, and the histograms that stand in for the full table of permutations."""
 
 from collections import Counter
 from itertools import product
@@ -10,9 +10,9 @@ from scipy import stats as sp
 
 from methvar import stats
 from methvar.stats.chance import ChanceCounts
-from methvar.stats.exchange import allowed_swaps
+from methvar.stats.exchangeability import exchangeability_blocks
 from methvar.stats.permutation_fdr import PooledNull
-from methvar.stats.shuffled import Shuffles, Shuffling
+from methvar.stats.permuted import Permutations, PermutationsWithGaps
 
 
 @pytest.mark.parametrize(
@@ -28,24 +28,30 @@ from methvar.stats.shuffled import Shuffles, Shuffling
 )
 def test_swaps_reach_every_allowed_labelling_and_no_other(labels, patients, strata, labellings):
     labels, patients, strata = (np.array(list(x)) for x in (labels, patients, strata))
-    exchange = allowed_swaps(labels, patients, strata)
-    orders = exchange.draw(2000, np.random.default_rng(0))
-    assert exchange.labellings == labellings
+    exchangeability = exchangeability_blocks(labels, patients, strata)
+    orders = exchangeability.draw(2000, np.random.default_rng(0))
+    assert exchangeability.labellings == labellings
     assert len({tuple(labels[np.argsort(order)]) for order in orders}) == labellings
     assert (strata[orders] == strata).all()
     together = patients[:, None] == patients
     assert all((together[np.ix_(order, order)] == together).all() for order in orders)
 
 
-def test_observed_values_are_shuffled_uniformly_around_missing_ones():
+def test_observed_values_are_permuted_uniformly_around_missing_ones():
     observed = np.array([[True], [False], [True], [False], [False], [True]])
-    orders = allowed_swaps(np.arange(6), range(6), [0] * 6).draw(6000, np.random.default_rng(0))
+    orders = exchangeability_blocks(np.arange(6), range(6), [0] * 6).draw(
+        6000, np.random.default_rng(0)
+    )
     values = np.float32([[1], [0], [2], [0], [0], [3]])
-    shuffled = np.concatenate(
-        list(Shuffling(Shuffles(orders, 0 * orders, np.zeros(6, int)), observed).batches(values))
+    permuted = np.concatenate(
+        list(
+            PermutationsWithGaps(
+                Permutations(orders, 0 * orders, np.zeros(6, int)), observed
+            ).batches(values)
+        )
     )[..., 0]
-    assert not shuffled[:, ~observed[:, 0]].any()
-    seen = Counter(map(tuple, shuffled))
+    assert not permuted[:, ~observed[:, 0]].any()
+    seen = Counter(map(tuple, permuted))
     assert len(seen) == 6
     assert sp.chisquare(list(seen.values())).pvalue > 0.001
 
@@ -82,7 +88,7 @@ def test_pooled_fdr_matches_the_formula():
 @pytest.mark.parametrize("df", [1, 2])
 @pytest.mark.parametrize("storey", [False, True])
 @pytest.mark.parametrize("rule", ["plain", "filtered", "either"])
-def test_chance_counts_match_running_the_rule_on_each_shuffle(rule, storey, df):
+def test_chance_counts_match_running_the_rule_on_each_permutation(rule, storey, df):
     rng = np.random.default_rng(0)
     signal = 25 * (rng.random((30, 4000)) < np.linspace(0, 0.3, 30)[:, None])
     scores = [rng.noncentral_chisquare(df, signal + 1e-9) for _ in range(1 + (rule == "either"))]

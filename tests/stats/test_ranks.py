@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats as sp
 
 from methvar import stats
-from methvar.analyses.promoters.regions import Promoters
 from methvar.analyses.promoters.rule import Rule, call_promoters, trimeans
+from methvar.engine.promoters import Promoters
 from methvar.stats import anova, brown
 from methvar.stats.arrays import by_sample, group_codes
 from methvar.stats.moments import group_moments

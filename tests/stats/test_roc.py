@@ -36,7 +36,7 @@ def test_weighted_curves_with_ties_match_scikit_learn(seed):
     assert delong_auc(scores, case).value == pytest.approx(metrics.roc_auc_score(case, scores))
 
 
-def test_the_interval_covers_a_half_under_shuffled_labels():
+def test_the_interval_covers_a_half_under_permuted_labels():
     rng, case = np.random.default_rng(0), np.arange(100) < 40
     found = [delong_auc(rng.normal(size=100), case) for _ in range(1000)]
     assert 0.92 < np.mean([auc.low < 0.5 < auc.high for auc in found]) < 0.97

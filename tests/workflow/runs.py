@@ -22,7 +22,7 @@ def start(folder, *arguments, study=STUDY):
     file = folder / "study.yaml"
     if not file.exists() or file.read_text() != study:
         file.write_text(study)
-    methvar = [sys.executable, "-c", "from methvar.cli import main; main()"]
+    methvar = [sys.executable, "-c", "from methvar.cli.main import main; main()"]
     return subprocess.Popen(
         [*methvar, "run", "study.yaml", "--cores", "1", *map(str, arguments)],
         cwd=folder,

@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from methvar.config.study import load_study
+from methvar.cohort.batches import join_batches, measure_batch
+from methvar.cohort.normalise import measure_cohort
+from methvar.cohort.origin import Origin
 from methvar.errors import InputError
-from methvar.launch import checked_study, hand_to_cluster_jobs
-from methvar.prepare.batches import join_batches, measure_batch
-from methvar.prepare.normalise import measure_cohort
-from methvar.prepare.origin import Origin
+from methvar.workflow.launch import checked_study, hand_to_cluster_jobs
+from methvar.workflow.study.load import load_study
 from tests.same_tables import digests
 from tests.shared import ROOT
 from tests.simulated_arrays import SimulatedChip
@@ -103,16 +103,16 @@ def python(program, *options, **variables):
 def test_the_rules_import_only_the_standard_library():
     text = "".join(file.read_text() for file in (ROOT / "rules").glob("*.smk"))
     modules = set(re.findall(r"^\s*(?:from|import) ([\w.]+)", text, re.MULTILINE))
-    assert "methvar.launch" in modules
+    assert "methvar.workflow.launch" in modules
     assert python(f"import {', '.join(modules)}; print('ok')", "-S", "-E") == "ok\n"
 
 
 def test_libraries_keep_to_the_granted_threads():
     program = """
-from methvar.launch import set_job_environment
+from methvar.workflow.launch import set_job_environment
 set_job_environment()
 import numba, numpy, pyarrow, threadpoolctl
-from methvar.jobs import limit_threads
+from methvar.workflow.jobs import limit_threads
 limit_threads(1)
 import scipy.linalg, xgboost
 pools = {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from methvar.analyses.comparison.from_sheet import build_design
-from methvar.analyses.comparison.methods.registry import METHODS
-from methvar.config.schema import schema
-from methvar.config.study import load_study
+from methvar.engine.from_sheet import build_design
+from methvar.engine.methods.registry import METHODS
 from methvar.errors import InputError, explain
 from methvar.io.sheet import read_sheet
+from methvar.workflow.study.load import load_study
+from methvar.workflow.study.schema import schema
 from tests.shared import ROOT
 
 COLUMNS = {

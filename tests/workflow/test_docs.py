@@ -10,14 +10,14 @@ import pandas as pd
 import pytest
 import yaml
 
-from methvar.analyses.simulated_cohort import SimulatedCohort
-from methvar.cli import main
-from methvar.config.schema import schema, with_defaults
-from methvar.io.model import save_model
-from tests.analyses.test_classifier import LABELS, planted, trained
+from methvar.analyses.classifiers.model import save_model
+from methvar.cli.main import main
+from methvar.cohort.simulated import SimulatedCohort
+from methvar.workflow.study.schema import schema, with_defaults
+from tests.analyses.classifiers.test_classifier import LABELS, planted, trained
+from tests.cli.test_init import BETAS, IDS, STAGES
 from tests.geo_mirror import Mirror, write_series
 from tests.shared import ROOT
-from tests.workflow.test_init import BETAS, IDS, STAGES
 from tests.workflow.test_runs import run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -8,10 +8,10 @@ import time
 import pandas as pd
 import pytest
 
-from methvar import cli
-from methvar.faults.run import Run
-from methvar.faults.unfinished import discard_unfinished, writing
+from methvar.cli import main as cli
 from methvar.io.tables import write_chunks, write_table
+from methvar.workflow.reruns.run import Run
+from methvar.workflow.reruns.unfinished import discard_unfinished, writing
 from tests.same_tables import digests
 from tests.workflow.runs import STUDY, await_file, contents, finish, send, start, succeed
 

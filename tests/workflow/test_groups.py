@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from methvar.config.study import load_study
 from methvar.errors import InputError
+from methvar.workflow.study.load import load_study
 
 IDS = [f"s{at:02}" for at in range(12)]
 SHEET = {"code": ["01"] * 3 + ["yes"] * 4 + ['a: "b"'] * 5, "Label": ["x", "y"] * 6}

@@ -13,14 +13,14 @@ import pandas as pd
 import pytest
 
 from methvar import digests
-from methvar.analyses.classifier.earlier_calls import require_replaceable
-from methvar.config.plan import plan
+from methvar.analyses.classifiers.earlier_calls import require_replaceable
+from methvar.digests import fingerprint
 from methvar.errors import InputError
-from methvar.faults.records import Records
-from methvar.faults.run import Run
-from methvar.faults.unfinished import writing
 from methvar.io.tables import write_table
-from methvar.sources import fingerprint
+from methvar.workflow.reruns.records import Records
+from methvar.workflow.reruns.run import Run
+from methvar.workflow.reruns.unfinished import writing
+from methvar.workflow.study.plan import plan
 
 OUT = Path("results")
 REPORT = "<title>methvar report</title><h3>first</h3><p>No <b>probe</b> &amp; no region.</p>"

@@ -28,7 +28,7 @@ progression:
 
 def run(folder, *arguments, checkout=None):
     """`methvar run`, or bare Snakemake on a copy of the checkout."""
-    command = [sys.executable, "-c", "from methvar.cli import main; main()", "run"]
+    command = [sys.executable, "-c", "from methvar.cli.main import main; main()", "run"]
     if checkout:
         command = [sys.executable, "-m", "snakemake", "-s", checkout / "Snakefile", "--cores", "2"]
     environment = os.environ | {"PYTHONPATH": str((checkout or ROOT) / "scripts" / "lib")}
@@ -127,8 +127,13 @@ ANALYSES = {"compare": 2, "comparisons_figures": 2, "progression": 1, "progressi
             {"compare": 1, "comparisons_figures": 1},
         ),
         ("study.yaml", "splits: 2", "splits: 4", {"progression": 1, "progression_figures": 1}),
-        (f"{LIBRARY}/figures/progression.py", '"""', '"""Edited. ', {"progression_figures": 1}),
-        (f"{LIBRARY}/report/templates/report.css", "body", "body ", {"report": 1}),
+        (
+            f"{LIBRARY}/analyses/progression/figures.py",
+            '"""',
+            '"""Edited. ',
+            {"progression_figures": 1},
+        ),
+        (f"{LIBRARY}/workflow/report/templates/report.css", "body", "body ", {"report": 1}),
         (f"{LIBRARY}/stats/joint.py", '"""', '"""Edited. ', ANALYSES),
     ],
 )

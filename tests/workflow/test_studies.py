@@ -8,9 +8,9 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from methvar.config.study import load_study
+from methvar.cohort.origin import Origin
 from methvar.errors import InputError, explain
-from methvar.prepare.origin import Origin
+from methvar.workflow.study.load import load_study
 from tests.geo_mirror import Mirror
 from tests.stand_in_platforms import promoter_chip
 from tests.stand_in_series import SERIES, write_stand_in

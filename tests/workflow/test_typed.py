@@ -3,10 +3,10 @@
 import pytest
 import yaml
 
-from methvar.config.files import check_yaml
-from methvar.config.schema import with_defaults
-from methvar.config.typed import as_typed
 from methvar.errors import InputError
+from methvar.workflow.study.files import check_yaml
+from methvar.workflow.study.schema import with_defaults
+from methvar.workflow.study.typed import as_typed
 
 
 @pytest.fixture

@@ -59,3 +59,10 @@ def remembered() -> Iterator[None]:
                 partial = _MEMORY.with_suffix(f".{os.getpid()}")
                 partial.write_text(json.dumps(_known), encoding="utf-8")
                 partial.replace(_MEMORY)
+
+
+def fingerprint(files: Iterable[str | Path], *also: object) -> str:
+    """Of the files' names and content, whatever their folders and time stamps."""
+    paths = list(map(Path, files))
+    described = [path.name for path in paths], digests(paths), also
+    return hashlib.sha256(repr(described).encode()).hexdigest()[:16]

@@ -13,6 +13,7 @@ from numpy.lib import format as npy
 
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
+from methvar.stats.blocks import spans
 
 _DTYPE = np.dtype("<f4")
 
@@ -22,10 +23,6 @@ def _write_header(stream: BinaryIO, rows: int, columns: int) -> None:
     stream.seek(0)
     header = {"descr": _DTYPE.str, "fortran_order": False, "shape": (rows, columns)}
     npy.write_array_header_1_0(stream, header)
-
-
-def spans(length: int, step: int) -> list[slice]:
-    return [slice(at, min(at + step, length)) for at in range(0, length, step)]
 
 
 class DiskMatrix:

@@ -10,13 +10,14 @@ import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
 from methvar.io import text
-from methvar.io.disk_matrix import DiskMatrix, spans
+from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.frames import Frame, as_text, is_numeric, rows_per_batch
 from methvar.io.matrix_layout import MatrixLayout, one_sample_layout
 from methvar.io.matrix_rows import Block, numbers, require_whole_cell, row_blocks, value
 from methvar.io.matrix_turned import Turned, split_line
 from methvar.progress import in_order
 from methvar.stats.arrays import Array
+from methvar.stats.blocks import spans
 
 _COLUMNS_AT_ONCE = 5000
 

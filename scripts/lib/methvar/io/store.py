@@ -12,10 +12,11 @@ import pandas as pd
 
 from methvar import __version__
 from methvar.errors import InputError
-from methvar.io.disk_matrix import DiskMatrix, spans
+from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.tables import read_json, read_table, write_json, write_table
 from methvar.stats.arrays import Array
+from methvar.stats.blocks import spans
 
 FORMAT_VERSION = 1
 # store.json comes last: a folder that has it is whole.

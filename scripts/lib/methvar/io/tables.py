@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 from xopen import xopen
 
-from methvar.faults.unfinished import PARTIAL
+from methvar.io.files import whole_or_absent
 from methvar.progress import in_order
 from methvar.stats.arrays import Array, quietly
 
@@ -48,17 +47,6 @@ def _as_arrow(column: pd.Series) -> pa.Array:
     return cells if pd.api.types.is_numeric_dtype(column) else _as_text(cells)
 
 
-@contextmanager
-def _whole_or_absent(path: str | Path) -> Iterator[Path]:
-    """Where to write a file that is to get its name only once it is complete."""
-    partial = Path(path).with_name(PARTIAL + Path(path).name)
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def _lines(numbered: tuple[int, pd.DataFrame]) -> bytes:
     (index, chunk), stream = numbered, BytesIO()
     names = _as_text(pa.array(list(chunk.columns))).to_pylist()
@@ -81,7 +69,7 @@ def _lines(numbered: tuple[int, pd.DataFrame]) -> bytes:
 
 def write_chunks(chunks: Iterable[pd.DataFrame], path: str | Path, threads: int = 1) -> None:
     """The first chunk, which may be empty, gives the header."""
-    with _whole_or_absent(path) as file, xopen(file, "wb", compresslevel=1, threads=0) as stream:
+    with whole_or_absent(path) as file, xopen(file, "wb", compresslevel=1, threads=0) as stream:
         for lines in in_order(_lines, enumerate(chunks), threads):
             stream.write(lines)
 
@@ -122,7 +110,7 @@ def write_json(facts: dict[str, Any], path: str | Path) -> None:
 
 
 def write_text(text: str, path: str | Path) -> None:
-    with _whole_or_absent(path) as file:
+    with whole_or_absent(path) as file:
         file.write_text(text, encoding="utf-8")
 
 

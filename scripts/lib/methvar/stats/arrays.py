@@ -1,7 +1,7 @@
 """Conventions shared by the kernels.
 
 Public functions take probes x samples. Kernels work on the transpose, with probes on the last
-axis and samples, groups or coefficients on the one before it. Leading axes are shuffles, so one
+axis and samples, groups or coefficients on the one before it. Leading axes are permutations, so one
 formula serves the observed labelling and its permutations.
 """
 
@@ -25,7 +25,7 @@ class Result(NamedTuple):
 
 
 def log_of_one_plus(x: Array) -> Array:
-    """In float32, which only shuffles use, `log` has vector instructions and `log1p` has none."""
+    """In float32, which only permutations use, `log` is vectorised and `log1p` is not."""
     return np.log(1 + x) if x.dtype == np.float32 else np.log1p(x)
 
 

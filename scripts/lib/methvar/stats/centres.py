@@ -1,4 +1,4 @@
-"""Centres of groups that outliers do not move, and the residuals that tests of variance shuffle."""
+"""Centres of groups that outliers do not move, and the residuals that tests of variance permute."""
 
 import numpy as np
 
@@ -44,9 +44,9 @@ def resistant_residuals(model: LeastSquares, residuals: Array) -> Array:
 def heaviest_alignment(within: Array, unaligned: Array, codes: Array) -> Array:
     """For each probe, the way to line the groups up that leaves the heaviest tails; 0 if missing.
 
-    Any centre of a small group moves towards its outliers and softens them, and shuffles of soft
-    values select too few probes. So the choices are `unaligned` (exact where the means are equal),
-    and `within` around each group's median or densest half.
+    Any centre of a small group moves towards its outliers and softens them, and permutations of
+    soft values select too few probes. So the choices are `unaligned` (exact where the means are
+    equal), and `within` around each group's median or densest half.
     """
     groups, seen = sorted_groups(within, codes), ~np.isnan(within)
     centres = (np.concatenate([centre(x) for x in groups]) for centre in (median, densest_half))

@@ -1,12 +1,13 @@
-"""How many probes a q-value rule selects in each shuffle, without holding the shuffles.
+"""How many probes a q-value rule selects in each permutation, without holding the permutations.
 
-The rule's cut-off depends on all of a shuffle's p-values, which arrive a block at a time. So each
-shuffle keeps a histogram of a chi-squared score, and the rule is run on that at the end.
+The rule's cut-off depends on all of a permutation's p-values, which arrive a block at a time. So
+each permutation keeps a histogram of a chi-squared score, and the rule is run on that at the end.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from threading import Lock
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -25,9 +26,17 @@ def _bins(scores: Array) -> Array:
     return compiled_loops().root_bins(np.ascontiguousarray(scores, np.float32), *limits)
 
 
-def global_p(shuffled: Array, found: int) -> float:
+def permutation_p(reached: Any, draws: Any) -> Any:
+    """From how many of the `draws` reached the observed value.
+
+    The observed labelling counts as one more, so p is never 0 (Phipson and Smyth 2010).
+    """
+    return (1 + reached) / (1 + draws)
+
+
+def global_p(permuted: Array, found: int) -> float:
     """The share of labellings, the real one included, whose count is at least the real one's."""
-    return (1 + (shuffled >= found).sum()) / (1 + len(shuffled))
+    return permutation_p((permuted >= found).sum(), len(permuted))
 
 
 class ChanceCounts:
@@ -36,14 +45,16 @@ class ChanceCounts:
     Scores are chi-squared on `df` degrees of freedom under the null.
     """
 
-    def __init__(self, shuffles: int, df: int, alpha: float, storey: bool) -> None:
-        self._shuffles, self._df, self._alpha, self._storey = shuffles, df, alpha, storey
-        self._counts: dict[str, Array] = defaultdict(lambda: np.zeros((shuffles, _BINS), np.int32))
+    def __init__(self, permutations: int, df: int, alpha: float, storey: bool) -> None:
+        self._permutations, self._df, self._alpha, self._storey = permutations, df, alpha, storey
+        self._counts: dict[str, Array] = defaultdict(
+            lambda: np.zeros((permutations, _BINS), np.int32)
+        )
         self._in_both: list[Array] = []
         self._lock = Lock()
 
     def add(self, scores: Sequence[Array], passes: Array | None = None) -> None:
-        """Each score is shuffles x probes. A filter goes with a single test."""
+        """Each score is permutations x probes. A filter goes with a single test."""
         bins = [_bins(score) for score in scores]
         parts: dict[str, tuple[Array, Array | None]]
         parts = {test: (own, None) for test, own in zip(("first", "second"), bins, strict=False)}
@@ -75,13 +86,13 @@ class ChanceCounts:
     def by_first_test(self) -> Array:
         """How many probes have q < `alpha` in the first test, whatever else the rule asks."""
         first = self._at_or_above("first")
-        return first[np.arange(self._shuffles), self._cut_off(first)]
+        return first[np.arange(self._permutations), self._cut_off(first)]
 
     def selected(self) -> Array:
-        """One count per shuffle."""
+        """One count per permutation."""
         if not self._counts:
-            return np.zeros(self._shuffles, dtype=np.int64)
-        every = np.arange(self._shuffles)
+            return np.zeros(self._permutations, dtype=np.int64)
+        every = np.arange(self._permutations)
         first = self._at_or_above("first")
         cut = self._cut_off(first)
         if "passing" in self._counts:
@@ -90,21 +101,23 @@ class ChanceCounts:
             return first[every, cut]
         second = self._at_or_above("second")
         second_cut = self._cut_off(second)
-        shuffle, bin_first, bin_second = np.concatenate(self._in_both, axis=1)
-        twice = shuffle[(bin_first >= cut[shuffle]) & (bin_second >= second_cut[shuffle])]
+        permutation, bin_first, bin_second = np.concatenate(self._in_both, axis=1)
+        twice = permutation[
+            (bin_first >= cut[permutation]) & (bin_second >= second_cut[permutation])
+        ]
         total = first[every, cut] + second[every, second_cut]
-        return np.minimum(total - np.bincount(twice, minlength=self._shuffles), first[:, 0])
+        return np.minimum(total - np.bincount(twice, minlength=self._permutations), first[:, 0])
 
     def _at_or_above(self, key: str) -> Array:
-        """Shuffles x bins, with a last column of zeros for a rule that selects nothing."""
+        """Permutations x bins, with a last column of zeros for a rule that selects nothing."""
         counts = np.pad(self._counts[key], ((0, 0), (0, 1)))
         return np.cumsum(counts[:, ::-1], axis=1, dtype=np.int32)[:, ::-1]
 
     @quietly
     def _cut_off(self, at_or_above: Array) -> Array:
-        """The lowest selected bin of each shuffle."""
+        """The lowest selected bin of each permutation."""
         tested = at_or_above[:, 0]
-        pi0 = np.ones(self._shuffles)
+        pi0 = np.ones(self._permutations)
         if self._storey:
             whole, part = np.divmod(np.sqrt(special.chdtri(self._df, LAMBDAS)) * _PER_UNIT, 1)
             edge = whole.astype(np.intp)

@@ -4,6 +4,6 @@ from types import ModuleType
 
 
 def compiled_loops() -> ModuleType:
-    import methvar.stats.shuffle_loops as loops
+    import methvar.stats.permutation_loops as loops
 
     return loops

@@ -50,7 +50,7 @@ def kinds_of_genes(hits: Array, t: Array) -> Array:
 
 
 def published_coordination(hits: Array, runs: int, rng: np.random.Generator) -> Coordination:
-    """Each gene's hits are shuffled among its measured samples, as if all had the same burden."""
+    """Each gene's hits are permuted among its measured samples, as if all had the same burden."""
     marks = hits[:, _often(hits)].astype(float)
     if (genes := marks.shape[1]) < 2:
         return Coordination(genes)

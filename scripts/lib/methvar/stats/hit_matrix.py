@@ -21,7 +21,7 @@ def _against(observed: float, null: Array, sign: int = 1) -> MonteCarlo:
 def stochasticity(hits: Array, runs: int, rng: np.random.Generator) -> MonteCarlo:
     """Is any probe hit in more samples than if the hits fell anywhere in the matrix?"""
     cells, counts = (~np.isnan(hits)).sum(axis=0), zero_filled(hits).sum(axis=0).astype(int)
-    # Shuffling the whole matrix deals the hits to the probes hypergeometrically.
+    # Permuting the whole matrix deals the hits to the probes hypergeometrically.
     dealt = rng.multivariate_hypergeometric(cells, counts.sum(), runs)
     return _against(counts.max(), dealt.max(axis=1))
 

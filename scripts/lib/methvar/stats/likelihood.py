@@ -22,7 +22,7 @@ from methvar.stats.tails import chi2_tail
 from methvar.stats.variance import log_variance_contrast
 
 # The gain in log-likelihood that ends a fit, its most rounds, and the share of a group's sum of
-# squares that is only rounding. Shuffles are in float32.
+# squares that is only rounding. Permutations are in float32.
 _PRECISION = {"float64": (1e-20, 2000, 1e-12), "float32": (1e-4, 40, 1e-5)}
 
 

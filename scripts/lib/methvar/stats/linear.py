@@ -157,7 +157,7 @@ class LeastSquares:
         return self.summarise(coordinates, squares(self.residuals(values, coordinates)))
 
     def fit_sums(self, sums: Array, total_ss: Array) -> Fit:
-        """`fit` without forming residuals: faster, and precise enough for shuffles."""
+        """`fit` without forming residuals: faster, and precise enough for permutations."""
         coordinates = self.coordinates(sums)
         return self.summarise(coordinates, np.maximum(total_ss - squares(coordinates), 0))
 

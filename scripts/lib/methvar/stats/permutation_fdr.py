@@ -1,4 +1,4 @@
-"""False discovery rates from statistics pooled over probes and shuffles."""
+"""False discovery rates from statistics pooled over probes and permutations."""
 
 from threading import Lock
 
@@ -27,23 +27,23 @@ def _at_or_above(counts: Array) -> Array:
 
 
 class PooledNull:
-    """A histogram of the null, so that memory does not grow with probes or shuffles.
+    """A histogram of the null, so that memory does not grow with probes or permutations.
 
-    The two halves of the shuffles are kept apart to show how stable a result is.
+    The two halves of the permutations are kept apart to show how stable a result is.
     """
 
-    def __init__(self, shuffles: int) -> None:
-        self._halves = slice(0, shuffles // 2), slice(shuffles // 2, shuffles)
+    def __init__(self, permutations: int) -> None:
+        self._halves = slice(0, permutations // 2), slice(permutations // 2, permutations)
         self.counts = np.zeros((2, _BINS), dtype=np.int64)
         self._lock = Lock()
 
     @quietly
     def add(self, observed: Array, null: Array, sides: tuple[Array, Array] | None = None) -> Array:
-        """Pool shuffles x probes of a non-negative statistic; return `observed` on that scale.
+        """Pool permutations x probes of a non-negative statistic; return `observed` on that scale.
 
         Each probe is scaled by its mean over all its labellings. Otherwise a few heavy-tailed
         probes would fill the null's tail and hide every other probe. `sides` gives the direction
-        of each observed and shuffled statistic, and each direction then has its own mean: outliers
+        of each observed and permuted statistic, and each direction then has its own mean: outliers
         give other statistics in a small group than in a large one.
         """
         loops, null = compiled_loops(), np.ascontiguousarray(null, np.float32)
@@ -63,11 +63,11 @@ class PooledNull:
         """For the values that `add` returned, NaN where untested."""
         counts = self.counts.sum(axis=0) if half is None else self.counts[half]
         sizes = [part.stop - part.start for part in self._halves]
-        shuffles = sum(sizes) if half is None else sizes[half]
+        permutations = sum(sizes) if half is None else sizes[half]
         tested = ~np.isnan(scaled)
         bins = _bins(scaled[tested])
         found = _at_or_above(np.bincount(bins, minlength=_BINS))
-        by_bin = factor * (1 + _at_or_above(counts)) / (shuffles + 1) / np.maximum(found, 1)
+        by_bin = factor * (1 + _at_or_above(counts)) / (permutations + 1) / np.maximum(found, 1)
         fdr = np.full(len(scaled), np.nan)
         fdr[tested] = np.minimum(np.minimum.accumulate(by_bin), 1)[bins]
         return fdr

@@ -7,11 +7,11 @@ import numpy as np
 
 from methvar.stats.arrays import Array, indicators, quietly, zero_filled
 
-_SHUFFLES = 2000
+_PERMUTATIONS = 2000
 
 
 class Components(NamedTuple):
-    """`chance` is the largest share of variance once each probe is shuffled on its own."""
+    """`chance` is the largest share of variance once each probe is permuted on its own."""
 
     scores: Array  # samples x components
     shares: Array
@@ -21,17 +21,17 @@ class Components(NamedTuple):
 @quietly
 def leading_components(blocks: Iterable[Array], count: int, rng: np.random.Generator) -> Components:
     """The SVD of centred probes x samples, through its Gram matrix. A gap counts as the mean."""
-    gram = shuffled_gram = np.zeros(())
+    gram = permuted_gram = np.zeros(())
     for block in blocks:
         mean = zero_filled(block).sum(axis=1) / (~np.isnan(block)).sum(axis=1)
         centred = zero_filled(block - mean[:, None])
-        shuffled = rng.permuted(centred, axis=1)
-        gram, shuffled_gram = gram + centred.T @ centred, shuffled_gram + shuffled.T @ shuffled
+        permuted = rng.permuted(centred, axis=1)
+        gram, permuted_gram = gram + centred.T @ centred, permuted_gram + permuted.T @ permuted
     values, vectors = (part[..., ::-1] for part in np.linalg.eigh(gram))
     count = min(count, int((values > 1e-9 * max(values[0], 1e-9)).sum()))
     scores = vectors[:, :count] * np.sqrt(values[:count])
     scores *= np.sign(scores[np.abs(scores).argmax(axis=0), np.arange(count)])
-    chance = np.linalg.eigvalsh(shuffled_gram)[-1] / values.sum()
+    chance = np.linalg.eigvalsh(permuted_gram)[-1] / values.sum()
     return Components(scores, values[:count] / values.sum(), float(chance))
 
 
@@ -48,7 +48,7 @@ def association_p(first: Array, second: Array, rng: np.random.Generator) -> floa
     """Pearson's chi-squared of two sets of codes, by permutation since cells are often small."""
     rows, columns = indicators(first), indicators(second)
     expected = np.outer(rows.sum(axis=0), columns.sum(axis=0))
-    labellings = [first, *(rng.permutation(first) for _ in range(_SHUFFLES))]
+    labellings = [first, *(rng.permutation(first) for _ in range(_PERMUTATIONS))]
     tables = (
         np.bincount(x * columns.shape[1] + second, minlength=expected.size) for x in labellings
     )

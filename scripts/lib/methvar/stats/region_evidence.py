@@ -1,4 +1,4 @@
-"""The parts of Brown's method that are repeated in every shuffle. Leading axes are labellings."""
+"""The parts of Brown's method that every permutation repeats. Leading axes are labellings."""
 
 import numpy as np
 from scipy import special

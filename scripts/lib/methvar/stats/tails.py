@@ -1,4 +1,4 @@
-"""Upper-tail probabilities, and their chi-squared equivalents for use inside shuffles."""
+"""Upper-tail probabilities, and their chi-squared equivalents for use inside permutations."""
 
 import numpy as np
 from scipy import special

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design
-from methvar.analyses.comparison.from_sheet import model_columns
 from methvar.analyses.enrichment.hits import Hits
+from methvar.engine.design import Design
+from methvar.engine.from_sheet import model_columns
 from methvar.errors import InputError
 from methvar.io.sheet import Level, Sheet
 from methvar.io.store import Store
@@ -13,10 +13,10 @@ from methvar.stats.arrays import Array, by_sample, evenly, quietly, squares, zer
 from methvar.stats.linear import LeastSquares, independent_columns
 from methvar.stats.scales import beta_to_m
 
-TOP, LEAST_R2, SHUFFLES = 50_000, 0.1, 200
+TOP, LEAST_R2, PERMUTATIONS = 50_000, 0.1, 200
 COLUMNS = ["column", "method", "samples", "hits", "explained", "share", "share_of_all_probes"]
 COLUMNS += ["chance_median", "chance_95", "p"]
-_SPARE_SAMPLES, _SHUFFLED_PROBES, _BACKGROUND_PROBES, _VALUES = 4, 500, 5000, 2**19
+_SPARE_SAMPLES, _PERMUTED_PROBES, _BACKGROUND_PROBES, _VALUES = 4, 500, 5000, 2**19
 
 
 def explaining_model(sheet: Sheet, column: Level, design: Design) -> tuple[Array, Array]:
@@ -58,13 +58,13 @@ def _column_rows(
         return sum(int((adjusted_r2(read(x), matrix) > LEAST_R2).sum()) for x in pieces if len(x))
 
     rng, table = np.random.default_rng(seed), []
-    orders = [np.arange(len(matrix)), *(rng.permutation(len(matrix)) for _ in range(SHUFFLES))]
+    orders = [np.arange(len(matrix)), *(rng.permutation(len(matrix)) for _ in range(PERMUTATIONS))]
     for method, own in hits.items():
         if not len(top := own.rows[:TOP]):
             continue
         others = np.flatnonzero(own.tested)
         others = others[evenly(len(others), _BACKGROUND_PROBES)]
-        some = read(top[evenly(len(top), _SHUFFLED_PROBES)])
+        some = read(top[evenly(len(top), _PERMUTED_PROBES)])
         fits = zero_filled(np.array([adjusted_r2(some, matrix[order]) for order in orders]))
         # The mean R² has more power than the share, which jumps when probes move together.
         p, null = (fits.mean(axis=1) >= fits[0].mean()).mean(), (fits[1:] > LEAST_R2).mean(axis=1)

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from methvar.analyses.comparison.design import Settings
+from methvar.analyses.enrichment.gene_ids import gene_keys, require_same_kind
+from methvar.analyses.enrichment.gene_symbols import as_annotated
+from methvar.analyses.enrichment.gmt import read_gene_sets
 from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.overlaps import fold_columns
+from methvar.analyses.enrichment.probe_genes import PROMOTER
+from methvar.engine.design import Settings
 from methvar.errors import InputError, placed
-from methvar.io.gene_ids import gene_keys, require_same_kind
-from methvar.io.gene_symbols import as_annotated
-from methvar.io.gmt import read_gene_sets
-from methvar.io.probe_genes import PROMOTER
 from methvar.stats.arrays import Array
 from methvar.stats.gene_sets import GeneUniverse, locus_shares
 from methvar.stats.multiple import benjamini_hochberg

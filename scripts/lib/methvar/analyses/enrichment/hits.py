@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.comparison.effects import CLASSES, class_codes, ratio_column
+from methvar.engine.design import Settings
+from methvar.engine.effects import CLASSES, class_codes, ratio_column
 from methvar.io.annotation.genome import CHROMOSOMES
 from methvar.io.results import Results
 from methvar.stats.arrays import Array
@@ -44,12 +44,12 @@ class Hits:
 
 
 def kind_of_hit(comparison: Results, settings: Settings) -> str:
-    """Nothing can be significant without shuffles, or where they are withheld from each method."""
+    """Nothing is significant without permutations, or if they are withheld from each method."""
     facts = comparison.facts
-    shuffled = facts["shuffles"] and set(settings.get("methods", facts["methods"])) - set(
+    permuted = facts["shuffles"] and set(settings.get("methods", facts["methods"])) - set(
         facts["withheld"]
     )
-    return settings["hits"] if shuffled else "selected"
+    return settings["hits"] if permuted else "selected"
 
 
 def read_hits(comparison: Results, settings: Settings) -> tuple[pd.DataFrame, dict[str, Hits]]:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.values import build_of
+from methvar.analyses.enrichment.probe_genes import REGIONS
+from methvar.analyses.enrichment.site_sets import read_sites
+from methvar.engine.design import Settings
+from methvar.engine.values import build_of
 from methvar.errors import placed
-from methvar.io.probe_genes import REGIONS
-from methvar.io.site_sets import read_sites
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 

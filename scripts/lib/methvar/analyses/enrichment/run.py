@@ -5,10 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings
-from methvar.analyses.comparison.from_sheet import build_design
-from methvar.analyses.comparison.permute import draw_shuffles
 from methvar.analyses.enrichment import explained, gene_sets, shifts
+from methvar.analyses.enrichment.gene_symbols import current_symbols
 from methvar.analyses.enrichment.hits import (
     Hits,
     genome_order,
@@ -18,13 +16,15 @@ from methvar.analyses.enrichment.hits import (
     read_hits,
 )
 from methvar.analyses.enrichment.overlaps import overlap_table
+from methvar.analyses.enrichment.probe_genes import probe_genes
 from methvar.analyses.enrichment.probe_sets import ProbeSets, collect_sets
-from methvar.io.gene_symbols import current_symbols
-from methvar.io.probe_genes import probe_genes
+from methvar.engine.design import Design, Settings
+from methvar.engine.from_sheet import build_design
+from methvar.engine.permute import draw_permutations
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, evenly
-from methvar.stats.shuffled import Shuffles
+from methvar.stats.permuted import Permutations
 
 _RESOURCE_COLUMNS = [
     "resource",
@@ -51,13 +51,13 @@ def _manhattan_table(store: Store, own: Hits, shift: pd.Series, order: Array) ->
 
 
 def _shift_tables(
-    store: Store, design: Design, sets: ProbeSets, shuffles: Shuffles, threads: int
+    store: Store, design: Design, sets: ProbeSets, permutations: Permutations, threads: int
 ) -> dict[str, pd.DataFrame]:
     if sets.names.empty or design.tested > 1:  # several groups have no signed statistic
         return {"shifts": pd.DataFrame(columns=shifts.COLUMNS), "densities": sets.names[:0]}
     observed = shifts.observed_statistics(store, design, threads)
     return {
-        "shifts": shifts.shift_table(store, design, sets, observed, shuffles, threads),
+        "shifts": shifts.shift_table(store, design, sets, observed, permutations, threads),
         "densities": shifts.density_table(sets, observed),
     }
 
@@ -78,8 +78,8 @@ def enrich(
         matches += pathways.matches
 
     lead, level = lead_method(hits, settings), effects["mean_reference"].to_numpy()
-    shuffles = draw_shuffles(store, design, comparison.facts["settings"], seed)
-    tables |= _shift_tables(store, design, sets, shuffles, threads) | {
+    permutations = draw_permutations(store, design, comparison.facts["settings"], seed)
+    tables |= _shift_tables(store, design, sets, permutations, threads) | {
         "hit_lists": list_table(hits),
         "probe_sets": overlap_table(hits, sets, order, level, tested),
         "explained": explained.explained_table(store, design, settings["explained_by"], hits, seed),
@@ -92,7 +92,7 @@ def enrich(
         "settings": settings | exposure,
         "hits": kind_of_hit(comparison, settings),
         "lead": lead,
-        "shuffles": len(shuffles),
+        "shuffles": len(permutations),
         "collections": list(sets.names["collection"].unique()),
         "tested": tested.sum(),
         "tested_with_a_gene": tested[pairs.index.unique()].sum(),

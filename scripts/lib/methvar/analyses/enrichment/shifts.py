@@ -1,25 +1,25 @@
 """Whether the test statistics of a set's probes lie higher or lower than those of the rest.
 
 Probes of one kind rise and fall together from sample to sample, so a rank test finds shifts
-between any two groups. A shift must therefore also exceed those under shuffled labels.
+between any two groups. A shift must therefore also exceed those under permuted labels.
 """
 
 import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from methvar.analyses.comparison.block import Block
-from methvar.analyses.comparison.design import Design
-from methvar.analyses.comparison.observe import observe
-from methvar.analyses.comparison.permute import rows_per_block, shuffled_blocks
-from methvar.analyses.comparison.shuffled_block import ShuffledBlock
-from methvar.analyses.comparison.withholding import skewed_means, uneven_depth
 from methvar.analyses.enrichment.hits import genome_order
 from methvar.analyses.enrichment.probe_sets import ProbeSets
+from methvar.engine.block import Block
+from methvar.engine.design import Design
+from methvar.engine.observe import observe
+from methvar.engine.permute import permuted_blocks, rows_per_block
+from methvar.engine.permuted_block import PermutedBlock
+from methvar.engine.withholding import skewed_means, uneven_depth
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly
-from methvar.stats.shuffled import Shuffles
+from methvar.stats.permuted import Permutations
 from methvar.stats.site_overlap import clustering, design_effect
 
 STATISTICS = ("mean", "variability")
@@ -30,7 +30,7 @@ _LARGEST, _BINS, _PARTS = 20, 48, 16
 
 
 @quietly
-def _statistics(block: Block | ShuffledBlock) -> Array:
+def _statistics(block: Block | PermutedBlock) -> Array:
     """The t of the mean on beta values, and the log2 variance ratio on M-values."""
     fit = block.beta.for_mean_tests.mean_fit
     both = fit.coef / (fit.unscaled_se * np.sqrt(fit.s2)), block.m.spread_moments.log2_var_ratio
@@ -54,17 +54,22 @@ def _sums(values: Array, sets: ProbeSets, rows: Array) -> Array:
     return sums.T.reshape(*values.shape[:-1], -1)
 
 
-def _shuffled_sums(
-    store: Store, design: Design, sets: ProbeSets, usable: Array, shuffles: Shuffles, threads: int
+def _permuted_sums(
+    store: Store,
+    design: Design,
+    sets: ProbeSets,
+    usable: Array,
+    permutations: Permutations,
+    threads: int,
 ) -> Array:
     """Added up in a fixed number of parts, so that the cores do not change the rounding."""
-    spans = store.spans(rows_per_block(design, len(shuffles)))
-    shape = len(STATISTICS), len(shuffles), len(sets.names) + 1
+    spans = store.spans(rows_per_block(design, len(permutations)))
+    shape = len(STATISTICS), len(permutations), len(sets.names) + 1
 
     def add_up(part: int) -> Array:
         total = np.zeros(shape)
         for span in spans[part::_PARTS]:
-            for block in shuffled_blocks(store, span, design, usable, shuffles):
+            for block in permuted_blocks(store, span, design, usable, permutations):
                 total += _sums(_statistics(block), sets, block.rows)
         return total
 
@@ -72,7 +77,7 @@ def _shuffled_sums(
     whole = np.zeros(shape)
     for first in range(0, _PARTS, threads):
         parts = range(_PARTS)[first : first + threads]
-        for sums in in_parallel(add_up, parts, threads, f"shuffling part {first + 1} of {_PARTS}"):
+        for sums in in_parallel(add_up, parts, threads, f"permuting part {first + 1} of {_PARTS}"):
             whole += sums
     return whole
 
@@ -85,7 +90,7 @@ def _means(sums: Array, sizes: Array, total: int) -> Array:
 
 @quietly
 def _chance(shift: Array, null: Array) -> dict[str, Array]:
-    """`null` is statistics x shuffles x sets. The adjustment is Westfall and Young's."""
+    """`null` is statistics x permutations x sets. The adjustment is Westfall and Young's."""
     labellings = np.concatenate([shift[:, None], null], axis=1)
     centred = labellings - labellings.mean(axis=1, keepdims=True)
     z = np.nan_to_num(np.abs(centred) / centred.std(axis=1, keepdims=True))
@@ -112,13 +117,18 @@ def _rank_sum(values: Array, sets: ProbeSets, rows: Array, sizes: Array) -> dict
 
 
 def _withheld(store: Store, design: Design) -> Array:
-    """For each statistic, whether the design biases it in a way that no shuffle repeats."""
+    """For each statistic, whether the design biases it in a way that no permutation repeats."""
     return np.array([bool(check(store, design)) for check in (skewed_means, uneven_depth)])
 
 
 @quietly
 def shift_table(
-    store: Store, design: Design, sets: ProbeSets, observed: Array, shuffles: Shuffles, threads: int
+    store: Store,
+    design: Design,
+    sets: ProbeSets,
+    observed: Array,
+    permutations: Permutations,
+    threads: int,
 ) -> pd.DataFrame:
     usable, order = ~np.isnan(observed[0]), genome_order(store.annotation)
     rows, sizes = order[usable[order]], (sets.members @ usable).astype(np.float64)
@@ -126,8 +136,8 @@ def shift_table(
     sd = observed[:, rows].std(axis=1, keepdims=True)
     columns = {"mean_inside": inside, "mean_outside": outside, "shift": (inside - outside) / sd}
     columns |= _rank_sum(observed[:, rows], sets, rows, sizes)
-    if len(shuffles):
-        sums = _shuffled_sums(store, design, sets, usable, shuffles, threads)
+    if len(permutations):
+        sums = _permuted_sums(store, design, sets, usable, permutations, threads)
         null = np.subtract(*_means(sums, sizes, len(rows))) / sd[:, None]
         columns |= _chance(columns["shift"], null)
         for name in ("p_shuffled", "p_adjusted"):

@@ -8,9 +8,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.block import Block, mean_t
-from methvar.analyses.comparison.design import Design, Settings
-from methvar.analyses.comparison.effects import CLASSES
 from methvar.analyses.field_defects.signature import (
     SIGNS,
     Signature,
@@ -18,8 +15,11 @@ from methvar.analyses.field_defects.signature import (
     class_sums,
     select,
 )
-from methvar.analyses.progression.candidates import Stage
-from methvar.analyses.progression.sharing import halvings, people_of
+from methvar.engine.block import Block, mean_t
+from methvar.engine.design import Design, Settings
+from methvar.engine.effects import CLASSES
+from methvar.engine.sharing import halvings, people_of
+from methvar.engine.stages import Stage
 from methvar.errors import InputError
 from methvar.stats.arrays import Array, quietly
 from methvar.stats.deviation import mean_of_observed

@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.field_defects.clinical import clinical_tables
 from methvar.analyses.field_defects.outcome_columns import (
     event_cells,
@@ -14,6 +13,7 @@ from methvar.analyses.field_defects.outcome_columns import (
 )
 from methvar.analyses.field_defects.outcome_sets import SampleSet, headline_score
 from methvar.analyses.field_defects.survival import survival_tables
+from methvar.engine.design import Settings
 from methvar.io.sheet import Level, Sheet
 
 

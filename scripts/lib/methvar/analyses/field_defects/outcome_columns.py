@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
+from methvar.engine.design import Settings
 from methvar.errors import InputError, listing
 from methvar.io.columns import says, unit_of
 from methvar.io.labels import plain, spellings

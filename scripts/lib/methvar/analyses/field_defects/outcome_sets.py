@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from methvar.analyses.comparison.from_sheet import sheet_patients
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, SIGNS
+from methvar.engine.from_sheet import sheet_patients
 from methvar.io.sheet import Level, Sheet
 
 _BURDENS = ("burden", "burden_adjusted")

@@ -6,10 +6,10 @@ They rest on no selection, so the left-out controls are a fair measure of chance
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.field_defects.eligible import covariates_of, eligible
-from methvar.analyses.progression.candidates import Stage
-from methvar.analyses.values import values_at
+from methvar.engine.design import Settings
+from methvar.engine.stages import Stage
+from methvar.engine.values import values_at
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, by_sample, quietly
 from methvar.stats.deviation import deviations, predictable

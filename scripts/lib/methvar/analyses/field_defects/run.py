@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.comparison.effects import CLASSES
 from methvar.analyses.field_defects import later, scores, validation, views
 from methvar.analyses.field_defects.eligible import eligible
 from methvar.analyses.field_defects.monte_carlo import monte_carlo_tables
@@ -18,7 +16,9 @@ from methvar.analyses.field_defects.signature import (
     class_sums,
     select,
 )
-from methvar.analyses.progression.candidates import Stage
+from methvar.engine.design import Settings
+from methvar.engine.effects import CLASSES
+from methvar.engine.stages import Stage
 from methvar.io.store import Store
 from methvar.progress import logger
 
@@ -88,7 +88,7 @@ def field_defects(
         x: scores.score_later(signature, x, laters[x], discovery, settings, pairs["sample_later"])
         for x in laters
     }
-    outcomes = [
+    test_results = [
         scores.score_outcome(signature, stores[x], discovery, settings) for x in settings["outcome"]
     ]
     uncompared = [
@@ -109,7 +109,7 @@ def field_defects(
 
     staged = [found, *later_scores.values()]
     parts = [scored.table.assign(compared=True) for scored in staged]
-    parts += [x.assign(compared=False) for x in (*uncompared, *(o.table for o in outcomes))]
+    parts += [x.assign(compared=False) for x in (*uncompared, *(o.table for o in test_results))]
     everyone = pd.concat([part for part in parts if len(part)], ignore_index=True)
     own = everyone["sample"].where(everyone["comparison"] == settings["discovery"])
     everyone["burden_adjusted"] = own.map(scores.adjusted_burdens(signature, discovery, settings))

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.comparison.effects import CLASSES
 from methvar.analyses.field_defects.eligible import covariates_of, eligible
 from methvar.analyses.field_defects.monte_carlo import FEWEST, MOST_PROBES, MOST_SAMPLES
 from methvar.analyses.field_defects.signature import (
@@ -19,7 +17,9 @@ from methvar.analyses.field_defects.signature import (
     hit_share,
     score,
 )
-from methvar.analyses.progression.candidates import Stage
+from methvar.engine.design import Settings
+from methvar.engine.effects import CLASSES
+from methvar.engine.stages import Stage
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, evenly
 from methvar.stats.deviation import Deviations

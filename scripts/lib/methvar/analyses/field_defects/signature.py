@@ -7,16 +7,16 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.block import Block
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.comparison.effects import CLASSES, class_codes
-from methvar.analyses.comparison.methods.bartlett import Ievora
-from methvar.analyses.comparison.observe import observe
-from methvar.analyses.progression.candidates import Stage
-from methvar.analyses.values import values_at
-from methvar.io.disk_matrix import spans
+from methvar.engine.block import Block
+from methvar.engine.design import Settings
+from methvar.engine.effects import CLASSES, class_codes
+from methvar.engine.methods.bartlett import Ievora
+from methvar.engine.observe import observe
+from methvar.engine.stages import Stage
+from methvar.engine.values import values_at
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, by_sample, quietly, zero_filled
+from methvar.stats.blocks import spans
 from methvar.stats.deviation import Deviations, deviations
 from methvar.stats.proportions import matching_cells
 
@@ -96,7 +96,7 @@ def select(stage: Stage, threads: int) -> Signature:
 
     method = Ievora(stage.settings["ievora"], stage.design)
     observed = observe(stage.store, stage.design, [method], describe, threads)
-    figures, rank = observed.figures, observed.outcomes[method.name].rank
+    figures, rank = observed.figures, observed.test_results[method.name].rank
     rows = np.argsort(rank)[: np.count_nonzero(rank > 0)]
     testable, cells = ~np.isnan(figures["sd"]), np.full(len(rank), -1)
     cells[testable] = matching_cells(figures["mean"][testable], figures["sd"][testable])

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.field_defects.outcome_columns import follow_up, has_column
 from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
+from methvar.engine.design import Settings
 from methvar.stats.arrays import Array
 from methvar.stats.cox import cox, hazard_ratio, proportional_hazards, residual_p
 from methvar.stats.multiple import benjamini_hochberg

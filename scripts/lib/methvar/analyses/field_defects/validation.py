@@ -7,7 +7,6 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.field_defects.signature import (
     Signature,
     burden,
@@ -16,8 +15,9 @@ from methvar.analyses.field_defects.signature import (
     score,
     select,
 )
-from methvar.analyses.progression.candidates import Stage
-from methvar.analyses.progression.sharing import balanced_order, individuals, people_of
+from methvar.engine.design import Settings
+from methvar.engine.sharing import balanced_order, individuals, people_of
+from methvar.engine.stages import Stage
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
 from methvar.stats.means import rank_sum_p

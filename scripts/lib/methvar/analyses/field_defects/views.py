@@ -8,7 +8,7 @@ import pandas as pd
 from methvar.analyses.field_defects.later import pair_values
 from methvar.analyses.field_defects.scores import TOP_PROBES, Scored
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
-from methvar.analyses.progression.candidates import Stage
+from methvar.engine.stages import Stage
 from methvar.stats.arrays import evenly
 
 _HEAT_SAMPLES, _PAIR_POINTS = 150, 20_000

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.methylight.assay import CURVE_COLUMNS
+from methvar.analyses.methylight.qpcr import find
+from methvar.engine.design import Settings
 from methvar.errors import InputError
-from methvar.io.qpcr import find
 
 _USUAL_EFFICIENCY = (0.8, 1.2)
 _USUAL_R_SQUARED = 0.98

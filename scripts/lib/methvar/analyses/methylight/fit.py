@@ -1,4 +1,4 @@
-"""One regression of one marker, and the same under shuffled labels."""
+"""One regression of one marker, and the same under permuted labels."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 from statsmodels.regression.linear_model import WLS
 
-from methvar.analyses.comparison.design import Design
+from methvar.engine.design import Design
 from methvar.stats.arrays import Array, group_codes, quietly
 from methvar.stats.weighted_t import between_clusters, t_of_effects, two_sided_p
 
@@ -16,7 +16,7 @@ _VALUES_PER_CHUNK = 200_000
 
 @dataclass(frozen=True)
 class Model:
-    """Samples of one patient are a cluster: standard errors and shuffles take them together.
+    """Samples of one patient are a cluster: standard errors and permutations take them together.
 
     A cluster-robust error trusts each group's own scatter, which a few patients often understate,
     so it is raised to the one that pools all patients.
@@ -73,17 +73,19 @@ class Model:
         slopes, least = between_clusters(*model, self.clusters)
         return np.minimum(t, np.abs(slopes) / least)
 
-    def shuffled_p_values(self, values: Array, weights: Array, shuffles: int, seed: int) -> Array:
-        """Shuffles the part of the labels that the covariates do not explain.
+    def permuted_p_values(
+        self, values: Array, weights: Array, permutations: int, seed: int
+    ) -> Array:
+        """Permutations the part of the labels that the covariates do not explain.
 
         Each sample keeps its PMR, DNA and weight, none of which depends on its label. Markers
-        measured on the same samples get the same shuffles, which keeps their correlation.
+        measured on the same samples get the same permutations, which keeps their correlation.
         """
         rng, effect = np.random.default_rng(seed), self.design.adjusted_effect[:, 0]
         step = max(_VALUES_PER_CHUNK // len(values), 1)
         t = []
-        for start in range(0, shuffles, step):
-            orders = self.design.exchange.draw(min(step, shuffles - start), rng)
+        for start in range(0, permutations, step):
+            orders = self.design.exchangeability.draw(min(step, permutations - start), rng)
             t.append(self._absolute_t(values, weights, effect[orders]))
-        # A shuffle that the covariates explain in full has nothing to test.
+        # A permutation that the covariates explain in full has nothing to test.
         return np.nan_to_num(two_sided_p(np.concatenate(t), self.df), nan=1)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.methylight.fit import Model
+from methvar.engine.design import Design, Settings
 from methvar.stats.arrays import Array
 from methvar.stats.empirical_weights import BINS
 from methvar.stats.robust_t import robust_slope
@@ -18,7 +18,7 @@ LEVEL = 0.05
 FEWEST_PER_GROUP = 40
 FEWEST_PER_BIN = 10
 _FEWEST_PER_STRATUM = 6
-_TIE = 1 + 1e-9  # a shuffle that repeats the observed labels must count, whatever the rounding
+_TIE = 1 + 1e-9  # a permutation that repeats the observed labels must count, whatever the rounding
 
 
 def fewest_individuals(settings: Settings) -> int:
@@ -44,11 +44,11 @@ def within_dna(design: Design, amount: pd.Series) -> Design:
 
 
 def headline_fit(
-    model: Model, values: Array, weights: Array, shuffles: int, seed: int
+    model: Model, values: Array, weights: Array, permutations: int, seed: int
 ) -> dict[str, Any]:
     """The largest p, and the widest interval, of three that fail in different ways.
 
-    The shuffles are exact for any shape of PMRs, but assume that the groups vary alike. The robust
+    Permutations are exact for any shape of PMRs, but assume that the groups vary alike. The robust
     test does not, but needs many samples. The regression's own pools the scatter of a few.
     """
     own = model.fit(values, weights)
@@ -58,11 +58,11 @@ def headline_fit(
         robust = robust._replace(allowance=2)
     p, ends = [own["p"], robust.p], [own["low"], own["high"], *robust.interval]
     found = {"estimate": own["estimate"], "se": robust.se, "df": robust.df}
-    if model.design.can_shuffle:
-        null = np.sort(model.shuffled_p_values(values, weights, shuffles, seed))
-        found["shuffled_p"] = (1 + np.count_nonzero(null <= own["p"] * _TIE)) / (1 + shuffles)
+    if model.design.can_permute:
+        null = np.sort(model.permuted_p_values(values, weights, permutations, seed))
+        found["shuffled_p"] = (1 + np.count_nonzero(null <= own["p"] * _TIE)) / (1 + permutations)
         found["chance_rate"] = float(np.mean(null < LEVEL))
-        critical = null[int(LEVEL * (1 + shuffles)) - 1] / _TIE
+        critical = null[int(LEVEL * (1 + permutations)) - 1] / _TIE
         half = own["se"] * special.stdtrit(own["df"], 1 - critical / 2)
         p.append(found["shuffled_p"])
         ends += [own["estimate"] - half, own["estimate"] + half]

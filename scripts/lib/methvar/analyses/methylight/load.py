@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings
-from methvar.analyses.comparison.from_sheet import build_design
 from methvar.analyses.methylight.assay import Assay, Dna, dna_columns
+from methvar.analyses.methylight.qpcr import Rows, read_rows
 from methvar.analyses.methylight.simulated import SIMULATED, simulated_rows
 from methvar.analyses.methylight.wells import read_wells
 from methvar.analyses.methylight.wide import read_pmr
+from methvar.engine.design import Design, Settings
+from methvar.engine.from_sheet import build_design
 from methvar.errors import InputError, listing, placed
 from methvar.io import sheet_edits
 from methvar.io.matrix_columns import without_point
-from methvar.io.qpcr import Rows, read_rows
 from methvar.io.sheet import Sheet, read_sheet
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import SMALLEST_GROUP, Design, Settings
 from methvar.analyses.methylight.fit import Model
 from methvar.analyses.methylight.headline import differs_in_dna, headline, headline_fit, within_dna
 from methvar.analyses.methylight.load import with_samples
 from methvar.analyses.methylight.methods import Method
+from methvar.engine.design import SMALLEST_GROUP, Design, Settings
 from methvar.errors import InputError
 from methvar.stats.arrays import group_codes
 from methvar.stats.empirical_weights import (
@@ -75,7 +75,7 @@ class Regressions:
         return {"n": len(used), **model.fit(values, weights[used].to_numpy())}
 
     def _headline(
-        self, model: Model, lead: Method, samples: pd.DataFrame, shuffles: int, seed: int
+        self, model: Model, lead: Method, samples: pd.DataFrame, permutations: int, seed: int
     ) -> dict[str, Any]:
         design = model.design
         samples, adjusted = samples.loc[design.samples.index], False
@@ -88,9 +88,9 @@ class Regressions:
         if lead.weighting:
             bins, patients = samples["bin"].to_numpy() - 1, design.samples["patient"].to_numpy(str)
             weights = inverse_variances(variances_of_others(values, bins, group_codes(patients)))
-        return headline_fit(model, values, weights, shuffles, seed) | {"dna_adjusted": adjusted}
+        return headline_fit(model, values, weights, permutations, seed) | {"dna_adjusted": adjusted}
 
-    def of(self, pmr: pd.Series, shuffles: int, seed: int) -> Marker:
+    def of(self, pmr: pd.Series, permutations: int, seed: int) -> Marker:
         name, pmr = pmr.name, pmr[self.design.samples.index].dropna()
         model = self._model(pmr.index)
         if model is None:
@@ -112,7 +112,7 @@ class Regressions:
         )
         lead = next(method for method in self.methods if method.name == chosen)
         means = pmr.groupby(model.design.codes).mean()
-        summary = self._headline(model, lead, samples, shuffles, seed) | {
+        summary = self._headline(model, lead, samples, permutations, seed) | {
             **{key: fits[lead][key] for key in ("marker", "method", "scale", "n")},
             "p_published": fits[lead]["p"],
             "individuals": model.individuals,

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings
 from methvar.analyses.methylight import headline
 from methvar.analyses.methylight.assay import Dna
 from methvar.analyses.methylight.load import load
@@ -16,6 +15,7 @@ from methvar.analyses.methylight.methods import (
     all_methods,
 )
 from methvar.analyses.methylight.simulated import SIMULATED
+from methvar.engine.design import Design, Settings
 from methvar.stats.multiple import benjamini_hochberg
 
 _FIT = ["marker", "method", "scale", "n", "estimate", "low", "high", "se", "t", "df", "p", "q"]
@@ -34,7 +34,7 @@ def _methods(dna: Dna | None, settings: Settings) -> list[Method]:
     return all_methods(thresholds, dna.is_ct, settings["bins"], settings.get("window"))
 
 
-def _default_shuffles(markers: int) -> int:
+def _default_permutations(markers: int) -> int:
     """Enough for a lone marker to pass the correction for all the others."""
     return int(np.clip(50 * markers, 2_000, 25_000))
 
@@ -68,8 +68,8 @@ def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Set
     assay, design = load(settings, seed)
     dna, methods = assay.dna, _methods(assay.dna, settings)
     regressions = Regressions(design, dna.amount if dna else None, methods, settings)
-    shuffles = settings.get("permutations", _default_shuffles(assay.pmr.shape[1]))
-    markers = [regressions.of(pmr, shuffles, seed) for _, pmr in assay.pmr.items()]
+    permutations = settings.get("permutations", _default_permutations(assay.pmr.shape[1]))
+    markers = [regressions.of(pmr, permutations, seed) for _, pmr in assay.pmr.items()]
     tables = {
         "markers": _marker_table(markers, settings["fdr"]),
         "fits": _fit_table(markers),
@@ -92,6 +92,6 @@ def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Set
             "individuals": headline.fewest_individuals(settings),
             "per_group": headline.FEWEST_PER_GROUP,
         },
-        "shuffles": shuffles,
+        "shuffles": permutations,
     }
     return tables, facts

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from methvar.io.qpcr import Rows
+from methvar.analyses.methylight.qpcr import Rows
 from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
 
 SIMULATED = "simulated"

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.methylight.assay import (
     CURVE_COLUMNS,
     Assay,
@@ -13,8 +12,9 @@ from methvar.analyses.methylight.assay import (
     model_columns,
 )
 from methvar.analyses.methylight.curves import doubtful, quantities, standard_curves
+from methvar.analyses.methylight.qpcr import Rows, find, has_no_signal
+from methvar.engine.design import Settings
 from methvar.errors import InputError, listing
-from methvar.io.qpcr import Rows, find, has_no_signal
 from methvar.io.text import folded
 
 _ID_HEADINGS = ("sample", "sample name", "sample id")

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.methylight.assay import Assay, Dna, chosen_markers, dna_columns, model_columns
+from methvar.analyses.methylight.qpcr import Rows, as_numbers, has_no_signal
+from methvar.engine.design import Settings
 from methvar.errors import InputError, listing
 from methvar.io import text
-from methvar.io.qpcr import Rows, as_numbers, has_no_signal
 
 
 def _holds_numbers(cells: pd.Series) -> bool:

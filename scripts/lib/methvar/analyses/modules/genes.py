@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph
 
-from methvar.analyses.comparison.block import Block
-from methvar.analyses.comparison.permute import rows_per_block, shuffled_blocks
+from methvar.analyses.modules.network import Network
 from methvar.analyses.modules.promoters import promoter_pieces
-from methvar.analyses.progression.candidates import Stage
-from methvar.io.network import Network
+from methvar.engine.block import Block
+from methvar.engine.permute import permuted_blocks, rows_per_block
+from methvar.engine.stages import Stage
 from methvar.io.store import InMemory
 from methvar.stats.arrays import Array, quietly, varies
 from methvar.stats.hotspots import Graph, adjacency, graph_of
 from methvar.stats.linear import Fit
 from methvar.stats.moderated import moderate, only
-from methvar.stats.shuffled import Shuffles
+from methvar.stats.permuted import Permutations
 
 
 class Searchable(NamedTuple):
@@ -52,10 +52,10 @@ def gene_table(probes: pd.DataFrame, stage: Stage) -> pd.DataFrame:
 
 
 @quietly
-def shuffled_strengths(
-    probes: pd.DataFrame, genes: pd.Index, stage: Stage, shuffles: Shuffles
+def permuted_strengths(
+    probes: pd.DataFrame, genes: pd.Index, stage: Stage, permutations: Permutations
 ) -> Array:
-    """Shuffles x tested `genes`: |t| under the comparison's shuffles of the samples.
+    """Permutations x tested `genes`: |t| under the comparison's permutations of the samples.
 
     The t pools the groups' variances. Moving samples between groups of unlike size would hide
     that the smaller one varies more, so there the residuals change sign instead.
@@ -64,11 +64,11 @@ def shuffled_strengths(
     flips = design.is_unbalanced
     for values in map(InMemory, promoter_pieces(probes, genes, stage)):
         usable = np.ones(values.n_probes, dtype=bool)
-        for span in values.spans(rows_per_block(design, len(shuffles))):
-            for block in shuffled_blocks(values, span, design, usable, shuffles):
+        for span in values.spans(rows_per_block(design, len(permutations))):
+            for block in permuted_blocks(values, span, design, usable, permutations):
                 scale = block.beta.for_mean_tests if flips else block.beta
                 parts.append(np.array(np.broadcast_arrays(*scale.mean_fit), np.float32))
-    fits = (Fit(*np.hstack([part[:, at] for part in parts])) for at in range(len(shuffles)))
+    fits = (Fit(*np.hstack([part[:, at] for part in parts])) for at in range(len(permutations)))
     return np.array([np.nan_to_num(np.abs(moderate(fit, 1, None, False).stat)) for fit in fits])
 
 

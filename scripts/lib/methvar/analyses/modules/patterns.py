@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design
 from methvar.analyses.modules.promoters import promoter_pieces
-from methvar.analyses.progression.candidates import Stage
+from methvar.engine.design import Design
+from methvar.engine.stages import Stage
 from methvar.stats.arrays import Array
 from methvar.stats.coordination import (
     Coordination,

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from methvar.analyses.progression.candidates import Stage
-from methvar.analyses.values import values_at
+from methvar.analyses.enrichment.gene_ids import gene_keys
+from methvar.analyses.enrichment.probe_genes import PROMOTER, probe_genes
+from methvar.engine.stages import Stage
+from methvar.engine.values import values_at
 from methvar.errors import InputError, listing
-from methvar.io.disk_matrix import spans
-from methvar.io.gene_ids import gene_keys
-from methvar.io.probe_genes import PROMOTER, probe_genes
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.blocks import spans
 from methvar.stats.deviation import mean_of_observed
 
 UNLABELLED = "unlabelled"

@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.modules.genes import gene_table, largest_component, shuffled_strengths
+from methvar.analyses.enrichment.gene_ids import require_same_kind
+from methvar.analyses.enrichment.gene_symbols import as_annotated, current_symbols
+from methvar.analyses.modules.genes import gene_table, largest_component, permuted_strengths
+from methvar.analyses.modules.network import Network, read_network
 from methvar.analyses.modules.patterns import pattern_table
 from methvar.analyses.modules.promoters import gene_links, promoter_probes
 from methvar.analyses.modules.samples import stage_values
 from methvar.analyses.modules.search import LEVEL, Found, find_modules
-from methvar.analyses.progression.candidates import Stage
+from methvar.engine.design import Settings
+from methvar.engine.stages import Stage
 from methvar.errors import InputError, listing
-from methvar.io.gene_ids import require_same_kind
-from methvar.io.gene_symbols import as_annotated, current_symbols
-from methvar.io.network import Network, read_network
 from methvar.stats.hotspots import Graph, Procedure
 
 # With fewer genes than this many smallest modules, a module is much of the network, not a spot.
 _SMALLEST_NETWORK = 5
-_MOST_SHUFFLES = 200
+_MOST_RELABELLINGS = 200
 
 
 def epimod(
@@ -43,10 +43,10 @@ def epimod(
     searched = genes.loc[keys]
     strengths = searched["t"].abs().to_numpy()
     design, permutations = stage.design, settings["permutations"]
-    shuffles = min(permutations, _MOST_SHUFFLES) * design.can_shuffle
-    moves = design.shuffles(shuffles, np.random.default_rng([seed, 3]))
-    shuffled = partial(shuffled_strengths, probes, keys, stage, moves) if shuffles else None
-    found = find_modules(procedure, strengths, permutations, seed, threads, shuffled)
+    relabellings = min(permutations, _MOST_RELABELLINGS) * design.can_permute
+    moves = design.permutations(relabellings, np.random.default_rng([seed, 3]))
+    permuted = partial(permuted_strengths, probes, keys, stage, moves) if relabellings else None
+    found = find_modules(procedure, strengths, permutations, seed, threads, permuted)
 
     searches = _with_symbols(found.searches, searched["gene"].to_numpy())
     members = _member_table(found, searched)
@@ -74,7 +74,7 @@ def epimod(
         "regions": genes["region"].value_counts().to_dict(),
         "fewest_genes": fewest,
         "seeds": seeds,
-        "shuffles": shuffles,
+        "shuffles": relabellings,
         "flips": design.is_unbalanced,
         "level": LEVEL,
         "threshold": _threshold(found.best_by_chance),

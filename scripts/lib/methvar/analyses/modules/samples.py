@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
-from methvar.analyses.progression.candidates import Stage
+from methvar.engine.stages import Stage
 from methvar.errors import InputError
 from methvar.stats.deviation import mean_of_observed
 

@@ -59,12 +59,12 @@ def find_modules(
     permutations: int,
     seed: int,
     threads: int,
-    shuffled: Callable[[], Array] | None = None,
+    permuted: Callable[[], Array] | None = None,
 ) -> Found:
-    """`values` are the absolute statistics of the graph's genes; `shuffled` gives rows of them.
+    """`values` are the absolute statistics of the graph's genes; `permuted` gives rows of them.
 
     Genes that vary together gather in the network between any two groups. So a module must also
-    beat those found with shuffled samples, and without these it has no `p`.
+    beat those found with permuted samples, and without these it has no `p`.
     """
     graph, seeds = procedure.graph, hotspots.top_seeds(values, procedure.seeds)
     grown = hotspots.search(graph, values, seeds) if len(seeds) else []
@@ -88,8 +88,8 @@ def find_modules(
     chance = chance_scores(procedure, values, permutations * bool(len(tested)), seed, threads)
     p_network = np.where(np.isnan(scores), np.nan, hotspots.family_wise_p(scores, chance))
     p_groups = np.full(len(modules), np.nan)
-    if tested and shuffled:
-        best = in_parallel(procedure.best_excess, list(shuffled()), threads, "shuffling samples")
+    if tested and permuted:
+        best = in_parallel(procedure.best_excess, list(permuted()), threads, "permuting samples")
         excess = np.array([hotspots.excess_weight(modules[at], values) for at in tested])
         p_groups[tested] = hotspots.family_wise_p(excess, np.array(best))
     stand_ins = merged({at: modules[at] for at in sorted(tested, key=lambda at: -scores[at])})

@@ -1,56 +1,20 @@
 """A discovery's top hypervariable probes, and how many of them progress in a later comparison."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.block import Block, mean_t
-from methvar.analyses.comparison.design import Design, Settings
-from methvar.analyses.comparison.from_sheet import build_design
-from methvar.analyses.comparison.methods.registry import chosen_methods
-from methvar.analyses.comparison.observe import observe
-from methvar.analyses.comparison.replicates import require_named_patients
-from methvar.errors import InputError
-from methvar.io.store import Store
+from methvar.engine.block import Block, mean_t
+from methvar.engine.design import Settings
+from methvar.engine.methods.registry import chosen_methods
+from methvar.engine.observe import observe
+from methvar.engine.stages import Stage
 from methvar.stats.arrays import Array
 from methvar.stats.proportions import matched_share, matching_cells
 
 DIRECTIONS = {"hyper": 1, "hypo": -1}
 TopLists = dict[tuple[str, str, int], Array]
-
-
-@dataclass(frozen=True)
-class Stage:
-    """A comparison on its own samples, or on a part of them."""
-
-    store: Store
-    settings: Settings
-    design: Design
-
-    def part(self, keep: Array) -> "Stage":
-        return replace(self, design=self.design.subset(keep))
-
-    def shuffles(self, count: int, rng: np.random.Generator) -> Iterator["Stage"]:
-        """None where labellings are too few; one that a covariate confounds is passed over."""
-        design = self.design
-        for order in design.exchange.draw(count * design.can_shuffle, rng):
-            with suppress(InputError):
-                samples = design.samples.assign(code=design.codes[order])
-                yield replace(self, design=replace(design, samples=samples).checked())
-
-
-def open_stage(store: Store, settings: Settings) -> Stage:
-    design = build_design(settings, store.sheet)
-    require_named_patients(store, design, settings)
-    return Stage(store, settings, design)
-
-
-def open_stages(stores: dict[str, Store], comparisons: dict[str, Settings]) -> dict[str, Stage]:
-    return {name: open_stage(stores[own["cohort"]], own) for name, own in comparisons.items()}
 
 
 class Candidates(NamedTuple):
@@ -77,7 +41,7 @@ def discover(stage: Stage, threads: int, step: int = 1) -> Candidates:
     observed = observe(stage.store, stage.design, methods, describe, threads, step)
     figures, ranked = observed.figures, {}
     for method in methods:
-        rank = observed.outcomes[method.name].rank
+        rank = observed.test_results[method.name].rank
         for direction, sign in DIRECTIONS.items():
             offered = (rank > 0) & (figures[method.scale] > 0) & (sign * figures["shift"] > 0)
             rows = np.flatnonzero(offered)

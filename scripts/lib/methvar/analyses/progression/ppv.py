@@ -8,29 +8,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.comparison.methods.registry import chosen_methods
-from methvar.analyses.progression.candidates import (
-    Candidates,
-    Stage,
-    discover,
-    later_t,
-    tally,
-    top_lists,
-)
+from methvar.analyses.progression.candidates import Candidates, discover, later_t, tally, top_lists
 from methvar.analyses.progression.resampled import DRAWS, progress_draws
-from methvar.analyses.progression.sharing import halvings, people_of
+from methvar.engine.design import Settings
+from methvar.engine.methods.registry import chosen_methods
+from methvar.engine.sharing import halvings, people_of
+from methvar.engine.stages import Stage
 from methvar.errors import InputError
 from methvar.progress import reporting
 from methvar.stats.arrays import Array
 from methvar.stats.proportions import clustered_interval
 
-# Each shuffle repeats the discovery, so on a large matrix it sees about this many of the probes.
-_PROBES_PER_SHUFFLE = 30_000
+# Each permutation repeats the discovery, so on a large matrix it sees about this many probes.
+_PROBES_PER_PERMUTATION = 30_000
 
 
 class _Validation:
-    """One later comparison. Collects a tally per split, and more under shuffled labels."""
+    """One later comparison. Collects a tally per split, and more under permuted labels."""
 
     def __init__(
         self, name: str, discovery: Stage, later: Stage, settings: Settings, seed: int
@@ -46,7 +40,7 @@ class _Validation:
         self.earlier_people, self.people = people_of(discovery, later, settings["shared_ids"])
         self.shared = np.intersect1d(self.earlier_people, self.people)
         self.splits: list[pd.DataFrame] = []
-        self.shuffles: list[pd.DataFrame] = []
+        self.permutations: list[pd.DataFrame] = []
         # One set for all splits, since they draw on the same individuals.
         size = DRAWS, self.people.max() + 1
         self.weights = np.random.default_rng(seed).standard_normal(size, np.float32)
@@ -64,14 +58,14 @@ class _Validation:
         self.draws.append(
             progress_draws(lists, rest, self.places, t, people, self.weights, self.settings["t"])
         )
-        self.shuffles += [tally(candidates, t, self.settings) for candidates in by_chance]
+        self.permutations += [tally(candidates, t, self.settings) for candidates in by_chance]
 
     def table(self, found: Candidates, threads: int) -> pd.DataFrame:
         """Counts are averaged before dividing, so a split weighs by the probes that it offers."""
         published = tally(found, later_t(self.later, self.places, threads), self.settings)
-        split, shuffled = (
+        split, permuted = (
             sum(tallies, 0 * published) / max(len(tallies), 1)
-            for tallies in (self.splits, self.shuffles)
+            for tallies in (self.splits, self.permutations)
         )
         table = pd.DataFrame({"n": np.ceil(split["n"]).astype(int)})
         table["ppv"] = split["progress"] / split["n"]
@@ -83,13 +77,13 @@ class _Validation:
         table["baseline"] = split["random"] / split["n"]
         table["ppv_published"] = published["progress"] / published["n"]
         table["n_published"] = published["n"].astype(int)
-        # The share of a handful of probes, as iEVORA's shuffles select, is no chance level.
-        comparable = shuffled["n"] >= split["n"] / 10
-        table["ppv_shuffled"] = (shuffled["progress"] / shuffled["n"]).where(comparable)
-        as_large = sum(_excess(counts) >= _excess(split) for counts in self.shuffles)
+        # The share of a handful of probes, as iEVORA's permutations select, is no chance level.
+        comparable = permuted["n"] >= split["n"] / 10
+        table["ppv_shuffled"] = (permuted["progress"] / permuted["n"]).where(comparable)
+        as_large = sum(_excess(counts) >= _excess(split) for counts in self.permutations)
         table["shuffled_p"] = np.where(
-            (table["n"] > 0) & bool(self.shuffles),
-            (1 + as_large) / (1 + len(self.shuffles)),
+            (table["n"] > 0) & bool(self.permutations),
+            (1 + as_large) / (1 + len(self.permutations)),
             np.nan,
         )
         return table
@@ -109,15 +103,15 @@ def _validate(
     first = validations[0]
     people, shared, settings = first.earlier_people, first.shared, first.settings
     splits = settings["splits"] if len(shared) else 1
-    splitter, shuffler = np.random.default_rng(seed).spawn(2)
+    splitter, permuter = np.random.default_rng(seed).spawn(2)
     halves = islice(halvings(discovery.design, people, shared, splitter), splits)
     for half in reporting(halves, lambda done: f"split {done} of {splits}"):
         used = np.isin(people, half) | ~np.isin(people, shared)
         with suppress(InputError):
             stage = discovery.part(used)
             found = discover(stage, threads)
-            shuffles = stage.shuffles(-(-settings["shuffles"] // splits), shuffler)
-            by_chance = [discover(shuffled, threads, step) for shuffled in shuffles]
+            permutations = stage.permutations(-(-settings["shuffles"] // splits), permuter)
+            by_chance = [discover(permuted, threads, step) for permuted in permutations]
             for validation in validations:
                 with suppress(InputError):
                     validation.add(used, found, by_chance, threads)
@@ -133,7 +127,7 @@ def progression(
     sharing = defaultdict(list)
     for validation in validations.values():
         sharing[np.isin(validation.earlier_people, validation.shared).tobytes()].append(validation)
-    step = -(-discovery.store.n_probes // _PROBES_PER_SHUFFLE)
+    step = -(-discovery.store.n_probes // _PROBES_PER_PERMUTATION)
     for alike in sharing.values():
         _validate(discovery, alike, step, seed, threads)
 
@@ -152,7 +146,7 @@ def progression(
                 "groups": validation.later.design.labels,
                 "shared_individuals": len(validation.shared),
                 "splits": len(validation.splits),
-                "shuffles": len(validation.shuffles),
+                "shuffles": len(validation.permutations),
                 "common_probes": (validation.places >= 0).sum(),
             }
             for name, validation in validations.items()

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from methvar.analyses.comparison.block import Block
-from methvar.analyses.progression.candidates import DIRECTIONS, Stage, TopLists
-from methvar.analyses.values import values_at
-from methvar.io.disk_matrix import spans
+from methvar.analyses.progression.candidates import DIRECTIONS, TopLists
+from methvar.engine.block import Block
+from methvar.engine.stages import Stage
+from methvar.engine.values import values_at
 from methvar.stats.arrays import Array, quietly, squares
+from methvar.stats.blocks import spans
 
 DRAWS, _VALUES_PER_BLOCK = 400, 2**18
 

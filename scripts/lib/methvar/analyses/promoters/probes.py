@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design
 from methvar.analyses.promoters.rule import rank_tests, strict_tests
+from methvar.engine.design import Design
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import anova

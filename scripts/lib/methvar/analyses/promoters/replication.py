@@ -5,14 +5,14 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.from_sheet import sheet_patients
 from methvar.analyses.promoters.rule import trimeans
-from methvar.analyses.values import values_at
+from methvar.engine.from_sheet import sheet_patients
+from methvar.engine.values import values_at
 from methvar.errors import InputError, listing
-from methvar.io.disk_matrix import spans
 from methvar.io.sheet import Level, Sheet
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, group_codes
+from methvar.stats.blocks import spans
 
 _VALUES_PER_PIECE = 2**20
 _KEYS = ["cohort", "promoter", "gene", "level"]

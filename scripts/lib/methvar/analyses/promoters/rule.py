@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from methvar.analyses.promoters.regions import Promoters
+from methvar.engine.promoters import Promoters
 from methvar.stats import brown
 from methvar.stats.arrays import Array, run_sums
 from methvar.stats.multiple import benjamini_hochberg

@@ -6,22 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.confounding import confounded_batches
-from methvar.analyses.comparison.design import Design, Settings
-from methvar.analyses.comparison.replicates import require_named_patients
 from methvar.analyses.promoters import probes, replication, tables
-from methvar.analyses.promoters.levels import level_design
 from methvar.analyses.promoters.parametric import parametric_table
-from methvar.analyses.promoters.regions import Promoters, promoter_regions
 from methvar.analyses.promoters.rule import Calls, Rule, call_promoters
-from methvar.analyses.values import values_at
+from methvar.engine.confounding import confounded_batches
+from methvar.engine.design import Design, Settings
+from methvar.engine.levels import level_design
+from methvar.engine.promoters import Promoters, promoter_regions
+from methvar.engine.replicates import require_named_patients
+from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
 from methvar.stats.chance import global_p
 
-_SHUFFLES_PER_BATCH = 50
+_PERMUTATIONS_PER_BATCH = 50
 _SMALL_VALUES = 3_000_000
 _COMPARED_VALUES = 500_000
 
@@ -35,18 +35,20 @@ def _count_calls(calls: Calls) -> dict[str, int]:
 def _calls_by_chance(
     call: Callable[[list[Array]], list[Calls]],
     design: Design,
-    shuffles: int,
+    permutations: int,
     seed: int,
     threads: int,
 ) -> pd.DataFrame:
-    orders = design.exchange.draw(shuffles * design.can_shuffle, np.random.default_rng(seed))
-    starts = range(0, len(orders), _SHUFFLES_PER_BATCH)
+    orders = design.exchangeability.draw(
+        permutations * design.can_permute, np.random.default_rng(seed)
+    )
+    starts = range(0, len(orders), _PERMUTATIONS_PER_BATCH)
 
     def count(start: int) -> list[dict[str, int]]:
-        labellings = design.codes[orders[start : start + _SHUFFLES_PER_BATCH]]
+        labellings = design.codes[orders[start : start + _PERMUTATIONS_PER_BATCH]]
         return [_count_calls(calls) for calls in call(list(labellings))]
 
-    rows = [row for batch in in_parallel(count, starts, threads, "shuffles") for row in batch]
+    rows = [row for batch in in_parallel(count, starts, threads, "permutations") for row in batch]
     return pd.DataFrame(rows, columns=["call", "call_published"])
 
 
@@ -86,8 +88,8 @@ def find_promoters(
 
     (calls,) = call([design.codes], every_p=True)
     is_small = len(promoters.rows) * len(design.codes) < _SMALL_VALUES
-    shuffles = settings.get("permutations", 100 if is_small else 40)
-    chance = _calls_by_chance(call, design, shuffles, seed, threads)
+    permutations = settings.get("permutations", 100 if is_small else 40)
+    chance = _calls_by_chance(call, design, permutations, seed, threads)
     figures = probes.probe_figures(store, design, threads)
     table = tables.promoter_table(promoters, calls, labels)
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design
-from methvar.analyses.promoters.regions import Promoters
 from methvar.analyses.promoters.rule import Calls
-from methvar.analyses.values import build_of
+from methvar.engine.design import Design
+from methvar.engine.promoters import Promoters
+from methvar.engine.values import build_of
 from methvar.io.bed import probes_in_sites
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, run_sums

@@ -1,6 +1,6 @@
 """The result tables and columns that a figure may quote, so that a slip shows before any job."""
 
-from methvar.analyses.comparison.methods.registry import METHODS
+from methvar.engine.methods.registry import METHODS
 
 _COLUMNS = {
     "comparisons/summary.tsv": (

@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from methvar.analyses.qc import identity, sex
+from methvar.analyses.qc import identity
 from methvar.analyses.qc.components import associations, components
+from methvar.cohort import sex
 from methvar.io.sheet import Level
 from methvar.io.store import Store
 from methvar.io.tables import read_table

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design
-from methvar.analyses.regions.membership import Regions
+from methvar.engine.design import Design
+from methvar.engine.membership import Regions
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.store import Store, describe_store
 from methvar.stats.arrays import Array

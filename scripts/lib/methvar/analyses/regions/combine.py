@@ -1,4 +1,4 @@
-"""Combining each region's probes by Brown's method, under the real labels and every shuffle."""
+"""Combining each region's probes by Brown's method, under the real labels and every permutation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,56 +6,56 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.block import Block
-from methvar.analyses.comparison.design import Design
-from methvar.analyses.comparison.methods.base import Method, Outcome
-from methvar.analyses.comparison.permute import Chance, pieces, rows_per_block
-from methvar.analyses.comparison.shuffled_block import ShuffledBlock
-from methvar.analyses.regions.membership import Regions
-from methvar.analyses.values import values_at
+from methvar.engine.block import Block
+from methvar.engine.design import Design
+from methvar.engine.membership import Regions
+from methvar.engine.methods.base import Method, TestResult
+from methvar.engine.permute import Chance, pieces, rows_per_block
+from methvar.engine.permuted_block import PermutedBlock
+from methvar.engine.values import values_at
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import brown
 from methvar.stats import region_evidence as evidence
 from methvar.stats.arrays import Array, quietly, zero_filled
 from methvar.stats.permutation_fdr import PooledNull
+from methvar.stats.permuted import Permutations
 from methvar.stats.ranks import Ranked
-from methvar.stats.shuffled import Shuffles
 from methvar.stats.tails import chi2_of_p
 
 # The share of a region's probes that must meet a method's condition besides its q-value.
 PASSING_SHARE = 0.25
 
 
-def _changes(method: Method, block: Block | ShuffledBlock) -> dict[str, Array]:
+def _changes(method: Method, block: Block | PermutedBlock) -> dict[str, Array]:
     return {} if method.design.kind == "several groups" else method.changes(block)
 
 
 class _Sums:
     """One method's sums over the probes of a few regions, as labellings x regions.
 
-    The real labelling is row 0, so that it passes through the same formulas as the shuffles.
+    The real labelling is row 0, so that it passes through the same formulas as the permutations.
     """
 
-    def __init__(self, method: Method, probes: Outcome, labellings: int, regions: int) -> None:
+    def __init__(self, method: Method, probes: TestResult, labellings: int, regions: int) -> None:
         self._method, self._outcome = method, probes
         self.probes = np.zeros(regions)
         self.fisher, self.calibrated, self.passing = np.zeros((3, labellings, regions))
         self.signed: dict[str, Array] = {}
 
-    def add(self, block: Block, shuffled: ShuffledBlock | None, rows: Array, owners: Array) -> None:
-        method, outcome, df = self._method, self._outcome, self._method.score_df
-        p = outcome.screens[0][0][rows]
+    def add(self, block: Block, permuted: PermutedBlock | None, rows: Array, owners: Array) -> None:
+        method, result, df = self._method, self._outcome, self._method.score_df
+        p = result.screens[0][0][rows]
         scores, changes = evidence.score_of(p, df)[None], _changes(method, block)
-        strength = outcome.strength[rows][None]
-        passes = None if outcome.passes is None else outcome.passes[rows]
-        if shuffled is not None:
-            null = method.shuffle(shuffled, outcome)
+        strength = result.strength[rows][None]
+        passes = None if result.passes is None else result.passes[rows]
+        if permuted is not None:
+            null = method.permute(permuted, result)
             scores, strength = (
                 np.vstack([scores, null.scores[0]]),
                 np.vstack([strength, null.strength]),
             )
-            changes = {k: np.vstack([changes[k], x]) for k, x in _changes(method, shuffled).items()}
+            changes = {k: np.vstack([changes[k], x]) for k, x in _changes(method, permuted).items()}
             if passes is not None and null.passes is not None:
                 passes = np.vstack([passes, null.passes])
         tested = ~np.isnan(p)
@@ -91,11 +91,11 @@ class _Sums:
 class _Tally:
     """One method's results for a whole set."""
 
-    def __init__(self, method: Method, regions: int, shuffles: int, agreement: float) -> None:
-        self.method, self._shuffles, self._least_agreement = method, shuffles, agreement
+    def __init__(self, method: Method, regions: int, permutations: int, agreement: float) -> None:
+        self.method, self._permutations, self._least_agreement = method, permutations, agreement
         self._fisher, self._probes, self._agreement, self._scaled = np.full((4, regions), np.nan)
         self._passes, self._direction = np.zeros(regions, bool), np.full(regions, None)
-        self._null, self._counts = PooledNull(shuffles), method.chance_counts(shuffles, 1)
+        self._null, self._counts = PooledNull(permutations), method.chance_counts(permutations, 1)
 
     def add(self, span: slice, sums: _Sums, scale: Array) -> None:
         agreement, tested = sums.agreement(), sums.probes > 0
@@ -106,7 +106,7 @@ class _Tally:
         self._agreement[span], self._passes[span] = agreement[0], passes[0]
         if sums.signed:
             self._direction[span] = np.where(tested, sums.direction(), np.array(None))
-        if self._shuffles and tested.any():
+        if self._permutations and tested.any():
             probes, scale = sums.probes[tested], scale[tested]
             strength = evidence.excess(sums.calibrated[:, tested], probes, scale)
             self._scaled[span][tested] = self._null.add(strength[0], strength[1:])
@@ -114,26 +114,26 @@ class _Tally:
             self._counts.add([chi2_of_p(p)], passes[1:, tested])
 
     @quietly
-    def outcome(self, scale: Array, empirical_scale: Array) -> Outcome:
+    def result(self, scale: Array, empirical_scale: Array) -> TestResult:
         stat = np.where(self._probes > 0, self._fisher, np.nan)
-        outcome = self.method.by_q(stat, evidence.brown_p(stat, self._probes, scale), stat / scale)
-        outcome.selected &= self._passes
-        outcome.columns = {
+        result = self.method.by_q(stat, evidence.brown_p(stat, self._probes, scale), stat / scale)
+        result.selected &= self._passes
+        result.columns = {
             "p_published": evidence.brown_p(stat, self._probes, empirical_scale),
             "agreement": self._agreement,
             "direction": self._direction,
         }
-        return outcome
+        return result
 
-    def chance(self, outcome: Outcome) -> Chance:
-        return Chance.gathered(self.method, outcome, self._null, self._scaled, self._counts)
+    def chance(self, result: TestResult) -> Chance:
+        return Chance.gathered(self.method, result, self._null, self._scaled, self._counts)
 
 
 @dataclass(frozen=True)
 class Combined:
     """`scales` has the variance inflation of Fisher's statistic by each of the two estimates."""
 
-    outcomes: dict[str, Outcome]
+    test_results: dict[str, TestResult]
     chances: dict[str, Chance]
     scales: pd.DataFrame
 
@@ -150,35 +150,37 @@ def combine(
     store: Store,
     regions: Regions,
     methods: Sequence[Method],
-    probe_outcomes: dict[str, Outcome],
-    moves: Shuffles,
+    probe_outcomes: dict[str, TestResult],
+    moves: Permutations,
     agreement: float,
     threads: int,
 ) -> Combined:
-    design, count, shuffles = methods[0].design, len(regions.table), len(moves)
-    tallies = [_Tally(method, count, shuffles, agreement) for method in methods]
-    scales, step = np.empty((count, 2)), rows_per_block(design, shuffles)
+    design, count, permutations = methods[0].design, len(regions.table), len(moves)
+    tallies = [_Tally(method, count, permutations, agreement) for method in methods]
+    scales, step = np.empty((count, 2)), rows_per_block(design, permutations)
 
     def work(span: slice) -> None:
         part = regions.part(span)
         betas, owners = values_at(store, part.rows, design.columns), part.owners
         scales[span] = _scales(betas, design, part.sizes)
-        sums = [_Sums(m, probe_outcomes[m.name], shuffles + 1, len(part.table)) for m in methods]
+        sums = [
+            _Sums(m, probe_outcomes[m.name], permutations + 1, len(part.table)) for m in methods
+        ]
         # A region may be larger than a block, so its sums are gathered over several.
         for chunk in np.array_split(np.arange(len(betas)), max(1, round(len(betas) / step))):
-            for piece in pieces(betas[chunk], np.ones(len(chunk), dtype=bool), shuffles):
+            for piece in pieces(betas[chunk], np.ones(len(chunk), dtype=bool), permutations):
                 at = chunk[piece]
                 block = Block(betas[at], design)
-                shuffled = ShuffledBlock(block, moves, part.rows[at]) if shuffles else None
+                permuted = PermutedBlock(block, moves, part.rows[at]) if permutations else None
                 for own in sums:
-                    own.add(block, shuffled, part.rows[at], owners[at])
+                    own.add(block, permuted, part.rows[at], owners[at])
         for tally, own in zip(tallies, sums, strict=True):
             tally.add(span, own, scales[span].max(axis=1))
 
     in_parallel(work, regions.spans(step), threads, "combining probes")
-    outcomes = {t.method.name: t.outcome(scales.max(axis=1), scales[:, 0]) for t in tallies}
+    test_results = {t.method.name: t.result(scales.max(axis=1), scales[:, 0]) for t in tallies}
     return Combined(
-        outcomes,
-        {t.method.name: t.chance(outcomes[t.method.name]) for t in tallies if shuffles},
+        test_results,
+        {t.method.name: t.chance(test_results[t.method.name]) for t in tallies if permutations},
         pd.DataFrame(scales, columns=["scale_empirical", "scale_rank"]),
     )

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings
-from methvar.analyses.comparison.from_sheet import build_design
-from methvar.analyses.comparison.methods.base import Method
-from methvar.analyses.comparison.methods.registry import chosen_methods
-from methvar.analyses.comparison.observe import observe
-from methvar.analyses.comparison.permute import draw_shuffles
-from methvar.analyses.comparison.run import Comparison, Plan
-from methvar.analyses.comparison.withholding import withheld_methods
 from methvar.analyses.regions.average import average_store
 from methvar.analyses.regions.combine import combine
-from methvar.analyses.regions.membership import ProbeMap, Regions
 from methvar.analyses.regions.sets import match, read_sets, testable
+from methvar.engine.comparison import Comparison, Plan
+from methvar.engine.design import Design, Settings
+from methvar.engine.from_sheet import build_design
+from methvar.engine.membership import ProbeMap, Regions
+from methvar.engine.methods.base import Method
+from methvar.engine.methods.registry import chosen_methods
+from methvar.engine.observe import observe
+from methvar.engine.permute import draw_permutations
+from methvar.engine.withholding import withheld_methods
 from methvar.errors import placed
 from methvar.io.store import Store
 from methvar.progress import logger
@@ -42,7 +42,7 @@ class RegionResults:
     design: Design
     methods: list[Method]
     withheld: dict[str, str]
-    shuffles: int
+    permutations: int
     sets: dict[str, TestedSet]
 
 
@@ -53,11 +53,14 @@ def compare_regions(
     own = settings["regions"]
     intervals = read_sets(store, own)
     design = build_design(settings, store.sheet)
-    methods, moves = chosen_methods(settings, design), draw_shuffles(store, design, settings, seed)
+    methods, moves = (
+        chosen_methods(settings, design),
+        draw_permutations(store, design, settings, seed),
+    )
     withheld = withheld_methods(store, design, methods)
     # On all probes, so that the moderated tests give the comparison's own p-values.
-    outcomes = observe(store, design, methods, lambda block: {}, threads).outcomes
-    tested = np.any([outcome.tested for outcome in outcomes.values()], axis=0)
+    test_results = observe(store, design, methods, lambda block: {}, threads).test_results
+    tested = np.any([result.tested for result in test_results.values()], axis=0)
     every, usable = ProbeMap(store.annotation), ProbeMap(store.annotation[tested])
     sets = {}
     for name, table in intervals.items():
@@ -68,9 +71,9 @@ def compare_regions(
             averages = average_store(store, design, regions, Path(folder))
             plan = Plan(averages, settings | {"permutations": len(moves)}, withheld)
             average = replace(plan.run(seed, threads), both_scales=None)
-        combined = combine(store, regions, methods, outcomes, moves, own["agreement"], threads)
+        combined = combine(store, regions, methods, test_results, moves, own["agreement"], threads)
         chances = {name: combined.chances[name] for name in average.chances}
-        brown = replace(average, outcomes=combined.outcomes, chances=chances)
+        brown = replace(average, test_results=combined.test_results, chances=chances)
         approaches = {"average": average, "brown": brown}
         sets[name] = TestedSet(regions, match(table, every, regions), approaches, combined.scales)
     return RegionResults(settings, store, design, methods, withheld, len(moves), sets)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.promoters.regions import promoter_windows
-from methvar.analyses.regions.membership import ProbeMap, Regions
-from methvar.analyses.values import build_of
+from methvar.engine.design import Settings
+from methvar.engine.membership import ProbeMap, Regions
+from methvar.engine.promoters import promoter_windows
+from methvar.engine.values import build_of
 from methvar.errors import InputError, Problems, listing
 from methvar.io.annotation.genome import CHROMOSOMES
 from methvar.io.bed import read_bed

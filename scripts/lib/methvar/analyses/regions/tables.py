@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison import tables as comparison
-from methvar.analyses.comparison.effects import classes
-from methvar.analyses.comparison.methods.base import Method
-from methvar.analyses.comparison.run import Comparison
+from methvar.analyses.comparisons import tables as comparison
 from methvar.analyses.regions.combine import PASSING_SHARE
 from methvar.analyses.regions.run import RegionResults, TestedSet
 from methvar.analyses.regions.sets import ISLAND_GAP, MOST_PROBES
-from methvar.analyses.values import build_of
+from methvar.engine.comparison import Comparison
+from methvar.engine.effects import classes
+from methvar.engine.methods.base import Method
+from methvar.engine.values import build_of
 from methvar.io.tables import in_chunks
 from methvar.stats.region_average import PROBE_MISSING, SAMPLE_MISSING
 
@@ -63,22 +63,22 @@ def region_chunks(
 
 
 def _hits(regions: pd.DataFrame, approach: str, result: Comparison, method: Method) -> pd.DataFrame:
-    outcome = result.outcomes[method.name]
+    test_result = result.test_results[method.name]
     several = result.design.kind == "several groups"
     tests = {
         "class": None if several else classes(regions, method.scale),
-        "direction": outcome.columns.get("direction"),
-        "agreement": outcome.columns.get("agreement", np.nan),
-        "p": outcome.p,
-        "q": outcome.q,
+        "direction": test_result.columns.get("direction"),
+        "agreement": test_result.columns.get("agreement", np.nan),
+        "p": test_result.p,
+        "q": test_result.q,
         "perm_fdr": result.perm_fdr(method.name),
         "significant": result.significant(method.name),
     }
     table = regions.assign(**tests)
     table.insert(1, "approach", approach)
     table.insert(2, "method", method.name)
-    table.insert(3, "rank", pd.array(outcome.rank, dtype="Int32"))
-    table = table[outcome.selected].astype({"class": "str", "direction": "str"})
+    table.insert(3, "rank", pd.array(test_result.rank, dtype="Int32"))
+    table = table[test_result.selected].astype({"class": "str", "direction": "str"})
     return table.sort_values("rank")
 
 
@@ -155,7 +155,7 @@ def facts(results: RegionResults) -> dict[str, Any]:
         "build": build_of(results.store),
         "kind": design.kind,
         "groups": design.sizes,
-        "shuffles": results.shuffles,
+        "shuffles": results.permutations,
         "withheld": results.withheld,
         "methods": {
             method.name: {"title": method.title, "finds": method.finds, "scale": method.scale}

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.simulations.noise import Noise
 from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.trial import Row, Run, Trial, discoveries, example_table, run_all
+from methvar.engine.design import Settings
 from methvar.stats.arrays import Array
 from methvar.stats.scales import m_to_beta
 
@@ -52,11 +52,11 @@ def _rows(trial: Trial, experiment: str, scenario: str, values: dict[tuple, floa
 def _null(trial: Trial, scenario: str, betas: Array, outliers: int = 0) -> list[Row]:
     errors: dict[tuple, float] = {}
     ranked = {}
-    for method, outcome in trial.test(betas).items():
-        p = outcome.p[outcome.tested]
+    for method, result in trial.test(betas).items():
+        p = result.p[result.tested]
         errors |= {(method, "false_positive_rate", level): (p < level).mean() for level in LEVELS}
         for top in np.unique(np.linspace(0, 2.5 * outliers, 21).astype(int))[1:]:
-            ranked[method, "outliers_found", top] = (outcome.rank[-outliers:] <= top).mean()
+            ranked[method, "outliers_found", top] = (result.rank[-outliers:] <= top).mean()
     return _rows(trial, "unchanged", scenario, errors) + _rows(trial, "ranks", scenario, ranked)
 
 
@@ -65,10 +65,10 @@ def _models(trial: Trial, probes: int, rng: np.random.Generator) -> list[Row]:
     rows = _null(trial, "no outliers", draw(probes, SIZE, 0, None, rng)[0])
     rows += _null(trial, "outliers", draw(probes, SIZE, outliers, None, rng)[0], outliers)
     betas, variable = draw(probes, SIZE, outliers, RATIOS["twofold"], rng)
-    for method, outcome in trial.test(betas).items():
-        cuts = np.quantile(outcome.rank[~variable], _FALSE_POSITIVE_RATES)
+    for method, result in trial.test(betas).items():
+        cuts = np.quantile(result.rank[~variable], _FALSE_POSITIVE_RATES)
         for rate, cut in zip(_FALSE_POSITIVE_RATES, cuts, strict=True):
-            curves[method, "power", rate] = (outcome.rank[variable] < cut).mean()
+            curves[method, "power", rate] = (result.rank[variable] < cut).mean()
     return rows + _rows(trial, "roc", "twofold", curves)
 
 
@@ -81,8 +81,8 @@ def _power(trial: Trial, probes: int, scenario: str, rng: np.random.Generator) -
     betas, variable = draw(GRID_PROBES * probes, trial.size, outliers, RATIOS[scenario], rng)
     values = {
         (method, measure, np.nan): value
-        for method, outcome in trial.test(betas).items()
-        for measure, value in discoveries(outcome.selected, variable).items()
+        for method, result in trial.test(betas).items()
+        for measure, value in discoveries(result.selected, variable).items()
     }
     return _rows(trial, "sizes", scenario, values)
 
@@ -101,7 +101,7 @@ def _runs(settings: Settings, noise: Noise | None) -> Iterator[Run]:
 def simulate(
     settings: Settings, seed: int, threads: int, noise: Noise | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    outcomes = run_all(list(_runs(settings, noise)), seed, threads)
+    test_results = run_all(list(_runs(settings, noise)), seed, threads)
     betas, _ = draw(settings["probes"], SIZE, 2, RATIOS["fivefold"], np.random.default_rng(seed))
     shown = {"no change": len(betas) // 4 * 2, "one outlier": -2, "fivefold variance": 0}
-    return summarise(outcomes, shares=True), example_table(betas, shown)
+    return summarise(test_results, shares=True), example_table(betas, shown)

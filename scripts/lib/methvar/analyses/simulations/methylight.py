@@ -117,9 +117,9 @@ def _rates(case: Case, runs: int, key: list[int], pool: ThreadPoolExecutor) -> p
         [(own, case.scenario, case.samples, method, case.measure) for own, method in chunks[0]],
         columns=["experiment", "scenario", "samples", "method", "measure"],
     )
-    outcomes = cells.astype("category").loc[cells.index.repeat(runs)].reset_index(drop=True)
-    outcomes["value"] = np.concatenate([chunk[cell] for cell in chunks[0] for chunk in chunks])
-    return summarise(outcomes).astype(cells.dtypes.to_dict())
+    test_results = cells.astype("category").loc[cells.index.repeat(runs)].reset_index(drop=True)
+    test_results["value"] = np.concatenate([chunk[cell] for cell in chunks[0] for chunk in chunks])
+    return summarise(test_results).astype(cells.dtypes.to_dict())
 
 
 def _examples(rng: np.random.Generator) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
+from methvar.engine.design import Settings
 from methvar.errors import InputError, placed
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store

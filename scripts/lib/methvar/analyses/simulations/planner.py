@@ -5,9 +5,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
-from methvar.analyses.comparison.methods.registry import BY_DEFAULT, METHODS
-from methvar.analyses.comparison.permute import Tallies
 from methvar.analyses.simulations.noise import Noise
 from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.trial import (
@@ -18,6 +15,9 @@ from methvar.analyses.simulations.trial import (
     example_table,
     run_all,
 )
+from methvar.engine.design import Settings
+from methvar.engine.methods.registry import BY_DEFAULT, METHODS
+from methvar.engine.permute import Tallies
 from methvar.io.store import InMemory
 from methvar.stats.arrays import Array, zero_filled
 
@@ -37,17 +37,17 @@ def plant(betas: Array, settings: Settings, rng: np.random.Generator) -> Array:
 def _run(trial: Trial, noise: Noise, settings: Settings, rng: np.random.Generator) -> list[Row]:
     betas = noise.draw(trial.size, rng)
     planted = plant(betas, settings, rng)
-    outcomes = trial.test(betas)
-    shuffles = trial.design.shuffles(settings["permutations"], rng)
-    tallies = Tallies(trial.design, trial.methods, outcomes, shuffles)
-    tallies.shuffle(InMemory(betas), 1)
+    test_results = trial.test(betas)
+    permutations = trial.design.permutations(settings["permutations"], rng)
+    tallies = Tallies(trial.design, trial.methods, test_results, permutations)
+    tallies.permute(InMemory(betas), 1)
     chances = tallies.finish()
     return [
         {"experiment": "plan", "scenario": kind, "samples": trial.size}
         | {"method": method, "measure": measure, "value": value}
-        for method, outcome in outcomes.items()
+        for method, result in test_results.items()
         for kind, kept in {"selected": True, "significant": chances[method].fdr <= FDR}.items()
-        for measure, value in discoveries(outcome.selected & kept, planted).items()
+        for measure, value in discoveries(result.selected & kept, planted).items()
     ]
 
 

@@ -9,13 +9,13 @@ from methvar.stats.proportions import wilson_interval
 
 
 @quietly
-def summarise(outcomes: pd.DataFrame, shares: bool = False) -> pd.DataFrame:
+def summarise(test_results: pd.DataFrame, shares: bool = False) -> pd.DataFrame:
     """The mean `value` of the rows that agree in every other column, with its 95% interval.
 
     That is Wilson's for outcomes of 0 or 1, and Student's if they are `shares` of many probes.
     """
-    keys = list(outcomes.columns.drop("value"))
-    values = outcomes.groupby(keys, sort=False, dropna=False, observed=True)["value"]
+    keys = list(test_results.columns.drop("value"))
+    values = test_results.groupby(keys, sort=False, dropna=False, observed=True)["value"]
     table = values.agg(["mean", "std", "count"])
     mean, sd, runs = table.to_numpy(float).T
     half = special.stdtrit(runs - 1, 0.975) * sd / np.sqrt(runs)

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.simulations import diffvar, methylight, planner, variability
 from methvar.analyses.simulations.noise import Noise
+from methvar.engine.design import Settings
 from methvar.io.store import Store
 
 _KINDS = {

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Design, Settings
-from methvar.analyses.comparison.methods.base import Method, Outcome
-from methvar.analyses.comparison.methods.registry import METHODS
-from methvar.analyses.comparison.observe import observe
-from methvar.config.schema import with_defaults
+from methvar.engine.design import Design, Settings
+from methvar.engine.methods.base import Method, TestResult
+from methvar.engine.methods.registry import METHODS
+from methvar.engine.observe import observe
 from methvar.io.store import InMemory
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
+from methvar.workflow.study.schema import with_defaults
 
 Row = dict[str, Any]
 Run = Callable[[np.random.Generator], list[Row]]
@@ -37,8 +37,8 @@ class Trial:
         for label, (name, options) in variants.items():
             self.methods.append(METHODS[name](defaults[name] | options, self.design, label))
 
-    def test(self, betas: Array) -> dict[str, Outcome]:
-        return observe(InMemory(betas), self.design, self.methods, lambda _: {}, 1).outcomes
+    def test(self, betas: Array) -> dict[str, TestResult]:
+        return observe(InMemory(betas), self.design, self.methods, lambda _: {}, 1).test_results
 
 
 def discoveries(found: Array, planted: Array) -> dict[str, float]:

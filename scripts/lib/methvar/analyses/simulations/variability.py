@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.comparison.design import Settings
 from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.trial import Row, Trial, discoveries, example_table, run_all
+from methvar.engine.design import Settings
 from methvar.stats.arrays import Array
 
 # The share of cases that change: 50, 20 and 3 of the paper's 50.
@@ -38,9 +38,9 @@ def draw(probes: int, size: int, rng: np.random.Generator) -> tuple[Array, Array
 
 def _run(trial: Trial, probes: int, rng: np.random.Generator) -> list[Row]:
     betas, types = draw(probes, trial.size, rng)
-    outcomes, screen = trial.test(betas), trial.methods[list(_TESTS).index(_SCREEN)]
-    found = {label: outcome.selected for label, outcome in outcomes.items()}
-    found |= {"iEVORA": found[_SCREEN], _SCREEN: outcomes[_SCREEN].q < screen.options["q"]}
+    test_results, screen = trial.test(betas), trial.methods[list(_TESTS).index(_SCREEN)]
+    found = {label: result.selected for label, result in test_results.items()}
+    found |= {"iEVORA": found[_SCREEN], _SCREEN: test_results[_SCREEN].q < screen.options["q"]}
     rows = []
     for method, selected in found.items():
         values = {("all", k): v for k, v in discoveries(selected, types >= 0).items()}

@@ -1,0 +1,145 @@
+"""A classifier in plain sentences."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from methvar.analyses.classifiers.results import MODEL_TITLES, classifier_table, evaluation_title
+from methvar.io.results import Results
+from methvar.render.words import count, number, percent, plural, series
+
+_FEW_SAMPLES = 10
+_COLUMNS = ("auc", "pr_auc", "f1", "accuracy", "calls")
+
+
+def _metrics(results: Results) -> pd.DataFrame:
+    return classifier_table(results, "metrics").set_index(
+        ["evaluation", "model", "level", "metric"]
+    )
+
+
+def _figures(results: Results, evaluation: str, model: str = "xgboost") -> pd.DataFrame:
+    """By level and metric."""
+    return _metrics(results).xs(evaluation).xs(model).sort_index()
+
+
+def _estimate(row: pd.Series) -> str:
+    interval = "" if pd.isna(row["low"]) else f" ({number(row['low'])}–{number(row['high'])})"
+    return number(row["value"]) + interval
+
+
+def _accuracy(results: Results, evaluation: str, sizes: dict[str, int]) -> str:
+    accuracy = _figures(results, evaluation).loc["all", "value"]["accuracy"]
+    return (
+        f"{evaluation_title(evaluation)}: the most probable level is right for "
+        f"{percent(accuracy)} of {plural(sum(sizes.values()), 'sample')}, where always "
+        f"naming the commonest gives {percent(max(sizes.values()) / sum(sizes.values()))}."
+    )
+
+
+def _performance(results: Results, evaluation: str, sizes: dict[str, int]) -> str:
+    found = _figures(results, evaluation)
+    overall, aucs = found.loc["all", "value"], found.xs("auc", level="metric").loc[list(sizes)]
+    text = f"{evaluation_title(evaluation)}: "
+    if overall["called"]:
+        right = percent(overall["accuracy_called"])
+        text += f"{percent(overall['called'])} get a call, and {right} of calls are right."
+    else:
+        text += "every call is withheld."
+    if known := [
+        f"{level} {_estimate(row)}" for level, row in aucs.iterrows() if row.notna().any()
+    ]:
+        text += f" AUC, with 95% interval: {series(known)}."
+    if unclear := list(aucs.index[aucs["low"] <= 0.5]):
+        text += f" Not clearly better than chance for {series(unclear)}."
+    if absent := [level for level, size in sizes.items() if not size]:
+        text += (
+            f" The cohort has no {series(absent)} sample, so only false calls are measured there."
+        )
+    return text + ("" if known else " With one level present, there is no AUC.")
+
+
+def _comparison(results: Results) -> str:
+    own, net, published = (
+        _figures(results, *which).loc[("all", "auc")]
+        for which in (["nested_cv"], ["nested_cv", "elastic_net"], ["cv_published"])
+    )
+    return (
+        f"The mean AUC is {_estimate(own)}, against {_estimate(net)} for an elastic net on the "
+        f"same folds. The paper's way of validating, which selects CpGs on all samples first and "
+        f"so tends to flatter, gives {number(published['value'])}."
+    )
+
+
+def _panel(results: Results) -> str:
+    table, parts = classifier_table(results, "cpgs"), []
+    for level, rows in table.groupby("level", sort=False):
+        names = list(rows["candidate"].unique())
+        if rows["kind"].iloc[0] == "promoter":
+            parts.append(f"for {level}, the promoter{'s' * (len(names) > 1)} of {series(names)}")
+        else:
+            parts.append(f"for {level}, {plural(len(names), 'single CpG')}")
+    text = f"The model reads {plural(results.facts['cpgs'], 'CpG')}: {'; '.join(parts)}."
+    if "rule" in results.facts["settings"] and (table["kind"] == "cpg").any():
+        text += " Single CpGs stand in where a level has no specific promoter to use."
+    return text
+
+
+def _unscored(results: Results) -> Iterator[str]:
+    table = classifier_table(results, "predictions")
+    for cohort, rows in table[table["role"] == "predict"].groupby("cohort", sort=False):
+        tally = [f"{count(n)} {level}" for level, n in rows["call"].value_counts().items()]
+        tally += [
+            f"{count(n)} withheld ({why})" for why, n in rows["withheld"].value_counts().items()
+        ]
+        text = (
+            f"In {cohort}, {plural(len(rows), 'sample')} outside the evaluation: {series(tally)}."
+        )
+        foreign = rows[rows["truth"].notna() & ~rows["truth"].isin(results.facts["groups"])]
+        if len(foreign):
+            text += (
+                f" Of the {count(len(foreign))} whose level the model never saw, "
+                f"{count(foreign['call'].count())} got a call, which must be wrong."
+            )
+        yield text
+    for cohort, rows in table[table["role"] == "trained_on"].groupby("cohort", sort=False):
+        yield (
+            f"In {cohort}, {plural(len(rows), 'sample')} had the values of a training sample. "
+            "Such calls are no evidence of accuracy."
+        )
+
+
+def _evaluations(results: Results) -> dict[str, dict[str, int]]:
+    return {"nested_cv": results.facts["groups"], **results.facts["tests"]}
+
+
+def headline(results: Results) -> list[str]:
+    sentences = [_accuracy(results, *evaluation) for evaluation in _evaluations(results).items()]
+    groups = results.facts["groups"].items()
+    if small := [f"{level} ({n})" for level, n in groups if n < _FEW_SAMPLES]:
+        sentences.append(
+            f"There are few training samples of {series(small)}: those figures are uncertain "
+            "whatever their intervals say."
+        )
+    return sentences
+
+
+def findings(results: Results) -> list[str]:
+    nested, *tests = (_performance(results, *entry) for entry in _evaluations(results).items())
+    rest = [_panel(results), *_unscored(results)]
+    return [*headline(results), nested, _comparison(results), *tests, *rest]
+
+
+def metric_rows(results: Results) -> dict[str, list[list[str]]]:
+    """By evaluation: model, level, then the columns of the report's table."""
+    tables: dict[str, list[list[str]]] = {}
+    for (evaluation, model, level), rows in _metrics(results).groupby(level=[0, 1, 2], sort=False):
+        found = rows.droplevel([0, 1, 2])
+        cells = {metric: _estimate(row) for metric, row in found.iterrows()}
+        if "called" in cells:
+            cells["calls"] = ", ".join(map(percent, found["value"][["called", "accuracy_called"]]))
+        names = [MODEL_TITLES[model], "Overall" if level == "all" else level]
+        tables.setdefault(evaluation_title(evaluation), []).append(
+            [*names, *(cells.get(metric, "") for metric in _COLUMNS)]
+        )
+    return tables

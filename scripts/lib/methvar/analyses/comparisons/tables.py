@@ -1,0 +1,222 @@
+"""The result tables of a comparison."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.engine.block import Block
+from methvar.engine.comparison import Comparison
+from methvar.engine.confounding import confounded_batches
+from methvar.engine.design import FEWEST_LABELLINGS, REPEATS
+from methvar.engine.effects import classes, ratio_column
+from methvar.engine.methods.base import Method
+from methvar.stats.arrays import Array, zero_filled
+from methvar.stats.proportions import Overlap, chance_overlap
+
+TOP_HITS = 10
+_ROWS_PER_CHUNK = 10_000
+_PROFILES_PER_METHOD = 3
+_LARGEST_OVERLAP_LIST = 10_000
+
+
+def _in_chunks(rows: Array) -> list[Array]:
+    """At least one, for the header. A whole table at once would double the job's memory."""
+    return np.split(rows, range(_ROWS_PER_CHUNK, len(rows), _ROWS_PER_CHUNK))
+
+
+def _method_columns(result: Comparison, name: str, rows: Array) -> dict[str, Any]:
+    test_result = result.test_results[name]
+    rank = test_result.rank[rows]
+    return {
+        "stat": test_result.stat[rows],
+        "p": test_result.p[rows],
+        "q": test_result.q[rows],
+        "rank": pd.arrays.IntegerArray(zero_filled(rank).astype(np.int32), np.isnan(rank)),
+        "selected": test_result.selected[rows],
+        "perm_fdr": result.perm_fdr(name)[rows],
+        "significant": result.significant(name, rows),
+    }
+
+
+def probe_table(result: Comparison, rows: Array | None = None) -> pd.DataFrame:
+    rows = np.arange(len(result.effects)) if rows is None else rows
+    columns = dict(result.effects.iloc[rows].items())
+    if result.both_scales is not None:
+        columns["both_scales"] = result.both_scales[rows]
+    for name, test_result in result.test_results.items():
+        own = _method_columns(result, name, rows)
+        own |= {key: values[rows] for key, values in test_result.columns.items()}
+        columns |= {f"{name}_{key}": values for key, values in own.items()}
+    return pd.DataFrame(columns, copy=False)
+
+
+def probe_chunks(result: Comparison) -> Iterator[pd.DataFrame]:
+    return (probe_table(result, rows) for rows in _in_chunks(np.arange(len(result.effects))))
+
+
+def _selected_rows(result: Comparison, method: Method) -> Array:
+    test_result = result.test_results[method.name]
+    rows = np.flatnonzero(test_result.selected)
+    return rows[np.argsort(test_result.rank[rows])]
+
+
+def _hits(result: Comparison, method: Method, rows: Array) -> pd.DataFrame:
+    own = pd.DataFrame(_method_columns(result, method.name, rows), rows).drop(columns="selected")
+    effects = result.effects.iloc[rows].drop(columns="status")
+    lead = pd.DataFrame({"rank": own.pop("rank"), "probe": effects.pop("probe")})
+    lead.insert(0, "method", method.name)
+    several = result.design.kind == "several groups"
+    lead["class"] = None if several else classes(effects, method.scale)
+    return pd.concat([lead, effects, own], axis=1)
+
+
+def hit_chunks(result: Comparison) -> Iterator[pd.DataFrame]:
+    for method in result.methods:
+        for rows in _in_chunks(_selected_rows(result, method)):
+            yield _hits(result, method, rows)
+
+
+def top_hits(result: Comparison) -> pd.DataFrame:
+    """Each method's best: significant probes first, then the other selected ones."""
+    tops = []
+    for method in result.methods:
+        rows = _selected_rows(result, method)
+        others = ~result.significant(method.name, rows).to_numpy(bool, na_value=False)
+        tops.append(_hits(result, method, rows[np.argsort(others, kind="stable")[:TOP_HITS]]))
+    return pd.concat(tops)
+
+
+def summary_table(result: Comparison) -> pd.DataFrame:
+    rows = []
+    for method in result.methods:
+        name, test_result = method.name, result.test_results[method.name]
+        selected = test_result.selected.sum()
+        row = {"method": name, "tested": test_result.tested.sum(), "selected": selected}
+        if chance := result.chances.get(name):
+            halves = [
+                test_result.selected & (f <= result.settings["fdr"]) for f in chance.half_fdrs
+            ]
+            significant = result.significant(name)
+            wider = result.effects[ratio_column(method.scale)].to_numpy() > 0
+            row |= {
+                "chance_median": np.median(chance.counts),
+                "chance_95": np.quantile(chance.counts, 0.95),
+                "global_p": chance.global_p,
+                "significant": significant.sum(),
+                "significant_hypervariable": significant[wider].sum(),
+                "significant_first_half": halves[0].sum(),
+                "significant_second_half": halves[1].sum(),
+            }
+            if method.tests_variance and result.both_scales is not None:
+                row["significant_both_scales"] = significant[result.both_scales].sum()
+        row |= {
+            "permutations": result.permutations if chance else 0,
+            "pi0": test_result.facts.get("pi0"),
+        }
+        rows.append(row)
+    columns = ["method", "tested", "selected", "chance_median", "chance_95", "global_p"]
+    columns += [
+        "significant",
+        "significant_hypervariable",
+        "significant_both_scales",
+        "significant_first_half",
+        "significant_second_half",
+    ]
+    return pd.DataFrame(rows, columns=[*columns, "permutations", "pi0"]).astype({"pi0": float})
+
+
+def chance_table(result: Comparison) -> pd.DataFrame:
+    counts = {name: chance.counts for name, chance in result.chances.items()}
+    table = pd.DataFrame({"shuffle": np.arange(1, result.permutations + 1), **counts})
+    return (
+        table.reindex(columns=["shuffle", *result.test_results]) if result.permutations else table
+    )
+
+
+def overlap_table(result: Comparison) -> pd.DataFrame:
+    """The top of each pure test of variability against the top of each pure test of the mean."""
+    by_subject = ([m.name for m in result.methods if m.finds == x] for x in ("variability", "mean"))
+    rows = []
+    for names in product(*by_subject):
+        ranks = np.stack([result.test_results[name].rank for name in names])
+        ranks = ranks[:, ~np.isnan(ranks).any(axis=0)]
+        total = ranks.shape[1]
+        top = result.settings.get("overlap_top", min(_LARGEST_OVERLAP_LIST, total // 10))
+        if top := min(top, total):
+            shared = len(np.intersect1d(*np.argsort(ranks, axis=1)[:, :top]))
+            rows.append([*names, top, shared, *chance_overlap(shared, top, top, total)])
+    return pd.DataFrame(rows, columns=["method", "against", "top", "shared", *Overlap._fields])
+
+
+def type_table(result: Comparison) -> pd.DataFrame:
+    """How many probes have each type of variability, and how many of those are significant."""
+    if "type" not in result.effects:
+        return pd.DataFrame(columns=["type", "probes", "significant"])
+    types = result.effects["type"]
+    table = types.value_counts(sort=False).rename("probes").to_frame()
+    table["significant"] = np.nan
+    if "bartlett" in result.chances:
+        significant = result.significant("bartlett").to_numpy(bool)
+        table["significant"] = types[significant].value_counts(sort=False)
+    return table.reset_index()
+
+
+def sample_table(result: Comparison) -> pd.DataFrame:
+    design = result.design
+    table = design.samples.filter(["exposure"]).rename_axis("sample").reset_index()
+    table.insert(1, "group", design.groups)
+    return table
+
+
+def profile_table(result: Comparison, top: pd.DataFrame) -> pd.DataFrame:
+    """Every sample's value at the first few of `top_hits`, as measured and as tested."""
+    tables = [pd.DataFrame(columns=["probe", "sample", "beta", "adjusted_beta"])]
+    for row in top.groupby("method").head(_PROFILES_PER_METHOD).index.unique():
+        betas = result.store.read(slice(row, row + 1))[:, result.design.columns]
+        scale = Block(betas, result.design).beta
+        profile = {"probe": result.store.probes[row], "sample": result.design.samples.index}
+        profile |= {"beta": scale.raw[:, 0], "adjusted_beta": scale.adjusted[:, 0]}
+        if result.design.kind == "an exposure":
+            profile["curve"] = scale.adjusted[:, 0] - scale.parts[1][:, 0]
+        tables.append(pd.DataFrame(profile))
+    return pd.concat(tables[1:] or tables)
+
+
+def facts(result: Comparison) -> dict[str, Any]:
+    """What the figures and the report need to know besides the tables."""
+    design = result.design
+    return {
+        "settings": result.settings,
+        "simulated": result.store.simulated,
+        "kind": design.kind,
+        "groups": design.sizes,
+        "adjusted": design.matrix.shape[1] > design.tested + 1,
+        "repeats": len(design.left_out.get(REPEATS, [])),
+        "account": design.account,
+        "samples_left_out": design.left_out,
+        "notes": design.notes,
+        "confounding": confounded_batches(design, result.store.sheet, result.settings),
+        "probes": result.effects["status"].value_counts(sort=False).to_dict(),
+        "shuffles": result.permutations,
+        "labelling_retained": round(result.retained, 3),
+        "withheld": result.withheld,
+        "skew_allowance": max(method.allowance for method in result.methods),
+        "within_sexes": design.within_sexes,
+        "curved": design.curve.size > 0,
+        "labellings": min(design.exchangeability.labellings, 10**9),
+        "fewest_labellings": FEWEST_LABELLINGS,
+        "methods": {
+            method.name: {
+                "title": method.title,
+                "finds": method.finds,
+                "scale": method.scale,
+                "description": method.description,
+                "citation": method.citation,
+                **result.test_results[method.name].facts,
+            }
+            for method in result.methods
+        },
+    }

@@ -1,0 +1,215 @@
+"""An enrichment in plain sentences."""
+
+import pandas as pd
+
+from methvar.analyses.enrichment.results import enrichment_table, of_lead
+from methvar.analyses.enrichment.text_symbols import about_symbols
+from methvar.io.results import Results
+from methvar.render.words import count, number, p_value, percent, plural, series, some
+
+ALPHA = 0.05
+SCOPES = {"all": "all probes", "promoter": "promoters", "body": "gene bodies"}
+_NAMED, _HEADLINED, _ROWS = 5, 3, 12
+_WITHHELD = {
+    "mean": "Shifts of the mean are not tested: one group varies much more, and with so few "
+    "samples its skewness would pass for a shift.",
+    "variability": "Shifts of variability are not tested: the groups differ in sequencing depth.",
+}
+
+
+def class_words(name: str) -> str:
+    return name.replace("_", ", ")
+
+
+def _kind(name: str) -> str:
+    return "" if name == "all" else f"{class_words(name)} "
+
+
+def _expected(amount: float) -> str:
+    return "under 0.1" if 0 < amount < 0.05 else number(amount, 1)
+
+
+def _enriched(table: pd.DataFrame) -> pd.DataFrame:
+    return table[(table["q"] < ALPHA) & (table["fold"] > 1)]
+
+
+def _beyond_matched(over: pd.DataFrame) -> pd.Series:
+    return (over["q_matched"] < ALPHA) & (over["inside"] > over["expected_matched"])
+
+
+def _overlaps(over: pd.DataFrame, further: bool) -> str:
+    """Of the enriched sets of one list of hits; `further` if some were told before."""
+    name, hits = over[["class", "hits"]].iloc[0]
+    subject = f"The {plural(hits, f'{_kind(name)}hit')} {'is' if hits == 1 else 'are'}"
+    beyond = _beyond_matched(over)
+
+    def named(part: pd.DataFrame) -> str:
+        return some(
+            [
+                f"{row.label} ({plural(row.inside, 'hit')}; {_expected(row.expected)} expected, "
+                f"{_expected(row.expected_matched)} matched)"
+                for row in part.itertuples()
+            ],
+            _NAMED,
+        )
+
+    verdicts = {
+        "Also against probes matched for methylation": over[beyond],
+        "Not clearly more than matched probes": over[~beyond],
+    }
+    parts = [f"{verdict}: {named(part)}." for verdict, part in verdicts.items() if len(part)]
+    sets = plural(len(over), "further set" if further else "set")
+    return f"{subject} enriched in {sets} of probes. {' '.join(parts)}"
+
+
+def _probe_sets(results: Results) -> list[str]:
+    table = of_lead(results, "probe_sets.tsv")
+    biological = table[table["collection"] != "artefact"]
+    over = _enriched(biological)
+    # A wider list has more power, so it is told for the sets that no narrower one finds.
+    depth = over["class"].str.count("_") + (over["class"] != "all")
+    over = over.assign(
+        new=depth == depth.groupby([over["collection"], over["set"]]).transform("max")
+    )
+    lists = over.loc[depth.sort_values(ascending=False, kind="stable").index].groupby(
+        "class", sort=False
+    )
+    sentences = [
+        _overlaps(rows[rows["new"]].sort_values("p"), not rows["new"].all())
+        for _, rows in lists
+        if rows["new"].any()
+    ]
+    if len(biological) and not sentences:
+        sentences.append("No class of hits is enriched in a set of probes.")
+    if len(flagged := table[(table["collection"] == "artefact") & (table["class"] == "all")]):
+        parts = series(
+            f"{count(row.inside)} {row.set} ({number(row.expected, 1)} expected)"
+            for row in flagged.itertuples()
+        )
+        excess = len(_enriched(flagged))
+        verdict = "more than chance gives: filter them and run again" if excess else "no excess"
+        sentences.append(f"Problem probes among the hits: {parts}. That is {verdict}.")
+    return sentences
+
+
+def _gene_sets(results: Results) -> str:
+    if not results.table("resources.tsv").query("kind == 'gene sets'")["sets_tested"].any():
+        settings = results.facts["settings"]
+        return (
+            f"No gene set was tested: none has {settings['min_genes']} to {settings['max_genes']} "
+            "genes with a tested probe. Change `min_genes` or `max_genes`."
+        )
+    table = of_lead(results, "gene_sets.tsv.gz")
+    found = table[table["q"] < ALPHA].drop_duplicates(["collection", "set"])
+    plain = table[table["q_published"] < ALPHA].drop_duplicates(["collection", "set"])
+    published = (
+        f"The plain Fisher test, which favours genes with many probes, gives {len(plain):,}."
+    )
+    if found.empty:
+        return (
+            "No gene set is enriched once probes per gene and clusters of genes are allowed for. "
+            + published
+        )
+    parts = [
+        f"{row['label']} ({plural(row['inside'], 'gene')} with {_kind(row['class'])}hits against "
+        f"{_expected(row['expected'])}, in {SCOPES[row['scope']]}; q = {p_value(row['q'])})"
+        for _, row in found.iterrows()
+    ]
+    return f"Enriched gene sets: {some(parts, _NAMED)}. {published}"
+
+
+def _shifts(results: Results) -> list[str]:
+    table = enrichment_table(results, "shifts.tsv")
+    if table.empty or not results.facts["shuffles"]:
+        return []
+    tested = table.groupby("statistic")["p_adjusted"].count()
+    withheld = [_WITHHELD[str(name)] for name, sets in tested.items() if not sets]
+    if not tested.any():
+        return withheld
+    found = table[table["p_adjusted"] <= ALPHA].sort_values("shift", key=abs, ascending=False)
+    parts = [
+        f"{row.label} ({row.statistic} {'up' if row.shift > 0 else 'down'} by "
+        f"{number(abs(row.shift))} SD)"
+        for row in found.itertuples()
+    ]
+    if not parts:
+        return ["In no set do the probes' statistics shift further than chance gives.", *withheld]
+    sets = some(parts, _NAMED)
+    return [
+        f"Counting every probe, statistics shift further than chance gives in {sets}.",
+        *withheld,
+    ]
+
+
+def _leading(table: pd.DataFrame) -> str:
+    labels = table.sort_values("p", kind="stable")["label"].unique()
+    return some((f"“{label}”" for label in labels), _HEADLINED)
+
+
+def _by_direction(rows: pd.DataFrame) -> str:
+    """Gains and losses lie in opposite places, so a set means little without its direction."""
+    ways = rows["class"].str.extract("(hyp(?:er|o)methylated)")[0]
+    parts = rows.groupby(ways) if ways.notna().any() else [("the", rows)]
+    return "; ".join(f"{way} hits are enriched in {_leading(part)}" for way, part in parts)
+
+
+def headline(results: Results) -> list[str]:
+    if not lead_hits(results):
+        return findings(results)[:1]
+    table, sentences = of_lead(results, "probe_sets.tsv"), []
+    over = _enriched(table[table["collection"] != "artefact"])
+    if len(beyond := over[_beyond_matched(over)]):
+        sentences.append(f"Also against probes of like methylation, {_by_direction(beyond)}.")
+    elif len(over):
+        sentences.append(
+            f"Though not clearly beyond probes of like methylation, {_by_direction(over)}."
+        )
+    elif len(table):
+        sentences.append("No class of hits is enriched in a set of probes.")
+    if len(_enriched(table[(table["collection"] == "artefact") & (table["class"] == "all")])):
+        sentences.append("Problem probes are enriched among the hits: filter them and run again.")
+    if results.facts["settings"]["gene_sets"]:
+        found = of_lead(results, "gene_sets.tsv.gz").query(f"q < {ALPHA}")
+        sentences += [
+            f"Enriched gene sets: {_leading(found)}." if len(found) else _gene_sets(results)
+        ]
+    return sentences or findings(results)[:1]
+
+
+def findings(results: Results) -> list[str]:
+    facts, lead = results.facts, of_lead(results, "hit_lists.tsv").iloc[0]
+    if not lead["hits"]:
+        advice = " `hits: selected` would use each published rule's." * (
+            facts["hits"] != "selected"
+        )
+        return [f"No method has a {facts['hits']} probe to interpret.{advice}", *_shifts(results)]
+    sentences = _probe_sets(results)
+    sentences += [_gene_sets(results)] if facts["settings"]["gene_sets"] else []
+    sentences += [
+        f"In {count(row.samples)} samples, {row.column} explains {percent(row.share)} of the hits, "
+        f"against {percent(row.share_of_all_probes)} of all probes and "
+        f"{percent(row.chance_median)} when it is permuted (p = {p_value(row.p)})."
+        for row in of_lead(results, "explained.tsv").itertuples()
+    ]
+    nothing = ["There is nothing to compare the hits with: annotate the cohort, or give `sites`."]
+    return sentences + _shifts(results) or nothing
+
+
+def resources(results: Results) -> pd.DataFrame:
+    return enrichment_table(results, "resources.tsv")
+
+
+def symbols(results: Results) -> str:
+    return about_symbols(results.facts, resources(results)["renamed"].sum())
+
+
+def lead_hits(results: Results) -> int:
+    return of_lead(results, "hit_lists.tsv")["hits"].iloc[0]
+
+
+def top_rows(results: Results, file: str) -> list[dict[str, object]]:
+    """Each method's best sets, each set once."""
+    table = enrichment_table(results, file).sort_values("p", kind="stable")
+    best = table.drop_duplicates(["method", "collection", "set"]).groupby("method").head(_ROWS)
+    order = {method: at for at, method in enumerate(results.facts["methods"])}
+    return best.sort_values("method", key=lambda x: x.map(order), kind="stable").to_dict("records")

@@ -1,0 +1,87 @@
+"""An analysis of promoters in plain sentences."""
+
+import pandas as pd
+
+from methvar.analyses.comparisons.text import confounding
+from methvar.io.results import Results
+from methvar.render.words import count, number, p_value, percent, plural, series, some
+
+__all__ = ["confounding", "findings", "headline", "replication"]
+
+_MOST_GENES = 5
+_LEANS = {"hyper": "more methylated", "hypo": "less methylated", "mixed": "mixed"}
+
+
+def _level_findings(level: str, rows: pd.DataFrame) -> str:
+    genes = some(map(str, rows["gene"]), _MOST_GENES)
+    lean = ", ".join(f"{n:,} {_LEANS[way]}" for way, n in rows["direction"].value_counts().items())
+    return f"{level}: {lean} ({genes})."
+
+
+def headline(results: Results) -> list[str]:
+    called = results.table("promoters.tsv").query("call")
+    return findings(results)[: 1 + called["level"].nunique()]
+
+
+def findings(results: Results) -> list[str]:
+    facts, table, chance = (
+        results.facts,
+        results.table("promoters.tsv"),
+        results.table("chance.tsv"),
+    )
+    strict, published = facts["calls"]["call"], facts["calls"]["call_published"]
+    first = f"The strict rule calls {plural(strict, 'promoter')} specific to a level"
+    first += f" (global p = {p_value(facts['global_p']['call'])})" if len(chance) else ""
+    first += f", and the published rule {count(published)}."
+    permuted = []
+    if len(chance):
+        any_strict, any_published = (chance[["call", "call_published"]] > 0).sum()
+        permuted.append(
+            f"Of {count(len(chance))} permutations of the labels, {count(any_strict)} gave a "
+            f"strict call and {count(any_published)} a published one."
+        )
+    else:
+        first += " Labellings are too few to permute."
+    called = table[table["call"]]
+    sentences = [first, *(_level_findings(level, rows) for level, rows in called.groupby("level"))]
+    sentences += permuted
+    if bare := [level for level in facts["groups"] if level not in set(called["level"])]:
+        smallest = min(facts["groups"], key=facts["groups"].get)
+        sentences.append(
+            f"No promoter is specific to {series(bare, 'or')}. A call needs every contrast to "
+            f"pass, so one small level ({smallest} has {facts['groups'][smallest]} samples) or two "
+            "similar ones can block all calls; comparing fewer levels asks less."
+        )
+    return sentences + replication(results)
+
+
+def replication(results: Results) -> list[str]:
+    table, sentences = results.table("replication_probes.tsv"), []
+    for name, facts in results.facts["replicates"].items():
+        rows = table[table["cohort"] == name]
+        if rows.empty:
+            sentences.append(
+                f"Nothing can be replicated in {name}: it has no passing probe of its levels."
+            )
+            continue
+        probes = rows["probe"].nunique()
+        distance = (rows["trimean_there"] - rows["trimean"]).abs().median()
+        sentence = (
+            f"In {name}, the trimeans of {plural(probes, 'passing probe')} differ from this "
+            f"cohort's by a median of {number(distance)}, and {percent(rows['nearest'].mean())} "
+            "lie nearest their own level's"
+        )
+        if len(both := rows.dropna(subset="contrast_there")):
+            same = (both["contrast"] * both["contrast_there"] > 0).mean()
+            sentence += (
+                f"; {percent(same)} differ from the other levels the same way (by chance 50%)"
+            )
+        sentences.append(f"{sentence}.")
+        if absent := [level for level in results.facts["groups"] if level not in facts["groups"]]:
+            sentences[-1] += f" It has no {series(absent, 'or')} sample."
+        if facts["shared_samples"]:
+            sentences[-1] += (
+                f" It shares {plural(facts['shared_samples'], 'sample id')} with this cohort: if "
+                "those are the same samples, this is no independent replication."
+            )
+    return sentences

@@ -1,0 +1,68 @@
+"""A paper's figures beside the run's, as the cells of a table."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from methvar.io.results import Results
+from methvar.render.words import count
+
+# These stay as they are beside a figure in per cent.
+_NO_SHARES = ("n", "pairs", "probes", "p", "q", "shuffled_p", "wilcoxon_p", "paired_p")
+_WORDS = {
+    "ppv": "with no sample or patient id on both sides",
+    "baseline": "matched random probes",
+    "auc_random": "matched random probes",
+    "chance_median": "by chance",
+    "expected": "by chance",
+    "low": "95% interval from",
+    "high": "to",
+    "n": "probes",
+    "statistic": "test statistic",
+}
+
+
+class Line(NamedTuple):
+    what: str
+    paper: str
+    at: str
+    run: str
+    remark: str
+    table: str
+    is_given: bool
+
+
+def _shown(measure: str, value: float, paper: str) -> str:
+    if pd.isna(value):
+        return "NA"
+    if measure == "share" or ("%" in paper and measure not in _NO_SHARES):
+        return f"{value:.2%}" if 0 < value < 0.01 else f"{value:.1%}"
+    return count(value) if value == round(value) or abs(value) >= 100 else f"{value:.3g}"
+
+
+def lines(results: Results) -> list[Line]:
+    found = []
+    figures = results.facts["settings"]["figures"]
+    by_figure = results.table("figures.tsv").groupby("figure")
+    for figure, (_, rows) in zip(figures, by_figure, strict=True):
+        first, *others = rows.itertuples()
+        paper, is_given = figure["paper"], pd.notna(first.value)
+        run = _shown(first.measure, first.value, paper) if is_given else "not given"
+        beside = "; ".join(
+            f"{_WORDS.get(row.measure, row.measure)} {_shown(row.measure, row.value, paper)}"
+            for row in others
+        ).replace("; to ", " to ")
+        remark = beside if is_given else first.reason
+        found.append(
+            Line(figure["what"], paper, figure["at"], run, remark, figure["table"], is_given)
+        )
+    return found
+
+
+def headline(figures: list[Line]) -> str:
+    """The first figure that the run gives, and how many it cannot."""
+    given = [line for line in figures if line.is_given]
+    sentences = [f"{x.what}: {x.paper} in the paper, and {x.run} in this run." for x in given[:1]]
+    if lacking := len(figures) - len(given):
+        sentences.append(f"The run has no counterpart for {lacking} of the {len(figures)} figures.")
+    return " ".join(sentences)

@@ -1,0 +1,151 @@
+"""A cohort's quality in plain sentences."""
+
+import pandas as pd
+
+from methvar.io.results import Results
+from methvar.render.words import count, p_value, percent, plural, series, some
+
+_MOST_NAMED = 6
+_ASSOCIATED_Q, _LEADING = 0.01, 3
+_FLAG_WORDS = {
+    "low conversion": "Bisulfite conversion is below 80%",
+    "unusual density": "The distribution of beta values is unlike the cohort's",
+    "many missing values": "Many more values are missing than in the rest",
+    "sex differs": "The sex chromosomes suggest another sex than the sheet",
+}
+
+
+def _called(samples: pd.DataFrame) -> pd.Series:
+    return samples["predicted_sex"].isin(["female", "male"])
+
+
+def sex_was_checked(samples: pd.DataFrame) -> bool:
+    return bool((_called(samples) & samples["stated_sex"].notna()).any())
+
+
+def cohort_problems(results: Results) -> list[str]:
+    samples, sentences = results.table("samples.tsv"), []
+    for reason, rows in samples.groupby("removed"):
+        sentences.append(
+            f"{plural(len(rows), 'sample')} removed ({reason}): "
+            f"{some(rows['sample'], _MOST_NAMED)}."
+        )
+    kept = samples[samples["removed"].isna()].dropna(subset="flags")
+    for flag, words in _FLAG_WORDS.items():
+        if names := [row.sample for row in kept.itertuples() if flag in row.flags]:
+            sentences.append(
+                f"{words} in {some(names, _MOST_NAMED)}. Nothing was removed for this."
+            )
+    sex = results.facts["sex"]
+    if sex["unread"] and _called(samples).any():
+        sentences.append(
+            f"Sex was not checked where column {sex['column']} says "
+            f"{some(sex['unread'], _MOST_NAMED)}, as the samples do not show which sex is meant. "
+            "Such codes need a `recode` to female and male in the cohort's config."
+        )
+    pairs = results.table("identity.tsv")
+    together = (
+        "although the sheet gives them different patients"
+        if results.facts["patients_named"]
+        else "but the cohort names no `patient` column, so they are analysed as independent"
+    )
+    for verdict, words in [
+        ("duplicate", f"SNP probes show one individual behind two samples, {together}"),
+        ("mismatch", "SNP probes show two individuals behind samples of one patient"),
+    ]:
+        if len(rows := pairs[pairs["verdict"] == verdict]):
+            named = some(rows["first"] + " with " + rows["second"], _MOST_NAMED)
+            sentences.append(f"{words}: {named}.")
+    provenance = results.facts["store"]["provenance"]
+    raw = provenance["source"] in ("signals", "idat") and "command" not in provenance["settings"]
+    if raw and not any(part["steps"] for part in provenance["parts"]):
+        sentences.append("The values are raw: no normalisation was applied.")
+    return sentences
+
+
+def checks_made(results: Results) -> str:
+    samples, pairs = results.table("samples.tsv"), results.table("identity.tsv")
+    made = {
+        "detection": samples["failed_share"].notna().any(),
+        "conversion": samples["conversion"].notna().any(),
+        "density": True,
+        "sex": sex_was_checked(samples),
+        "identity": len(pairs) or any(results.facts["unrelated_agreement"]),
+    }
+    done, missed = ([name for name in made if bool(made[name]) == state] for state in (True, False))
+    sentences = [f"Checked: {series(done)}."]
+    sex = results.facts["sex"]
+    if _called(samples).any() and not made["sex"] and (sex["unread"] or not sex["column"]):
+        missed.remove("sex")  # the data are there, and another sentence says what is not
+    if missed:
+        sentences.append(f"Not checked, for lack of data: {series(missed)}.")
+    if sex["codes"]:
+        meanings = series(f"{code} as {meaning}" for code, meaning in sex["codes"].items())
+        sentences.append(
+            f"Column {sex['column']} was read with {meanings}, as most samples' chromosomes say."
+        )
+    if _called(samples).any() and not sex["column"]:
+        sentences.append("Sex was predicted, but not checked: name its column with `sex`.")
+    if unclear := (samples["predicted_sex"] == "unclear").sum():
+        sentences.append(f"The sex of {plural(unclear, 'sample')} is unclear, and was not checked.")
+    if not results.facts["store"]["annotation"]:
+        sentences.append("Genes and the check of sex need an annotation in the cohort's config.")
+    return " ".join(sentences)
+
+
+def sequencing(results: Results) -> list[str]:
+    """What became of the values in a cohort's sequencing files."""
+    settings = results.facts["store"]["provenance"]["settings"]
+    if "bismark" not in settings:
+        return []
+    if "min_coverage" in settings:
+        samples = results.table("samples.tsv").dropna(subset="sites").set_index("sample")
+        read, low = (int(samples[name].sum()) for name in ("sites", "low_coverage"))
+        shares = samples["low_coverage"] / samples["sites"]
+        worst = f" {shares.idxmax()} lost the largest share, {percent(shares.max())}."
+        first = (
+            f"The coverage files hold {plural(read, 'value')}, of which {count(low)} "
+            f"({percent(low / read)}) had fewer than {plural(settings['min_coverage'], 'read')} "
+            f"and became missing.{worst if low else ''}"
+        )
+    else:
+        first = "The matrix has no read counts, so no value was tested for coverage."
+    if "map_to" in settings:
+        rows = (
+            f"The probes are those of cohort {settings['map_to']}, each the mean of nearby sites."
+        )
+    else:
+        rows = "Each probe here is a sequenced site that has a value in at least one sample."
+    return [first, rows]
+
+
+def leading_components(results: Results) -> list[str]:
+    table, facts, sentences = results.table("associations.tsv"), results.facts, []
+    for component, share in enumerate(facts["shares"][:_LEADING], 1):
+        rows = table[(table["component"] == component) & (table["q"] < _ASSOCIATED_Q)]
+        if share > facts["chance_share"] and len(rows):
+            names = (
+                f"{row.column} (q = {p_value(row.q)})" for row in rows.sort_values("p").itertuples()
+            )
+            sentences.append(
+                f"Component {component} ({percent(share)} of the variance) goes with "
+                f"{some(names, _MOST_NAMED)}."
+            )
+    return sentences
+
+
+def accounting(results: Results) -> pd.DataFrame:
+    """Every probe and sample that was read is in exactly one row below the first."""
+    store = results.facts["store"]
+    lost = (
+        {"merged with a replicate": store["replicates_merged"]}
+        if store["replicates_merged"]
+        else {}
+    )
+    probes = pd.Series(lost | store["probes_removed"], dtype=float)
+    samples = results.table("samples.tsv")["removed"].value_counts()
+    table = pd.concat({"probes": probes, "samples": samples}, axis=1, sort=False)
+    table.index = "Removed: " + table.index.astype("str")
+    kept = pd.DataFrame([[store["probes"], store["samples"]]], ["Kept"], table.columns)
+    read = (kept + table.sum()).set_axis(["Read"])
+    return pd.concat([read, table, kept]).map(count, na_action="ignore").fillna("")

@@ -1,0 +1,106 @@
+"""A simulation in plain sentences."""
+
+import pandas as pd
+
+from methvar.analyses.simulations import text_methylight as simulated_methylight
+from methvar.io.results import Results
+from methvar.render.words import count, percent, series
+
+_NO_POWER = 0.01
+
+
+def rate(value: float) -> str:
+    return "NA" if pd.isna(value) else f"{value:.2%}" if 0 < value < 0.01 else f"{value:.1%}"
+
+
+def _by_method(rates: pd.DataFrame, query: str) -> str:
+    return series(f"{row.method} {rate(row.value)}" for row in rates.query(query).itertuples())
+
+
+def _variability(rates: pd.DataFrame) -> list[str]:
+    size = rates["samples"].max()
+    rates, planted = rates[rates["samples"] == size], rates["scenario"].unique()[1:]
+    sentences = [
+        f"Sensitivity to {kind}: {_by_method(rates, f'scenario == {kind!r}')}." for kind in planted
+    ]
+    errors = _by_method(rates, "measure == 'fdr'")
+    return [*sentences, f"True FDR, with {size} samples a group: {errors}."]
+
+
+def _diffvar(rates: pd.DataFrame) -> list[str]:
+    nulls = {
+        "no outliers": "without outliers",
+        "outliers": "with one outlier in 2% of the CpGs",
+        "resampled": "between random groups of the cohort's samples",
+    }
+    strictest = rates.query("experiment == 'unchanged' and at == 0.001")
+    sentences = [
+        f"CpGs at p < 0.001 {words}, where 0.10% should be: {_by_method(rows, 'runs > 0')}."
+        for scenario, words in nulls.items()
+        if len(rows := strictest[strictest["scenario"] == scenario])
+    ]
+    grid = rates.query("experiment == 'sizes' and scenario == 'fivefold'")
+    size = min(grid["samples"], key=lambda size: abs(size - 20))
+    power, fdr = (
+        _by_method(grid, f"samples == {size} and measure == {x!r}") for x in ("power", "fdr")
+    )
+    return [
+        *sentences,
+        f"Power for a fivefold variance, with {size} samples a group: {power}. True FDR: {fdr}.",
+    ]
+
+
+def _planner(results: Results) -> list[str]:
+    settings, (best, *others) = results.facts["settings"], results.facts["plan"]
+
+    def outcome(row: dict) -> str:
+        interval = f"{percent(row['low'])} to {percent(row['high'])}"
+        return (
+            f"power {percent(row['power'])}, 95% interval {interval}; true FDR {rate(row['fdr'])}"
+        )
+
+    planted = (
+        f"the CpGs at which {percent(settings['carriers'])} of cases change by "
+        f"{settings['effect']:g} in β"
+    )
+    aim = f"{percent(settings['power'])} of {planted}"
+    if best["enough"]:
+        first = f"To call {aim} significant, use {best['method']} with {count(best['samples'])}"
+        first += f" samples a group ({outcome(best)}). "
+        if best["samples"] == settings["samples"][0]:
+            first += "No smaller size was tried, and one may do."
+        else:
+            first += "No smaller size that was tried will do."
+    elif best["power"] < _NO_POWER:
+        first = f"With {count(best['samples'])} samples a group, no method calls even 1% of"
+        return [f"{first} {planted} significant. Try larger sizes."]
+    else:
+        first = f"No size up to {count(best['samples'])} a group calls {aim} significant within the"
+        first += f" FDR. The most powerful is {best['method']} ({outcome(best)}). Try larger sizes."
+    reach = [f"{row['method']} {count(row['samples'])}" for row in others if row["enough"]]
+    short = [f"{row['method']} ({percent(row['power'])})" for row in others if not row["enough"]]
+    return [
+        first,
+        *([f"Samples a group that the others need: {series(reach)}."] if reach else []),
+        *([f"Short of the power or the FDR at every size: {series(short)}."] if short else []),
+    ]
+
+
+def headline(results: Results) -> list[str]:
+    """Power never stands without the error rate that it was bought with."""
+    sentences = findings(results)
+    return {
+        "variability": sentences[-2:],
+        "diffvar": sentences[-1:],
+        "methylight": sentences[-3:-1],
+        "planner": sentences[:1],
+    }[results.facts["settings"]["study"]]
+
+
+def findings(results: Results) -> list[str]:
+    study = results.facts["settings"]["study"]
+    if study == "methylight":
+        return simulated_methylight.findings(results)
+    if study == "planner":
+        return _planner(results)
+    return (_variability if study == "variability" else _diffvar)(results.table("rates.tsv"))

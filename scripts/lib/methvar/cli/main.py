@@ -1,0 +1,224 @@
+"""The `methvar` command."""
+
+import argparse
+import logging
+import os
+import shlex
+import sys
+from importlib.util import find_spec
+from itertools import takewhile
+from pathlib import Path
+
+from methvar import __version__
+from methvar.errors import InputError, explain
+from methvar.workflow.reruns.disk import full_disk, has_room
+from methvar.workflow.sources import WORKFLOW, published_studies
+from methvar.workflow.study.files import check_yaml
+
+_CACHE = Path("resources/downloads")
+_QUIET = ["--quiet", "rules", "progress", "host"]
+_SETS_DETAIL = ("-n", "--dry", "-q", "--quiet", "--verbose", "--profile")
+_SETS_CORES = ("-c", "--cores", "-j", "--jobs", "--profile", "--workflow-profile")
+
+
+def _config_files(arguments: list[str]) -> list[Path]:
+    files: list[str] = []
+    for at, argument in enumerate(arguments):
+        option, equals, value = argument.partition("=")
+        if option in ("--configfile", "--configfiles"):
+            following = takewhile(lambda word: not word.startswith("-"), arguments[at + 1 :])
+            files += [value] if equals else following
+    return [Path(file) for file in files]
+
+
+def _profile(name: str) -> str:
+    """`slurm` is methvar's own, unless the working folder has one of that name."""
+    if name != "slurm" or any(Path(name).glob("*.yaml")):
+        return name
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError(
+            "--profile slurm needs Snakemake's Slurm plugin. Install it beside methvar with "
+            "`pip install snakemake-executor-plugin-slurm`."
+        )
+    return str(WORKFLOW / "config" / "profiles" / name)
+
+
+def _with_profile_paths(arguments: list[str]) -> list[str]:
+    words = [
+        word
+        for argument in arguments
+        for word in (argument.split("=", 1) if argument.startswith("--profile=") else [argument])
+    ]
+    return [
+        _profile(word) if before == "--profile" else word
+        for before, word in zip(["", *words], words, strict=False)
+    ]
+
+
+def _require_working_folder() -> None:
+    """Snakemake could not even start its log."""
+    folder = Path(".snakemake") if Path(".snakemake").is_dir() else Path()
+    if not os.access(folder, os.W_OK):
+        raise InputError(
+            f"{folder.absolute()} is not a folder that you can write to, and Snakemake keeps its "
+            "logs there. Run from another folder, with the config's paths as seen from that one."
+        )
+    if not has_room(folder):
+        raise full_disk(folder)
+
+
+def _run(arguments: list[str]) -> None:
+    """Becomes Snakemake, so that its signals and exit status are the command's own."""
+    if arguments and arguments[0].endswith((".yaml", ".yml")):
+        arguments = ["--configfile", *arguments]
+    for file in _config_files(arguments):
+        check_yaml(file)  # Snakemake would reject it without naming the line
+    if not any(word.startswith(("-d", "--dir")) for word in arguments):
+        _require_working_folder()
+    # Jobs log their own progress, which Snakemake's account of each would bury.
+    quiet = [] if any(word.startswith(_SETS_DETAIL) for word in arguments) else _QUIET
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *quiet,
+        "--snakefile",
+        str(WORKFLOW / "Snakefile"),
+    ]
+    sized = any(argument.startswith(_SETS_CORES) for argument in arguments)
+    if not sized and "SNAKEMAKE_PROFILE" not in os.environ:
+        command += ["--cores", "all"]
+    os.execv(sys.executable, [*command, *_with_profile_paths(arguments)])
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    from methvar.cli.init import own_config, published_config
+    from methvar.io.tables import write_text
+
+    output = arguments.output
+    if output.exists():
+        raise InputError(f"{output} exists already. Move it, or name another file with --output.")
+    if not os.access(output.parent, os.W_OK):
+        raise InputError(f"{output.parent} is not a folder that you can write to. Change --output.")
+    if arguments.study and arguments.sources:
+        raise InputError("--study copies a finished config. Give it no data.")
+    if arguments.study:
+        config = published_config(arguments.study)
+    else:
+        config = own_config(arguments.sources, arguments.geo_url, arguments.cache)
+    write_text(config, output)
+    print(f"{config}\nThis is now {output}. Check it, then: methvar run {shlex.quote(str(output))}")
+
+
+def _geo(arguments: argparse.Namespace) -> None:
+    # These import pandas, for which `methvar run` need not wait.
+    from methvar.io.download import Downloads
+    from methvar.io.geo.overview import overview
+    from methvar.io.geo.series import DEFAULT_GEO_URL
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    geo_url = arguments.geo_url or DEFAULT_GEO_URL
+    for line in overview(arguments.accessions, geo_url, Downloads(arguments.cache or _CACHE)):
+        print(line)
+
+
+def _predict(arguments: argparse.Namespace) -> None:
+    from methvar.analyses.classifiers.predict import predict
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    predict(arguments.model, arguments.betas, arguments.m_values, arguments.output)
+
+
+def _add_mirror(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--geo-url", metavar="URL", help="a mirror: the folder that holds series/")
+    parser.add_argument(
+        "--cache", metavar="DIR", type=Path, help=f"where downloads are kept (default: {_CACHE})"
+    )
+
+
+def _add_init(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        nargs="*",
+        metavar="DATA",
+        help="a matrix and its sample sheet, a folder of IDATs, or a GEO accession "
+        "(default: what this folder holds)",
+    )
+    studies = ", ".join(published_studies())
+    parser.add_argument("--study", metavar="NAME", help=f"copy a published study: {studies}")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        default="study.yaml",
+        help="default: study.yaml",
+    )
+    _add_mirror(parser)
+
+
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", type=Path, help="results/classifiers/NAME/model")
+    parser.add_argument(
+        "betas",
+        metavar="BETAS",
+        type=Path,
+        help="a matrix, or a folder with a file for each sample",
+    )
+    parser.add_argument("--m-values", action="store_true", help="the matrix holds `m_values`")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, help="the table (default: standard output)"
+    )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="methvar", description="Differential variability of DNA methylation."
+    )
+    parser.add_argument("--version", action="version", version=f"methvar {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    _add_init(
+        commands.add_parser(
+            "init",
+            help="write a first config for your data, or for a published study",
+            description="Looks at the data, and writes a short config that works as it is.",
+        )
+    )
+    commands.add_parser(
+        "run",
+        help="run a study, or the simulated demo",
+        usage="methvar run [--configfile STUDY.yaml] [--cores N] [Snakemake's other options]",
+        description="Runs a study in the current folder; with no config, the simulated demo. "
+        "Every option goes to Snakemake: see `snakemake --help`.",
+    )
+    geo = commands.add_parser(
+        "geo",
+        help="show a GEO series' platforms, files and sample columns",
+        description="Shows what a series holds and prints a cohort for the config file, without "
+        "downloading the values.",
+    )
+    geo.add_argument("accessions", nargs="+", metavar="GSE", help="such as GSE69914")
+    _add_mirror(geo)
+    _add_predict(
+        commands.add_parser(
+            "predict",
+            help="classify new samples with a trained model",
+            description="Writes a TSV with a row for each sample of the matrix. The call is NA "
+            "where the probability or the coverage of the model's CpGs is too low.",
+        )
+    )
+    return parser
+
+
+def main() -> None:
+    parser = _parser()
+    if len(sys.argv) == 1:
+        parser.exit(2, parser.format_help())
+    try:
+        command = parser.parse_known_args()[0].command
+        if command == "run":
+            _run(sys.argv[2:])
+        else:
+            {"init": _init, "geo": _geo, "predict": _predict}[command](parser.parse_args())
+    except InputError as error:
+        sys.exit(explain(error))

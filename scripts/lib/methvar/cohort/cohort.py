@@ -1,0 +1,197 @@
+"""From measured values to a cohort's store, with an account of all that was removed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.cohort import cell_types
+from methvar.cohort.array_layout import unread_probes
+from methvar.cohort.cpgs import CpgMatrix
+from methvar.cohort.filters import removal_reasons
+from methvar.cohort.imputation import impute_in_place
+from methvar.cohort.measure import Measured
+from methvar.cohort.normalise import measure_cohort
+from methvar.cohort.origin import Origin
+from methvar.cohort.sequencing import measure_sequencing
+from methvar.cohort.sex import MEASURES
+from methvar.cohort.survey import survey
+from methvar.errors import placed
+from methvar.io.annotation.align import aligned, coverage, require_coverage
+from methvar.io.annotation.model import DESCRIPTIVE, FLAGS, Annotation
+from methvar.io.bed import probes_in_sites
+from methvar.io.disk_matrix import DiskMatrix
+from methvar.io.sheet import Sheet
+from methvar.io.store import Store, describe_store, staged
+from methvar.stats.arrays import Array
+from methvar.stats.scales import BETA_CLIP
+
+Facts = dict[str, Any]
+
+
+def _annotate(
+    annotations: list[Annotation | None], probes: pd.Index
+) -> tuple[pd.DataFrame, Facts | None]:
+    """Merged platforms take the first one's annotation, and the flags of all."""
+    annotation, *others = annotations
+    if annotation is None:
+        return pd.DataFrame(index=range(len(probes))), None
+    table, sources = aligned(annotation, probes), list(annotation.sources)
+    require_coverage(table, annotation)
+    for other in filter(None, others):
+        sources += [source for source in other.sources if source not in sources]
+        for flag, flagged in aligned(other, probes).filter(FLAGS).items():
+            table[flag] = flagged | table.get(flag, False)
+    build = annotation.build if "pos" in table else None
+    facts = {
+        "build": build,
+        "sources": sources,
+        "coverage": coverage(table),
+        "dated": annotation.dated,
+    }
+    return table.filter(DESCRIPTIVE).reset_index(drop=True), facts
+
+
+def _probe_table(probes: pd.Index, annotation: pd.DataFrame) -> pd.DataFrame:
+    table = annotation.drop(columns=list(FLAGS), errors="ignore")
+    table.insert(0, "probe", probes)
+    if present := [flag for flag in FLAGS if flag in annotation]:
+        flags = annotation[present].astype(bool).dot(pd.Index(present, dtype=object) + ";")
+        table["flags"] = flags.astype("str").str.removesuffix(";").mask(flags == "")
+    return table
+
+
+def _write_kept(matrix: CpgMatrix, rows: Array, path: Path) -> tuple[DiskMatrix, Facts]:
+    kept = matrix.samples["removed"].isna().to_numpy()
+    counts = {"missing_values": 0, "clipped_values": 0}
+
+    def blocks() -> Iterator[Array]:
+        for piece in matrix.pieces(rows):
+            block = matrix.read(piece) if kept.all() else matrix.read(piece)[:, kept]
+            counts["missing_values"] += np.isnan(block).sum()
+            counts["clipped_values"] += ((block < BETA_CLIP) | (block > 1 - BETA_CLIP)).sum()
+            yield block
+
+    return DiskMatrix.from_blocks(path, blocks(), int(kept.sum())), counts
+
+
+def _with_cell_types(
+    cohort: cell_types.Cohort,
+    probes: pd.DataFrame,
+    facts: Facts,
+    settings: Facts,
+    purified: Store | None,
+) -> cell_types.Cohort:
+    if "reference" in settings:
+        reference = cell_types.read_reference(Path(settings["reference"]))
+    else:
+        other = purified and cell_types.Cohort(purified.matrix, purified.probes, purified.sheet)
+        reference = cell_types.build_reference(other or cohort, settings)
+
+    def in_sites() -> Array:
+        build = (facts["annotation"] or {}).get("build")
+        return probes_in_sites(Path(settings["sites"]), probes.set_index("probe"), build)
+
+    fractions, facts["cell_types"] = cell_types.estimate(cohort, reference, settings, in_sites)
+    cells = fractions.map("{:.6f}".format, na_action="ignore").astype("str")
+    return cohort._replace(sheet=replace(cohort.sheet, table=cohort.sheet.table.join(cells)))
+
+
+def _provenance(origin: Origin, measured: list[Measured]) -> Facts:
+    settings = origin.settings
+    return {
+        "source": "simulated" if "simulated" in settings else origin.source,
+        "parts": [part.facts for part in measured],
+        "settings": {key: value for key, value in settings.items() if key != "cache"},
+    }
+
+
+def _all_and_kept_samples(origin: Origin, measured: pd.DataFrame) -> tuple[pd.DataFrame, Sheet]:
+    samples = measured.reindex(origin.listed.table.index.rename("sample")).astype(
+        {"removed": "str"}
+    )
+    samples.loc[origin.excluded, "removed"] = "listed under exclude"
+    table = origin.sheet.table
+    return samples, replace(origin.sheet, table=table[samples["removed"].isna()[table.index]])
+
+
+def _for_comparisons(samples: pd.DataFrame) -> Facts:
+    """What tells whether groups differ in sex or in sequencing depth."""
+    table = samples.filter([*MEASURES, "depth"]).round(4)
+    return table.astype(object).where(table.notna(), None).to_dict("list")
+
+
+def _removed_probes(
+    matrix: CpgMatrix, reasons: pd.Categorical, unreached: pd.DataFrame | None
+) -> tuple[pd.DataFrame, Facts]:
+    """A filter that was asked for is counted even if it removed nothing."""
+    unshared = pd.DataFrame({"probe": matrix.not_shared, "reason": "not on every platform"})
+    filtered = pd.DataFrame({"probe": matrix.probes, "reason": reasons}).dropna()
+    table = pd.concat([unreached, unshared, filtered.astype({"reason": "str"})])
+    table = table.drop_duplicates("probe")
+    found = table["reason"].value_counts()
+    order = [*found.index.difference(reasons.categories, sort=False), *reasons.categories]
+    counts = {
+        why: found.get(why, 0) for why in order if why in found or why in reasons.categories[1:]
+    }
+    return table, {"replicates_merged": matrix.replicates, "probes_removed": counts}
+
+
+def store_cohort(
+    origin: Origin,
+    folder: Path,
+    measured: list[Measured] | None = None,
+    purified: Store | None = None,
+    threads: int = 1,
+    array: Store | None = None,
+) -> dict[str, pd.DataFrame]:
+    """Writes the store, and returns the tables that quality control needs of the unfiltered data.
+
+    Without `measured`, the source is read here. `purified` is the cohort that `cell_types` names,
+    and `array` the one that `map_to` names.
+    """
+    settings = origin.settings
+    with staged(folder) as scratch:
+        sources: list[Annotation | None]
+        if origin.source == "bismark":
+            read = measure_sequencing(origin, array, scratch / "measured")
+            measured, sources, unreached = [read.measured], [read.annotation], read.unreached
+        else:
+            measured = measured or measure_cohort(origin, scratch / "measured", threads)
+            sources = [origin.annotation(platform) for platform in origin.platforms]
+            reads_idats = origin.source == "idat" and "command" not in settings
+            unreached = unread_probes(sources) if reads_idats else None
+        matrix = CpgMatrix(measured)
+        annotation, about_annotation = _annotate(sources, matrix.probes)
+        found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)), threads)
+        reasons = removal_reasons(matrix.probes, annotation, found.missing, settings)
+        rows = np.flatnonzero(reasons.isna())
+        values, facts = _write_kept(matrix, rows, scratch / "betas.npy")
+
+        samples, sheet = _all_and_kept_samples(origin, found.samples)
+        removed, counts = _removed_probes(matrix, reasons, unreached)
+        facts |= counts | {
+            "provenance": _provenance(origin, measured),
+            "annotation": about_annotation,
+            "measurements": _for_comparisons(samples.loc[sheet.table.index]),
+        }
+
+        cohort = cell_types.Cohort(values, matrix.probes[rows], sheet)
+        probes = _probe_table(matrix.probes, annotation).iloc[rows]
+        if "cell_types" in settings:
+            with placed("cell_types"):
+                cohort = _with_cell_types(cohort, probes, facts, settings["cell_types"], purified)
+        if settings["impute"]:
+            facts["imputed_exactly"] = impute_in_place(
+                values, sheet.table.index, settings["neighbours"], threads
+            )
+        describe_store(scratch, probes, cohort.sheet, facts, sources[0].tss if sources[0] else None)
+    return {
+        "measurements": samples.reset_index(),
+        "densities": found.densities.reset_index(),
+        "genotypes": found.genotypes.reset_index(),
+        "removed_probes": removed,
+    }

@@ -1,0 +1,222 @@
+"""A block of probes under the observed labels. Work is done on demand and shared by methods."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from methvar.engine.design import Design
+from methvar.stats.arrays import Array, by_sample, quietly, varies, zero_filled
+from methvar.stats.flips import studentised
+from methvar.stats.likelihood import GroupCovariates
+from methvar.stats.linear import Fit, LeastSquares, independent
+from methvar.stats.means import welch_statistic
+from methvar.stats.moderated import Deviation, deviations, observed_mean
+from methvar.stats.moments import Moments, central_sums, groups_vary
+from methvar.stats.scales import beta_to_m
+
+# Below this, a group's sum of squares is what rounding leaves of a perfect fit.
+_NOISE = 1e-20
+
+
+class Deviations(NamedTuple):
+    """DiffVar's: their kind, and whether covariates and an exposure's curve are fitted first."""
+
+    kind: Deviation = "absolute"
+    covariates: bool = True
+    curved: bool = True
+
+
+class Models:
+    """The design on each probe's observed samples. `means` has the pairs; `full` never does."""
+
+    def __init__(self, design: Design, observed: Array, dtype: DTypeLike = np.float64) -> None:
+        self.design, self.observed, self.dtype = design, observed, np.dtype(dtype)
+        self.members = design.members.astype(dtype)
+        self.n = self.members.T @ observed
+        self._centrings: dict[tuple[bool, bool], LeastSquares] = {}
+
+    @cached_property
+    def full(self) -> LeastSquares:
+        return LeastSquares(self.design.matrix, self.observed, self.design.tested, self.dtype)
+
+    def centring(self, covariates: bool = True, curved: bool = True) -> LeastSquares:
+        """The model whose residuals are the variability."""
+        design, key = self.design, (covariates, curved and self.design.curve.size > 0)
+        if key == (True, False):
+            return self.full
+        if key not in self._centrings:
+            nuisance = design.matrix[:, : -design.tested if covariates else 1]
+            matrix = independent(nuisance, design.effect, design.curve[:, : None if key[1] else 0])
+            tested = matrix.shape[1] - nuisance.shape[1]
+            self._centrings[key] = LeastSquares(matrix, self.observed, tested, self.dtype)
+        return self._centrings[key]
+
+    @cached_property
+    def group_covariates(self) -> GroupCovariates:
+        covariates = self.design.matrix[:, 1 : -self.design.tested]
+        return GroupCovariates(covariates, self.members, self.observed)
+
+    @cached_property
+    def means(self) -> LeastSquares:
+        if not self.design.paired:
+            return self.full
+        reference, case = self.design.pairs
+        both = self.observed[reference] & self.observed[case]
+        return LeastSquares(self.design.pair_matrix, both, dtype=self.dtype)
+
+    def for_means(self, values: Array) -> Array:
+        """What `means` is fitted to: the values, or their differences within pairs."""
+        if not self.design.paired:
+            return values
+        reference, case = self.design.pairs
+        return (values[..., case, :] - values[..., reference, :]) * self.means.observed
+
+    def split(self, values: Array) -> tuple[Array, Array]:
+        """The effect's coefficients, and the residuals: for an exposure, those from its curve."""
+        coordinates, centring = self.full.project(values), self.centring()
+        own = coordinates if centring is self.full else centring.project(values)
+        return self.full.effects(coordinates), centring.residuals(values, own)
+
+    def deviations(self, values: Array, how: Deviations) -> Array:
+        """Overwrites `values`."""
+        centring = self.centring(how.covariates, how.curved)
+        values -= centring.fitted(centring.project(values))
+        return deviations(values, centring.inflation, how.kind)
+
+    def deviating(self, how: Deviations) -> "Models":
+        """On the samples that have a deviation."""
+        observed = self.centring(how.covariates, how.curved).inflation > 0
+        same = np.array_equal(observed, self.observed)
+        return self if same else Models(self.design, observed, self.dtype)
+
+    def group_means(self, effects: Array) -> Array:
+        """Without their covariates' part, and up to a constant."""
+        typical = self.members.T @ self.design.effect / self.members.sum(axis=0)[:, None]
+        return typical.astype(self.dtype) @ effects
+
+    def moments(
+        self, effects: Array, residuals: Array, highest: int = 2, crossed: bool = False
+    ) -> Moments:
+        sums = central_sums(residuals, self.members, highest)
+        moments = Moments(self.n, self.group_means(effects), *sums)
+        if not crossed or self.design.is_plain or self.design.kind == "an exposure":
+            return moments
+        return replace(moments, crossed=self.group_covariates.crossed(residuals))
+
+    def adjusted(self, values: Array, shrinkage: float = 1) -> Array:
+        """The values less their covariates' part, up to a constant; NaN where missing."""
+        if not self.design.is_plain:  # otherwise left as they are, so that ties stay exact
+            coordinates = self.full.project(values)
+            effect = self.design.effect.astype(self.dtype) @ self.full.effects(coordinates)
+            values = self.full.residuals(values, coordinates) + shrinkage * effect
+        return np.where(self.observed, values, np.nan)
+
+
+class HasMeans(Protocol):
+    @property
+    def mean_moments(self) -> Moments: ...
+
+    @property
+    def mean_fit(self) -> Fit: ...
+
+
+@quietly
+def mean_t(design: Design, scale: HasMeans) -> tuple[Array, Array]:
+    """Welch's t and its degrees of freedom; the paired t where there are pairs."""
+    if not design.paired:
+        t, df = welch_statistic(scale.mean_moments)
+        return (t if design.is_plain else t * design.shrinkage), df
+    fit = scale.mean_fit
+    return np.where(fit.s2 > _NOISE, fit.coef / (fit.unscaled_se * np.sqrt(fit.s2)), np.nan), fit.df
+
+
+class Scale:
+    """Beta values or M-values of a block, as samples x probes."""
+
+    def __init__(self, values: Array, models: Models) -> None:
+        self.raw, self.values, self.models = values, zero_filled(values), models
+
+    @cached_property
+    def parts(self) -> tuple[Array, Array]:
+        return self.models.split(self.values)
+
+    @cached_property
+    def level(self) -> Array:
+        return observed_mean(self.values, self.models.observed)
+
+    @cached_property
+    def spread_moments(self) -> Moments:
+        moments = self.models.moments(*self.parts, crossed=True)
+        mean = np.where(self.models.full.estimable, moments.offset + self.level, np.nan)
+        return replace(moments, mean=mean)
+
+    @property
+    def mean_moments(self) -> Moments:
+        """Differs from `spread_moments` only under permutation."""
+        return self.spread_moments
+
+    @cached_property
+    def mean_fit(self) -> Fit:
+        return self.models.means.fit(self.models.for_means(self.values))
+
+    @property
+    def difference(self) -> Array:
+        return self.spread_moments.difference
+
+    @property
+    def studentised(self) -> Array:
+        """The effect on the mean over its error, squared, without assuming equal variances."""
+        model, values = self.models.means, self.models.for_means(self.values)
+        errors = model.error_weights * model.residuals(values, model.project(values)) ** 2
+        return studentised(self.mean_fit.explained, errors.sum(axis=0))
+
+    def deviation_fit(self, how: Deviations) -> tuple[Array, Fit]:
+        """The deviations' mean, and the design's fit to them."""
+        spread, models = self.models.deviations(self.values.copy(), how), self.models.deviating(how)
+        return observed_mean(spread, models.observed), models.means.fit(models.for_means(spread))
+
+    @property
+    def for_mean_tests(self) -> "Scale":
+        """Differs from the scale itself only under permutation."""
+        return self
+
+    @cached_property
+    def adjusted(self) -> Array:
+        """With the covariates' part removed, and each probe's mean kept."""
+        adjusted = self.models.adjusted(self.values)
+        if self.models.design.is_plain:
+            return adjusted
+        return adjusted + (self.level - observed_mean(zero_filled(adjusted), self.models.observed))
+
+    @cached_property
+    def testable(self) -> Array:
+        design = self.models.design
+        if design.kind == "an exposure":
+            spread = varies(self.raw) & (self.spread_moments.within > _NOISE)
+        else:
+            by_group = groups_vary(self.raw, design.codes) & (self.spread_moments.ss > _NOISE)
+            spread = np.logical_and.reduce(by_group)
+        return spread & self.models.full.estimable
+
+    @property
+    def log2_var_ratio(self) -> Array:
+        return np.where(self.testable, self.spread_moments.log2_var_ratio, np.nan)
+
+
+class Block:
+    """`betas` is probes x the design's samples."""
+
+    def __init__(self, betas: Array, design: Design) -> None:
+        values = by_sample(betas)
+        self.design, self.models = design, Models(design, ~np.isnan(values))
+        self.beta = Scale(values, self.models)
+
+    @cached_property
+    def m(self) -> Scale:
+        return Scale(beta_to_m(self.beta.raw), self.models)
+
+    def scale(self, name: str) -> Scale:
+        return self.beta if name == "beta" else self.m

@@ -1,0 +1,100 @@
+"""One comparison, from its settings to its results."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from methvar.engine.design import Design, Settings
+from methvar.engine.effects import describe, effect_table
+from methvar.engine.from_sheet import build_design
+from methvar.engine.methods.base import Method, TestResult
+from methvar.engine.methods.registry import chosen_methods
+from methvar.engine.observe import Observed, observe
+from methvar.engine.permute import Chance, Tallies, draw_permutations
+from methvar.engine.replicates import require_named_patients
+from methvar.engine.sexes import sex_confounded
+from methvar.engine.withholding import withheld_methods
+from methvar.io.store import Store
+from methvar.stats.arrays import Array
+
+_ALL = slice(None)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`chances` lacks the `withheld` methods. It is empty if `permutations` is 0."""
+
+    settings: Settings
+    store: Store
+    design: Design
+    methods: list[Method]
+    withheld: dict[str, str]
+    effects: pd.DataFrame
+    test_results: dict[str, TestResult]
+    chances: dict[str, Chance]
+    both_scales: Array | None  # where the variances differ on beta values and on M-values
+    permutations: int
+    retained: float  # the permuted labels' mean correlation with the real ones
+
+    def perm_fdr(self, method: str) -> Array:
+        chance = self.chances.get(method)
+        return chance.fdr if chance else np.broadcast_to(np.nan, len(self.effects))
+
+    def significant(self, method: str, rows: Array | slice = _ALL) -> pd.arrays.BooleanArray:
+        """Selected, and within the permutation FDR; NA without one."""
+        within = self.perm_fdr(method)[rows] <= self.settings["fdr"]
+        found = self.test_results[method].selected[rows] & within
+        return pd.arrays.BooleanArray(found, mask=np.full(len(found), method not in self.chances))
+
+
+class Plan:
+    """A comparison's steps, which one job or several may take."""
+
+    def __init__(
+        self, store: Store, settings: Settings, withheld: dict[str, str] | None = None
+    ) -> None:
+        """`withheld` is for a store that is derived from the cohort's."""
+        self.store, self._settings = store, settings
+        self._design = build_design(settings, store.sheet)
+        if withheld is None:
+            require_named_patients(store, self._design, settings)
+        self._methods = chosen_methods(settings, self._design)
+        self._withheld = (
+            withheld_methods(store, self._design, self._methods) if withheld is None else withheld
+        )
+
+    def observe(self, threads: int) -> Observed:
+        return observe(self.store, self._design, self._methods, describe, threads)
+
+    def tallies(self, observed: Observed, seed: int) -> Tallies:
+        permutations = draw_permutations(self.store, self._design, self._settings, seed)
+        methods = [method for method in self._methods if method.name not in self._withheld]
+        return Tallies(self._design, methods, observed.test_results, permutations)
+
+    def conclude(self, observed: Observed, tallies: Tallies) -> Comparison:
+        store, design, orders = self.store, self._design, tallies.permutations.orders
+        both = tallies.both_scales_fdr()
+        return Comparison(
+            self._settings,
+            store,
+            design,
+            self._methods,
+            self._withheld,
+            effect_table(store, observed.figures, sex_confounded(store, design)),
+            observed.test_results,
+            tallies.finish(),
+            None if both is None else both <= self._settings["fdr"],
+            len(orders),
+            design.retained(orders) if len(orders) else 0,
+        )
+
+    def run(self, seed: int, threads: int) -> Comparison:
+        observed = self.observe(threads)
+        tallies = self.tallies(observed, seed)
+        tallies.permute(self.store, threads)
+        return self.conclude(observed, tallies)
+
+
+def compare(store: Store, settings: Settings, seed: int, threads: int = 1) -> Comparison:
+    return Plan(store, settings).run(seed, threads)

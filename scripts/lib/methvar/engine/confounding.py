@@ -1,0 +1,35 @@
+"""Whether a technical batch goes with the groups of a comparison."""
+
+from typing import Any
+
+import numpy as np
+
+from methvar.engine.design import Design, Settings
+from methvar.io.columns import names_batch
+from methvar.io.sheet import Sheet
+from methvar.stats.arrays import group_codes
+from methvar.stats.quality import association_p
+
+_UNBALANCED_P = 0.01
+
+
+def confounded_batches(design: Design, sheet: Sheet, settings: Settings) -> list[dict[str, Any]]:
+    """For the columns in `batches`, or else those whose names suggest a batch."""
+    names = settings.get("batches") or list(filter(names_batch, sheet.intact))
+    adjusted = {sheet.heading(name) for name in settings["covariates"]}
+    compared = sheet.heading(settings["exposure" if "exposure" in settings else "group"])
+    found = []
+    for name in names:
+        batches = sheet.levels(name)[design.samples.index]
+        known = batches.notna().to_numpy()
+        groups, batches = design.codes[known], batches[known]
+        if batches.name == compared or len(set(groups)) < 2:
+            continue
+        if not 1 < batches.nunique() <= len(batches) / 2:
+            continue
+        codes = group_codes(batches.to_numpy(str))
+        fully = len(set(zip(codes, groups, strict=True))) == batches.nunique()
+        p = association_p(group_codes(groups), codes, np.random.default_rng(0))
+        if fully or (p < _UNBALANCED_P and batches.name not in adjusted):
+            found.append({"column": batches.name, "fully": fully, "p": p})
+    return found

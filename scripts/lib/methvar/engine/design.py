@@ -1,0 +1,287 @@
+"""A comparison's samples, the columns of its models, and how its labels may be permuted."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from methvar.errors import InputError, listing
+from methvar.stats.arrays import Array, group_codes, indicators, varies, zero_filled
+from methvar.stats.exchangeability import ExchangeabilityBlocks, exchangeability_blocks
+from methvar.stats.flips import studentised
+from methvar.stats.linear import LeastSquares, independent, natural_spline
+from methvar.stats.permuted import Permutations
+from methvar.stats.tails import f_tail
+
+SMALLEST_GROUP = 3
+FEWEST_LABELLINGS = 100
+REPEATS = "a further sample of the same patient"
+# The most that permuted labels may correlate with the real ones before patients are ignored.
+_MOST_RETAINED = 0.1
+_UNEVEN_P = 0.1
+_SMALL_GROUP = 25
+_DF_PER_KNOT, _MOST_KNOTS = 8, 14
+
+Kind = Literal["two groups", "several groups", "an exposure"]
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Design:
+    """`samples` has a row per sample used: its store `column`, `code`, `patient`, `stratum`, `sex`.
+
+    Code 0 is the reference. For an exposure, the codes split the samples at its median; those
+    halves give effect sizes only, and the tests use the `exposure` column itself.
+    """
+
+    samples: pd.DataFrame
+    labels: list[str]
+    covariates: dict[str, pd.DataFrame] = field(default_factory=dict)
+    paired: bool = False
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    readings: dict[str, str] = field(default_factory=dict)  # how each covariate was read
+    models_sex: bool = False  # whether sex is compared or is a covariate
+    within_sexes: bool = False  # whether permutations stay within each sex
+
+    @property
+    def account(self) -> dict[str, Any]:
+        """For the findings: how the covariates were read, and how many samples were lost."""
+        lost = {why: len(samples) for why, samples in self.left_out.items()}
+        return {"covariates": self.readings, "left_out": lost}
+
+    @property
+    def kind(self) -> Kind:
+        if "exposure" in self.samples:
+            return "an exposure"
+        return "two groups" if len(self.labels) == 2 else "several groups"
+
+    @cached_property
+    def codes(self) -> Array:
+        return self.samples["code"].to_numpy()
+
+    @property
+    def groups(self) -> Array:
+        """Each sample's label."""
+        return np.array(self.labels)[self.codes]
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        counts = np.bincount(self.codes, minlength=len(self.labels))
+        return dict(zip(self.labels, counts.tolist(), strict=True))
+
+    @cached_property
+    def _individuals(self) -> pd.Series:
+        return self.samples.groupby("code")["patient"].nunique()
+
+    @property
+    def is_unbalanced(self) -> bool:
+        """Whether a group has at most two thirds as many individuals as the rest."""
+        smallest = self._individuals.min()
+        return bool(3 * smallest <= 2 * (self._individuals.sum() - smallest))
+
+    @property
+    def skew_allowance(self) -> int:
+        """The factor on error estimates that take a group's values for symmetric.
+
+        Where a small, skewed group faces a larger one, its skew is not offset, and they then err
+        up to twice as often as they say.
+        """
+        return 2 if self.is_unbalanced and self._individuals.min() < _SMALL_GROUP else 1
+
+    @cached_property
+    def columns(self) -> Array:
+        return self.samples["column"].to_numpy()
+
+    @cached_property
+    def members(self) -> Array:
+        return indicators(self.codes)
+
+    @cached_property
+    def effect(self) -> Array:
+        """The tested columns."""
+        if self.kind == "an exposure":
+            return self.samples[["exposure"]].to_numpy() - self.samples["exposure"].mean()
+        return self.members[:, 1:]
+
+    @property
+    def tested(self) -> int:
+        return self.effect.shape[1]
+
+    def _nuisance(self, names: list[str]) -> Array:
+        blocks = [self.covariates[name].loc[self.samples.index].to_numpy(float) for name in names]
+        return independent(np.ones((len(self.samples), 1)), *blocks)
+
+    @cached_property
+    def matrix(self) -> Array:
+        """Intercept, covariates, effect. Pairs are never among its columns."""
+        nuisance = self._nuisance(list(self.covariates))
+        if self.paired:
+            # With each pair's mean in the model, a covariate's slope comes from within the pairs.
+            pair_means = np.empty_like(nuisance)
+            pair_means[self.pairs] = nuisance[self.pairs].mean(axis=0)
+            nuisance = independent(nuisance, pair_means)
+        return np.hstack([nuisance, self.effect])
+
+    @cached_property
+    def adjusted_effect(self) -> Array:
+        """The part of the tested columns that the covariates do not explain."""
+        nuisance = self.matrix[:, : -self.tested]
+        return self.effect - nuisance @ np.linalg.lstsq(nuisance, self.effect)[0]
+
+    @cached_property
+    def shrinkage(self) -> float:
+        """For tests that take adjusted values as measured: the factor on their effect that
+        allows for the covariates' slopes having been estimated."""
+        matrix = self.pair_matrix if self.paired else self.matrix
+        bare = matrix[:, -1:] if self.paired else matrix[:, [0, -1]]
+        variance = [np.linalg.pinv(x)[-1] @ np.linalg.pinv(x)[-1] for x in (bare, matrix)]
+        df = [len(x) - x.shape[1] for x in (bare, matrix)]
+        return float(np.sqrt(variance[0] / variance[1] * df[1] / df[0]))
+
+    @cached_property
+    def curve(self) -> Array:
+        """Columns that let the mean bend along an exposure; none for groups or few samples.
+
+        The spline follows the exposure's ranks, so it can bend wherever samples are dense. Its
+        knots are closest at the ends, where a misfit would weigh most in a trend.
+        """
+        knots = min(1 + (len(self.matrix) - self.matrix.shape[1]) // _DF_PER_KNOT, _MOST_KNOTS)
+        if self.kind != "an exposure" or knots < 3:
+            return self.matrix[:, :0]
+        quantiles = np.sin(np.linspace(0, np.pi / 2, knots)) ** 2
+        return natural_spline(self.samples["exposure"].rank().to_numpy(), quantiles)
+
+    @cached_property
+    def strata_matrix(self) -> Array | None:
+        """The covariates and the strata, where the strata add to them."""
+        strata = indicators(group_codes(self.samples["stratum"].to_numpy(str)))
+        columns = independent(self.matrix[:, : -self.tested], strata)
+        adds = columns.shape[1] > self.matrix.shape[1] - self.tested
+        return columns if adds and not self.paired else None
+
+    def goes_with(self, values: Array) -> bool:
+        """Whether a number per sample follows what is compared more than in most permutations."""
+        column, matrix = values[:, None], np.hstack([self.matrix[:, :1], self.effect])
+        model = LeastSquares(matrix, ~np.isnan(column), self.tested)
+        fit = model.fit(zero_filled(column))
+        p = f_tail(studentised(fit.explained, fit.s2), self.tested, fit.df)
+        return bool(varies(column)[0] and p[0] <= _UNEVEN_P)
+
+    def is_uneven_in(self, sexes: pd.Series) -> bool:
+        return sexes.nunique() > 1 and self.goes_with(
+            sexes.eq(sexes.mode()[0]).astype(float).where(sexes.notna()).to_numpy()
+        )
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the model's fit is just the group means."""
+        return self.kind != "an exposure" and self.matrix.shape[1] == len(self.labels)
+
+    @cached_property
+    def pairs(self) -> Array:
+        """2 x pairs: the places of each pair's reference and case."""
+        order = np.lexsort((group_codes(self.samples["patient"].to_numpy(str)), self.codes))
+        return order.reshape(2, -1)
+
+    @cached_property
+    def pair_matrix(self) -> Array:
+        """The model for differences within pairs, which equals one with a column per pair."""
+        return np.hstack([self._within_pairs(self.matrix[:, :-1]), self.effect[self.pairs[1]]])
+
+    def _within_pairs(self, columns: Array) -> Array:
+        return independent(columns[self.pairs[1]] - columns[self.pairs[0]])
+
+    @property
+    def _label(self) -> str:
+        return "exposure" if self.kind == "an exposure" else "code"
+
+    @cached_property
+    def repeats(self) -> Array:
+        """The samples that would make the effect look more precise than it is.
+
+        A patient's samples on different sides cancel, and stay. So do those at different
+        exposures, unless the exposure differs mainly between patients.
+        """
+        repeats = self.samples.duplicated(["patient", self._label])
+        if self.kind == "an exposure":
+            kept = self.samples[~repeats]
+            centred = kept["exposure"] - kept["exposure"].mean()
+            if (centred.groupby(kept["patient"]).sum() ** 2).sum() > (centred**2).sum():
+                repeats = self.samples.duplicated("patient")
+        return repeats.to_numpy()
+
+    def without_repeats(self) -> "Design":
+        if not self.repeats.any():
+            return self
+        left_out = self.left_out | {REPEATS: list(self.samples.index[self.repeats])}
+        return replace(self, left_out=left_out).subset(~self.repeats)
+
+    def retained(self, orders: Array) -> float:
+        """The permuted labels' mean correlation with the real ones."""
+        effect = self.adjusted_effect
+        return float((effect[orders].mean(axis=0) * effect).sum() / (effect**2).sum())
+
+    @cached_property
+    def exchangeability(self) -> ExchangeabilityBlocks:
+        """By patient, unless that barely moves the labels and ignoring patients is safe.
+
+        It is safe without repeats: a patient's samples are alike, so the real groups differ less
+        than permuted ones.
+        """
+        labels, strata = self.samples[self._label].to_numpy(), list(self.samples["stratum"])
+        patients = list(self.samples["patient"])
+        swaps = exchangeability_blocks(
+            labels, patients, strata, always_trade=self.kind == "an exposure"
+        )
+        if self.paired or self.repeats.any() or self.samples["patient"].is_unique:
+            return swaps
+        retained = self.retained(swaps.draw(200, np.random.default_rng(0)))
+        if retained <= _MOST_RETAINED and swaps.labellings >= FEWEST_LABELLINGS:
+            return swaps
+        return exchangeability_blocks(labels, range(len(labels)), strata)
+
+    @property
+    def can_permute(self) -> bool:
+        return self.exchangeability.labellings >= FEWEST_LABELLINGS
+
+    def permutations(self, count: int, rng: np.random.Generator) -> Permutations:
+        orders = self.exchangeability.draw(count, rng)
+        return Permutations(orders, rng.choice([-1, 1], orders.shape), self.codes)
+
+    def in_own_columns(self) -> "Design":
+        """For a matrix that holds these samples alone."""
+        return replace(self, samples=self.samples.assign(column=range(len(self.samples))))
+
+    def subset(self, keep: Array) -> "Design":
+        return replace(self, samples=self.samples[keep]).checked()
+
+    def checked(self) -> "Design":
+        sizes = np.bincount(self.codes, minlength=len(self.labels))
+        if sizes.min() < SMALLEST_GROUP:
+            counts = ", ".join(f"'{self.labels[code]}' has {n}" for code, n in enumerate(sizes))
+            losses = "".join(f" {len(ids)} left out: {why}." for why, ids in self.left_out.items())
+            raise InputError(f"each group needs {SMALLEST_GROUP} samples, but {counts}.{losses}")
+        names = list(self.covariates)
+        if self._confounded(names):
+            alone = [name for name in names if self._confounded([name])]
+            raise InputError(
+                f"the covariate {listing(alone or names)} is confounded with what is compared: no "
+                "model can tell their effects apart. Remove it, or choose samples with `where` so "
+                "that it varies within the groups."
+            )
+        rows, columns = (self.pair_matrix if self.paired else self.matrix).shape
+        if rows - columns < 2:
+            raise InputError(
+                f"the covariates {listing(names)} leave too few of the {len(self.samples)} samples "
+                "to estimate a variance. Use fewer covariates, or merge their levels."
+            )
+        return self
+
+    def _confounded(self, names: list[str]) -> bool:
+        nuisance, effect = self._nuisance(names), self.effect
+        if self.paired:
+            nuisance, effect = self._within_pairs(nuisance), effect[self.pairs[1]]
+        return independent(nuisance, effect).shape[1] < nuisance.shape[1] + self.tested

@@ -1,0 +1,75 @@
+"""What describes a probe whatever the method: group sizes, effect sizes, outliers and type."""
+
+import numpy as np
+import pandas as pd
+
+from methvar.engine.block import Block, mean_t
+from methvar.io.store import Store
+from methvar.stats.arrays import Array
+from methvar.stats.multiple import storey
+from methvar.stats.outliers import outliers, variability_type
+from methvar.stats.tails import chi2_tail, two_sided_t
+from methvar.stats.variance import bartlett_statistic
+
+TYPED_BELOW_Q = 0.05
+CLASSES = [f"{v}variable_{m}methylated" for v in ("hyper", "hypo") for m in ("hyper", "hypo")]
+UNEVEN_SEXES = "uneven mix of sexes"
+STATUSES = ("tested", "no values", "too few values", "constant in a group", UNEVEN_SEXES)
+
+
+def describe(block: Block) -> dict[str, Array]:
+    design, beta = block.design, block.beta
+    moments, n = beta.spread_moments, block.models.n.astype(np.int32)
+    too_few = ~block.models.full.estimable | ((n.min(axis=0) < 2) & (design.kind != "an exposure"))
+    figures = {
+        "status": np.select([beta.testable, n.sum(axis=0) == 0, too_few], [0, 1, 2], 3).astype(
+            "i1"
+        ),
+        "n_reference": n[0],
+        "n_case": n[1:].sum(axis=0),
+        "mean_reference": moments.mean[0],
+        "delta_beta": moments.difference,
+        "log2_var_ratio": beta.log2_var_ratio,
+        "log2_var_ratio_m": block.m.log2_var_ratio,
+    }
+    if design.kind == "an exposure":
+        figures["slope"] = np.where(block.models.full.estimable, beta.parts[0][0], np.nan)
+    if design.kind == "two groups":
+        shape = outliers(beta.adjusted, design.codes, moments)
+        details = {
+            "outliers_above": shape.above,
+            "outliers_below": shape.below,
+            "minor_share": shape.minor_share,
+            "bartlett_p": chi2_tail(bartlett_statistic(moments), 1),
+            "t_p": two_sided_t(*mean_t(design, beta)),
+        }
+        figures |= {name: np.where(beta.testable, x, np.nan) for name, x in details.items()}
+    return figures
+
+
+def effect_table(store: Store, figures: dict[str, Array], sex_confounded: Array) -> pd.DataFrame:
+    columns = {"probe": store.probes, **dict(store.annotation.items()), **figures}
+    table = pd.DataFrame(columns, copy=False)
+    table["status"] = pd.Categorical.from_codes(table["status"], STATUSES)
+    table.loc[sex_confounded, "status"] = UNEVEN_SEXES
+    if "t_p" in table:
+        parts = [table.pop(name).to_numpy() for name in ("bartlett_p", "t_p", "minor_share")]
+        typed, types = storey(parts[0]).q < TYPED_BELOW_Q, ["1a", "1b", "2", "3"]
+        found = pd.Categorical(variability_type(*(part[typed] for part in parts)), types)
+        table["type"] = pd.Series(found, np.flatnonzero(typed))
+    return table
+
+
+def ratio_column(scale: str) -> str:
+    return "log2_var_ratio" if scale == "beta" else "log2_var_ratio_m"
+
+
+def class_codes(ratio: Array, shift: Array) -> Array:
+    return np.where(np.isnan(ratio + shift), -1, 2 * (ratio < 0) + (shift < 0)).astype(np.int8)
+
+
+def classes(table: pd.DataFrame, scale: str) -> pd.Categorical:
+    """iEVORA's four classes, with the variance ratio taken on the method's own scale."""
+    return pd.Categorical.from_codes(
+        class_codes(table[ratio_column(scale)], table["delta_beta"]), CLASSES
+    )

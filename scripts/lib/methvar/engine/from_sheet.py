@@ -1,0 +1,175 @@
+"""From a comparison's settings and the sample sheet to its design."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from methvar.engine.design import Design, Settings
+from methvar.errors import InputError, Problems, listing, placed
+from methvar.io.sex import as_sex, sex_column
+from methvar.io.sheet import Level, Sheet
+
+
+def as_named(settings: Settings, sheet: Sheet) -> Sheet:
+    """The sheet with the types that an analysis states, and the levels that it names."""
+    sheet = sheet.with_types(settings.get("covariate_types", {}))
+    sides = [settings[key] for key in ("reference", "case") if key in settings]
+    sides += [[level] for level in settings.get("levels", [])]
+    named = [(name, [levels]) for name, levels in settings["where"].items()]
+    for name, levels in [(settings.get("group", ""), sides), *named]:
+        with suppress(InputError):  # a wrong name is reported where it is used
+            sheet = sheet.naming(name, *levels)
+    return sheet
+
+
+def model_columns(values: pd.Series) -> pd.DataFrame:
+    """A slope for a number; a column for each of a factor's levels but the first."""
+    if values.nunique() < 2:
+        return pd.DataFrame(index=values.index)
+    if values.dtype == float:
+        return (values - values.mean()).to_frame()
+    return pd.get_dummies(values, drop_first=True, dtype=float).mask(values.isna(), axis=0)
+
+
+def _sides(settings: Settings, sheet: Sheet) -> tuple[pd.Series, list[str]]:
+    """Each sample's group code (NaN outside the comparison), and the groups' labels."""
+    if "levels" in settings:
+        sides = {f"levels[{at}]": [level] for at, level in enumerate(settings["levels"])}
+    else:
+        sides = {"reference": settings["reference"], "case": settings["case"]}
+    problems, labels = Problems(), []
+    codes = pd.Series(np.nan, index=sheet.table.index)
+    sheet.levels(settings["group"])
+    for code, (key, levels) in enumerate(sides.items()):
+        with problems.at(key):
+            found = sheet.chosen(settings["group"], levels)
+            if (twice := found.notna() & codes.notna()).any():
+                raise InputError(f"{listing(found[twice].unique())} is on two sides. Keep one.")
+            codes[found.notna()] = code
+            labels.append(" + ".join(sorted(found.dropna().unique())))
+    problems.raise_any()
+    return codes, labels
+
+
+def _complete_pairs(samples: pd.DataFrame, labels: list[str]) -> pd.Series:
+    repeats = samples[samples.duplicated(["patient", "code"], keep=False)]
+    for (patient, code), same in repeats.groupby(["patient", "code"]):
+        raise InputError(
+            f"`paired` needs one sample per patient and side, but {listing(same.index)} are all "
+            f"'{labels[int(code)]}' samples of '{patient}'. Keep one, with `where`."
+        )
+    return samples.duplicated("patient", keep=False)
+
+
+def _merged_spellings(sheet: Sheet, name: Any) -> list[str]:
+    column, levels = sheet.column(name), sheet.levels(name)
+    return [
+        f"In column '{column.name}', {listing(spellings)} were read as one level."
+        for spellings in column.groupby(levels).unique()
+        if len(spellings) > 1
+    ]
+
+
+def sheet_patients(sheet: Sheet, column: Level | None) -> pd.Series:
+    """A sample with no patient is an individual of its own."""
+    alone = "sample " + sheet.table.index.to_series()
+    return alone if column is None else sheet.individuals(column).fillna(alone)
+
+
+def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -> Design:
+    """`keep_repeats` is for analyses that allow for a patient's repeated samples themselves."""
+    problems, index, patient = Problems(), sheet.table.index, settings.get("patient")
+    sheet, tested = as_named(settings, sheet), "exposure" if "exposure" in settings else "group"
+    samples = pd.DataFrame(
+        {"column": range(len(index)), "patient": sheet_patients(sheet, None)}, index
+    )
+    samples["stratum"] = ""
+    labels: list[str] = []
+    notes, covariates, readings = [], {}, {}
+    reasons: dict[str, pd.Series] = {}
+
+    def require(name: Level) -> None:
+        reasons[sheet.why_missing(name)] = sheet.levels(name).isna()
+
+    with problems.at(tested):
+        require(settings[tested])
+        if tested == "group":
+            samples["code"], labels = _sides(settings, sheet)
+            notes += _merged_spellings(sheet, settings["group"])
+            others = sheet.levels(settings["group"])[samples["code"].isna()].dropna().unique()
+            reasons[f"not compared: {listing(sorted(others))}"] = samples["code"].isna()
+    for name, levels in settings["where"].items():
+        with problems.at("where"):
+            require(name)
+            reasons[f"filtered on {name}"] = sheet.chosen(name, levels).isna()
+    for name in settings["covariates"]:
+        with problems.at("covariates"):
+            require(name)
+            if patient is not None and sheet.heading(name) == sheet.heading(patient):
+                raise InputError(f"'{name}' is the patient column. Use `paired: true` instead.")
+    if "strata" in settings:
+        with problems.at("strata"):
+            require(settings["strata"])
+            samples["stratum"] = sheet.levels(settings["strata"])
+    if patient is not None:
+        samples["patient"] = sheet_patients(sheet, patient)
+    elif settings["paired"]:
+        problems.messages.append(
+            "paired: name the column of individuals as the cohort's `patient`."
+        )
+    problems.raise_any()
+
+    left_out = {}
+
+    def leave_out(why: str, dropped: pd.Series) -> pd.DataFrame:
+        if ids := list(samples.index[dropped[samples.index]]):
+            left_out[why] = ids
+        return samples.drop(index=ids)
+
+    for why, dropped in reasons.items():
+        samples = leave_out(why, dropped)
+    if settings["paired"]:
+        samples = leave_out("no partner", ~_complete_pairs(samples, labels))
+    if tested == "exposure":
+        with placed("exposure"):
+            samples["exposure"] = sheet.numbers(settings["exposure"], samples.index)
+        samples["code"], labels = _halves(samples["exposure"], settings["exposure"])
+
+    for name in settings["covariates"]:
+        with problems.at("covariates"):
+            values = sheet.values(name, samples.index)
+            covariates[str(name)] = model_columns(values)
+            readings[str(name)] = sheet.reading(values)
+    problems.raise_any()
+    samples = samples.astype({"code": np.intp})
+    design = Design(samples, labels, covariates, settings["paired"], left_out, notes, readings)
+    design = design.checked()
+    return _with_sex(design if keep_repeats else design.without_repeats(), settings, sheet)
+
+
+def _with_sex(design: Design, settings: Settings, sheet: Sheet) -> Design:
+    """A covariate takes out the sexes' means. Their variances need permutations within each sex."""
+    name, samples = sex_column(sheet, settings.get("sex")), design.samples
+    cells = sheet.levels(name)[samples.index] if name else pd.Series(np.nan, samples.index)
+    sexes = cells if cells.nunique() == 2 or as_sex(cells).isna().all() else as_sex(cells)
+    adjusted = name in [sheet.heading(covariate) for covariate in settings["covariates"]]
+    tested = sheet.heading(settings["exposure" if "exposure" in settings else "group"])
+    # Groups W and M could as well be wild type and mutant.
+    spelt_out = all(len(label) > 1 for label in design.labels)
+    compared = name == tested or (spelt_out and as_sex(pd.Series(design.labels)).notna().all())
+    samples = samples.assign(sex=sexes)
+    if within := adjusted and design.is_uneven_in(sexes):
+        samples["stratum"] = samples["stratum"] + "/" + sexes.astype("str").fillna("")
+    return replace(
+        design, samples=samples, models_sex=bool(adjusted or compared), within_sexes=within
+    )
+
+
+def _halves(exposure: pd.Series, name: str) -> tuple[pd.Series, list[str]]:
+    """Cut as near the median as ties allow."""
+    share_below = exposure.value_counts(normalize=True).sort_index().cumsum()
+    cut = (share_below - 0.5).abs().idxmin() if len(exposure) else np.nan
+    return exposure > cut, [f"{name} ≤ {cut:g}", f"{name} > {cut:g}"]

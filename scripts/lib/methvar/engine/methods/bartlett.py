@@ -1,0 +1,76 @@
+"""Bartlett's test, and iEVORA, which screens with it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from scipy import special
+
+from methvar.engine.block import Block, mean_t
+from methvar.engine.methods.base import (
+    ANY_GROUPS,
+    TWO_GROUPS,
+    Evidence,
+    Method,
+    TestResult,
+)
+from methvar.engine.permuted_block import PermutedBlock
+from methvar.stats.arrays import Array
+from methvar.stats.outliers import ievora_rank
+from methvar.stats.tails import chi2_of_f, chi2_tail, two_sided_t
+from methvar.stats.variance import bartlett_statistic
+
+
+class Bartlett(Method):
+    name = "bartlett"
+    title = "Bartlett"
+    test = "Bartlett's test"
+    designs = ANY_GROUPS
+    citation = "Bartlett 1937"
+
+    @property
+    def score_df(self) -> int:
+        return self.design.tested
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        return [bartlett_statistic(block.scale(self.scale).spread_moments)]
+
+    def conclude(self, *measured: Array) -> TestResult:
+        stat = measured[0]
+        return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
+
+    def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
+        stat = block.scale(self.scale).bartlett
+        return Evidence(stat, [stat])
+
+
+class Ievora(Bartlett):
+    """Its `stat` and `p` are the t test's; its `q` and permutation FDR are Bartlett's."""
+
+    name = "ievora"
+    title = "iEVORA"
+    test = "iEVORA"
+    finds = "variability and mean"
+    designs = TWO_GROUPS
+    citation = "Teschendorff et al. 2016"
+    default_scale = "beta"
+
+    @property
+    def rule(self) -> str:
+        t_test = "paired t" if self.design.paired else "Welch"
+        return f"{super().rule} in Bartlett's test and {t_test} p < {self.options['t_p']:g}"
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        return [*super().measure(block), *mean_t(self.design, block.beta)]
+
+    def conclude(self, *measured: Array) -> TestResult:
+        bartlett, t, df = measured
+        screen, t_p = super().conclude(bartlett), two_sided_t(t, df)
+        rank = ievora_rank(screen.q, t_p, self.options["q"], self.options["t_p"])
+        result = replace(screen, stat=t, p=t_p, rank=rank, selected=rank > 0)
+        result.passes = t_p < self.options["t_p"]
+        return result
+
+    def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
+        t, df = mean_t(self.design, block.beta)
+        shifted = chi2_of_f(t**2, 1, df) > float(special.chdtri(1, self.options["t_p"]))
+        return super().permute(block, result)._replace(passes=shifted)

@@ -1,0 +1,152 @@
+"""What a method gives the comparison: per-probe results, and evidence under permutation."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from methvar.engine.block import Block
+from methvar.engine.design import Design, Kind, Settings
+from methvar.engine.permuted_block import PermutedBlock
+from methvar.stats.arrays import Array
+from methvar.stats.chance import ChanceCounts
+from methvar.stats.moderation import Prior
+from methvar.stats.multiple import benjamini_hochberg, storey
+
+TWO_GROUPS: tuple[Kind, ...] = ("two groups",)
+ANY_GROUPS: tuple[Kind, ...] = ("two groups", "several groups")
+ANY_DESIGN: tuple[Kind, ...] = ("two groups", "several groups", "an exposure")
+# A smaller group has few patterns of signs, and its skew counts twice.
+TINY_GROUP = 6
+
+
+@dataclass
+class TestResult:
+    """One value per probe. `strength` is the non-negative statistic behind the permutation FDR."""
+
+    stat: Array
+    p: Array
+    q: Array
+    rank: Array
+    selected: Array
+    strength: Array
+    columns: dict[str, Array] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+    prior: Prior | None = None
+    passes: Array | None = None  # the rule's condition besides `q`, if it has one
+    screens: list[tuple[Array, Array]] = field(default_factory=list)  # each p and q that selects
+
+    @property
+    def tested(self) -> Array:
+        return ~np.isnan(self.strength)
+
+    def prior_at(self, rows: Array) -> Prior:
+        """Permutations keep the observed prior."""
+        assert self.prior is not None
+        return Prior(*(part[rows].astype(np.float32) for part in self.prior))
+
+
+class Evidence(NamedTuple):
+    """Permutations x probes. `scores` and `passes` are as `ChanceCounts.add` takes them."""
+
+    strength: Array
+    scores: Sequence[Array]
+    passes: Array | None = None
+
+
+class Method(ABC):
+    """Subclass this, list the class in `registry.py`, and give it a block in the config schema."""
+
+    name: str
+    title: ClassVar[str]
+    finds: ClassVar[str] = "variability"
+    designs: ClassVar[tuple[Kind, ...]] = TWO_GROUPS
+    allows_pairs: ClassVar[bool] = True
+    citation: ClassVar[str]
+    default_scale: ClassVar[str] = "m"
+    # Whether `significant` rests on the variances alone.
+    tests_variance: ClassVar[bool] = True
+    flips_signs: ClassVar[bool] = False
+
+    def __init__(self, options: Settings, design: Design, label: str | None = None) -> None:
+        """A `label` lets one method run twice, with other options."""
+        self.name, self.options, self.design = label or self.name, options, design
+        self.scale = options.get("scale", self.default_scale)
+
+    @abstractmethod
+    def measure(self, block: Block) -> Sequence[Array]:
+        """Per-probe figures that need no other probe."""
+
+    @abstractmethod
+    def conclude(self, *measured: Array) -> TestResult:
+        """From all blocks' figures, which are NaN for untestable probes."""
+
+    @abstractmethod
+    def permute(self, block: PermutedBlock, result: TestResult) -> Evidence: ...
+
+    def changes(self, block: Block | PermutedBlock) -> dict[str, Array]:
+        """The signed effects that it answers to, by the ending of their direction's name."""
+        if self.tests_variance:
+            return {"variable": block.scale(self.scale).spread_moments.log2_var_ratio}
+        shift = block.beta.for_mean_tests if self.flips_signs else block.beta.mean_moments
+        return {"methylated": shift.difference}
+
+    @property
+    def finds_small_shifts(self) -> bool:
+        """Whether it tests the mean with no least difference, or a slight one."""
+        return self.finds == "mean"
+
+    @property
+    def allowance(self) -> float:
+        """The factor on its permutation FDR and global p. Flips take residuals for symmetric."""
+        factor = self.design.skew_allowance if self.flips_signs else 1
+        return factor**2 if min(self.design.sizes.values()) < TINY_GROUP else factor
+
+    @property
+    def score_df(self) -> int:
+        return 1
+
+    @property
+    def description(self) -> str:
+        """The test and its selection rule, for the report's methods."""
+        return f"{self.test} on {self._scale_words}, selecting {self.rule}"
+
+    @property
+    def test(self) -> str:
+        return self.title
+
+    @property
+    def rule(self) -> str:
+        kind = "Storey" if self.options["adjust"] == "storey" else "Benjamini-Hochberg"
+        return f"{kind} q < {self.options['q']:g}"
+
+    @property
+    def _scale_words(self) -> str:
+        return "beta values" if self.scale == "beta" else "M-values"
+
+    def chance_counts(self, permutations: int, df: int) -> ChanceCounts:
+        return ChanceCounts(permutations, df, self.options["q"], self.options["adjust"] == "storey")
+
+    def q_values(self, p: Array) -> tuple[Array, dict[str, Any]]:
+        if self.options["adjust"] != "storey":
+            return benjamini_hochberg(p), {}
+        q, pi0, estimated = storey(p)
+        return q, {"pi0": pi0, "pi0_estimated": estimated}
+
+    def by_q(self, stat: Array, p: Array, strength: Array) -> TestResult:
+        """Select by q-value and rank by p; the statistic orders p-values that underflow to 0."""
+        q, facts = self.q_values(p)
+        rank = np.empty(len(p))
+        order = np.argsort(p)
+        # Sorting by two keys is slow, so it is done only for the p-values that need it.
+        same = np.diff(p[order], prepend=np.nan, append=np.nan) == 0
+        tied = np.sort(order[places := same[1:] | same[:-1]])
+        order[places] = tied[np.lexsort((-strength[tied], p[tied]))]
+        rank[order] = np.arange(1, len(p) + 1)
+        rank[np.isnan(p)] = np.nan
+        if (np.isnan(p) > np.isnan(strength)).any():
+            strength = np.where(np.isnan(p), np.nan, strength)
+        selected = q < self.options["q"]
+        return TestResult(stat, p, q, rank, selected, strength, facts=facts, screens=[(p, q)])

@@ -1,0 +1,93 @@
+"""The two methods that answer to the mean and the variance alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from methvar.engine.block import Block, Models
+from methvar.engine.methods.base import ANY_GROUPS, Evidence, Method, TestResult
+from methvar.engine.permuted_block import PermutedBlock
+from methvar.stats.arrays import Array
+from methvar.stats.joint import joint_statistic, paired_joint_statistic
+from methvar.stats.likelihood import regression_ratio, variance_ratio
+from methvar.stats.tails import chi2_tail
+
+
+def _paired_joint(models: Models, effects: Array, residuals: Array) -> Array:
+    steps = models.for_means(residuals) + effects * models.design.shrinkage * models.means.observed
+    return paired_joint_statistic(steps, models.for_means(residuals**2))
+
+
+class Joint(Method):
+    name = "joint"
+    title = "Joint test"
+    finds = "variability and mean"
+    citation = "Ahn and Wang 2013"
+    tests_variance = False
+    score_df = 2
+
+    @property
+    def test(self) -> str:
+        return "the joint score test" + (", conditional on pairs," if self.design.paired else "")
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        if self.design.paired:
+            return [_paired_joint(block.models, *block.m.parts)]
+        moments = block.models.moments(*block.m.parts, highest=4)
+        return [joint_statistic(moments, self.design.shrinkage)]
+
+    def conclude(self, *measured: Array) -> TestResult:
+        (stat,) = measured
+        return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
+
+    def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
+        if self.design.paired:
+            permuted, models = block.m.location, block.models
+            parts = [_paired_joint(models, *models.split(batch)) for batch in permuted.batches()]
+            stat = np.concatenate(parts)
+        else:
+            stat = joint_statistic(block.m.mean_moments, self.design.shrinkage)
+        return Evidence(stat, [stat])
+
+    def changes(self, block: Block | PermutedBlock) -> dict[str, Array]:
+        ratio = block.m.mean_moments.log2_var_ratio
+        return {"variable": ratio, "methylated": block.beta.mean_moments.difference}
+
+
+class Gamlss(Method):
+    """Its main columns and permutation FDR are the variance test's."""
+
+    name = "gamlss"
+    title = "GAMLSS"
+    test = "GAMLSS likelihood ratios (normal family)"
+    finds = "variability and mean"
+    designs = ANY_GROUPS
+    citation = "Wahl et al. 2014"
+
+    @property
+    def score_df(self) -> int:
+        return self.design.tested
+
+    @property
+    def rule(self) -> str:
+        return f"{super().rule} for the mean or the variance"
+
+    def _ratios(self, block: Block | PermutedBlock) -> list[Array]:
+        mean = regression_ratio(block.m.mean_fit, block.models.means)
+        if self.design.is_plain:
+            return [variance_ratio(block.m.spread_moments), mean]
+        return [block.models.group_covariates.variance_ratio(block.m.spread_moments), mean]
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        return self._ratios(block)
+
+    def conclude(self, *measured: Array) -> TestResult:
+        result, mean = (self.by_q(x, chi2_tail(x, self.score_df), x) for x in measured)
+        result.selected |= mean.selected
+        result.screens += mean.screens
+        result.columns = {"mean_stat": mean.stat, "mean_p": mean.p, "mean_q": mean.q}
+        return result
+
+    def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
+        ratios = self._ratios(block)
+        return Evidence(ratios[0], ratios)

@@ -1,0 +1,163 @@
+"""limma's test of the mean, and DiffVar, which applies it to deviations."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from methvar.engine.block import Block, Deviations
+from methvar.engine.methods.base import ANY_DESIGN, Evidence, Method, TestResult
+from methvar.engine.permuted_block import PermutedBlock
+from methvar.stats.arrays import Array
+from methvar.stats.linear import Fit
+from methvar.stats.moderated import (
+    Moderated,
+    moderate,
+    moderated_f,
+    treat,
+)
+from methvar.stats.tails import chi2_of_f, chi2_of_p
+
+# Caps the degrees of freedom under an infinite prior, where t is as good as normal.
+_NORMAL_DF = 1e6
+_LEAST_DELTA = 0.1
+
+
+class ModeratedMethod(Method):
+    """`measure` gives an effect size, the level that the trend follows, and a `Fit`."""
+
+    designs = ANY_DESIGN
+
+    @abstractmethod
+    def large_enough(self, effect: Array) -> Array: ...
+
+    @property
+    def has_published_threshold(self) -> bool:
+        """The papers' smallest effects are differences between groups."""
+        return self.design.kind != "an exposure"
+
+    @property
+    def _moderation(self) -> str:
+        used = [name for name in ("trend", "robust") if self.options[name]]
+        return f"{' and '.join(used)} moderation" if used else "plain moderation"
+
+    def _moderate(self, level: Array, fit: Fit) -> Moderated:
+        trend, threshold = level if self.options["trend"] else None, self.options.get("treat", 0)
+        return moderate(fit, self.design.tested, trend, self.options["robust"], threshold)
+
+    def conclude(self, *measured: Array) -> TestResult:
+        effect, level, *parts = measured
+        fit = Fit(*parts)
+        test = self._moderate(level, fit)
+        result = self.by_q(test.stat, test.p, moderated_f(fit, test.prior))
+        result.passes = self.large_enough(effect)
+        result.selected &= result.passes
+        result.prior = test.prior
+        if self.design.tested == 1:
+            result.columns["coef"] = fit.coef
+        return result
+
+    def evidence(
+        self, fit: Fit, effect: Array, block: PermutedBlock, result: TestResult
+    ) -> Evidence:
+        prior = result.prior_at(block.rows)
+        stat, df = moderated_f(fit, prior), np.minimum(fit.df + prior.df, _NORMAL_DF)
+        if threshold := self.options.get("treat", 0):
+            score = chi2_of_p(treat(fit, prior, df, threshold)[1])
+        else:
+            score = chi2_of_f(stat, self.design.tested, df)
+        return Evidence(stat, [score], self.large_enough(effect))
+
+
+class Limma(ModeratedMethod):
+    """Its t pools the groups' variances, so the permutation FDR goes by one that does not."""
+
+    name = "limma"
+    title = "limma"
+    finds = "mean"
+    tests_variance = False
+    flips_signs = True
+    citation = "Smyth 2004"
+
+    @property
+    def test(self) -> str:
+        if self.options["treat"]:
+            return f"limma's TREAT test against {self.options['treat']:g} ({self._moderation})"
+        return f"limma's moderated {'t' if self.design.tested == 1 else 'F'} ({self._moderation})"
+
+    @property
+    def _least_delta(self) -> float:
+        return self.options.get("delta_beta", _LEAST_DELTA * self.has_published_threshold)
+
+    @property
+    def finds_small_shifts(self) -> bool:
+        return self._least_delta < _LEAST_DELTA
+
+    @property
+    def rule(self) -> str:
+        return super().rule + (f" and |Δβ| ≥ {self._least_delta:g}" if self._least_delta else "")
+
+    def large_enough(self, effect: Array) -> Array:
+        return np.abs(effect) >= self._least_delta
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        return [block.beta.difference, block.m.level, *block.m.mean_fit, block.m.studentised]
+
+    def conclude(self, *measured: Array) -> TestResult:
+        result = super().conclude(*measured[:-1])
+        result.strength = np.where(result.tested, measured[-1], np.nan)
+        return result
+
+    def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
+        m, beta = block.m.for_mean_tests, block.beta.for_mean_tests
+        evidence = self.evidence(m.mean_fit, beta.difference, block, result)
+        return evidence._replace(strength=m.studentised)
+
+
+class DiffVar(ModeratedMethod):
+    name = "diffvar"
+    title = "DiffVar"
+    citation = "Phipson and Oshlack 2014"
+
+    @property
+    def test(self) -> str:
+        centring = "" if self.options["centring"] == "all" else " from the group means"
+        if self.design.curve.size:
+            centring = " from a natural spline of the exposure's ranks"
+        return f"DiffVar ({self.options['deviation']} deviations{centring}, {self._moderation})"
+
+    @property
+    def _least_ratio(self) -> float:
+        return self.options.get("var_ratio", 5 if self.has_published_threshold else 1)
+
+    @property
+    def rule(self) -> str:
+        size = f" and a variance ratio ≥ {self._least_ratio:g} either way"
+        return super().rule + (size if self._least_ratio > 1 else "")
+
+    def large_enough(self, effect: Array) -> Array:
+        if self._least_ratio == 1:  # an exposure's halves need not have a ratio
+            return np.ones(effect.shape, dtype=bool)
+        return np.abs(effect) >= float(np.log2(self._least_ratio))
+
+    @property
+    def _deviations(self) -> Deviations:
+        return Deviations(self.options["deviation"], self.options["centring"] == "all")
+
+    def measure(self, block: Block) -> Sequence[Array]:
+        """With an exposure, also around the straight line, as published."""
+        line = [self._deviations._replace(curved=False)] * (self.design.kind == "an exposure")
+        parts = [block.m.deviation_fit(how) for how in (self._deviations, *line)]
+        return [block.m.log2_var_ratio, *(x for level, fit in parts for x in (level, *fit))]
+
+    def conclude(self, *measured: Array) -> TestResult:
+        own = 2 + len(Fit._fields)
+        result = super().conclude(*measured[:own])
+        if line := measured[own:]:
+            test = self._moderate(line[0], Fit(*line[1:]))
+            result.columns |= {"stat_published": test.stat, "p_published": test.p}
+        return result
+
+    def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
+        fit = block.m.deviation_fit(self._deviations)
+        return self.evidence(fit, block.m.spread_moments.log2_var_ratio, block, result)

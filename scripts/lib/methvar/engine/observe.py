@@ -1,0 +1,73 @@
+"""The pass over the store under the observed labels."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from methvar.engine.block import Block
+from methvar.engine.design import Design
+from methvar.engine.methods.base import Method, TestResult
+from methvar.engine.sexes import sex_confounded
+from methvar.io.store import InMemory, Store
+from methvar.progress import in_order, reporting
+from methvar.stats.arrays import Array
+
+# Sums run along the probes, and are slow where a block has few.
+_CELLS_PER_BLOCK, _FEWEST_PROBES = 2**17, 128
+
+Describe = Callable[[Block], dict[str, Array]]
+
+
+@dataclass(frozen=True)
+class Observed:
+    """Per-probe `figures` from the `describe` function, and each method's outcome by name."""
+
+    figures: dict[str, Array]
+    test_results: dict[str, TestResult]
+
+
+def observe(
+    store: Store | InMemory,
+    design: Design,
+    methods: Sequence[Method],
+    describe: Describe,
+    threads: int,
+    step: int = 1,
+    whole_design: Design | None = None,
+) -> Observed:
+    """A `step` above 1 takes only every so many probes.
+
+    With the `whole_design` that this one is part of, the same probes are tested as there.
+    """
+    untested = sex_confounded(store, whole_design or design)
+
+    def measure(span: slice) -> dict[tuple[str, str | int], Array]:
+        betas = store.read(span)[::step, design.columns]
+        betas[untested[span][::step]] = np.nan
+        block = Block(betas, design)
+        found: dict[tuple[str, str | int], Array] = {
+            ("", name): values for name, values in describe(block).items()
+        }
+        for method in methods:
+            testable = block.scale(method.scale).testable
+            for index, values in enumerate(method.measure(block)):
+                found[method.name, index] = np.where(testable, values, np.nan)
+        return found
+
+    # Written into whole arrays: many small ones would leave the freed memory in fragments.
+    whole: dict[str, dict[str | int, Array]] = defaultdict(dict)
+    spans = store.spans(step * max(_FEWEST_PROBES, _CELLS_PER_BLOCK // store.n_samples))
+    blocks = in_order(measure, spans, threads)
+    progress = reporting(blocks, lambda done: f"testing probes: {done / len(spans):.0%}")
+    with threadpool_limits(1):
+        for span, found in zip(spans, progress, strict=True):
+            for (owner, key), values in found.items():
+                if key not in whole[owner]:
+                    whole[owner][key] = np.empty(-(-store.n_probes // step), values.dtype)
+                whole[owner][key][span.start // step :][: len(values)] = values
+        test_results = in_order(lambda m: m.conclude(*whole.pop(m.name).values()), methods, threads)
+        by_name = dict(zip((method.name for method in methods), test_results, strict=True))
+    return Observed({str(name): values for name, values in whole[""].items()}, by_name)

@@ -1,0 +1,44 @@
+"""A comparison as one stage of an analysis that follows probes from one comparison to the next."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from methvar.engine.design import Design, Settings
+from methvar.engine.from_sheet import build_design
+from methvar.engine.replicates import require_named_patients
+from methvar.errors import InputError
+from methvar.io.store import Store
+from methvar.stats.arrays import Array
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A comparison on its own samples, or on a part of them."""
+
+    store: Store
+    settings: Settings
+    design: Design
+
+    def part(self, keep: Array) -> "Stage":
+        return replace(self, design=self.design.subset(keep))
+
+    def permutations(self, count: int, rng: np.random.Generator) -> Iterator["Stage"]:
+        """None where labellings are too few; one that a covariate confounds is passed over."""
+        design = self.design
+        for order in design.exchangeability.draw(count * design.can_permute, rng):
+            with suppress(InputError):
+                samples = design.samples.assign(code=design.codes[order])
+                yield replace(self, design=replace(design, samples=samples).checked())
+
+
+def open_stage(store: Store, settings: Settings) -> Stage:
+    design = build_design(settings, store.sheet)
+    require_named_patients(store, design, settings)
+    return Stage(store, settings, design)
+
+
+def open_stages(stores: dict[str, Store], comparisons: dict[str, Settings]) -> dict[str, Stage]:
+    return {name: open_stage(stores[own["cohort"]], own) for name, own in comparisons.items()}

@@ -1,0 +1,91 @@
+"""The designs on which no permutation holds a method's error rate, so it gets no chance level."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from methvar.engine.block import Block
+from methvar.engine.design import Design
+from methvar.engine.methods.base import TINY_GROUP, Method
+from methvar.engine.values import values_at
+from methvar.io.store import Store
+from methvar.stats.arrays import evenly
+
+_PROBES = 2000
+# A group's variance over another's at the median probe, and the size at which skew is harmless.
+_WIDER, _ENOUGH_SAMPLES = 1.5, 100
+# Reads must change a log variance ratio by this share of its standard error to matter.
+_NOTICEABLE = 0.25
+_SKEW = (
+    "A test of the mean then takes skewness for a small shift. Use limma with delta_beta of 0.1 "
+    "or more"
+)
+
+
+def _wider_group(
+    store: Store, design: Design, under: int, times: float, against: int = 0
+) -> str | None:
+    """In words: a group of `under` so many samples that has so many `times` the variance of
+    another, of at least `against` samples."""
+    scale = Block(values_at(store, evenly(store.n_probes, _PROBES), design.columns), design).m
+    usable = scale.testable & (scale.spread_moments.n > 1).all(axis=0)
+    variance = scale.spread_moments.variance[:, usable]
+    others = variance[design.members.sum(axis=0) >= against]
+    for (label, size), own in zip(design.sizes.items(), variance, strict=True):
+        if size >= under or not usable.any():
+            continue
+        if (ratio := np.median(own / others, axis=1).max(initial=0)) > times:
+            return (
+                f"at a typical probe, the {size} samples of {label} have {ratio:.1f} times the "
+                "variance of the others."
+            )
+    return None
+
+
+def skewed_means(store: Store, design: Design) -> str | None:
+    """A few samples of a skewed group mostly miss its rare outliers, and so misplace its mean."""
+    wider = _wider_group(store, design, _ENOUGH_SAMPLES, _WIDER)
+    return wider and f"{wider} {_SKEW}"
+
+
+def _any_shift(store: Store, design: Design) -> str | None:
+    """In a tiny group, the mean can be misplaced by any amount."""
+    wider = _wider_group(store, design, TINY_GROUP, 1, TINY_GROUP) if design.is_unbalanced else None
+    return wider and f"{wider} Its mean needs {TINY_GROUP} samples to be told from chance"
+
+
+def _small_shifts(store: Store, design: Design) -> str | None:
+    """Against a larger group, skew does the same at equal variances, where it cannot be seen."""
+    if design.kind == "an exposure" or design.skew_allowance == 1:
+        return skewed_means(store, design)
+    label = min(design.sizes, key=design.sizes.__getitem__)
+    return f"the {design.sizes[label]} samples of {label} are few against the rest. {_SKEW}"
+
+
+def uneven_depth(store: Store, design: Design) -> str | None:
+    """Fewer reads give noisier fractions, which tests of variance take for biology."""
+    depth = store.measurements.reindex(design.samples.index, columns=["depth"])["depth"]
+    if depth.isna().any():  # an array, or fractions without reads
+        return None
+    noise, sizes = 1 / depth.to_numpy(), design.members.sum(axis=0)
+    depths = sizes / (noise @ design.members)
+    low, high = depths.argmin(), depths.argmax()
+    error = np.sqrt(2 / sizes[low] + 2 / sizes[high])
+    if np.log(depths[high] / depths[low]) <= _NOTICEABLE * error or not design.goes_with(noise):
+        return None
+    return (
+        f"a typical value rests on {depths[low]:.0f} reads in {design.labels[low]} and "
+        f"{depths[high]:.0f} in {design.labels[high]}, and fewer reads alone make values more "
+        "variable. Raise min_coverage, or thin the deeper samples' reads"
+    )
+
+
+def withheld_methods(store: Store, design: Design, methods: Sequence[Method]) -> dict[str, str]:
+    """The reason, with its remedy, for each method whose probes cannot be called significant."""
+    checks = {
+        uneven_depth: [m.name for m in methods if m.finds != "mean"],
+        _small_shifts: [m.name for m in methods if m.finds_small_shifts],
+        _any_shift: [m.name for m in methods if m.finds == "mean"],
+    }
+    reasons = ((names, check(store, design)) for check, names in checks.items() if names)
+    return {name: reason for names, reason in reasons if reason for name in names}

@@ -1,0 +1,119 @@
+"""One look for every figure."""
+
+import textwrap
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, StrMethodFormatter
+
+from methvar.io.results import Results
+from methvar.render.palette import colours
+from methvar.workflow.sections import FORMATS, figure_file
+
+# Okabe and Ito's orange and blue, which stay apart for colour-blind readers.
+SELECTED, SIGNIFICANT, CHANCE, INK = "#E69F00", "#0072B2", "#B4B4B4", "#222222"
+NEUTRAL = "#5B7C99"
+COUNTS = StrMethodFormatter("{x:,.0f}")
+PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.3g}%")
+WIDTH = 7.2  # inches: two journal columns
+
+_STYLE: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "legend.frameon": False,
+    "figure.titlesize": 9.5,
+    "figure.labelsize": 8,
+    "figure.constrained_layout.use": True,
+    "figure.constrained_layout.hspace": 0.08,
+    "figure.dpi": 200,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,  # a $ in a user's label is a dollar sign
+}
+
+
+def panels(count: int, columns: int, height: float) -> tuple[Figure, list[Axes]]:
+    columns = min(count, columns)
+    rows = -(-count // columns)
+    figure = Figure(figsize=(WIDTH, rows * height + 0.6))
+    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def notice(reason: str) -> Figure:
+    """Stands in for a figure that has nothing to show."""
+    figure = Figure(figsize=(WIDTH, 1))
+    figure.text(0.5, 0.4, textwrap.fill(reason, 110), ha="center", va="center", color="#555555")
+    return figure
+
+
+def shortened(label: str, most: int = 32) -> str:
+    return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def group_colours(results: Results, groups: Iterable[str] | None = None) -> dict[str, str]:
+    """Of `groups`, or of the analysis's own.
+
+    The config check may not have foreseen a name: the halves of an exposure are named after its
+    median, which moves when a sample fails. Such a group takes a colour that is free.
+    """
+    names = list(dict.fromkeys(results.facts["groups"] if groups is None else groups))
+    taken = {results.colours.get(name) for name in names}
+    chosen = {}
+    for name in names:
+        free = (x for x in chain(results.colours.values(), colours()) if x not in taken)
+        chosen[name] = results.colours.get(name) or next(free)
+        taken.add(chosen[name])
+    return chosen
+
+
+def group_legend(figure: Figure, results: Results, sizes: bool = True) -> None:
+    groups = results.facts["groups"].items()
+    handles = [Line2D([], [], ls="", marker="s", color=x) for x in group_colours(results).values()]
+    labels = [shortened(group, 24) + f" (n = {n:,})" * sizes for group, n in groups]
+    figure.legend(handles, labels, loc="outside lower center", ncols=4)
+
+
+def strips(axes: Axes, results: Results, groups: list[tuple[str, pd.Series]]) -> None:
+    """A box and every sample's dot, for each group."""
+    colour, rng = group_colours(results, (name for name, _ in groups)), np.random.default_rng(0)
+    values = [part.dropna() for _, part in groups]
+    axes.boxplot(values, widths=0.6, showfliers=False, medianprops={"color": INK})
+    for at, (part, (name, _)) in enumerate(zip(values, groups, strict=True), 1):
+        across = at + rng.uniform(-0.2, 0.2, len(part))
+        axes.scatter(across, part, 6, colour[name], lw=0, zorder=3)
+    labels = [
+        f"{shortened(name, 16)}\n(n = {len(part)})"
+        for (name, _), part in zip(groups, values, strict=True)
+    ]
+    axes.set_xticks(range(1, len(groups) + 1), labels)
+
+
+def _fix_layout(figure: Figure) -> None:
+    """Otherwise each format would lay the figure out anew, and draw it twice."""
+    if figure.axes and (engine := figure.get_layout_engine()):
+        engine.execute(figure)
+    with mpl.rc_context({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
+
+
+def save_all(results: Results, drawers: Mapping[str, Callable[[Results], Figure]]) -> None:
+    heading = f"{results.name}: {results.contrast}"
+    heading += " (simulated data)" if results.facts["simulated"] else ""
+    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        for name, draw in drawers.items():
+            figure = draw(results)
+            figure.suptitle(textwrap.fill(heading, 90), x=0.01, ha="left", fontweight="bold")
+            _fix_layout(figure)
+            for extension in FORMATS:
+                figure.savefig(figure_file(results.folder, name, extension))

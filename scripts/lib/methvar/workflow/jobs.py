@@ -1,0 +1,83 @@
+"""What every rule's script does around its work: logging, threads, faults and readable errors."""
+
+import logging
+import os
+import platform
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from threadpoolctl import threadpool_limits
+
+from methvar import __version__
+from methvar.errors import InputError, explain
+from methvar.progress import logger
+from methvar.workflow.reruns import disk
+from methvar.workflow.reruns.records import Records
+from methvar.workflow.reruns.unfinished import writing
+
+_THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+_INTERRUPTED = 130
+
+
+def limit_threads(granted: int) -> None:
+    """Work is spread over blocks, so the threads of BLAS and OpenMP would only compete."""
+    threadpool_limits(1)
+    os.environ |= dict.fromkeys(_THREAD_VARIABLES, "1")  # for libraries that are loaded later
+    pa.set_cpu_count(granted)
+    pa.set_io_thread_count(granted)
+
+
+@contextmanager
+def job(snakemake: Any) -> Iterator[None]:
+    """Progress goes to the log and the terminal; a user's mistake to the log, for the run's end."""
+    label, outdir = (
+        " ".join([snakemake.rule, *snakemake.wildcards]),
+        Path(snakemake.config["outdir"]),
+    )
+    log = logging.FileHandler(snakemake.log[0], mode="w", encoding="utf-8")
+    for handler in (log, logging.StreamHandler()):
+        handler.setFormatter(logging.Formatter(f"[%(asctime)s] {label}: %(message)s", "%H:%M:%S"))
+        logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
+    limit_threads(snakemake.threads)
+    try:
+        if not disk.has_room(outdir):
+            raise disk.full_disk(outdir)
+        records = Records(outdir)
+        with writing(outdir, label, snakemake.output):
+            recipe = records.recipe(snakemake)  # before the work, which might edit its settings
+            yield
+            records.enter(snakemake.output, recipe)
+    except KeyboardInterrupt:
+        logger.info("interrupted")
+        sys.exit(_INTERRUPTED)
+    except Exception as error:
+        if disk.is_full_disk(error):
+            disk.release_reserve(outdir)
+            error = error if isinstance(error, InputError) else disk.full_disk(outdir)
+        if isinstance(error, InputError):
+            with suppress(OSError):
+                print(explain(error), file=log.stream, flush=True)
+        else:
+            logger.exception("unexpected error")
+        sys.exit(1)
+    finally:
+        if not disk.has_room(outdir):
+            disk.release_reserve(outdir)
+    logger.info("done")
+
+
+def versions() -> dict[str, str]:
+    libraries = {name: version(name.lower()) for name in ("NumPy", "SciPy", "statsmodels")}
+    return {"methvar": __version__, "Python": platform.python_version(), **libraries}

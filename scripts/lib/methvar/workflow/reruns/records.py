@@ -1,0 +1,75 @@
+"""What made each output, and what it held. Kept in `outdir`, so that it goes where that goes."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypedDict
+
+from methvar.digests import digests
+from methvar.workflow.reruns.state import STATE, read_state
+
+# Where rules make files that settings name, as they would a user's.
+MADE_INPUTS = ("simulated", "downloads")
+# What Snakemake, file managers and LibreOffice leave in a folder.
+_LITTER = re.compile(r"\.snakemake_timestamp|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|\.~lock\..*#")
+
+
+class Record(TypedDict):
+    recipe: str
+    files: dict[str, str]  # digests, by path within `outdir`
+
+
+def files_of(output: Path) -> list[Path]:
+    """A file itself, or what a folder holds. A link counts as a file, since it is not followed."""
+    if output.is_dir() and not output.is_symlink():
+        inside = (path for path in sorted(output.iterdir()) if not _LITTER.fullmatch(path.name))
+        return [file for path in inside for file in files_of(path)]
+    return [output] if os.path.lexists(output) else []
+
+
+class Records:
+    """A `job` is Snakemake's, or the `snakemake` of a script: both give the same recipe."""
+
+    def __init__(self, outdir: Path) -> None:
+        self.outdir, self._folder = outdir, outdir / STATE / "made"
+
+    def name(self, path: str | Path) -> str:
+        return os.path.relpath(path, self.outdir)
+
+    def of(self, output: str | Path) -> Record | None:
+        return read_state(self._path(output))
+
+    def outputs(self) -> list[Path]:
+        names = (record.relative_to(self._folder) for record in self._folder.rglob("*.json"))
+        return [self.outdir / name.with_suffix("") for name in names]
+
+    def recipe(self, job: Any) -> str:
+        """Its parameters cover the settings, the code and users' files; its inputs are results."""
+        inputs = [(record := self.of(file)) and record["files"] for file in job.input]
+        text = json.dumps([dict(job.params.items()), inputs])
+        for folder in MADE_INPUTS:  # so that `outdir` may be renamed
+            text = text.replace(json.dumps(f"{self.outdir / folder}/")[:-1], f'"{folder}/')
+        return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+    def is_current(self, job: Any) -> bool:
+        recipe = self.recipe(job)
+        return all(self._is_made_by(recipe, Path(output)) for output in job.output)
+
+    def enter(self, outputs: Iterable[str], recipe: str) -> None:
+        for output in outputs:
+            files, path = files_of(Path(output)), self._path(output)
+            held = dict(zip(map(self.name, files), digests(files), strict=True))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(Record(recipe=recipe, files=held)), encoding="utf-8")
+
+    def _is_made_by(self, recipe: str, output: Path) -> bool:
+        """Snakemake sees that an output is missing, but not that a folder has lost a file."""
+        if not (record := self.of(output)) or record["recipe"] != recipe:
+            return False
+        return not output.is_dir() or all((self.outdir / name).exists() for name in record["files"])
+
+    def _path(self, output: str | Path) -> Path:
+        return self._folder / f"{self.name(output)}.json"

@@ -1,0 +1,63 @@
+"""Runs a config's cohorts as the workflow's rules do, without Snakemake."""
+
+from pathlib import Path
+from tempfile import mkdtemp
+from types import SimpleNamespace
+
+import pandas as pd
+
+from methvar.analyses.qc.run import quality_control
+from methvar.analyses.qc.text import cohort_problems
+from methvar.cohort.cohort import store_cohort
+from methvar.cohort.normalise import measure_cohort, saved_parts
+from methvar.cohort.origin import Origin
+from methvar.io.results import Results
+from methvar.io.store import Store
+from methvar.io.tables import write_json, write_table
+from methvar.workflow.study.load import load_study
+from tests.builders import all_values
+
+
+def prepare(folder, cohort, others=None, **top):
+    """The last cohort's store, betas and QC tables, with the study's settings."""
+    config = {"cohorts": {**(others or {}), "c": cohort}, "outdir": str(folder / "results")}
+    study = load_study(config | {"cache": str(folder / "cache")} | top)
+    for name, wiring in study["wiring"].items():
+        out, measured = Path(study["outdir"]), None
+        if wiring.is_raw:
+            scratch = Path(mkdtemp(dir=folder))
+            for part in measure_cohort(Origin(wiring.measure_settings), scratch, 2):
+                part.save()
+            measured = saved_parts(scratch)
+        purified = wiring.purified and Store(out / "cohorts" / wiring.purified)
+        array = wiring.map_to and Store(out / "cohorts" / wiring.map_to)
+        tables = store_cohort(
+            Origin(wiring.store_settings), out / "cohorts" / name, measured, purified, array=array
+        )
+    store, qc = Store(out / "cohorts" / "c"), out / "qc"
+    qc.mkdir(exist_ok=True)
+    for name, table in tables.items():
+        write_table(table, qc / f"{name}.tsv")
+    found, facts = quality_control(store, qc, cohort.get("patient"), cohort.get("sex"), 1)
+    for name, table in found.items():
+        write_table(table, qc / f"{name}.tsv")
+    write_json(facts, qc / "facts.json")
+    return SimpleNamespace(
+        study=study,
+        store=store,
+        betas=pd.DataFrame(all_values(store), store.probes, store.sheet.table.index),
+        removed=tables["removed_probes"].set_index("probe")["reason"],
+        samples=found["samples"].set_index("sample"),
+        identity=found["identity"],
+        associations=found["associations"],
+        results=Results(qc),
+        problems=" ".join(cohort_problems(Results(qc))),
+    )
+
+
+def matrix_cohort(folder, betas, name="m", **columns):
+    """Writes a matrix and its sheet, and returns the cohort's block."""
+    sheet = pd.DataFrame(columns or {"group": "a"}, pd.Index(betas.columns, name="sample"))
+    sheet.to_csv(folder / f"{name}_sheet.csv")
+    betas.to_csv(folder / f"{name}.csv", index_label="probe")
+    return {"betas": str(folder / f"{name}.csv"), "samples": str(folder / f"{name}_sheet.csv")}

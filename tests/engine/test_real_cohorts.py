@@ -1,0 +1,110 @@
+"""Comparisons of real tissue: their power, and their agreement with R through the store."""
+
+import numpy as np
+import pytest
+
+from methvar.analyses.comparisons.influence import influence_table
+from methvar.stats import benjamini_hochberg
+from tests.builders import make_store, real_store, run, summary
+from tests.shared import needs_shared, reference
+
+pytestmark = needs_shared
+
+# The significant probes of version 0.1.0, with 1,000 permutations.
+RELEASED = {
+    ("colon_tcga", "tumour"): [546, 452, 319, 620, 598, 212],
+    ("lung_cis", "cis_progressive"): [1779, 1502, 1012, 2091, 1529, 1564],
+}
+
+
+@pytest.mark.parametrize(("cohort", "case"), RELEASED)
+def test_cancers_keep_their_power(tmp_path, cohort, case):
+    found = summary(run(real_store(tmp_path, cohort), reference="normal", case=case))
+    assert (found["significant"] >= 0.9 * np.array(RELEASED[cohort, case])).all()
+    assert (found["global_p"] <= 0.01).all()
+
+
+def test_ten_liver_cancers_are_found_more_variable(tmp_path):
+    store = real_store(tmp_path, "liver_cirrhosis_hcc")
+    found = summary(run(store, reference="normal", case="hcc"))
+    assert found.loc["bartlett", "significant"] > 1000
+    assert found.loc["diffvar", "significant"] > 0
+    assert found.loc["diffvar", "global_p"] <= 0.01
+
+
+def test_a_few_pairs_do_not_hide_lung_cancer(tmp_path):
+    store = real_store(tmp_path, "lung_tcga_paired")
+    found = summary(run(store, reference="normal", case="tumour", patient="patient"))
+    assert (found["global_p"] <= 0.01).all()
+
+
+def test_one_lesion_carries_the_regressive_ones(tmp_path):
+    given = {"reference": "normal", "case": "cis_regressive", "covariates": ["age"]}
+    result = run(real_store(tmp_path, "lung_cis"), permutations=0, **given)
+    found = influence_table(result).set_index("method").loc["ievora"]
+    assert found["influential_sample"] == "L29_R"
+    assert found["selected_without_it"] < result.test_results["ievora"].selected.sum() / 2
+
+
+def test_childhood_does_not_pass_for_variability_with_age(tmp_path):
+    given = {"where": {"group": ["young", "middle", "old"]}, "methods": ["diffvar"]}
+    result = run(real_store(tmp_path, "brain_age"), exposure="age", permutations=0, **given)
+    diffvar = result.test_results["diffvar"]
+    as_published = (benjamini_hochberg(diffvar.columns["p_published"]) < 0.05).sum()
+    assert diffvar.selected.sum() < as_published / 4
+
+
+def test_five_pairs_are_too_few_to_permute(tmp_path):
+    store = real_store(tmp_path, "kidney_tcga_27k")
+    result = run(store, reference="normal", case="tumour", patient="patient", paired=True)
+    assert result.design.exchangeability.labellings == 2**5
+    assert summary(result)[["global_p", "significant"]].isna().all(axis=None)
+    assert (result.effects["status"] == "no values").sum() == 2597
+
+
+def test_gamlss_with_covariates_matches_r_through_the_store(tmp_path):
+    r, samples = reference("gamlss_covariates"), reference("samples")
+    betas = reference("betas").loc[r.index, samples.index].to_numpy()
+    store = make_store(tmp_path, betas, **{name: samples[name].to_numpy() for name in samples})
+    sides = {"reference": "control", "case": "case", "covariates": ["age", "batch"]}
+    stat = run(store, methods=["gamlss"], permutations=0, **sides).test_results["gamlss"].stat
+    np.testing.assert_allclose(stat, r["dev_mean"] - r["dev_meanvar"], rtol=1e-4, atol=1e-4)
+
+
+CLEAN_ROW_CASES = [
+    ({}, "bartlett", "bartlett", "beta_stat"),
+    ({"bartlett": {"scale": "m"}}, "bartlett", "bartlett", "m_stat"),
+    ({}, "ievora", "ievora", "t"),
+    ({}, "diffvar", "diffvar_ad", "t"),
+    ({"diffvar": {"deviation": "squared"}}, "diffvar", "diffvar_sq", "t"),
+    ({"covariates": ["age", "batch"]}, "diffvar", "diffvar_covariates_allcoef", "t"),
+    (
+        {"covariates": ["age", "batch"], "diffvar": {"centring": "group"}},
+        "diffvar",
+        "diffvar_covariates",
+        "t",
+    ),
+    ({}, "joint", "joint_score", "patched_stat"),
+    ({}, "gamlss", "gamlss", "lrt_var"),
+    ({}, "limma", "limma_simple", "t"),
+    ({"covariates": ["age", "batch"]}, "limma", "limma_covariates", "t"),
+    ({"paired": True, "patient": "pair"}, "limma", "limma_paired", "t"),
+    ({"paired": True, "patient": "pair"}, "welch", "welch_t", "beta_paired_t"),
+    ({"limma": {"treat": 0.5}}, "limma", "limma_treat", "t"),
+    ({"limma": {"trend": True, "robust": True}}, "limma", "limma_trend_robust", "trend_robust_t"),
+    ({"group": "histotype", "levels": list("ABCD")}, "limma", "limma_4group", "F"),
+    ({"group": "histotype", "levels": list("ABCD")}, "bartlett", "bartlett", "beta4_stat"),
+    ({}, "f_test", "f_test", "m_F"),
+    ({}, "brunner_munzel", "brunner_munzel", "stat"),
+]
+
+
+@pytest.mark.parametrize(("given", "method", "table", "column"), CLEAN_ROW_CASES)
+def test_comparisons_match_r_through_the_store(tmp_path, given, method, table, column):
+    clean, samples = reference("probes").query("clean == 1").index, reference("samples")
+    betas = reference("betas").loc[clean, samples.index].to_numpy()
+    store = make_store(tmp_path, betas, **{name: samples[name].to_numpy() for name in samples})
+    sides = {} if "levels" in given else {"reference": "control", "case": "case"}
+    result = run(store, methods=[method], permutations=20, **sides, **given)
+    expected = reference(table).loc[clean, column]
+    np.testing.assert_allclose(result.test_results[method].stat, expected, rtol=1e-4, atol=1e-4)

@@ -1,0 +1,115 @@
+"""The report in Chromium, offline."""
+
+import shutil
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from methvar.workflow.report.parts import Parts
+from tests.workflow.report.study import CASE, CONTROL, GENE, NAMES, SAMPLE, SET
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LAPTOP, PHONE = 1366, 360
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        flags = [*QUIET, "--disable-gpu", "--disable-quic", "--no-first-run"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+@pytest.fixture
+def visit(browser, outdir):
+    """Opens a page; afterwards, requires that it logged nothing and asked for nothing else."""
+    contexts, noise = [], []
+
+    def open_page(width=LAPTOP, file=outdir / "report.html", **options):
+        viewport = {"width": width, "height": 768}
+        contexts.append(browser.new_context(viewport=viewport, offline=True, **options))
+        page = contexts[-1].new_page()
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda message: noise.append(str(message)))
+        page.on("request", lambda r: r.url == file.as_uri() or noise.append(r.url))
+        page.goto(file.as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not noise
+
+
+def column(table, number):
+    return table.locator(f"tbody tr:visible td:nth-child({number})").all_text_contents()
+
+
+@pytest.mark.parametrize("width", [LAPTOP, PHONE])
+def test_the_page_fits_names_stay_text_and_links_resolve(visit, width):
+    page = visit(width)
+    page.evaluate("document.querySelectorAll('details').forEach(x => x.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("[...document.images].every(x => x.naturalWidth > 0)")
+
+    text = page.inner_text("main")
+    assert [name for name in (CASE, CONTROL, SAMPLE, GENE, SET) if name not in text] == []
+    assert page.locator("b, i, u, s, img:not(figure > img)").count() == 0
+
+    ids = page.evaluate("[...document.querySelectorAll('[id]')].map(x => x.id)")
+    assert len(ids) == len(set(ids))
+    links = [urlsplit(link) for link in page.evaluate("[...document.links].map(x => x.href)")]
+    assert {link.scheme for link in links} == {"file"}
+    assert [link for link in links if not Path(unquote(link.path)).exists()] == []
+    assert {unquote(link.fragment) for link in links if link.fragment} <= set(ids)
+    assert page.locator("nav a").count() == page.locator("main h2").count()
+
+
+@pytest.mark.parametrize("width", [LAPTOP, PHONE])
+def test_top_probes_sort_and_search_by_keyboard(visit, width):
+    table = visit(width).locator("details[open]", has_text="Perm. FDR")
+    first = column(table, 1)
+    table.get_by_role("button", name="Δβ").press("Enter")
+    effects = [float(cell.replace("−", "-")) for cell in column(table, 4)]
+    assert effects == sorted(effects)
+    assert effects[0] < 0 < effects[-1]
+
+    table.get_by_role("searchbox").press_sequentially("GENE</u>")
+    found = column(table, 1)
+    assert 0 < len(found) < len(first)
+    assert set(found) == {cell for cell in first if GENE in cell}
+    assert table.locator("output").inner_text() == f"{len(found)} of {len(first)} rows"
+
+
+@pytest.mark.parametrize(
+    "ascending",
+    [
+        ["−10.5", "−2", "< 1e-300", "3e-05", "0.2", "9", "1,200", "inf"],
+        ["5% to 9%", "12% to 20%", "100% to 100%"],
+        ["cg9", "cg10", "Écart", "zeta"],
+    ],
+)
+def test_cells_sort_by_value_with_the_missing_last(visit, outdir, tmp_path, ascending):
+    cells = [ascending[1], "NA", *ascending[:1:-1], ascending[0]]
+    template = Parts(outdir, {}).environment.from_string(
+        '<!DOCTYPE html><meta charset="utf-8">{% from "macros.html" import row, table %}'
+        '{% call table("x") %}{% for cell in cells %}{{ row(cell) }}{% endfor %}{% endcall %}'
+        '<script>{% include "report.js" %}</script>'
+    )
+    (tmp_path / "table.html").write_text(template.render(cells=cells), encoding="utf-8")
+    page = visit(file=tmp_path / "table.html")
+    for expected in ([*ascending, "NA"], [*ascending[::-1], "NA"], cells):
+        page.get_by_role("button").press("Space")
+        assert column(page, 1) == expected
+
+
+def test_the_page_is_usable_without_scripts(visit):
+    page = visit(PHONE, java_script_enabled=False)
+    assert page.locator("button, input").count() == 0
+    assert len(column(page.locator("details[open]", has_text="Perm. FDR"), 1)) > 6
+    assert CASE in page.locator(".finding h3").first.inner_text()
+    assert NAMES["comparisons"][0] in page.inner_text("nav")
