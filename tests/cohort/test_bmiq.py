@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from methvar.stats.beta_mixture import fit_mixture
-from methvar.stats.bmiq import UnfitSample, bmiq, why_unfit
+from methvar.stats.beta_mixture import UnfitSample, fit_mixture
+from methvar.stats.bmiq import bmiq, why_unfit
 from tests.shared import needs_shared, reference
 
 TYPE_TWO = np.arange(20_000) >= 8000

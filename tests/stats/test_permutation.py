@@ -60,29 +60,32 @@ def test_each_side_of_a_probe_has_its_own_scale():
     rng = np.random.default_rng(0)
     upper = rng.random((201, 50)) < 0.3
     every = rng.chisquare(1, upper.shape) * np.where(upper, 8, 1)
-    sided = PooledNull(200)
-    scaled = sided.add(every[0], every[1:], (upper[0], upper[1:]))
+    sided = PooledNull(50, 200)
+    sided.add(np.arange(50), every[0], every[1:], (upper[0], upper[1:]))
     for probe, side in product(range(50), (False, True)):
         own = upper[:, probe] == side
         every[own, probe] /= every[own, probe].mean() ** (2 / 3)
-    assert_allclose(scaled, every[0], rtol=1e-6)
+    assert_allclose(sided.scaled, every[0], rtol=1e-6)
     for level in (1, 2, 4):  # edges of bins
         expected = (1 + (every[1:] >= level).sum()) / 201
-        assert sided.fdr(np.full(1000, level, float))[0] == pytest.approx(expected / 1000)
+        sided.scaled = np.full(1000, level, float)
+        assert sided.fdr()[0] == pytest.approx(expected / 1000)
 
 
 def test_pooled_fdr_matches_the_formula():
     rng = np.random.default_rng(0)
     null = rng.chisquare(1, (200, 500)) * rng.uniform(1, 5, 500)
     observed = rng.noncentral_chisquare(1, np.where(np.arange(500) < 80, 30, 1e-9))
-    pool = PooledNull(200)
-    scaled = np.r_[pool.add(observed[:99], null[:, :99]), pool.add(observed[99:], null[:, 99:])]
+    pool = PooledNull(500, 200)
+    for rows in np.split(np.arange(500), [99]):
+        pool.add(rows, observed[rows], null[:, rows])
+    scaled = pool.scaled
 
     mean = np.vstack([observed, null]).mean(axis=0) ** (2 / 3)
     assert_allclose(scaled, observed / mean, rtol=1e-6)
     raw = np.array([(1 + (null / mean >= x).sum()) / 201 / (scaled >= x).sum() for x in scaled])
     expected = [min(1, raw[scaled <= x].min()) for x in scaled]
-    assert_allclose(pool.fdr(scaled), expected, rtol=0.02)
+    assert_allclose(pool.fdr(), expected, rtol=0.02)
 
 
 @pytest.mark.parametrize("df", [1, 2])
@@ -110,7 +113,7 @@ def test_a_rule_that_saw_no_probe_selects_none():
 
 @pytest.mark.parametrize("share", [0.3, 0.7, 1])
 def test_the_share_of_null_probes_is_recovered(share):
-    rng, pool = np.random.default_rng(0), PooledNull(50)
+    rng, pool = np.random.default_rng(0), PooledNull(8000, 50)
     observed = rng.noncentral_chisquare(1, np.where(np.arange(8000) < 8000 * share, 1e-9, 25))
-    scaled = pool.add(observed, rng.chisquare(1, (50, 8000)))
-    assert pool.null_share(scaled) == pytest.approx(share, abs=0.03)
+    pool.add(np.arange(8000), observed, rng.chisquare(1, (50, 8000)))
+    assert pool.null_share() == pytest.approx(share, abs=0.03)

@@ -6,7 +6,8 @@ import pandas as pd
 from methvar.errors import InputError
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.progress import in_parallel
-from methvar.stats.bmiq import UnfitSample, bmiq
+from methvar.stats.beta_mixture import UnfitSample
+from methvar.stats.bmiq import bmiq
 
 UNFIT = "BMIQ could not fit the array"
 

@@ -14,6 +14,7 @@ from methvar.io.store import InMemory, Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly
 from methvar.stats.chance import ChanceCounts, global_p
+from methvar.stats.multiple import with_allowance
 from methvar.stats.permutation_fdr import PooledNull
 from methvar.stats.permuted import Permutations
 from methvar.stats.variance import bartlett_statistic
@@ -42,7 +43,6 @@ class Chance:
         method: Method,
         result: TestResult,
         null: PooledNull,
-        scaled: Array,
         tally: ChanceCounts,
     ) -> "Chance":
         factor, counts = method.allowance, tally.selected()
@@ -50,10 +50,10 @@ class Chance:
         # not. Correlated probes bias that share, so first it must be clear that some differ.
         found = (result.q < method.options["q"]).sum()
         if method.tests_variance and global_p(tally.by_first_test(), found) <= _CLEARLY_DIFFER:
-            factor *= null.null_share(scaled)
-        halves = [null.fdr(scaled, factor, half).astype(np.float32) for half in (0, 1)]
-        p = min(1, method.allowance * global_p(counts, result.selected.sum()))
-        return cls(null.fdr(scaled, factor), halves, counts, p)
+            factor *= null.null_share()
+        halves = [null.fdr(factor, half).astype(np.float32) for half in (0, 1)]
+        p = with_allowance(global_p(counts, result.selected.sum()), method.allowance)
+        return cls(null.fdr(factor), halves, counts, p)
 
 
 def default_permutations(probes: int, samples: int) -> int:
@@ -102,22 +102,6 @@ def _spread_test(scale: PermutedScale) -> tuple[Array, Array, Array]:
     return real.explained / real.s2, null.explained / null.s2, real.coef > 0
 
 
-class _Pool:
-    """One statistic's pooled null, and its observed values on that scale."""
-
-    def __init__(self, probes: int, permutations: int) -> None:
-        self.null = PooledNull(permutations)
-        self.scaled = np.full(probes, np.nan, np.float32)  # the precision of the bins
-
-    def add(
-        self, rows: Array, tested: Array, real: Array, null: Array, scale: PermutedScale | None
-    ) -> None:
-        """`scale` is the one whose variances the statistic compares, if it does."""
-        keep, sides = slice(None) if tested.all() else tested, scale.sides if scale else None
-        sides = sides and (sides[0][keep], sides[1][:, keep])
-        self.scaled[rows[keep]] = self.null.add(real[keep], null[:, keep], sides)
-
-
 class Tallies:
     """What the permutations have shown so far. They are counts, so their order does not matter."""
 
@@ -137,7 +121,7 @@ class Tallies:
         self._scales = _SCALES if any(m.tests_variance for m in self._methods) else ()
         probes = max(map(len, self._tested.values()), default=0)
         self._pools = {
-            key: _Pool(probes, len(permutations)) for key in (*self._tested, *self._scales)
+            key: PooledNull(probes, len(permutations)) for key in (*self._tested, *self._scales)
         }
 
     def _add(self, block: PermutedBlock, method: Method) -> None:
@@ -145,9 +129,9 @@ class Tallies:
         if not tested.any():
             return
         strength, scores, passes = method.permute(block, result)
-        scale = block.scale(method.scale) if method.tests_variance else None
+        sides = block.scale(method.scale).sides if method.tests_variance else None
         real, keep = result.strength[block.rows], slice(None) if tested.all() else tested
-        self._pools[method.name].add(block.rows, tested, real, strength, scale)
+        self._pools[method.name].add(block.rows, real, strength, sides)
         passes = None if passes is None else passes[:, keep]
         self._counts[method.name].add([score[:, keep] for score in scores], passes)
 
@@ -156,7 +140,7 @@ class Tallies:
         tests = {name: _spread_test(block.scale(name)) for name in self._scales}
         for name, (real, null, _) in tests.items():
             pool = self._pools[name]
-            pool.add(block.rows, ~np.isnan(real), real, null, block.scale(name))
+            pool.add(block.rows, real, null, block.scale(name).sides)
             pool.scaled[block.rows] *= tests["beta"][2] == tests["m"][2]
 
     def permute(self, store: Store | InMemory, threads: int, part: int = 1, parts: int = 1) -> None:
@@ -178,31 +162,25 @@ class Tallies:
 
     def state(self) -> dict[str, Any]:
         """For another instance to `merge`."""
-        pools = {
-            name: (pool.null.counts, rows, pool.scaled[rows])
-            for name, pool in self._pools.items()
-            for rows in [np.flatnonzero(~np.isnan(pool.scaled))]
-        }
+        pools = {name: pool.state() for name, pool in self._pools.items()}
         return {"pools": pools, "counts": {name: x.state() for name, x in self._counts.items()}}
 
     def merge(self, state: dict[str, Any]) -> None:
-        for name, (null, rows, scaled) in state["pools"].items():
-            self._pools[name].null.counts += null
-            self._pools[name].scaled[rows] = scaled
+        for name, pool in state["pools"].items():
+            self._pools[name].merge(pool)
         for name, counts in state["counts"].items():
             self._counts[name].merge(counts)
 
     def both_scales_fdr(self) -> Array | None:
         """The larger of the permutation FDRs for a change of variance on beta and on M."""
         pools = [self._pools[name] for name in self._scales]
-        return np.max([pool.null.fdr(pool.scaled) for pool in pools], axis=0) if pools else None
+        return np.max([pool.fdr() for pool in pools], axis=0) if pools else None
 
     def finish(self) -> dict[str, Chance]:
         """Lets go of the counts."""
         return {
             m.name: Chance.gathered(
-                m, self._outcomes[m.name], pool.null, pool.scaled, self._counts.pop(m.name)
+                m, self._outcomes[m.name], self._pools.pop(m.name), self._counts.pop(m.name)
             )
             for m in self._methods
-            for pool in [self._pools.pop(m.name)]
         }

@@ -58,6 +58,17 @@ def zero_filled(values: Array) -> Array:
     return filled
 
 
+@quietly
+def mean_of_observed(values: Array, axis: int) -> Array:
+    """`nanmean`, without its warning where nothing is observed."""
+    return zero_filled(values).sum(axis=axis) / (~np.isnan(values)).sum(axis=axis)
+
+
+def mean_of_own_group(values: Array, codes: Array) -> Array:
+    """For each value, the mean of those that have its code."""
+    return (np.bincount(codes, values) / np.maximum(np.bincount(codes), 1))[codes]
+
+
 def varies(values: Array) -> Array:
     """Whether a probe has two different values. Exact, where a variance would hold noise."""
     return np.fmax.reduce(values, axis=-2) > np.fmin.reduce(values, axis=-2)

@@ -6,8 +6,6 @@ from scipy.special import betainc, betaincinv, expit, logit
 from methvar.stats.arrays import Array
 from methvar.stats.beta_mixture import STATES, Mixture, UnfitSample, fit_mixture
 
-__all__ = ["UnfitSample", "bmiq", "why_unfit"]
-
 LEAST_PROBES = 50
 _LEAST_IN_STATE = 5
 _START = (0.2, 0.75)

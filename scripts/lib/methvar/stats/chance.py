@@ -14,6 +14,7 @@ from scipy import special
 
 from methvar.stats.arrays import Array, quietly
 from methvar.stats.compiled import compiled_loops
+from methvar.stats.histograms import at_or_above
 from methvar.stats.multiple import LAMBDAS, null_share
 from methvar.stats.tails import chi2_tail
 
@@ -34,9 +35,9 @@ def permutation_p(reached: Any, draws: Any) -> Any:
     return (1 + reached) / (1 + draws)
 
 
-def global_p(permuted: Array, found: int) -> float:
-    """The share of labellings, the real one included, whose count is at least the real one's."""
-    return permutation_p((permuted >= found).sum(), len(permuted))
+def global_p(permuted: Array, found: Any) -> Any:
+    """The `permutation_p` of each figure in `found`, against one figure from each permutation."""
+    return permutation_p((permuted >= np.expand_dims(found, -1)).sum(axis=-1), len(permuted))
 
 
 class ChanceCounts:
@@ -110,20 +111,19 @@ class ChanceCounts:
 
     def _at_or_above(self, key: str) -> Array:
         """Permutations x bins, with a last column of zeros for a rule that selects nothing."""
-        counts = np.pad(self._counts[key], ((0, 0), (0, 1)))
-        return np.cumsum(counts[:, ::-1], axis=1, dtype=np.int32)[:, ::-1]
+        return at_or_above(np.pad(self._counts[key], ((0, 0), (0, 1))))
 
     @quietly
-    def _cut_off(self, at_or_above: Array) -> Array:
-        """The lowest selected bin of each permutation."""
-        tested = at_or_above[:, 0]
+    def _cut_off(self, reaching: Array) -> Array:
+        """The lowest selected bin of each permutation, from its counts at or above each bin."""
+        tested = reaching[:, 0]
         pi0 = np.ones(self._permutations)
         if self._storey:
             whole, part = np.divmod(np.sqrt(special.chdtri(self._df, LAMBDAS)) * _PER_UNIT, 1)
             edge = whole.astype(np.intp)
-            smaller = at_or_above[:, edge] * (1 - part) + at_or_above[:, edge + 1] * part
+            smaller = reaching[:, edge] * (1 - part) + reaching[:, edge + 1] * part
             pi0 = np.nan_to_num(null_share(tested[:, None] - smaller, tested), nan=1)
         p = chi2_tail(((np.arange(_BINS + 1) + 0.5) / _PER_UNIT) ** 2, self._df)
-        selects = np.outer(pi0 * tested, p) < self._alpha * at_or_above
+        selects = np.outer(pi0 * tested, p) < self._alpha * reaching
         selects[:, -1] = True
         return selects.argmax(axis=1)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from methvar.stats.arrays import Array, ranks_of, zero_filled
+from methvar.stats.chance import permutation_p
 
 LEAST_SHARE = 0.1
 _FREQUENCIES, _STRENGTHS, _MOST_PEERS = 10, 20, 200
@@ -30,7 +31,7 @@ def _mean_distance(per_sample: Array, genes: int) -> Array:
 
 def _against(null: Array, observed: Array, genes: int) -> Coordination:
     reached = null <= observed + 1e-9, null >= observed - 1e-9
-    tails = ((1 + own.sum()) / (1 + len(null)) for own in reached)
+    tails = (permutation_p(own.sum(), len(null)) for own in reached)
     return Coordination(genes, float(observed), float(null.mean()), *tails)
 
 

@@ -9,9 +9,8 @@ from scipy import special
 
 from methvar.stats.arrays import Array, quietly
 from methvar.stats.survival import kaplan_meier
-from methvar.stats.tails import two_sided_t
+from methvar.stats.tails import Z_95, two_sided_t
 
-_Z_95 = special.ndtri(0.975)
 # Per SD of a term. A standard error beyond it belongs to an estimate on its way to infinity.
 _LARGEST_SE = 20
 _FLAT, _MOST_STEPS = 1e-7, 60
@@ -90,8 +89,8 @@ def cox(time: Array, event: Array, terms: Array) -> pd.DataFrame:
         coef, se = np.where(se < _LARGEST_SE, [fit.coef, se], np.nan) / terms.std(axis=0)
     return pd.DataFrame({"coef": coef, "se": se}).assign(
         hr=np.exp(coef),
-        low=np.exp(coef - _Z_95 * se),
-        high=np.exp(coef + _Z_95 * se),
+        low=np.exp(coef - Z_95 * se),
+        high=np.exp(coef + Z_95 * se),
         p=2 * special.ndtr(-np.abs(coef / se)),
     )
 
@@ -110,7 +109,7 @@ def residual_p(time: Array, event: Array, terms: Array) -> float:
     both = np.column_stack([null.event - null.expected(), terms[time.argsort(kind="stable"), 0]])
     both -= others @ np.linalg.lstsq(others, both)[0]
     r, df = np.corrcoef(both.T)[0, 1], len(time) - others.shape[1] - 1
-    return float(two_sided_t(r * np.sqrt(df / (1 - r**2)), np.array(df)))
+    return float(two_sided_t(r * np.sqrt(df / (1 - r**2)), df))
 
 
 class HazardRatio(NamedTuple):
@@ -128,7 +127,7 @@ def hazard_ratio(time: Array, event: Array, terms: Array) -> HazardRatio:
     wald = cox(time, event, terms).iloc[0]
     p = np.maximum(wald["p"], residual_p(time, event, terms))
     se = abs(wald["coef"] / special.ndtri(p / 2)) if wald["p"] < p < 1 else wald["se"]
-    low, high = np.exp(wald["coef"] + np.array([-1, 1]) * _Z_95 * se)
+    low, high = np.exp(wald["coef"] + np.array([-1, 1]) * Z_95 * se)
     return HazardRatio(wald["hr"], low, high, p, wald["p"])
 
 

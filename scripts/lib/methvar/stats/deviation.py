@@ -70,8 +70,3 @@ def deviations(
     hits = (np.abs(z) > reach).astype(float)
     hits[np.isnan(z)] = np.nan
     return Deviations(steps, z, hits)
-
-
-@quietly
-def mean_of_observed(values: Array, axis: int) -> Array:
-    return zero_filled(values).sum(axis=axis) / (~np.isnan(values)).sum(axis=axis)

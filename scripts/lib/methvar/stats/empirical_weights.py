@@ -5,7 +5,7 @@ Samples lie along the last axis, from the least DNA to the most; other axes hold
 
 import numpy as np
 
-from methvar.stats.arrays import Array, quietly
+from methvar.stats.arrays import Array, mean_of_own_group, quietly
 
 BINS = 5
 FEWEST_PER_BIN = 3
@@ -45,7 +45,7 @@ def variances_of_others(values: Array, bins: Array, individuals: Array) -> Array
     A high value raises its own bin's variance, so weights that include it bias a skewed mean.
     """
     own = np.unique([bins, individuals], axis=1, return_inverse=True)[1]
-    centred = values - (np.bincount(bins, values) / np.bincount(bins))[bins]
+    centred = values - mean_of_own_group(values, bins)
     whole = [np.bincount(bins, centred**power)[bins] for power in range(3)]
     n, total, squares = (x - np.bincount(own, centred**k)[own] for k, x in enumerate(whole))
     left = squares - total**2 / n

@@ -1,4 +1,4 @@
-"""A histogram for each sample, which can be summed over blocks of probes."""
+"""Histograms, which can be summed over blocks of probes."""
 
 import numpy as np
 
@@ -10,6 +10,11 @@ def binned(places: Array, bins: int) -> Array:
     samples = places.shape[1]
     cells = places.astype(np.intp) + np.arange(samples) * bins
     return np.bincount(cells.ravel(), minlength=samples * bins).reshape(samples, bins)
+
+
+def at_or_above(counts: Array) -> Array:
+    """For each bin of the last axis, its count and those of all later bins."""
+    return np.cumsum(counts[..., ::-1], axis=-1, dtype=counts.dtype)[..., ::-1]
 
 
 def quantile_bins(counts: Array, share: float) -> Array:

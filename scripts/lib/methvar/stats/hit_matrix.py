@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.chance import permutation_p
 
 
 class MonteCarlo(NamedTuple):
@@ -15,7 +16,7 @@ class MonteCarlo(NamedTuple):
 
 def _against(observed: float, null: Array, sign: int = 1) -> MonteCarlo:
     extreme = (sign * (null - observed) >= -1e-12).sum()
-    return MonteCarlo(float(observed), float(null.mean()), (1 + extreme) / (1 + len(null)))
+    return MonteCarlo(float(observed), float(null.mean()), permutation_p(extreme, len(null)))
 
 
 def stochasticity(hits: Array, runs: int, rng: np.random.Generator) -> MonteCarlo:

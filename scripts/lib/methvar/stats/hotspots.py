@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.stats import rankdata
 
 from methvar.stats.arrays import Array
+from methvar.stats.chance import global_p
 from methvar.stats.module_search import edge_weights, grow, inner_degrees
 
 
@@ -115,5 +116,4 @@ class Procedure:
 
 def family_wise_p(scores: Array, best_by_chance: Array) -> Array:
     """The share of permutations, the observed one included, whose best module scores as high."""
-    reached = (best_by_chance >= scores[:, None] - 1e-9).sum(axis=1)
-    return (1 + reached) / (1 + len(best_by_chance))
+    return global_p(best_by_chance, scores - 1e-9)

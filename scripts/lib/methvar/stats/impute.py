@@ -3,18 +3,20 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.arrays import Array, mean_of_observed, quietly, zero_filled
+from methvar.stats.blocks import FOR_TRANSFER, blocks
 
 MOSTLY_MISSING = 0.5
-_DISTANCES_PER_BATCH = 2**21
 
 
-@quietly
-def _nearest(values: Array, rows: Array, k: int) -> Array:
-    """By mean squared difference over the samples that both have; ties go to the earlier row."""
-    seen, filled = (~np.isnan(values)).astype(float), zero_filled(values)
-    own = np.hstack([filled[rows] ** 2, seen[rows], -2 * filled[rows]])
-    distances = own @ np.hstack([seen, filled**2, filled]).T / (seen[rows] @ seen.T)
+def _nearest(terms: Array, rows: Array, k: int) -> Array:
+    """By mean squared difference over the samples that both have; ties go to the earlier row.
+
+    `terms` has, side by side, 1 for each observed value, the values' squares and the values.
+    """
+    seen, squared, filled = np.hsplit(terms, 3)
+    own = np.hstack([squared[rows], seen[rows], -2 * filled[rows]])
+    distances = own @ terms.T / (seen[rows] @ seen.T)
     distances = np.fmin(distances.round(12), np.inf)  # rounded, so that exact ties stay ties
     distances[np.arange(len(rows)), rows] = np.inf
     furthest = np.partition(distances, k - 1, axis=1)[:, [k - 1]]
@@ -36,10 +38,10 @@ def impute_knn(values: ArrayLike, k: int = 5) -> Array:
     gaps = np.flatnonzero(np.isnan(donors).any(axis=1))
     k = min(k, len(donors) - 1)
     if k > 0:
-        step = max(1, _DISTANCES_PER_BATCH // len(donors))
-        for rows in np.split(gaps, range(step, len(gaps), step)):
-            near = donors[_nearest(donors, rows, k)]
-            means = zero_filled(near).sum(axis=1) / (~np.isnan(near)).sum(axis=1)
+        filled = zero_filled(donors)
+        terms = np.hstack([~np.isnan(donors), filled**2, filled])
+        for span in blocks(len(gaps), len(donors), FOR_TRANSFER):
+            rows = gaps[span]
+            means = mean_of_observed(donors[_nearest(terms, rows, k)], 1)
             result[usable[rows]] = np.where(np.isnan(donors[rows]), means, donors[rows])
-    sample_means = zero_filled(donors).sum(axis=0) / (~np.isnan(donors)).sum(axis=0)
-    return np.where(np.isnan(result), sample_means, result)
+    return np.where(np.isnan(result), mean_of_observed(donors, 0), result)

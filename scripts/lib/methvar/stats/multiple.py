@@ -1,6 +1,6 @@
 """False discovery rates from p-values. NaN stays NaN and is not counted as a test."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,6 +38,11 @@ def benjamini_hochberg(p_values: ArrayLike) -> Array:
     adjusted = np.full(len(p), np.nan)
     adjusted[order] = np.minimum(np.minimum.accumulate(raw[::-1])[::-1], 1)
     return adjusted
+
+
+def with_allowance(p: Any, factor: float) -> Any:
+    """A p-value made `factor` times as large, for a test that can err that much too often."""
+    return np.minimum(factor * p, 1)
 
 
 @quietly

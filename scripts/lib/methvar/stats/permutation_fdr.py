@@ -6,6 +6,7 @@ import numpy as np
 
 from methvar.stats.arrays import Array, quietly
 from methvar.stats.compiled import compiled_loops
+from methvar.stats.histograms import at_or_above
 
 # A bin is a float32's exponent and 10 leading bits: 1,024 bins per doubling.
 _DROPPED_BITS = 13
@@ -22,32 +23,35 @@ def _bins(values: Array) -> Array:
 _BINS = int(_bins(np.array([_HIGHEST]))[0]) + 1
 
 
-def _at_or_above(counts: Array) -> Array:
-    return np.cumsum(counts[::-1])[::-1]
-
-
 class PooledNull:
-    """A histogram of the null, so that memory does not grow with probes or permutations.
+    """A histogram of the null, so that memory does not grow with the permutations.
 
-    The two halves of the permutations are kept apart to show how stable a result is.
+    The two halves of the permutations are kept apart to show how stable a result is. `scaled` has
+    each probe's observed statistic on the null's scale, and NaN where it is untested.
     """
 
-    def __init__(self, permutations: int) -> None:
+    def __init__(self, probes: int, permutations: int) -> None:
         self._halves = slice(0, permutations // 2), slice(permutations // 2, permutations)
         self.counts = np.zeros((2, _BINS), dtype=np.int64)
+        self.scaled = np.full(probes, np.nan, np.float32)  # the precision of the bins
         self._lock = Lock()
 
     @quietly
-    def add(self, observed: Array, null: Array, sides: tuple[Array, Array] | None = None) -> Array:
-        """Pool permutations x probes of a non-negative statistic; return `observed` on that scale.
+    def add(
+        self, rows: Array, observed: Array, null: Array, sides: tuple[Array, Array] | None = None
+    ) -> None:
+        """Pool permutations x `rows` of a non-negative statistic, where `observed` is not NaN.
 
         Each probe is scaled by its mean over all its labellings. Otherwise a few heavy-tailed
         probes would fill the null's tail and hide every other probe. `sides` gives the direction
         of each observed and permuted statistic, and each direction then has its own mean: outliers
         give other statistics in a small group than in a large one.
         """
-        loops, null = compiled_loops(), np.ascontiguousarray(null, np.float32)
         real, upper = sides or (np.zeros(len(observed), bool), np.zeros(null.shape, bool))
+        if not (tested := ~np.isnan(observed)).all():
+            rows, observed, real = rows[tested], observed[tested], real[tested]
+            null, upper = null[:, tested], upper[:, tested]
+        loops, null = compiled_loops(), np.ascontiguousarray(null, np.float32)
         upper, own = np.ascontiguousarray(upper), np.array([~real, real])
         *totals, above = loops.side_totals(null, upper)
         labellings = own + np.array([len(null) - above, above])
@@ -57,23 +61,34 @@ class PooledNull:
             for half, counts in zip(self._halves, self.counts, strict=True):
                 binning = scales, _LOWEST, _HIGHEST, _DROPPED_BITS
                 loops.count_by_bits(null[half], upper[half], *binning, counts)
-        return observed / np.where(real, scales[1], scales[0])
+        self.scaled[rows] = observed / np.where(real, scales[1], scales[0])
 
-    def fdr(self, scaled: Array, factor: float = 1, half: int | None = None) -> Array:
-        """For the values that `add` returned, NaN where untested."""
+    def state(self) -> tuple[Array, Array, Array]:
+        """All that has been added, for another instance to `merge`."""
+        rows = np.flatnonzero(~np.isnan(self.scaled))
+        return self.counts, rows, self.scaled[rows]
+
+    def merge(self, state: tuple[Array, Array, Array]) -> None:
+        counts, rows, scaled = state
+        self.counts += counts
+        self.scaled[rows] = scaled
+
+    def fdr(self, factor: float = 1, half: int | None = None) -> Array:
+        """Each probe's FDR times `factor`, from all permutations or one half; NaN if untested."""
         counts = self.counts.sum(axis=0) if half is None else self.counts[half]
         sizes = [part.stop - part.start for part in self._halves]
         permutations = sum(sizes) if half is None else sizes[half]
-        tested = ~np.isnan(scaled)
-        bins = _bins(scaled[tested])
-        found = _at_or_above(np.bincount(bins, minlength=_BINS))
-        by_bin = factor * (1 + _at_or_above(counts)) / (permutations + 1) / np.maximum(found, 1)
-        fdr = np.full(len(scaled), np.nan)
+        tested = ~np.isnan(self.scaled)
+        bins = _bins(self.scaled[tested])
+        found = at_or_above(np.bincount(bins, minlength=_BINS))
+        by_bin = factor * (1 + at_or_above(counts)) / (permutations + 1) / np.maximum(found, 1)
+        fdr = np.full(len(tested), np.nan)
         fdr[tested] = np.minimum(np.minimum.accumulate(by_bin), 1)[bins]
         return fdr
 
-    def null_share(self, scaled: Array) -> float:
+    def null_share(self) -> float:
         """The share of probes with no difference, from those below the null's median."""
         null = np.cumsum(self.counts.sum(axis=0))
-        middle, bins = np.searchsorted(null, null[-1] / 2), _bins(scaled[~np.isnan(scaled)])
+        middle = np.searchsorted(null, null[-1] / 2)
+        bins = _bins(self.scaled[~np.isnan(self.scaled)])
         return min(1, (1 + (bins <= middle).sum()) / (len(bins) * null[middle] / null[-1]))

@@ -88,7 +88,7 @@ def _centre(sums: Array, n: Array, group: int, permutation: int) -> None:
 
 @_compiled
 def group_moments(values: Array, n: Array, highest: int, deal: tuple[Array, ...]) -> Array:
-    """Powers (2 or 4) x groups x permutations x probes. `deal` is from `Permuting`."""
+    """Powers (2 or 4) x groups x permutations x probes. `deal` is `PermutationsWithGaps`'s."""
     dealt, bounds, probes, sources, _, left, joined = deal
     sums = np.zeros((highest, len(n), len(dealt), values.shape[1]), np.float32)
     for permutation in range(len(dealt)):

@@ -11,10 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from methvar.stats.arrays import Array
+from methvar.stats.blocks import blocks
 from methvar.stats.compiled import compiled_loops
 from methvar.stats.moments import Moments
-
-_CELLS_PER_BATCH = 2**18
 
 
 class Permutations:
@@ -91,10 +90,8 @@ class PermutationsWithGaps:
 
     def batches(self, values: Array) -> Iterator[Array]:
         """The permuted values, a few permutations at a time so that they stay in cache."""
-        step = max(1, _CELLS_PER_BATCH // values.size)
         moved = values[self._source, self._probe]
-        for start in range(0, len(self.orders), step):
-            span = slice(start, start + step)
+        for span in blocks(len(self.orders), values.size):
             batch = values[self.orders[span]]
             if len(self._gap):
                 permutation = np.arange(len(batch))[:, None]

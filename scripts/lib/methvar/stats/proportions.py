@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from methvar.stats.arrays import Array, ranks_of
+from methvar.stats.tails import Z_95
 
-_Z95 = 1.959963984540054
 _PROBES_PER_CELL = 40
 _MOST_CUTS = 30
 
@@ -23,9 +23,9 @@ class Overlap(NamedTuple):
 
 def wilson_interval(share: Share, n: Share) -> tuple[Share, Share]:
     """95% score interval of a proportion."""
-    centre = share + _Z95**2 / (2 * n)
-    half = _Z95 * np.sqrt(share * (1 - share) / n + _Z95**2 / (4 * n**2))
-    low, high = np.array([centre - half, centre + half]) / (1 + _Z95**2 / n)
+    centre = share + Z_95**2 / (2 * n)
+    half = Z_95 * np.sqrt(share * (1 - share) / n + Z_95**2 / (4 * n**2))
+    low, high = np.array([centre - half, centre + half]) / (1 + Z_95**2 / n)
     return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
@@ -61,8 +61,3 @@ def matching_cells(mean: Array, sd: Array) -> Array:
         inside = band == index
         cells[inside] += ((ranks_of(sd[inside]) - 1) * cuts // inside.sum()).astype(np.intp)
     return cells
-
-
-def matched_share(outcome: Array, cells: Array) -> Array:
-    """For each probe, the chance that a random probe of its cell has the outcome."""
-    return (np.bincount(cells, weights=outcome) / np.maximum(np.bincount(cells), 1))[cells]

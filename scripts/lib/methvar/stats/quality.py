@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from methvar.stats.arrays import Array, indicators, quietly, zero_filled
+from methvar.stats.arrays import Array, mean_of_observed, quietly, zero_filled
+from methvar.stats.chance import global_p
 
 _PERMUTATIONS = 2000
 
@@ -23,8 +24,7 @@ def leading_components(blocks: Iterable[Array], count: int, rng: np.random.Gener
     """The SVD of centred probes x samples, through its Gram matrix. A gap counts as the mean."""
     gram = permuted_gram = np.zeros(())
     for block in blocks:
-        mean = zero_filled(block).sum(axis=1) / (~np.isnan(block)).sum(axis=1)
-        centred = zero_filled(block - mean[:, None])
+        centred = zero_filled(block - mean_of_observed(block, 1)[:, None])
         permuted = rng.permuted(centred, axis=1)
         gram, permuted_gram = gram + centred.T @ centred, permuted_gram + permuted.T @ permuted
     values, vectors = (part[..., ::-1] for part in np.linalg.eigh(gram))
@@ -46,11 +46,10 @@ def genotype_agreement(betas: Array) -> tuple[Array, Array]:
 
 def association_p(first: Array, second: Array, rng: np.random.Generator) -> float:
     """Pearson's chi-squared of two sets of codes, by permutation since cells are often small."""
-    rows, columns = indicators(first), indicators(second)
-    expected = np.outer(rows.sum(axis=0), columns.sum(axis=0))
+    expected = np.outer(np.bincount(first), np.bincount(second))
     labellings = [first, *(rng.permutation(first) for _ in range(_PERMUTATIONS))]
     tables = (
-        np.bincount(x * columns.shape[1] + second, minlength=expected.size) for x in labellings
+        np.bincount(x * expected.shape[1] + second, minlength=expected.size) for x in labellings
     )
     stats = np.array([(table**2 / expected.ravel()).sum() for table in tables])
-    return float((stats >= stats[0] * (1 - 1e-12)).mean())
+    return float(global_p(stats[1:], stats[0] * (1 - 1e-12)))

@@ -10,7 +10,8 @@ import numpy as np
 from scipy import special
 
 from methvar.stats.arrays import Array, quietly
-from methvar.stats.weighted_t import two_sided_p
+from methvar.stats.multiple import with_allowance
+from methvar.stats.tails import two_sided_t
 
 
 class Robust(NamedTuple):
@@ -26,8 +27,8 @@ class Robust(NamedTuple):
     @quietly
     def p(self) -> float:
         t, bend = np.divide(self.estimate, self.se), self.skew / 3
-        p = two_sided_p(t + bend * t**2 + bend**2 * t**3 / 3 + bend / 2, self.df)
-        return float(np.minimum(self.allowance * p, 1))
+        p = two_sided_t(t + bend * t**2 + bend**2 * t**3 / 3 + bend / 2, self.df)
+        return float(with_allowance(p, self.allowance))
 
     @property
     def interval(self) -> Array:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
 
 from methvar.stats.arrays import Array, quietly
+from methvar.stats.tails import Z_95
 
 _TOUCHES = 1e-9  # an AUC summed from a curve's steps misses 1 by rounding
 
@@ -76,7 +76,7 @@ def delong_auc(scores: ArrayLike, case: ArrayLike) -> Auc:
     shares = _share_below(cases, controls), 1 - _share_below(controls, cases)
     value = float(shares[0].mean())
     variance = sum(s.var(ddof=1) / len(s) if len(s) > 1 else np.nan for s in shares)
-    low, high = np.clip(value + ndtri([0.025, 0.975]) * np.sqrt(variance), 0, 1).tolist()
+    low, high = np.clip(value + np.array([-Z_95, Z_95]) * np.sqrt(variance), 0, 1).tolist()
     return Auc(value, float(variance), low, high)
 
 
@@ -90,7 +90,7 @@ def beyond_separation(
     grid = np.linspace(0, 1, 1001)
     shared = ((cases + controls) / 2 - 1) * ((1 - grid) / (2 - grid) + grid / (1 + grid))
     variance = grid * (1 - grid) * (1 + shared) / (cases * controls)
-    ends = np.clip(np.r_[low, high, grid[(auc - grid) ** 2 <= ndtri(0.975) ** 2 * variance]], 0, 1)
+    ends = np.clip(np.r_[low, high, grid[(auc - grid) ** 2 <= Z_95**2 * variance]], 0, 1)
     return ends.min(), ends.max()
 
 

@@ -45,11 +45,6 @@ def design_effect(sets: Array, hits: Array) -> Array:
     return np.where(effect > _NEGLIGIBLE, effect, 1)
 
 
-def within_strata(flags: Array, strata: Array) -> Array:
-    """Less the mean of each probe's stratum."""
-    return flags - (np.bincount(strata, flags) / np.maximum(np.bincount(strata), 1))[strata]
-
-
 def fisher_tails(shared: Array, size: Array, hits: int, total: int, effect: Array | int) -> Tails:
     """Fisher's exact test, on counts divided by the design effect."""
     cells = np.array([shared, hits - shared, size - shared, total - hits - size + shared]) / effect

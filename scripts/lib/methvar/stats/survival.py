@@ -5,8 +5,8 @@ import pandas as pd
 from scipy import special
 
 from methvar.stats.arrays import Array, quietly
-
-_Z_95 = special.ndtri(0.975)
+from methvar.stats.histograms import at_or_above
+from methvar.stats.tails import Z_95
 
 
 @quietly
@@ -14,7 +14,7 @@ def kaplan_meier(time: Array, event: Array) -> pd.DataFrame:
     """A row per distinct time, with Greenwood's error and a 95% interval on the log scale."""
     times, at, leaving = np.unique(time, return_inverse=True, return_counts=True)
     events = np.bincount(at, event).astype(int)
-    at_risk = leaving[::-1].cumsum()[::-1]
+    at_risk = at_or_above(leaving)
     survival = np.cumprod(1 - events / at_risk)
     log_se = np.sqrt(np.cumsum(events / (at_risk * (at_risk - events))))
     log_se[survival == 0] = np.nan
@@ -22,8 +22,8 @@ def kaplan_meier(time: Array, event: Array) -> pd.DataFrame:
     return pd.DataFrame(table).assign(
         survival=survival,
         se=survival * log_se,
-        low=survival * np.exp(-_Z_95 * log_se),
-        high=np.minimum(survival * np.exp(_Z_95 * log_se), 1),
+        low=survival * np.exp(-Z_95 * log_se),
+        high=np.minimum(survival * np.exp(Z_95 * log_se), 1),
     )
 
 

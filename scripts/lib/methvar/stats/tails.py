@@ -5,12 +5,15 @@ from scipy import special
 
 from methvar.stats.arrays import Array, log_of_one_plus, quietly
 
+SMALLEST_P = 1e-300  # stands in for a p-value that has underflowed to 0
+Z_95 = float(special.ndtri(0.975))
 
-def t_tail(t: Array, df: Array) -> Array:
+
+def t_tail(t: Array, df: Array | float) -> Array:
     return special.stdtr(df, -t)
 
 
-def two_sided_t(t: Array, df: Array) -> Array:
+def two_sided_t(t: Array, df: Array | float) -> Array:
     return 2 * t_tail(np.abs(t), df)
 
 
@@ -26,9 +29,10 @@ def f_tail(stat: Array, df1: Array | float, df2: Array | float) -> Array:
     return special.fdtrc(df1, df2, stat)
 
 
-def chi2_of_p(p: Array) -> Array:
-    """The value of chi-squared on 1 degree of freedom that has this p-value."""
-    return special.ndtri(np.clip(np.asarray(p, dtype=np.float64), 1e-300, 1) / 2) ** 2
+def chi2_of_p(p: Array, df: int = 1) -> Array:
+    """The value of chi-squared that has this p-value."""
+    p = np.clip(np.asarray(p, dtype=np.float64), SMALLEST_P, 1)
+    return special.ndtri(p / 2) ** 2 if df == 1 else special.chdtri(df, p)
 
 
 @quietly

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from methvar.stats.arrays import Array, quietly
+from methvar.stats.blocks import blocks
 
-_URNS_PER_BLOCK = 2**12
 # Steps from the integrand's peak, in standard deviations, and their weights.
 _HERMITE = np.polynomial.hermite_e.hermegauss(10)
 _NEARLY_NORMAL = _HERMITE[0], _HERMITE[1] * np.exp(_HERMITE[0] ** 2 / 2)
@@ -61,6 +61,6 @@ def wallenius_tail(
     urns = np.array([least, red, a, b, weight])
     for number, nodes in enumerate([_NEARLY_NORMAL, _stretched(41), _stretched(601)]):
         rows = np.flatnonzero(uncertain & (rule == number))
-        for block in np.split(rows, range(_URNS_PER_BLOCK, len(rows), _URNS_PER_BLOCK)):
-            tail[block] = _integral(urns[:, block], *nodes)
+        for span in blocks(len(rows), len(nodes[0])):
+            tail[rows[span]] = _integral(urns[:, rows[span]], *nodes)
     return np.minimum(tail, 1)

@@ -1,13 +1,10 @@
 """The t statistic of weighted least squares in closed form, for thousands of fits at once."""
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
 from methvar.stats.arrays import Array, quietly
-
-
-def two_sided_p(t: Array, df: Array | float) -> Array:
-    return 2 * special.stdtr(df, -np.abs(t))
+from methvar.stats.tails import two_sided_t
 
 
 @quietly
@@ -20,14 +17,17 @@ def two_group_p(values: Array, weights: Array, is_case: Array) -> Array:
     used = weights > 0
     samples, n_case = used.sum(axis=-1), (used & (is_case > 0)).sum(axis=-1)
     residual = np.maximum(np.vecdot(weighted, centred) - explained, 0)
-    p = two_sided_p(np.sqrt(explained / residual * (samples - 2)), samples - 2)
+    p = two_sided_t(np.sqrt(explained / residual * (samples - 2)), samples - 2)
     return np.where((n_case > 0) & (n_case < samples), p, np.nan)
 
 
-def _adjusted(values: Array, root: Array, nuisance: Array, effects: Array) -> tuple[Array, Array]:
+def _fits(values: Array, root: Array, nuisance: Array, effects: Array) -> tuple[Array, ...]:
+    """Weighted values and effects less the nuisance; each effect's sum of squares and slope."""
     basis = np.linalg.qr(nuisance * root[:, None])[0]
     y, x = values * root, effects * root
-    return y - basis @ (basis.T @ y), x - (x @ basis) @ basis.T
+    y, x = y - basis @ (basis.T @ y), x - (x @ basis) @ basis.T
+    spread = np.vecdot(x, x)
+    return y, x, spread, x @ y / spread
 
 
 def _members(clusters: Array) -> sparse.csr_array:
@@ -42,9 +42,7 @@ def t_of_effects(
 
     With `clusters`, numbered from 0, the standard error is the cluster-robust one (CR1).
     """
-    y, x = _adjusted(values, np.sqrt(weights), nuisance, effects)
-    spread = np.vecdot(x, x)
-    slopes = x @ y / spread
+    y, x, spread, slopes = _fits(values, np.sqrt(weights), nuisance, effects)
     samples, df = len(values), len(values) - nuisance.shape[1] - 1
     if clusters is None:
         return slopes / np.sqrt(np.maximum(y @ y - slopes**2 * spread, 0) / df / spread)
@@ -64,9 +62,7 @@ def between_clusters(
     For groups of equal clusters that is the t test of their means; within pairs it is 0.
     """
     root, members = np.sqrt(weights), _members(clusters)
-    y, x = _adjusted(values, root, nuisance, effects)
-    spread = np.vecdot(x, x)
-    slopes = x @ y / spread
+    y, x, spread, slopes = _fits(values, root, nuisance, effects)
     totals = weights @ members
     precision = totals / np.bincount(clusters)
     means = (root * (y - slopes[:, None] * x)) @ members / totals

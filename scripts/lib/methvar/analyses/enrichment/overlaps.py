@@ -6,7 +6,7 @@ from scipy import sparse
 
 from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.probe_sets import ProbeSets
-from methvar.stats.arrays import Array, quietly, ranks_of
+from methvar.stats.arrays import Array, mean_of_own_group, quietly, ranks_of
 from methvar.stats.multiple import benjamini_hochberg
 from methvar.stats.proportions import wilson_interval
 from methvar.stats.site_overlap import (
@@ -14,7 +14,6 @@ from methvar.stats.site_overlap import (
     design_effect,
     fisher_tails,
     matched_tails,
-    within_strata,
 )
 
 _STRATA = 20
@@ -47,7 +46,7 @@ class _Genome:
     def spectra(self, flags: Array) -> Array:
         """Of the flags, and of what their strata leave of them."""
         values = flags[self._rows].astype(np.float64)
-        left = within_strata(values, self._strata_in_order)
+        left = values - mean_of_own_group(values, self._strata_in_order)
         return np.array([clustering(values), clustering(left)])
 
     def counts(self, members: sparse.csr_array, flags: Array) -> tuple[Array, Array]:

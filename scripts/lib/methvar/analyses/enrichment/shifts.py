@@ -19,6 +19,7 @@ from methvar.engine.withholding import skewed_means, uneven_depth
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly
+from methvar.stats.multiple import with_allowance
 from methvar.stats.permuted import Permutations
 from methvar.stats.site_overlap import clustering, design_effect
 
@@ -142,7 +143,7 @@ def shift_table(
         columns |= _chance(columns["shift"], null)
         for name in ("p_shuffled", "p_adjusted"):
             # The mean's null comes from sign flips.
-            columns[name][0] = np.minimum(design.skew_allowance * columns[name][0], 1)
+            columns[name][0] = with_allowance(columns[name][0], design.skew_allowance)
         by_ranks = np.minimum(columns["p_ranks"] * inside.size, 1)
         columns["p_adjusted"] = np.maximum(columns["p_adjusted"], by_ranks)
         withheld = _withheld(store, design)

@@ -21,8 +21,7 @@ from methvar.engine.effects import CLASSES
 from methvar.engine.sharing import halvings, people_of
 from methvar.engine.stages import Stage
 from methvar.errors import InputError
-from methvar.stats.arrays import Array, quietly
-from methvar.stats.deviation import mean_of_observed
+from methvar.stats.arrays import Array, mean_of_observed, quietly
 from methvar.stats.means import rank_sum_p, signed_rank_p
 from methvar.stats.tails import two_sided_t
 

@@ -9,7 +9,8 @@ from statsmodels.regression.linear_model import WLS
 
 from methvar.engine.design import Design
 from methvar.stats.arrays import Array, group_codes, quietly
-from methvar.stats.weighted_t import between_clusters, t_of_effects, two_sided_p
+from methvar.stats.tails import two_sided_t
+from methvar.stats.weighted_t import between_clusters, t_of_effects
 
 _VALUES_PER_CHUNK = 200_000
 
@@ -61,7 +62,7 @@ class Model:
             "se": se,
             "t": t,
             "df": self.df,
-            "p": float(two_sided_p(t, self.df)),
+            "p": float(two_sided_t(t, self.df)),
         }
 
     @quietly
@@ -88,4 +89,4 @@ class Model:
             orders = self.design.exchangeability.draw(min(step, permutations - start), rng)
             t.append(self._absolute_t(values, weights, effect[orders]))
         # A permutation that the covariates explain in full has nothing to test.
-        return np.nan_to_num(two_sided_p(np.concatenate(t), self.df), nan=1)
+        return np.nan_to_num(two_sided_t(np.concatenate(t), self.df), nan=1)

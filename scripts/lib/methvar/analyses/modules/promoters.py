@@ -12,9 +12,8 @@ from methvar.engine.stages import Stage
 from methvar.engine.values import values_at
 from methvar.errors import InputError, listing
 from methvar.io.store import Store
-from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.arrays import Array, mean_of_observed, quietly, zero_filled
 from methvar.stats.blocks import spans
-from methvar.stats.deviation import mean_of_observed
 
 UNLABELLED = "unlabelled"
 _VALUES_PER_PIECE = 2**19

@@ -8,7 +8,7 @@ import pandas as pd
 from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
 from methvar.engine.stages import Stage
 from methvar.errors import InputError
-from methvar.stats.deviation import mean_of_observed
+from methvar.stats.arrays import mean_of_observed
 
 
 def _probes_in(stage: Stage, probes: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:

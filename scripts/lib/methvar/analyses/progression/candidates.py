@@ -10,8 +10,8 @@ from methvar.engine.design import Settings
 from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.observe import observe
 from methvar.engine.stages import Stage
-from methvar.stats.arrays import Array
-from methvar.stats.proportions import matched_share, matching_cells
+from methvar.stats.arrays import Array, mean_of_own_group
+from methvar.stats.proportions import matching_cells
 
 DIRECTIONS = {"hyper": 1, "hypo": -1}
 TopLists = dict[tuple[str, str, int], Array]
@@ -82,7 +82,7 @@ def tally(candidates: Candidates, t: Array, settings: Settings) -> pd.DataFrame:
     progresses = {name: sign * t > settings["t"] for name, sign in DIRECTIONS.items()}
     random = {name: np.zeros(len(t)) for name in DIRECTIONS}
     for name, shares in random.items():
-        shares[usable] = matched_share(progresses[name][usable], cells)
+        shares[usable] = mean_of_own_group(progresses[name][usable], cells)
     for (method, name, top), best in top_lists(candidates, t, settings["top"]).items():
         counts = np.array([len(best), progresses[name][best].sum(), random[name][best].sum()])
         rows[method, name, top] = counts * top / -(-top // step)

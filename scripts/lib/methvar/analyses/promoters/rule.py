@@ -9,7 +9,7 @@ import numpy as np
 from methvar.engine.promoters import Promoters
 from methvar.stats import brown
 from methvar.stats.arrays import Array, run_sums
-from methvar.stats.multiple import benjamini_hochberg
+from methvar.stats.multiple import benjamini_hochberg, with_allowance
 from methvar.stats.ranks import Ranked, RankTests, level_pairs
 from methvar.stats.shapes import trimean
 
@@ -139,7 +139,7 @@ class _Piece:
 
 def decide(pieces: Sequence[Evidence], rule: Rule, allowance: float) -> Calls:
     evidence = Evidence(*(np.concatenate(parts, axis=1) for parts in zip(*pieces, strict=True)))
-    p = np.minimum(allowance * np.maximum(evidence.p_brown, evidence.p_rank), 1)
+    p = with_allowance(np.maximum(evidence.p_brown, evidence.p_rank), allowance)
     q = np.array([benjamini_hochberg(row) for row in p])
     published = evidence.enough_published & (evidence.p_brown < rule.alpha)
     return Calls(p, q, evidence.enough & (q < rule.alpha), published, evidence)

@@ -16,7 +16,6 @@ from methvar.engine.values import values_at
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import brown
-from methvar.stats import region_evidence as evidence
 from methvar.stats.arrays import Array, quietly, zero_filled
 from methvar.stats.permutation_fdr import PooledNull
 from methvar.stats.permuted import Permutations
@@ -46,7 +45,7 @@ class _Sums:
     def add(self, block: Block, permuted: PermutedBlock | None, rows: Array, owners: Array) -> None:
         method, result, df = self._method, self._outcome, self._method.score_df
         p = result.screens[0][0][rows]
-        scores, changes = evidence.score_of(p, df)[None], _changes(method, block)
+        scores, changes = chi2_of_p(p, df)[None], _changes(method, block)
         strength = result.strength[rows][None]
         passes = None if result.passes is None else result.passes[rows]
         if permuted is not None:
@@ -60,7 +59,7 @@ class _Sums:
                 passes = np.vstack([passes, null.passes])
         tested = ~np.isnan(p)
         scores, strength = (np.where(tested, np.fmax(x, 0), 0) for x in (scores, strength))
-        terms = evidence.fisher_terms(scores, df)
+        terms = brown.fisher_terms(scores, df)
         regions, starts = np.unique(owners, return_index=True)
 
         def accumulate(total: Array, values: Array) -> None:
@@ -68,7 +67,7 @@ class _Sums:
 
         accumulate(self.probes, tested)
         accumulate(self.fisher, terms)
-        accumulate(self.calibrated, evidence.fisher_terms(evidence.calibrated(strength, df), df))
+        accumulate(self.calibrated, brown.fisher_terms(brown.calibrated(strength, df), df))
         accumulate(self.passing, tested if passes is None else tested & passes)
         for subject, change in changes.items():
             total = self.signed.setdefault(subject, np.zeros_like(self.fisher))
@@ -78,7 +77,7 @@ class _Sums:
         """NaN where changes have no direction."""
         if not self.signed:
             return np.full(self.fisher.shape, np.nan)
-        return evidence.agreement(self.fisher, np.abs(list(self.signed.values())).max(axis=0))
+        return brown.agreement(self.fisher, np.abs(list(self.signed.values())).max(axis=0))
 
     def direction(self) -> Array:
         """Under the real labels."""
@@ -93,9 +92,10 @@ class _Tally:
 
     def __init__(self, method: Method, regions: int, permutations: int, agreement: float) -> None:
         self.method, self._permutations, self._least_agreement = method, permutations, agreement
-        self._fisher, self._probes, self._agreement, self._scaled = np.full((4, regions), np.nan)
+        self._fisher, self._probes, self._agreement = np.full((3, regions), np.nan)
         self._passes, self._direction = np.zeros(regions, bool), np.full(regions, None)
-        self._null, self._counts = PooledNull(permutations), method.chance_counts(permutations, 1)
+        self._null = PooledNull(regions, permutations)
+        self._counts = method.chance_counts(permutations, 1)
 
     def add(self, span: slice, sums: _Sums, scale: Array) -> None:
         agreement, tested = sums.agreement(), sums.probes > 0
@@ -108,25 +108,25 @@ class _Tally:
             self._direction[span] = np.where(tested, sums.direction(), np.array(None))
         if self._permutations and tested.any():
             probes, scale = sums.probes[tested], scale[tested]
-            strength = evidence.excess(sums.calibrated[:, tested], probes, scale)
-            self._scaled[span][tested] = self._null.add(strength[0], strength[1:])
-            p = evidence.brown_p(sums.fisher[1:, tested], probes, scale)
+            strength = brown.excess(sums.calibrated[:, tested], probes, scale)
+            self._null.add(span.start + np.flatnonzero(tested), strength[0], strength[1:])
+            p = brown.brown_p(sums.fisher[1:, tested], probes, scale)
             self._counts.add([chi2_of_p(p)], passes[1:, tested])
 
     @quietly
     def result(self, scale: Array, empirical_scale: Array) -> TestResult:
         stat = np.where(self._probes > 0, self._fisher, np.nan)
-        result = self.method.by_q(stat, evidence.brown_p(stat, self._probes, scale), stat / scale)
+        result = self.method.by_q(stat, brown.brown_p(stat, self._probes, scale), stat / scale)
         result.selected &= self._passes
         result.columns = {
-            "p_published": evidence.brown_p(stat, self._probes, empirical_scale),
+            "p_published": brown.brown_p(stat, self._probes, empirical_scale),
             "agreement": self._agreement,
             "direction": self._direction,
         }
         return result
 
     def chance(self, result: TestResult) -> Chance:
-        return Chance.gathered(self.method, result, self._null, self._scaled, self._counts)
+        return Chance.gathered(self.method, result, self._null, self._counts)
 
 
 @dataclass(frozen=True)
