@@ -15,8 +15,8 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv, parquet
 
-from methvar.io.matrix import matrix_blocks
-from methvar.io.matrix_layout import read_layout
+from methvar.io.matrix.blocks import matrix_blocks
+from methvar.io.matrix.layout import read_layout
 from methvar.io.sheet import Sheet
 
 PROBES = 485_512

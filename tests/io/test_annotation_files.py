@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from methvar.errors import InputError
-from methvar.io import text
+from methvar.io import reader
 from methvar.io.annotation.load import Mirrors, check_annotation, load_annotation
 from tests.shared import SHARED, needs_shared
 
@@ -143,7 +143,7 @@ def test_a_zipped_manifest_gives_probes_and_controls(tmp_path):
 
 
 def test_sections_and_line_numbers_across_blocks(tmp_path, probes, monkeypatch):
-    monkeypatch.setattr(text, "_BLOCK", 4000)
+    monkeypatch.setattr(reader, "_BLOCK", 4000)
     more = "".join(f"cg9{at},x,1,A,,,II,,37,1,{at + 1},,,\n" for at in range(300))
     controls = CONTROLS + "93,NEGATIVE,Red,Negative 2\n" * 300
     annotation = local(probes=[saved(tmp_path / "long", PREAMBLE + ROWS + more + controls)])

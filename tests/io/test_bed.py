@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from methvar.errors import InputError
-from methvar.io import text
+from methvar.io import reader
 from methvar.io.bed import probes_in_sites, read_bed
 from tests.shared import SHARED, needs_shared
 
@@ -61,7 +61,7 @@ def test_wrong_files_are_refused(file, name, content, message):
 
 
 def test_line_numbers_run_across_blocks(file, monkeypatch):
-    monkeypatch.setattr(text, "_BLOCK", 100)
+    monkeypatch.setattr(reader, "_BLOCK", 100)
     assert len(read_bed(file("chr1\t0\t9\n" * 30), None)) == 30
     with pytest.raises(InputError, match="line 31"):
         read_bed(file("chr1\t0\t9\n" * 30 + "chr1\t9\t0\n"), None)

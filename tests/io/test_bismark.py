@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from methvar.errors import InputError
-from methvar.io.bismark import check_coverage_files, read_coverage
-from methvar.io.bismark_files import find_coverage_files
-from methvar.io.bismark_matrix import read_fractions
-from methvar.io.bismark_sites import Axis
+from methvar.io.sample_files import find_coverage_files
+from methvar.io.sequencing.bismark import check_coverage_files, read_coverage
+from methvar.io.sequencing.fractions import read_fractions
+from methvar.io.sequencing.sites import Axis
 from methvar.io.sheet import Sheet
 from tests.shared import SHARED, needs_shared
 

@@ -16,10 +16,11 @@ from openpyxl import Workbook
 from methvar import digests
 from methvar.cli.init import own_config
 from methvar.errors import InputError
-from methvar.io import formats, frames, r_data, text
+from methvar.io import reader
 from methvar.io.cells import read_cells
-from methvar.io.matrix import matrix_blocks
-from methvar.io.matrix_layout import read_layout
+from methvar.io.formats import frames, opening, r_data
+from methvar.io.matrix.blocks import matrix_blocks
+from methvar.io.matrix.layout import read_layout
 from methvar.io.sheet import Sheet
 from methvar.workflow.study.load import load_study
 
@@ -155,7 +156,10 @@ def test_a_matrix_saved_without_its_row_names_is_told_so(tmp_path):
 
 
 def test_readers_of_text_get_a_typed_table_as_text():
-    assert list(text.lines(SAVED / "matrix.rds"))[::2] == ["\tS1\tS10\tS2\tSé3", "cg2\t0.5\t\t0\t1"]
+    assert list(reader.lines(SAVED / "matrix.rds"))[::2] == [
+        "\tS1\tS10\tS2\tSé3",
+        "cg2\t0.5\t\t0\t1",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -177,7 +181,7 @@ def test_a_zip_of_one_table_is_that_table(tmp_path, name, content):
 def test_other_zips_are_refused(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"zip of 'a\.csv', 'b\.csv'.*Unpack"):
         read_matrix(zipped(tmp_path / "a.zip", {"a.csv": "", "b.csv": ""}))
-    monkeypatch.setattr(formats, "_SLACK", 0)
+    monkeypatch.setattr(opening, "_SLACK", 0)
     for content in (b"a\tb\n" * 10**5, b"X\n\0\0\0\3" + bytes(10**6)):
         with pytest.raises(InputError, match="expands over 100-fold"):
             read_matrix(zipped(tmp_path / "a.zip", {"a": content}))
@@ -191,7 +195,7 @@ def test_text_named_as_a_workbook_is_text(tmp_path):
 @pytest.mark.parametrize("start", ["PAR1\t", "PAR1\r\n", "FEA1\n"])
 def test_text_that_starts_like_a_signature_is_text(tmp_path, start):
     (tmp_path / "genes").write_text(start + "TP53\n")
-    assert formats.format_of(tmp_path / "genes") == "text"
+    assert opening.format_of(tmp_path / "genes") == "text"
 
 
 def test_init_asks_for_the_sheet_that_an_r_file_lacks():
@@ -202,8 +206,8 @@ def test_init_asks_for_the_sheet_that_an_r_file_lacks():
 def test_an_r_file_is_checked_again_only_after_a_change(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(digests, "_SETTLED_NS", 0)
-    parses, whole = [], formats.whole
-    monkeypatch.setattr(formats, "whole", lambda *given: parses.append(given) or whole(*given))
+    parses, whole = [], opening.whole
+    monkeypatch.setattr(opening, "whole", lambda *given: parses.append(given) or whole(*given))
     cohort = {"betas": str(SAVED / "matrix.rds"), "samples": "sheet.csv"}
 
     def check(samples):

@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 
 from methvar.cli.init import own_config
 from methvar.errors import InputError
-from methvar.io import frames, text
+from methvar.io import text
 from methvar.io.cells import read_cells
-from methvar.io.matrix_layout import own_layout
+from methvar.io.formats import frames
+from methvar.io.matrix.layout import own_layout
 from methvar.io.sheet import read_sheet
 from methvar.workflow.study.load import load_study
 from tests.io.test_formats import BETAS, SAVED, assert_same, read_matrix

@@ -5,8 +5,9 @@ import gzip
 import pytest
 
 from methvar.errors import InputError
-from methvar.io import matrix, text
-from methvar.io.matrix_layout import read_layout
+from methvar.io import reader
+from methvar.io.matrix import blocks as matrix
+from methvar.io.matrix.layout import read_layout
 from methvar.io.sheet import read_sheet
 
 START = b"probe\ts1\ts2\ts3\n" + b"".join(b"cg%d\t0.1\t0.2\t0.3\n" % row for row in range(400))
@@ -40,7 +41,7 @@ def test_an_endless_matrix_is_refused(tmp_path, filling, message):
 
 def test_any_text_that_expands_without_end_is_refused(tmp_path):
     with pytest.raises(InputError, match="expands over 100-fold"):
-        sum(map(len, text.text_blocks(endless(tmp_path, b"# a comment\n"))))
+        sum(map(len, reader.text_blocks(endless(tmp_path, b"# a comment\n"))))
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_PROBES", 400), ("MAX_VALUES", 1200)])

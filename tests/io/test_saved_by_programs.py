@@ -13,8 +13,8 @@ from methvar.analyses.modules.network import read_network
 from methvar.errors import InputError
 from methvar.io.annotation.lists import read_list
 from methvar.io.bed import read_bed
-from methvar.io.matrix import matrix_blocks
-from methvar.io.matrix_layout import read_layout
+from methvar.io.matrix.blocks import matrix_blocks
+from methvar.io.matrix.layout import read_layout
 from methvar.io.sheet import read_sheet
 from methvar.workflow.study.files import check_yaml
 

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from openpyxl import Workbook
 
 from methvar.errors import InputError
-from methvar.io import text
+from methvar.io import reader
 from methvar.io.sheet import read_sheet
 from methvar.io.store import Store
 from methvar.io.tables import read_table, write_table
@@ -154,7 +154,7 @@ REFUSED = [
     ({"matrix": HEADER + "cg1\tNA\tNA\tNA\tNA\n"}, "has no values"),
     ({"matrix": gzip.compress(MATRIX.encode())[:-12]}, "cannot be read.*copied whole"),
     ({"matrix": bytes(range(256))}, "cannot be read"),
-    ({"matrix": "x" * (3 * text.MAX_LINE // 2)}, "a line is longer than"),
+    ({"matrix": "x" * (3 * reader.MAX_LINE // 2)}, "a line is longer than"),
 ]
 
 
@@ -168,7 +168,7 @@ def test_bad_files_are_refused_and_leave_the_store_as_it_was(load, files, messag
 
 
 def test_blocks_join_up_and_keep_count_of_lines(load, monkeypatch):
-    monkeypatch.setattr(text, "_BLOCK", 200)
+    monkeypatch.setattr(reader, "_BLOCK", 200)
     values = np.random.default_rng(0).random((100, 4)).round(3)
     rows = ["\t".join([f"cg{i}", *map(str, row)]) + "\n" for i, row in enumerate(values)]
     store = load(HEADER + "".join(rows))

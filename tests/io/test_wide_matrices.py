@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from methvar.errors import InputError
-from methvar.io import matrix_rows, text
-from methvar.io.matrix import matrix_blocks
-from methvar.io.matrix_layout import read_layout, source_of
+from methvar.io import reader
+from methvar.io.matrix import rows as matrix_rows
+from methvar.io.matrix.blocks import matrix_blocks
+from methvar.io.matrix.layout import read_layout, source_of
 from methvar.io.sheet import Sheet
 from tests.shared import SHARED, needs_shared
 
@@ -146,7 +147,7 @@ def test_refusals(load, content, how, message):
 
 @pytest.mark.parametrize("block", [7, 50, 2**22])
 def test_a_long_series_header_and_any_block_size_keep_the_fast_parser(load, monkeypatch, block):
-    monkeypatch.setattr(text, "_BLOCK", block)
+    monkeypatch.setattr(reader, "_BLOCK", block)
     slow = matrix_rows._parse_by_line
     monkeypatch.setattr(
         matrix_rows,

@@ -9,17 +9,17 @@ import yaml
 
 from methvar.cli.draft import draft
 from methvar.errors import InputError, choices, listing
-from methvar.io.bismark_files import coverage_names, find_coverage_files
 from methvar.io.cells import read_cells
 from methvar.io.download import Downloads
+from methvar.io.formats.opening import require_file
 from methvar.io.geo.overview import suggested_cohort
 from methvar.io.geo.series import DEFAULT_GEO_URL, methylation_matrices, plan_series
 from methvar.io.geo.site import Site
 from methvar.io.idat_files import sheet_of_folder
-from methvar.io.matrix_layout import read_layout, source_of
-from methvar.io.sample_files import is_gdc_record, value_files
+from methvar.io.matrix.layout import read_layout, source_of
+from methvar.io.reader import open_frame
+from methvar.io.sample_files import coverage_names, find_coverage_files, is_gdc_record, value_files
 from methvar.io.sheet import Sheet, read_sheet
-from methvar.io.text import open_frame, require_file
 from methvar.workflow.sources import published_studies
 from methvar.workflow.study.load import load_study
 from methvar.workflow.study.schema import schema

@@ -12,6 +12,7 @@ from methvar.errors import InputError, listing
 from methvar.io import text
 from methvar.io.annotation.align import cpg_ids
 from methvar.io.disk_matrix import DiskMatrix
+from methvar.io.numbers import as_number
 from methvar.io.sheet import Sheet, read_sheet
 from methvar.stats.arrays import Array, by_sample, group_codes
 from methvar.stats.blocks import spans
@@ -31,7 +32,7 @@ class Cohort(NamedTuple):
 def read_reference(path: Path) -> pd.DataFrame:
     """Probes x cell types, with ids as the store has them."""
     cells = read_sheet(path).table
-    values = cells.map(text.as_number, na_action="ignore").astype(float)
+    values = cells.map(as_number, na_action="ignore").astype(float)
     numeric = values.columns[values.notna().any()]  # the others are genes or remarks
     cells, values = (cells[numeric], values[numeric]) if len(numeric) > 1 else (cells, values)
     wrong = cells.notna() & ~((values >= 0) & (values <= 1))

@@ -17,8 +17,8 @@ from methvar.errors import InputError, listing
 from methvar.io.annotation.align import aligned, require_coverage
 from methvar.io.annotation.model import Annotation
 from methvar.io.disk_matrix import DiskMatrix
-from methvar.io.matrix import matrix_blocks
-from methvar.io.matrix_layout import read_layout
+from methvar.io.matrix.blocks import matrix_blocks
+from methvar.io.matrix.layout import read_layout
 from methvar.io.parts import Part
 from methvar.io.sheet import Sheet
 from methvar.io.store import read_probes, read_samples

@@ -10,11 +10,11 @@ from methvar.io import sheet_edits
 from methvar.io.annotation.load import Mirrors, load_annotation, own_files
 from methvar.io.annotation.model import Annotation, Need
 from methvar.io.annotation.own import open_own
-from methvar.io.bismark_files import find_coverage_files
 from methvar.io.download import Downloads
 from methvar.io.geo.series import Series, fetch_parts, plan_series, series_sheet
 from methvar.io.idat_files import check_chips, find_idats, sheet_of_folder
 from methvar.io.parts import Part, Source
+from methvar.io.sample_files import find_coverage_files
 from methvar.io.sheet import Sheet, read_sheet
 
 LOCAL_SOURCES: tuple[Source, ...] = ("betas", "m_values", "signals", "idat", "bismark")

@@ -12,11 +12,11 @@ from methvar.cohort.origin import Origin
 from methvar.errors import InputError, listing
 from methvar.io.annotation.model import DESCRIPTIVE, Annotation
 from methvar.io.annotation.own import open_own
-from methvar.io.bedmethyl import BedMethyl
-from methvar.io.bismark import open_coverage, read_coverage
-from methvar.io.bismark_matrix import read_fractions
-from methvar.io.bismark_sites import Axis, Sample
 from methvar.io.disk_matrix import DiskMatrix
+from methvar.io.sequencing.bedmethyl import BedMethyl
+from methvar.io.sequencing.bismark import open_coverage, read_coverage
+from methvar.io.sequencing.fractions import read_fractions
+from methvar.io.sequencing.sites import Axis, Sample
 from methvar.io.store import Store
 from methvar.progress import reporting
 from methvar.stats.arrays import Array, quietly

@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
-from methvar.io import text
+from methvar.io import reader, text
 from methvar.io.annotation import cells, genome, lists, spellings
 from methvar.io.annotation.align import listed
 from methvar.io.annotation.table import MAX_ROWS
+from methvar.io.numbers import as_number
 from methvar.io.probe_places import ProbePlaces
 from methvar.stats.arrays import Array
 
@@ -24,13 +25,13 @@ _CHROMOSOME = r"(?i)chr(?!om)\w+|\d+|[XYM]|MT"
 
 
 def _head(path: Path) -> list[str]:
-    return next(text.text_blocks(path), "").split("\n", text.HEAD_LINES)[: text.HEAD_LINES]
+    return next(reader.text_blocks(path), "").split("\n", text.HEAD_LINES)[: text.HEAD_LINES]
 
 
 def _is_numbered(rows: list[text.Row]) -> bool:
     """Whether row numbers, as R and pandas write them, or UCSC's bins precede the chromosomes."""
     rows = [row for row in rows if len(row) > 3 and row[0].isdecimal()]
-    places = [(row[1], text.as_number(row[2]), text.as_number(row[3])) for row in rows]
+    places = [(row[1], as_number(row[2]), as_number(row[3])) for row in rows]
     if not rows or any(start is None or end is None or start > end for _, start, end in places):
         return False
     if any(re.fullmatch(r"(?i)chr\w+|[XY]", chrom) for chrom, _, _ in places):
@@ -100,7 +101,7 @@ def read_bed(path: Path, build: str | None, named: bool = False) -> pd.DataFrame
             stated = genome.build_in(database.group() if database else words)
             genome.require_build(stated, build, path, "the probes are in")
     parts, line = [], 1
-    for block in text.text_blocks(path):
+    for block in reader.text_blocks(path):
         lines = pd.Series(block.split("\n"), dtype="str")
         lines.index += line
         line = lines.index[-1]

@@ -10,9 +10,11 @@ import pandas as pd
 import yaml
 
 from methvar.errors import InputError, choices, listing
-from methvar.io import formats, text, workbook
-from methvar.io.frames import Frame
+from methvar.io import reader, text
+from methvar.io.formats import opening, workbook
+from methvar.io.formats.frames import Frame
 from methvar.io.grouped_digits import without_thousands_marks
+from methvar.io.numbers import as_number
 from methvar.io.quotes import with_stray_quotes_as_text
 
 MAX_SAMPLES = 100_000
@@ -49,7 +51,7 @@ def heads_ids(heading: str) -> bool:
 
 
 def _reads_as(cell: str, wanted: Level) -> bool:
-    if not isinstance(wanted, bool) and text.as_number(cell) == wanted:
+    if not isinstance(wanted, bool) and as_number(cell) == wanted:
         return True
     try:
         value = yaml.safe_load(cell.lower()) if len(cell) < 30 else None
@@ -78,9 +80,9 @@ def _workbook_rows(path: Path, part: str | None) -> list[text.Row]:
             rows = [[text.tidy(cell) for cell in row] for row in cells]
             data = _data_section([",".join(row) for row in rows], part)
             rows = [row if at in data else [] for at, row in enumerate(rows)]
-            if (start := text.find_header(rows)) is not None:
+            if (start := reader.find_header(rows)) is not None:
                 workbook.fill_merged(worksheet, rows, start + 1)
-                return list(text.worked_out(worksheet, rows, start, path))
+                return list(reader.worked_out(worksheet, rows, start, path))
     return []
 
 
@@ -90,13 +92,13 @@ def _frame_rows(frame: Frame, path: Path) -> list[text.Row]:
             f"{path} has {frame.height:,} rows and {len(frame.names):,} columns, too many for a "
             "sample sheet. Is it one?"
         )
-    with formats.reading(path, "save it as CSV"):
+    with opening.reading(path, "save it as CSV"):
         return [[text.tidy(cell) for cell in row] for row in frame.rows()]
 
 
 def _text_rows(path: Path, part: str | None) -> list[text.Row]:
     content = ""
-    for block in text.text_blocks(path):
+    for block in reader.text_blocks(path):
         content += block
         if len(content) > _MAX_CHARACTERS:
             raise InputError(f"{path} is over 64 MB, too large for a sample sheet. Is it one?")
@@ -153,7 +155,7 @@ def _starts_with_row_names(table: pd.DataFrame, header: text.Row) -> bool:
     if not first.str.fullmatch(r"0|[1-9]\d{0,5}").all():
         return first.equals(second) and header[1] != ""
     counts = first.astype(int).tolist() in (list(range(n, n + len(first))) for n in (0, 1))
-    could_be_ids = second.is_unique and second.map(text.as_number).isna().all()
+    could_be_ids = second.is_unique and second.map(as_number).isna().all()
     return heads_ids(header[1]) or (counts and (could_be_ids or any(map(heads_ids, header))))
 
 
@@ -181,7 +183,7 @@ def _ids_before_measurements(table: pd.DataFrame) -> pd.DataFrame:
 
 def _body(rows: list[text.Row], path: Path, guesses_ids: bool) -> pd.DataFrame:
     """The named columns, indexed by line number."""
-    start = text.find_header(rows)
+    start = reader.find_header(rows)
     if start is None:
         raise InputError(
             f"{path} holds no table. A sample sheet has a header row, then a row per sample with "
@@ -189,7 +191,7 @@ def _body(rows: list[text.Row], path: Path, guesses_ids: bool) -> pd.DataFrame:
         )
     header = rows[start]
     body = _data_rows(rows, start + 1)
-    if text.lacks_corner(header, list(body.values())):
+    if reader.lacks_corner(header, list(body.values())):
         header = ["", *header]
     if not 0 < len(body) <= MAX_SAMPLES:
         raise InputError(f"{path} has {len(body):,} samples; it needs 1 to {MAX_SAMPLES:,}.")
@@ -219,8 +221,8 @@ def _body(rows: list[text.Row], path: Path, guesses_ids: bool) -> pd.DataFrame:
 
 def read_cells(path: Path, part: str | None = None, guesses_ids: bool = False) -> pd.DataFrame:
     """Text in any format. Of several worksheets or `[sections]`, that named `part` comes first."""
-    if frame := text.open_frame(path, is_sheet=True):
+    if frame := reader.open_frame(path, is_sheet=True):
         rows = _frame_rows(frame, path)
     else:
-        rows = _workbook_rows(path, part) if text.is_workbook(path) else _text_rows(path, part)
+        rows = _workbook_rows(path, part) if reader.is_workbook(path) else _text_rows(path, part)
     return _body(_with_one_header(rows), path, guesses_ids)

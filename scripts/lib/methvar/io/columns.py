@@ -6,7 +6,8 @@ from typing import Literal
 import pandas as pd
 
 from methvar.errors import InputError, listing
-from methvar.io.text import as_number, folded
+from methvar.io.numbers import as_number
+from methvar.io.text import folded
 
 # `either` is whole numbers that may be labels; `id` is text that few samples share.
 Kind = Literal["number", "factor", "either", "id"]

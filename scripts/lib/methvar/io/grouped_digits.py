@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from methvar.io import text
+from methvar.io.numbers import as_number
 
 _STYLES = ((",", r"\."), (r"\.", ","), ("[ '’]", "[.,]"))  # thousands mark, decimal mark
 _EITHER = r"-?[1-9]\d{0,2}[.,]\d{3}"  # 1,234 and 1.234 may be about one or about a thousand
@@ -31,7 +31,7 @@ def without_thousands_marks(table: pd.DataFrame, columns: list[str]) -> pd.DataF
             grouped = numbers.str.fullmatch(rf"-?[1-9]\d{{0,2}}({thousands}\d{{3}})+{end}")
             if not (grouped | numbers.str.fullmatch(rf"-?\d{{1,3}}{end}")).all():
                 continue
-            is_clear = any(text.as_number(cell) is None for cell in numbers[grouped])
+            is_clear = any(as_number(cell) is None for cell in numbers[grouped])
             if is_clear or (commas and decimal == ","):
                 table.loc[numbers.index, name] = numbers.str.replace(thousands, "", regex=True)
                 break

@@ -8,7 +8,7 @@ import numpy as np
 from xopen import xopen
 
 from methvar.errors import InputError
-from methvar.io.text import require_file
+from methvar.io.formats.opening import require_file
 from methvar.stats.arrays import Array
 
 MAX_BYTES = 2**26  # an EPICv2 file has 14 MB

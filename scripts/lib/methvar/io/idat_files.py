@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from methvar.errors import InputError, Problems, listing
-from methvar.io import text
+from methvar.io import reader, text
 from methvar.io.idat import count_addresses, platform_of
 from methvar.io.sheet import Level, Sheet, read_sheet
 
@@ -221,7 +221,7 @@ def check_chips(idats: Mapping[str, Pair]) -> str | None:
 def _is_illumina_sheet(path: Path) -> bool:
     if path.suffix.lower() == ".csv" and not path.name.startswith("~"):
         with suppress(InputError):
-            head = next(text.text_blocks(path), "")
+            head = next(reader.text_blocks(path), "")
             return bool(re.search(r"sentrix.?pos|\bbasename\b", head, re.IGNORECASE))
     return False
 

@@ -9,7 +9,8 @@ from itertools import product
 import pandas as pd
 
 from methvar.io.cells import Level, matching
-from methvar.io.text import as_number, folded
+from methvar.io.numbers import as_number
+from methvar.io.text import folded
 
 _NO_VALUE = (
     r"[\[(<']? ?("

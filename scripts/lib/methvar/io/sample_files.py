@@ -1,4 +1,4 @@
-"""Each sample's file in a folder, as gdc-client lays them out or a user names them."""
+"""Each sample's file in a folder: tables of values, as from the GDC, or coverage files."""
 
 import re
 from collections import defaultdict
@@ -9,13 +9,16 @@ import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io.annotation.spellings import key
-from methvar.io.matrix_columns import match_samples
+from methvar.io.matrix.headings import match_samples
+from methvar.io.numbers import without_point
 from methvar.io.sheet import Sheet
 
 FILE_HEADINGS = ("file", "filename", "coveragefile")
 _ENDING = re.compile(r"(?i)(\.methylation_array\.sesame\.level3betas)?\.(txt|tsv|csv)(\.gz)?$")
 _NOT_VALUES = re.compile(r"(?i)manifest\.|annotations\.|gdc_(sample_sheet|manifest)")
 _HIDDEN_OR_ABOUT = re.compile(r"(?i)[.~]|read_?me|samples\.|sample_?sheet")
+_BISMARK = re.compile(r"(?i)\.cov(\.txt|\.tsv)?(\.gz)?$")
+_MODKIT = re.compile(r"(?i)\.bed(methyl)?(\.b?gz)?$")
 
 
 def sample_name(file: Path) -> str:
@@ -77,3 +80,43 @@ def find_value_files(folder: Path, sheet: Sheet) -> dict[str, Path]:
             "name each sample's file in a sheet column `File Name`, as the GDC's sample sheet does."
         )
     return {sample: found[sample] for sample in samples}
+
+
+def coverage_names(folder: Path) -> list[str]:
+    """Beside Bismark's files, a .bed is something else, such as the targeted regions."""
+    names = sorted(file.name for file in folder.iterdir() if not file.name.startswith("."))
+    return list(filter(_BISMARK.search, names)) or list(filter(_MODKIT.search, names))
+
+
+def find_coverage_files(folder: Path, listed: Sheet, samples: list[str]) -> dict[str, Path]:
+    """`listed` includes the excluded samples, so that their files go to nobody else."""
+    for heading, cells in listed.table.loc[samples].items():
+        are_files = (all(map(own.search, cells.fillna(""))) for own in (_BISMARK, _MODKIT))
+        if key(str(heading)) in FILE_HEADINGS or any(are_files):
+            return named_files(folder, cells, listed.path)
+    return _by_name(folder, list(listed.table.index), samples)
+
+
+def _by_name(folder: Path, listed: list[str], samples: list[str]) -> dict[str, Path]:
+    found: dict[str, list[str]] = {sample: [] for sample in listed}
+    ids = {without_point(sample): sample for sample in listed} | {own: own for own in listed}
+    for name in coverage_names(folder):
+        starts = [name[: mark.start()] for mark in re.finditer(r"[._-]", name)]
+        if owners := [ids[start] for start in starts if start in ids]:
+            found[owners[-1]].append(name)
+    remedy = "or name each sample's file in a sheet column `file`."
+    if absent := [sample for sample in samples if not found[sample]]:
+        names = sorted(file.name for file in folder.iterdir() if not file.name.startswith("."))
+        graphs = any("bedgraph" in name.lower() for name in names)
+        raise InputError(
+            f"{folder} has no coverage file for {listing(absent)}; it holds {listing(names)}. "
+            + "A bedGraph has no read counts. " * graphs
+            + f"Name the files like '{absent[0]}.bismark.cov.gz' or '{absent[0]}.bed.gz', {remedy}"
+        )
+    for sample in samples:
+        if len(found[sample]) > 1:
+            raise InputError(
+                f"{folder} has several files for '{sample}': {listing(found[sample])}. "
+                f"Keep one, {remedy}"
+            )
+    return {sample: folder / found[sample][0] for sample in samples}

@@ -35,6 +35,13 @@ class Sheet:
         headings = [self.table.index.name or "index", *self.table.columns]
         return find(name, headings, f"{self.path} has no column")
 
+    def has_column(self, name: Level) -> bool:
+        try:
+            self.heading(name)
+        except InputError:
+            return False
+        return True
+
     def place(self, name: Level) -> str:
         return f"column '{self.heading(name)}' of {self.path}"
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io.annotation.align import cpg_ids
-from methvar.io.matrix import matrix_blocks
-from methvar.io.matrix_layout import own_layout
+from methvar.io.matrix.blocks import matrix_blocks
+from methvar.io.matrix.layout import own_layout
 from methvar.io.parts import Source
 from methvar.progress import logger
 

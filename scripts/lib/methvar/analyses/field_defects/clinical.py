@@ -6,7 +6,6 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from scipy import special, stats
 
-from methvar.analyses.field_defects.outcome_columns import has_column
 from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
 from methvar.io.sheet import Level
 from methvar.stats.multiple import benjamini_hochberg
@@ -55,7 +54,7 @@ def clinical_tables(
     rows, points = [], []
     for samples in sets:
         main = "burden" if samples.role == "matched" else headline
-        for column in (name for name in columns if has_column(samples.sheet, name)):
+        for column in (name for name in columns if samples.sheet.has_column(name)):
             values = samples.recorded(samples.sheet.values(column))
             about = {"set": samples.label, "role": samples.role, "cohort": samples.cohort}
             about["column"] = str(values.name)

@@ -9,7 +9,6 @@ from methvar.analyses.field_defects.outcome_columns import (
     event_cells,
     event_column,
     follow_up_columns,
-    has_column,
 )
 from methvar.analyses.field_defects.outcome_sets import SampleSet, headline_score
 from methvar.analyses.field_defects.survival import survival_tables
@@ -18,7 +17,7 @@ from methvar.io.sheet import Level, Sheet
 
 
 def _lacking(sets: list[SampleSet], columns: list[Level]) -> dict[str, list[str]]:
-    absent = {s.cohort: [str(x) for x in columns if not has_column(s.sheet, x)] for s in sets}
+    absent = {s.cohort: [str(x) for x in columns if not s.sheet.has_column(x)] for s in sets}
     return {cohort: list(dict.fromkeys(names)) for cohort, names in absent.items() if names}
 
 
@@ -31,7 +30,7 @@ def _coding(sheet: Sheet, survival: Settings) -> dict[str, list[str]]:
 def _readings(sets: list[SampleSet], columns: list[Level]) -> dict[str, str]:
     found: dict[str, dict[str, None]] = {}
     for sheet in {samples.cohort: samples.sheet for samples in sets}.values():
-        for name in (name for name in columns if has_column(sheet, name)):
+        for name in (name for name in columns if sheet.has_column(name)):
             found.setdefault(str(name), {})[sheet.reading(sheet.values(name))] = None
     return {name: " or ".join(readings) for name, readings in found.items()}
 
@@ -43,7 +42,7 @@ def outcome(
     stage = "later" if any(samples.role == "later" for samples in sets) else "at_risk"
     tumours = [samples for samples in sets if survival and samples.role in (stage, "outcome")]
     needed = follow_up_columns(survival)
-    followed = [s for s in tumours if all(has_column(s.sheet, name) for name in needed)]
+    followed = [s for s in tumours if all(s.sheet.has_column(name) for name in needed)]
     covariates = survival.get("covariates", [])
     tables = clinical_tables(sets, clinical, headline)
     tables |= survival_tables(followed, survival, headline)

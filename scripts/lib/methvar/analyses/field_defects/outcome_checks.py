@@ -5,7 +5,6 @@ from methvar.analyses.field_defects.outcome_columns import (
     event_cells,
     follow_up,
     follow_up_columns,
-    has_column,
     times,
 )
 from methvar.engine.design import Settings
@@ -20,7 +19,7 @@ def _cohorts(comparisons: list[str], context: Context) -> list[str]:
 def _holding(column: Level, cohorts: list[str], context: Context) -> list[Sheet]:
     """A column may be absent from some of the cohorts, but not from all."""
     sheets = [context.sheets[name] for name in dict.fromkeys(cohorts) if name in context.sheets]
-    holding = [sheet for sheet in sheets if has_column(sheet, column)]
+    holding = [sheet for sheet in sheets if sheet.has_column(column)]
     if not holding and all(name in context.sheets for name in cohorts):
         sheets[0].column(column)  # raises, with the nearest name
     return holding
@@ -51,5 +50,5 @@ def check_outcome(settings: Settings, context: Context) -> None:
     problems.raise_any()
     with placed("survival: time"):
         for sheet in _holding(survival["event"], tumours, context) if survival else []:
-            if all(has_column(sheet, column) for column in survival["time"]):
+            if all(sheet.has_column(column) for column in survival["time"]):
                 follow_up(sheet, survival)

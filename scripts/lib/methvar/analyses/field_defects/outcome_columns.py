@@ -11,14 +11,6 @@ from methvar.io.sheet import Level, Sheet
 _CODINGS = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("alive", "dead"))
 
 
-def has_column(sheet: Sheet, name: Level) -> bool:
-    try:
-        sheet.heading(name)
-    except InputError:
-        return False
-    return True
-
-
 def _refuse(cells: pd.Series, sheet: Sheet, expected: str) -> None:
     if len(cells):
         raise InputError(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.field_defects.outcome_columns import follow_up, has_column
+from methvar.analyses.field_defects.outcome_columns import follow_up
 from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
 from methvar.engine.design import Settings
 from methvar.stats.arrays import Array
@@ -124,7 +124,7 @@ def survival_tables(
     for samples in sets:
         sheet, rows = samples.sheet, []
         known = follow_up(sheet, survival).loc[samples.scores.index]
-        listed = [name for name in survival["covariates"] if has_column(sheet, name)]
+        listed = [name for name in survival["covariates"] if sheet.has_column(name)]
         covariates = pd.DataFrame({str(x): sheet.values(x) for x in listed}, known.index)
         for score in dict.fromkeys(filter(None, [headline, *samples.scores])):
             scored = known.assign(score=samples.scores.get(score))

@@ -15,7 +15,7 @@ from methvar.engine.design import Design, Settings
 from methvar.engine.from_sheet import build_design
 from methvar.errors import InputError, listing, placed
 from methvar.io import sheet_edits
-from methvar.io.matrix_columns import without_point
+from methvar.io.numbers import without_point
 from methvar.io.sheet import Sheet, read_sheet
 
 

@@ -12,6 +12,7 @@ from methvar.io import text
 from methvar.io.cells import Level, matching, read_cells
 from methvar.io.cells import find as find
 from methvar.io.labels import one_spelling
+from methvar.io.numbers import as_number
 from methvar.io.sheet import Sheet, without_missing_marks
 
 _NO_SIGNAL = re.compile(r"undet(ermined|ected)?|not detected|no (ct|cq|amp|amplification)")
@@ -23,7 +24,7 @@ def has_no_signal(cells: pd.Series) -> pd.Series:
 
 
 def as_numbers(cells: pd.Series) -> pd.Series:
-    return cells.str.removesuffix("%").str.strip().map(text.as_number).astype(float)
+    return cells.str.removesuffix("%").str.strip().map(as_number).astype(float)
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ import pandas as pd
 
 from methvar.analyses.enrichment.gene_ids import gene_keys
 from methvar.errors import InputError, listing
-from methvar.io import text
+from methvar.io import reader, text
 from methvar.io.annotation.genes import dated
 from methvar.io.annotation.spellings import key
+from methvar.io.numbers import as_number
 
 MAX_LINES = 2_000_000
 _MAX_CHARACTERS = 200_000_000
@@ -68,7 +69,7 @@ def read_network(path: Path) -> Network:
 
 def _rows(path: Path) -> Rows:
     lines, characters = [], 0
-    for line in text.lines(path):
+    for line in reader.lines(path):
         lines.append(line)
         characters += len(line)
         if len(lines) > MAX_LINES or characters > _MAX_CHARACTERS:
@@ -124,7 +125,7 @@ def _looks_like_sif(rows: Rows) -> bool:
     return (
         0 < len(relations) <= min(_MOST_RELATIONS, max(1, len(targets) - 1))
         and relations.isdisjoint({*table[0], *targets})
-        and all(text.as_number(relation) is None for relation in relations)
+        and all(as_number(relation) is None for relation in relations)
         and (_numbers(table[0]) or not _numbers(table[2]))
     )
 
@@ -147,7 +148,7 @@ def _sif_pairs(rows: Rows, path: Path) -> list[tuple[str, str]]:
 
 
 def _is_score(cell: str, gene: str) -> bool:
-    return text.as_number(cell) is not None and not (cell.isdigit() and gene.isdigit())
+    return as_number(cell) is not None and not (cell.isdigit() and gene.isdigit())
 
 
 def _header(rows: Rows) -> int:
@@ -161,7 +162,7 @@ def _table_pairs(rows: Rows, path: Path) -> list[tuple[str, str]]:
     if line := _header(rows):
         header = rows[line]
         body = [row for number, row in rows.items() if number > line and row != header]
-        shift = text.lacks_corner(header, body[: text.HEAD_LINES])
+        shift = reader.lacks_corner(header, body[: text.HEAD_LINES])
         first, second = (at + shift for at in _named_ends(header))
     else:
         first, second = _ends_by_content(_sample(rows), path)
@@ -181,7 +182,7 @@ def _is_title(row: text.Row, first: int, second: int) -> bool:
 
 
 def _numbers(column: pd.Series) -> bool:
-    return column.dropna().map(text.as_number).notna().mean() > 0.5
+    return column.dropna().map(as_number).notna().mean() > 0.5
 
 
 def _could_be_ids(column: pd.Series) -> bool:
@@ -189,7 +190,7 @@ def _could_be_ids(column: pd.Series) -> bool:
         return False
     if not _numbers(column):
         return column.dropna().str.contains(" ").mean() < 0.5  # else they are notes
-    values = column.dropna().map(text.as_number).dropna()
+    values = column.dropna().map(as_number).dropna()
     steps = values.diff().dropna()
     counts_rows = (
         len(values) > 2 and values.iloc[0] <= 1 and steps.nunique() == 1 and steps.min() > 0

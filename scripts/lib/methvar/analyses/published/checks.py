@@ -4,7 +4,6 @@ from urllib.parse import urlsplit
 
 from methvar.analyses.classifiers.samples import NESTED, PUBLISHED
 from methvar.analyses.context import Context
-from methvar.analyses.field_defects.outcome_columns import has_column
 from methvar.analyses.published.quotable import QUOTABLE
 from methvar.analyses.published.run import quoted_columns
 from methvar.engine.design import Settings
@@ -69,7 +68,7 @@ def _lacking(needs: Settings, context: Context) -> str | None:
         return None
     source = cohort["geo"].upper() if "geo" in cohort else needs["cohort"]
     reasons = []
-    if absent := [column for column in needs["columns"] if not has_column(sheet, column)]:
+    if absent := [column for column in needs["columns"] if not sheet.has_column(column)]:
         reasons.append(f"{source} has no column named {' or '.join(map(repr, absent))}.")
     if needs["pairs"] and "patient" not in cohort:
         reasons.append(f"No column of {source} is known to pair each patient's samples.")

@@ -12,8 +12,9 @@ import pyarrow as pa
 from pyarrow import csv
 
 from methvar.errors import InputError
-from methvar.io import text
+from methvar.io import reader, text
 from methvar.io.annotation import spellings
+from methvar.io.formats.opening import require_file
 
 MAX_ROWS = 30_000_000
 _SOFT_BEGIN = "!platform_table_begin"
@@ -99,7 +100,7 @@ class Table:
             table = csv.read_csv(
                 pa.BufferReader(block.encode()),
                 csv.ReadOptions(
-                    column_names=names, use_threads=False, block_size=4 * text.MAX_LINE
+                    column_names=names, use_threads=False, block_size=4 * reader.MAX_LINE
                 ),
                 csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
                 csv.ConvertOptions(
@@ -156,7 +157,7 @@ def open_table(path: Path) -> Table:
         raise InputError(f"{path} holds no table. Check that it is the right file, and whole.")
     if not header:
         header = [""] * max(map(len, body))
-    elif text.lacks_corner(header, body):
+    elif reader.lacks_corner(header, body):
         header = ["", *header]
     return Table(path, separator, header, line + body_start, body, bool(marks))
 
@@ -184,7 +185,7 @@ def _find_header(rows: dict[int, text.Row]) -> tuple[text.Row, int]:
 def any_blocks(path: Path) -> Iterator[tuple[int, str]]:
     """Blocks with their first line's number. A GEO record starts at its platform table."""
     line, is_soft, has_begun = 1, False, False
-    for block in _zip_blocks(path) if path.suffix.lower() == ".zip" else text.text_blocks(path):
+    for block in _zip_blocks(path) if path.suffix.lower() == ".zip" else reader.text_blocks(path):
         first, line = line, line + block.count("\n")
         is_soft = is_soft or (first == 1 and (block.startswith("^") or _SOFT_BEGIN in block))
         if is_soft and not has_begun:
@@ -198,7 +199,7 @@ def any_blocks(path: Path) -> Iterator[tuple[int, str]]:
 
 def _zip_blocks(path: Path) -> Iterator[str]:
     """Illumina zips a manifest with its release notes and lists: it is the largest table."""
-    text.require_file(path)
+    require_file(path)
     try:
         with zipfile.ZipFile(path) as archive:
             tables = [
@@ -210,8 +211,8 @@ def _zip_blocks(path: Path) -> Iterator[str]:
                 raise ValueError("it holds no .csv, .tsv or .txt file")
             largest = max(tables, key=lambda member: member.file_size)
             with io.TextIOWrapper(archive.open(largest), "utf-8-sig", "replace") as stream:
-                while block := stream.read(text.MAX_LINE):
-                    yield block + stream.readline(text.MAX_LINE)
+                while block := stream.read(reader.MAX_LINE):
+                    yield block + stream.readline(reader.MAX_LINE)
     except Exception as error:  # zipfile lets its decompressors' errors through
         raise InputError(
             f"{path} cannot be read: {error}. Unzip it and give the table itself."

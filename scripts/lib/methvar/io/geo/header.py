@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from methvar.errors import InputError, listing
-from methvar.io import text
+from methvar.io import reader, text
 
 TABLE_BEGIN = "!series_matrix_table_begin"
 TABLE_END = "!series_matrix_table_end"
@@ -59,7 +59,7 @@ class Header:
 
 
 def read_header(path: Path) -> Header:
-    lines = text.lines(path)
+    lines = reader.lines(path)
     records, table_line = _records(lines, path)
     series, samples = defaultdict(list), defaultdict(list)
     width = next((len(_cells(rest)) for key, rest in records if key == "!Sample_geo_accession"), 0)

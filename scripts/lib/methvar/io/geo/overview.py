@@ -21,8 +21,8 @@ from methvar.io.geo.series import (
 )
 from methvar.io.geo.site import Matrix, Site, file_name
 from methvar.io.labels import one_name
+from methvar.io.numbers import as_number
 from methvar.io.sheet import Sheet
-from methvar.io.text import as_number
 
 _MOST_LEVELS = 12
 

@@ -12,7 +12,7 @@ from methvar.io.geo.header import PLATFORMS
 from methvar.io.geo.idats import Idats, fetch_idats, locate_idats
 from methvar.io.geo.samples import sample_aliases, sample_sheet
 from methvar.io.geo.site import Matrix, Site, check_table_end, file_name
-from methvar.io.matrix_layout import read_layout, source_of
+from methvar.io.matrix.layout import read_layout, source_of
 from methvar.io.parts import Part, Source
 from methvar.io.sheet import Sheet
 

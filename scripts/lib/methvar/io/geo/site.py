@@ -11,7 +11,7 @@ from typing import TextIO
 from urllib.parse import quote, unquote
 
 from methvar.errors import InputError
-from methvar.io import text
+from methvar.io import reader
 from methvar.io.download import Downloads
 from methvar.io.geo.header import (
     FIRST_ROWS,
@@ -164,7 +164,7 @@ class Site:
 
 
 def check_table_end(path: Path) -> None:
-    if not any(TABLE_END in block for block in text.text_blocks(path)):
+    if not any(TABLE_END in block for block in reader.text_blocks(path)):
         raise cut_short(path, TABLE_END)
 
 
@@ -190,5 +190,5 @@ def _header_lines(stream: TextIO) -> str:
 
 
 def _first_lines(stream: TextIO) -> str:
-    lines = iter(lambda: stream.readline(text.MAX_LINE), "")
+    lines = iter(lambda: stream.readline(reader.MAX_LINE), "")
     return "".join(islice(filter(str.strip, lines), FIRST_ROWS))

@@ -13,13 +13,13 @@ from methvar.cohort.origin import LOCAL_SOURCES, Origin
 from methvar.cohort.simulated import SimulatedCohort
 from methvar.digests import fingerprint, once
 from methvar.errors import InputError, Problems, choices, listing, placed
-from methvar.io import r_data
 from methvar.io.annotation.load import check_annotation, own_files
 from methvar.io.annotation.own import open_own
+from methvar.io.formats import r_data
+from methvar.io.formats.opening import require_file
 from methvar.io.geo.series import check_samples
-from methvar.io.matrix_layout import read_layout
+from methvar.io.matrix.layout import read_layout
 from methvar.io.sheet import Sheet
-from methvar.io.text import require_file
 from methvar.workflow.reruns.state import STATE
 from methvar.workflow.sections import FIGURES
 from methvar.workflow.study.groups import check_sizes, unknown_labels

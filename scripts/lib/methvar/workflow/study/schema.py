@@ -10,7 +10,7 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 from methvar.errors import InputError, choices, listing
-from methvar.io.text import as_number
+from methvar.io.numbers import as_number
 from methvar.workflow.sources import WORKFLOW
 from methvar.workflow.study.typed import Typed
 

@@ -6,8 +6,8 @@ from methvar.cohort.origin import Origin
 from methvar.cohort.sequencing import require_same_build
 from methvar.errors import InputError, choices, listing, placed
 from methvar.io.annotation.own import open_own
-from methvar.io.bismark import check_coverage_files
-from methvar.io.bismark_matrix import open_fractions
+from methvar.io.sequencing.bismark import check_coverage_files
+from methvar.io.sequencing.fractions import open_fractions
 from methvar.workflow.study.needs import has_promoters
 
 Settings = dict[str, Any]

@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from methvar.errors import InputError, listing
-from methvar.io import text
-from methvar.io.frames import Frame, as_lines, as_text, is_numeric
+from methvar.io import reader, text
+from methvar.io.formats.frames import Frame, as_lines, as_text, is_numeric
 from methvar.io.geo.header import TABLE_END, cut_short
-from methvar.io.matrix_head import TABLE_ENDS
-from methvar.io.matrix_layout import MatrixLayout
+from methvar.io.matrix.head import TABLE_ENDS
+from methvar.io.matrix.layout import MatrixLayout
 from methvar.progress import in_order
 from methvar.stats.arrays import Array
 
@@ -34,7 +34,7 @@ def row_blocks(layout: MatrixLayout, threads: int) -> Iterator[Block]:
         line, chunk = numbered
         return line, _parse_quickly(chunk, layout) or _parse_by_line(chunk, line, layout)
 
-    frame = text.open_frame(layout.path) if layout.header_line == 1 else None
+    frame = reader.open_frame(layout.path) if layout.header_line == 1 else None
     parsed = (
         _frame_blocks(frame, layout) if frame else in_order(parse, _table_chunks(layout), threads)
     )
@@ -65,7 +65,7 @@ def _frame_blocks(frame: Frame, layout: MatrixLayout) -> Iterator[tuple[int, Blo
 def _table_chunks(layout: MatrixLayout) -> Iterator[tuple[int, str]]:
     """The text between the header and the table's end, with each chunk's first line number."""
     line, end = 1, TABLE_ENDS.get(layout.form)
-    for chunk in text.text_blocks(layout.path):
+    for chunk in reader.text_blocks(layout.path):
         while line <= layout.header_line and chunk:
             chunk, line = chunk.partition("\n")[2], line + 1
         if end and (at := f"\n{chunk}".find(f"\n{end}")) >= 0:
@@ -132,7 +132,7 @@ def _parse_quickly(chunk: str, layout: MatrixLayout) -> Block | None:
             csv.ReadOptions(
                 column_names=[str(at) for at in range(len(layout.header))],
                 use_threads=False,
-                block_size=4 * text.MAX_LINE,
+                block_size=4 * reader.MAX_LINE,
             ),
             csv.ParseOptions(delimiter=layout.separator),
             csv.ConvertOptions(

@@ -13,7 +13,7 @@ from methvar.errors import InputError, listing
 from methvar.io import text
 from methvar.io.annotation import cells
 from methvar.io.annotation.table import Table
-from methvar.io.bismark_sites import Axis, Sample, covered, whole
+from methvar.io.sequencing.sites import Axis, Sample, covered, whole
 
 _WIDTH, _TABBED = 18, 9  # modkit may separate the columns after these by spaces
 _PLACE = {"chrom": 0, "start": 1, "end": 2, "code": 3, "strand": 5}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from methvar.errors import InputError, listing
 from methvar.io import text
+from methvar.io.numbers import without_point
 
 Aliases = Mapping[str, Sequence[str]]
 
@@ -48,11 +49,6 @@ def split_heading(heading: str) -> Column:
 def as_r_name(sample: str) -> str:
     name = re.sub(r"[^\w.]", ".", sample)
     return name if re.match(r"[^\W\d_]|\.(?!\d)", sample) else f"X{name}"
-
-
-def without_point(name: str) -> str:
-    """pandas and SPSS save the id 7 as 7.0. Nothing else is dropped: 1.10 is not 1.1, nor 007 7."""
-    return name[:-2] if re.fullmatch(r"(0|[1-9]\d*)[.,]0", name) else name
 
 
 def known_names(samples: Iterable[str], aliases: Aliases) -> set[str]:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from methvar.errors import InputError, listing
-from methvar.io import text
+from methvar.io import reader, text
 from methvar.io.cells import MAX_SAMPLES
 from methvar.io.geo.header import TABLE_END, read_header
-from methvar.io.matrix_turned import Turned, turned_frame, turned_text
+from methvar.io.matrix.turned import Turned, turned_frame, turned_text
 
 Form = Literal["plain", "series matrix", "GenomeStudio report", "folder"]
 
@@ -41,15 +41,15 @@ class Head:
 
 def read_head(path: Path, known: Collection[str] = ()) -> Head:
     """`known` has the samples' names, in lower case."""
-    if frame := text.open_frame(path):
+    if frame := reader.open_frame(path):
         if found := turned_frame(frame, path, known):
             return Head("plain", 0, "\t", found[1], found[0])
         if len(frame.names) > MAX_SAMPLES:
             raise InputError(f"{path} has over {MAX_SAMPLES:,} columns. {TURN_IT}")
-    lines = _first_lines(text.lines(path))
+    lines = _first_lines(reader.lines(path))
     form, skipped = _form(path, "\n".join(lines[:20]).lstrip())
     if form != "plain":
-        table = islice(text.lines(path), skipped, None)
+        table = islice(reader.lines(path), skipped, None)
         lines = _first_lines(takewhile(lambda line: not line.startswith(TABLE_ENDS[form]), table))
     separator = text.find_separator(lines)
     if form == "plain" and (found := turned_text(lines, separator, path, known)):
@@ -96,7 +96,7 @@ def _series_table_line(path: Path) -> int:
 
 
 def _profile_line(path: Path) -> int:
-    for number, line in enumerate(text.lines(path), 1):
+    for number, line in enumerate(reader.lines(path), 1):
         if line.startswith(_PROFILE):
             return number
     raise InputError(

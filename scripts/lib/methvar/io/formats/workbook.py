@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from methvar.io import formats
+from methvar.io.formats import opening
 
 _MAX_BYTES, _MAX_XML = 2**31, 2**26
 _FORMULA = re.compile(
@@ -57,7 +57,7 @@ class _Xlsx:
         with self._sheet._get_source() as source:
             rest, size = b"", 0
             while piece := source.read(_MAX_XML // 16):
-                formats.require_modest(size := size + len(piece), _MAX_BYTES // 100)
+                opening.require_modest(size := size + len(piece), _MAX_BYTES // 100)
                 rows, _, rest = (rest + piece).rpartition(b"</row>")
                 for cell in _FORMULA.finditer(rows) if b"<f" in rows else ():
                     is_empty_text = cell[5] is not None and b't="str"' in cell[1] + cell[4]
@@ -96,10 +96,10 @@ Worksheet = _Xlsx | _Xls
 @contextmanager
 def worksheets(path: Path) -> Iterator[list[Worksheet]]:
     """Those that a user sees come first."""
-    with formats.reading(path, "save it again as xlsx, without a password"):
-        content = formats.whole(path, _MAX_BYTES, "too much for a workbook. Save it as text")
+    with opening.reading(path, "save it again as xlsx, without a password"):
+        content = opening.whole(path, _MAX_BYTES, "too much for a workbook. Save it as text")
         found: list[Worksheet]
-        if formats.format_of(path) == "xlsx":
+        if opening.format_of(path) == "xlsx":
             from openpyxl import load_workbook  # slow to import
 
             with warnings.catch_warnings(action="ignore"):

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from methvar.errors import InputError, listing
-from methvar.io import text
+from methvar.io import reader, text
 from methvar.io.cells import heads_ids
-from methvar.io.frames import CPG, PROBE
-from methvar.io.matrix_columns import (
+from methvar.io.formats.frames import CPG, PROBE
+from methvar.io.matrix.head import TURN_IT, Form, Head, read_head
+from methvar.io.matrix.headings import (
     Aliases,
     Column,
     as_r_name,
@@ -22,8 +23,8 @@ from methvar.io.matrix_columns import (
     split_heading,
     two_row_columns,
 )
-from methvar.io.matrix_head import TURN_IT, Form, Head, read_head
-from methvar.io.matrix_turned import Turned
+from methvar.io.matrix.turned import Turned
+from methvar.io.numbers import as_number
 from methvar.io.parts import Source
 from methvar.io.sample_files import find_value_files, sample_name, value_files
 from methvar.io.sheet import Sheet
@@ -81,7 +82,7 @@ class _Table:
         return (row[at] for at in columns for row in self.rows if at < len(row))
 
     def numbers(self, columns: Iterable[int]) -> np.ndarray:
-        numbers = (text.as_number(cell.lstrip("<≤ ")) for cell in self.cells(columns))
+        numbers = (as_number(cell.lstrip("<≤ ")) for cell in self.cells(columns))
         return np.array([number for number in numbers if number is not None])
 
 
@@ -146,7 +147,7 @@ def _own_samples(table: _Table) -> list[str]:
         cells = [cell for cell in table.cells([at]) if not text.is_missing(cell)]
         if at < table.probe_column and all(cell.isdigit() for cell in cells):  # row numbers
             return False
-        return 2 * sum(text.as_number(cell.rstrip("%")) is None for cell in cells) <= len(cells)
+        return 2 * sum(as_number(cell.rstrip("%")) is None for cell in cells) <= len(cells)
 
     names = {at: name for at, (name, measure) in table.columns.items() if measure == "values"}
     headed = [at for at in names if split_heading(table.header[at]).name != table.header[at]]
@@ -221,7 +222,7 @@ def table_start(path: Path, known: set[str]) -> _Table:
             "probe with its id first."
         )
     header = head.rows[start]
-    if text.lacks_corner(header, below):
+    if reader.lacks_corner(header, below):
         header = ["", *header]
     if text.folded(below[0][0]) == "composite element ref":
         columns = two_row_columns(header, below[0])
@@ -240,7 +241,7 @@ def table_start(path: Path, known: set[str]) -> _Table:
 def _first_probe(rows: list[text.Row], known: set[str]) -> int | None:
     for at, row in enumerate(rows):
         if len(row) > 1 and PROBE.fullmatch(row[0]) and row[0].casefold() not in known:
-            is_value = text.is_missing(row[1]) or text.as_number(row[1]) is not None
+            is_value = text.is_missing(row[1]) or as_number(row[1]) is not None
             return at if is_value else None
     return None
 
@@ -267,7 +268,7 @@ def _header_row(rows: list[text.Row], known: set[str], first_probe: int | None) 
         return len(known.intersection(name.casefold() for name in (*row, *stems)))
 
     matches = [named(row) for row in rows[:first_probe]]
-    return matches.index(max(matches)) if max(matches, default=0) > 1 else text.find_header(rows)
+    return matches.index(max(matches)) if max(matches, default=0) > 1 else reader.find_header(rows)
 
 
 def _probe_column(header: text.Row, rows: list[text.Row], known: set[str]) -> int:
@@ -281,7 +282,7 @@ def _probe_column(header: text.Row, rows: list[text.Row], known: set[str]) -> in
             return at
         if _PROBE_HEADING.fullmatch(text.folded(name)) and 2 * len(set(cells)) > len(rows):
             headed.append(at)
-        elif any(text.as_number(cell) is None for cell in cells):
+        elif any(as_number(cell) is None for cell in cells):
             worded.append(at)
     return next(iter(headed + worded), 0)
 

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from methvar.errors import InputError, listing
-from methvar.io import formats
-from methvar.io.frames import Frame, rows_per_batch
+from methvar.io.formats import opening
+from methvar.io.formats.frames import Frame, rows_per_batch
 
 _REMEDY = "give it as it was written, outside any zip or gzip"
 _MOST_METADATA = 2**30  # with samples in rows, each of a million columns has its own
@@ -17,7 +17,7 @@ _MOST_METADATA = 2**30  # with samples in rows, each of a million columns has it
 def open_parquet(path: Path) -> Frame:
     from pyarrow.parquet import ParquetFile  # slow to import
 
-    with formats.reading(path, _REMEDY):
+    with opening.reading(path, _REMEDY):
         file = ParquetFile(
             pa.OSFile(str(path)),
             buffer_size=2**16,  # or each column's whole row group is read at once
@@ -40,7 +40,7 @@ def open_parquet(path: Path) -> Frame:
 
     def batches() -> Iterator[list[pa.Array]]:
         done = 0
-        with formats.reading(path, _REMEDY):
+        with opening.reading(path, _REMEDY):
             for batch in file.iter_batches(rows_per_batch(len(stored)), use_threads=False):
                 ids = [own.slice(done, len(batch)) for own in counted.values()]
                 yield [*ids, *batch.select(order).columns]
@@ -49,7 +49,7 @@ def open_parquet(path: Path) -> Frame:
     def columns(places: Sequence[int]) -> list[pa.Array]:
         ids = [own for at, own in enumerate(counted.values()) if at in places]
         wanted = [order[at - len(counted)] for at in places if at >= len(counted)]
-        with formats.reading(path, _REMEDY):
+        with opening.reading(path, _REMEDY):
             table = file.reader.read_all(column_indices=wanted, use_threads=False)
         return [*ids, *(column.combine_chunks() for column in table.columns)]
 

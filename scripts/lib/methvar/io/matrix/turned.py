@@ -9,9 +9,9 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from methvar.errors import InputError
-from methvar.io import text
+from methvar.io import reader, text
 from methvar.io.cells import MAX_SAMPLES, heads_ids
-from methvar.io.frames import CPG, PROBE, Frame, as_text
+from methvar.io.formats.frames import CPG, PROBE, Frame, as_text
 
 _FIRST_PROBES = 100
 _START = 2**16  # of a line: enough for a sample's description and its first values
@@ -30,7 +30,7 @@ class Turned:
 
     def lines(self, path: Path, separator: str) -> Iterator[tuple[int, str]]:
         """One for each sample, with its number and any line end."""
-        every = (line for block in text.text_blocks(path) for line in io.StringIO(block))
+        every = (line for block in reader.text_blocks(path) for line in io.StringIO(block))
         for number, line in islice(enumerate(every, 1), self.header_line, None):
             start = split_line(line[:_START], separator) or [""]
             is_total = re.fullmatch(text.SUMMARY_ROW, start[0])
@@ -104,7 +104,7 @@ def turned_text(
     header, first = text.split_rows([lines[with_cpgs[0]], below[0]], separator, path)
     if not _heads_probes(header, known):
         return None
-    turned = _turned([""] * text.lacks_corner(header, [first]) + header, path, with_cpgs[0] + 1)
+    turned = _turned([""] * reader.lacks_corner(header, [first]) + header, path, with_cpgs[0] + 1)
     starts = (split_line(line[:_START], separator) for _, line in turned.lines(path, separator))
     rows = [row[: turned.probes[0] + _FIRST_PROBES] for row in islice(starts, MAX_SAMPLES + 1)]
     if len(rows) > MAX_SAMPLES:

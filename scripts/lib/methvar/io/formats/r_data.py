@@ -16,8 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
-from methvar.io import formats
-from methvar.io.frames import PROBE, Frame, as_text, rows_per_batch
+from methvar.io.formats import opening
+from methvar.io.formats.frames import PROBE, Frame, as_text, rows_per_batch
 
 MAX_BYTES, MAX_STRINGS = 2**31, 10_000_000  # parsing takes 4 bytes a byte, and 400 a string
 _ASCII_STRING = b"\x00\x04\x00\x09"  # what precedes each
@@ -193,7 +193,7 @@ def _no_table(members: dict[str, RObject], path: Path) -> InputError:
 def _parsed(path: Path, version: tuple[int, int]) -> dict[str, RObject]:
     from rdata.parser import DEFAULT_ALTREP_MAP, parse_data  # slow to import
 
-    content = formats.whole(path, MAX_BYTES, _AS_PARQUET).getvalue()
+    content = opening.whole(path, MAX_BYTES, _AS_PARQUET).getvalue()
     if content.count(_ASCII_STRING) > MAX_STRINGS:
         raise InputError(
             f"{path} holds over {MAX_STRINGS:,} pieces of text. If they are a matrix's values, "
@@ -212,7 +212,7 @@ def forget() -> None:
 
 def open_r_data(path: Path, is_sheet: bool) -> Frame:
     """Of several tables, a sheet is the only one without probes, and a matrix the only one with."""
-    with formats.reading(path, "save just the table, with saveRDS()"):
+    with opening.reading(path, "save just the table, with saveRDS()"):
         members = _parsed(path.resolve(), (path.stat().st_size, path.stat().st_mtime_ns))
         tables = {n: t for n, t in members.items() if _is_matrix(t) or "data.frame" in _classes(t)}
         fitting = [name for name, table in tables.items() if _names_probes(table) != is_sheet]

@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from methvar.errors import InputError
-from methvar.io import text
 from methvar.io.annotation import cells, genome
+from methvar.io.numbers import as_number
 from methvar.stats.arrays import Array
 
 _SEQUENCE_NAME = r"[A-Za-z0-9_.|:*+=-]{1,100}"
@@ -97,5 +97,5 @@ def decimals(column: pd.Series, path: Path) -> Array:
 
 
 def _decimal(cell: str) -> float | None:
-    number = text.as_number(cell.removesuffix("%").strip())
+    number = as_number(cell.removesuffix("%").strip())
     return number / 100 if number and cell.endswith("%") else number

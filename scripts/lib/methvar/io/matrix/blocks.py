@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
-from methvar.io import r_data
-from methvar.io.matrix_by_sample import folder_blocks, turned_blocks
-from methvar.io.matrix_layout import MatrixLayout
-from methvar.io.matrix_rows import row_blocks
+from methvar.io.formats import r_data
+from methvar.io.matrix.by_sample import folder_blocks, turned_blocks
+from methvar.io.matrix.layout import MatrixLayout
+from methvar.io.matrix.rows import row_blocks
 from methvar.io.parts import Source
 from methvar.io.text import SUMMARY_ROW
 from methvar.stats.arrays import Array

@@ -9,9 +9,9 @@ import pandas as pd
 from methvar.errors import InputError, listing
 from methvar.io.annotation import cells, spellings
 from methvar.io.annotation.table import Table, open_table
-from methvar.io.bismark_sites import Axis, Sample, decimals, whole
 from methvar.io.disk_matrix import DiskMatrix
-from methvar.io.matrix_columns import match_samples
+from methvar.io.matrix.headings import match_samples
+from methvar.io.sequencing.sites import Axis, Sample, decimals, whole
 
 
 def open_fractions(path: Path, samples: list[str]) -> tuple[Table, dict[str, int]]:

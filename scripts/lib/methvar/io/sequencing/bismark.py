@@ -10,9 +10,10 @@ from methvar.errors import InputError
 from methvar.io import text
 from methvar.io.annotation import cells
 from methvar.io.annotation.table import Table
-from methvar.io.bedmethyl import BedMethyl, is_bedmethyl, open_bedmethyl
-from methvar.io.bismark_sites import Axis, Sample, covered, decimals, whole
-from methvar.io.matrix_head import read_head
+from methvar.io.matrix.head import read_head
+from methvar.io.numbers import as_number
+from methvar.io.sequencing.bedmethyl import BedMethyl, is_bedmethyl, open_bedmethyl
+from methvar.io.sequencing.sites import Axis, Sample, covered, decimals, whole
 
 _COLUMNS = ("chrom", "start", "end", "percent", "methylated", "unmethylated")
 _LAYOUT = (
@@ -37,7 +38,7 @@ def open_coverage(path: Path) -> CoverageFile | BedMethyl:
     """Reads only the file's start, whose columns tell Bismark's from modkit's."""
     head = read_head(path)
     for line, row in enumerate(head.rows, 1):
-        numbers = [text.as_number(cell) for cell in row[1:]]
+        numbers = [as_number(cell) for cell in row[1:]]
         if sum(number is not None for number in numbers) > 1 and not row[0].startswith("#"):
             if is_bedmethyl(row):
                 return open_bedmethyl(path, head.rows[line - 1 :], line, head.separator)

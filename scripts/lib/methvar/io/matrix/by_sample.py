@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
-from methvar.io import text
+from methvar.io import reader, text
 from methvar.io.disk_matrix import DiskMatrix
-from methvar.io.frames import Frame, as_text, is_numeric, rows_per_batch
-from methvar.io.matrix_layout import MatrixLayout, one_sample_layout
-from methvar.io.matrix_rows import Block, numbers, require_whole_cell, row_blocks, value
-from methvar.io.matrix_turned import Turned, split_line
+from methvar.io.formats.frames import Frame, as_text, is_numeric, rows_per_batch
+from methvar.io.matrix.layout import MatrixLayout, one_sample_layout
+from methvar.io.matrix.rows import Block, numbers, require_whole_cell, row_blocks, value
+from methvar.io.matrix.turned import Turned, split_line
 from methvar.progress import in_order
 from methvar.stats.arrays import Array
 from methvar.stats.blocks import spans
@@ -63,7 +63,7 @@ def folder_blocks(layout: MatrixLayout, threads: int, scratch: Path | None) -> I
 
 def turned_blocks(layout: MatrixLayout, turned: Turned, scratch: Path | None) -> Iterator[Block]:
     probes = pa.array([turned.header[at] for at in turned.probes])
-    if frame := text.open_frame(layout.path):
+    if frame := reader.open_frame(layout.path):
         yield from _frame_columns(frame, probes, layout, turned)
     else:
         yield from _through_disk(probes, _lines(layout, turned), len(layout.wanted), scratch)
