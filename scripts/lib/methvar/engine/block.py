@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from methvar.engine.design import Design
-from methvar.stats.arrays import Array, by_sample, quietly, varies, zero_filled
+from methvar.stats.arrays import Array, by_sample, quietly, squares, varies, zero_filled
 from methvar.stats.flips import studentised
-from methvar.stats.likelihood import GroupCovariates
+from methvar.stats.group_model import GroupModel
 from methvar.stats.linear import Fit, LeastSquares, independent
 from methvar.stats.means import welch_statistic
 from methvar.stats.moderated import Deviation, deviations, observed_mean
-from methvar.stats.moments import Moments, central_sums, groups_vary
+from methvar.stats.moments import Moments, groups_vary
 from methvar.stats.scales import beta_to_m
 
 # Below this, a group's sum of squares is what rounding leaves of a perfect fit.
@@ -29,18 +29,13 @@ class Deviations(NamedTuple):
     curved: bool = True
 
 
-class Models:
+class Models(GroupModel):
     """The design on each probe's observed samples. `means` has the pairs; `full` never does."""
 
     def __init__(self, design: Design, observed: Array, dtype: DTypeLike = np.float64) -> None:
-        self.design, self.observed, self.dtype = design, observed, np.dtype(dtype)
-        self.members = design.members.astype(dtype)
-        self.n = self.members.T @ observed
+        super().__init__(design.matrix, design.tested, design.members, observed, dtype)
+        self.design = design
         self._centrings: dict[tuple[bool, bool], LeastSquares] = {}
-
-    @cached_property
-    def full(self) -> LeastSquares:
-        return LeastSquares(self.design.matrix, self.observed, self.design.tested, self.dtype)
 
     def centring(self, covariates: bool = True, curved: bool = True) -> LeastSquares:
         """The model whose residuals are the variability."""
@@ -53,11 +48,6 @@ class Models:
             tested = matrix.shape[1] - nuisance.shape[1]
             self._centrings[key] = LeastSquares(matrix, self.observed, tested, self.dtype)
         return self._centrings[key]
-
-    @cached_property
-    def group_covariates(self) -> GroupCovariates:
-        covariates = self.design.matrix[:, 1 : -self.design.tested]
-        return GroupCovariates(covariates, self.members, self.observed)
 
     @cached_property
     def means(self) -> LeastSquares:
@@ -75,16 +65,15 @@ class Models:
         return (values[..., case, :] - values[..., reference, :]) * self.means.observed
 
     def split(self, values: Array) -> tuple[Array, Array]:
-        """The effect's coefficients, and the residuals: for an exposure, those from its curve."""
-        coordinates, centring = self.full.project(values), self.centring()
-        own = coordinates if centring is self.full else centring.project(values)
-        return self.full.effects(coordinates), centring.residuals(values, own)
+        """An exposure's residuals are those from its curve."""
+        if (centring := self.centring()) is self.full:
+            return super().split(values)
+        effects = self.full.effects(self.full.project(values))
+        return effects, centring.residuals(values)
 
     def deviations(self, values: Array, how: Deviations) -> Array:
         """Overwrites `values`."""
-        centring = self.centring(how.covariates, how.curved)
-        values -= centring.fitted(centring.project(values))
-        return deviations(values, centring.inflation, how.kind)
+        return deviations(values, self.centring(how.covariates, how.curved), how.kind)
 
     def deviating(self, how: Deviations) -> "Models":
         """On the samples that have a deviation."""
@@ -92,26 +81,11 @@ class Models:
         same = np.array_equal(observed, self.observed)
         return self if same else Models(self.design, observed, self.dtype)
 
-    def group_means(self, effects: Array) -> Array:
-        """Without their covariates' part, and up to a constant."""
-        typical = self.members.T @ self.design.effect / self.members.sum(axis=0)[:, None]
-        return typical.astype(self.dtype) @ effects
-
-    def moments(
-        self, effects: Array, residuals: Array, highest: int = 2, crossed: bool = False
-    ) -> Moments:
-        sums = central_sums(residuals, self.members, highest)
-        moments = Moments(self.n, self.group_means(effects), *sums)
-        if not crossed or self.design.is_plain or self.design.kind == "an exposure":
-            return moments
-        return replace(moments, crossed=self.group_covariates.crossed(residuals))
-
     def adjusted(self, values: Array, shrinkage: float = 1) -> Array:
         """The values less their covariates' part, up to a constant; NaN where missing."""
         if not self.design.is_plain:  # otherwise left as they are, so that ties stay exact
-            coordinates = self.full.project(values)
-            effect = self.design.effect.astype(self.dtype) @ self.full.effects(coordinates)
-            values = self.full.residuals(values, coordinates) + shrinkage * effect
+            effects, residuals = super().split(values)
+            values = residuals + shrinkage * (self.design.effect.astype(self.dtype) @ effects)
         return np.where(self.observed, values, np.nan)
 
 
@@ -159,8 +133,13 @@ class Scale:
         return self.spread_moments
 
     @cached_property
+    def _mean_parts(self) -> tuple[Array, Array]:
+        return self.models.means.solve(self.models.for_means(self.values))
+
+    @cached_property
     def mean_fit(self) -> Fit:
-        return self.models.means.fit(self.models.for_means(self.values))
+        coordinates, residuals = self._mean_parts
+        return self.models.means.summarise(coordinates, squares(residuals))
 
     @property
     def difference(self) -> Array:
@@ -169,8 +148,7 @@ class Scale:
     @property
     def studentised(self) -> Array:
         """The effect on the mean over its error, squared, without assuming equal variances."""
-        model, values = self.models.means, self.models.for_means(self.values)
-        errors = model.error_weights * model.residuals(values, model.project(values)) ** 2
+        errors = self.models.means.error_weights * self._mean_parts[1] ** 2
         return studentised(self.mean_fit.explained, errors.sum(axis=0))
 
     def deviation_fit(self, how: Deviations) -> tuple[Array, Fit]:

@@ -57,7 +57,7 @@ class Flipped:
             residuals *= exact.means.null_inflation
         else:
             strata = LeastSquares(design.strata_matrix, exact.observed)
-            within = strata.residuals(residuals, strata.project(residuals))
+            within = strata.residuals(residuals)
             residuals, kept = within * strata.inflation, residuals - within
         signs = signs[:, design.pairs[1]] if design.paired else signs
         self._models, self._flips = models, Flips(models.means, signs, residuals, kept)
@@ -96,7 +96,7 @@ class PermutedScale:
 
     def spread_around(self, centring: LeastSquares) -> PermutedValues:
         values, informative = self.observed.values, centring.inflation > 0
-        within = centring.residuals(values, centring.project(values))
+        within = centring.residuals(values)
         if not self.models.design.is_plain:
             within = resistant_residuals(centring, within)
         within = np.where(informative, (within * centring.inflation).astype(np.float32), np.nan)

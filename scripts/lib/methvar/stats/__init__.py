@@ -3,12 +3,12 @@
 from methvar.stats.impute import impute_knn
 from methvar.stats.joint import joint_score
 from methvar.stats.likelihood import gamlss
-from methvar.stats.means import brunner_munzel, welch
+from methvar.stats.means import welch
 from methvar.stats.moderated import diffvar, limma
 from methvar.stats.multiple import benjamini_hochberg, storey
 from methvar.stats.outliers import ievora
 from methvar.stats.projection import cell_fractions
-from methvar.stats.ranks import kruskal_dunn
+from methvar.stats.ranks import brunner_munzel, kruskal_dunn
 from methvar.stats.roc import delong_auc
 from methvar.stats.scales import beta_to_m, m_to_beta
 from methvar.stats.variance import bartlett, brown_forsythe, f_test

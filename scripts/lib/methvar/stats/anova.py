@@ -15,8 +15,8 @@ _RANGES = np.r_[np.linspace(0, 12, 121), np.geomspace(12.5, 200, 30)]
 
 @quietly
 def anova(moments: Moments) -> Result:
-    groups = len(moments.n)
-    df = moments.n.sum(axis=0) - groups
+    groups = moments.n.shape[-2]
+    df = moments.n.sum(axis=-2) - groups
     stat = moments.between / (groups - 1) / (moments.within / df)
     stat = np.where(np.isfinite(stat), stat, np.nan)
     return Result(stat, f_tail(stat, groups - 1, df), df)

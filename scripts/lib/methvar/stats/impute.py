@@ -31,6 +31,22 @@ def impute_knn(values: ArrayLike, k: int = 5) -> Array:
 
     Where none of them has a value, and in probes that are mostly missing, the sample's mean is
     used. The search is exact, so its time grows with the square of the number of probes.
+
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values.
+    k : int
+        How many neighbours are averaged.
+
+    Returns
+    -------
+    ndarray
+        A copy of the values, with the gaps filled.
+
+    References
+    ----------
+    As `impute.knn` of the Bioconductor package impute, without its splitting into clusters.
     """
     result = np.array(values, dtype=np.float64)
     usable = np.flatnonzero(np.isnan(result).mean(axis=1) <= MOSTLY_MISSING)

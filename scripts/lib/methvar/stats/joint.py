@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from methvar.stats.arrays import Array, Result, by_sample, case_codes, quietly, squares
-from methvar.stats.moments import Moments, group_moments
-from methvar.stats.tails import chi2_tail
+from methvar.stats.arrays import Array, Result, case_codes, quietly, squares
+from methvar.stats.group_model import fit_by_group
+from methvar.stats.labels import aligned
+from methvar.stats.moments import Moments
+from methvar.stats.tails import chi2_test
 
 
 @quietly
@@ -50,6 +52,25 @@ def paired_joint_statistic(value_steps: Array, spread_steps: Array) -> Array:
 
 
 def joint_score(values: ArrayLike, case: ArrayLike) -> Result:
-    """The joint test with the full covariance of its two scores, usually on M-values."""
-    stat = joint_statistic(group_moments(by_sample(values), case_codes(case), highest=4))
-    return Result(stat, chi2_tail(stat, 2), np.full(len(stat), 2))
+    """The joint score test of a difference in mean or in variance between two groups.
+
+    It uses the full covariance of the two scores.
+
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values. Usually M-values.
+    case : array or Series of bool
+        True for cases. A Series is joined to a DataFrame's columns by id.
+
+    Returns
+    -------
+    Result
+        Chi-squared `stat`, `p` and `df` (2) for each probe.
+
+    References
+    ----------
+    Ahn and Wang (2013), Pac Symp Biocomput.
+    """
+    codes = case_codes(aligned(case, "case", values))
+    return chi2_test(joint_statistic(fit_by_group(values, codes, highest=4).moments), 2)

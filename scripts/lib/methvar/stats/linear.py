@@ -66,8 +66,15 @@ class LeastSquares:
         """For every sample, observed or not."""
         return self.basis @ self._weights(coordinates)
 
-    def residuals(self, values: Array, coordinates: Array) -> Array:
-        residuals = values - self.fitted(coordinates)
+    def solve(self, values: Array) -> tuple[Array, Array]:
+        """The fit's coordinates, and its residuals."""
+        coordinates = self.project(values)
+        return coordinates, self.residuals(values, coordinates)
+
+    def residuals(self, values: Array, coordinates: Array | None = None) -> Array:
+        """From the values' own fit, unless the `coordinates` of another are given."""
+        own = self.project(values) if coordinates is None else coordinates
+        residuals = values - self.fitted(own)
         if self._whitening is not None:
             residuals *= self.observed
         return residuals
@@ -153,8 +160,8 @@ class LeastSquares:
         return Fit(coef, self._unscaled_se, explained, s2, self.df)
 
     def fit(self, values: Array) -> Fit:
-        coordinates = self.project(values)
-        return self.summarise(coordinates, squares(self.residuals(values, coordinates)))
+        coordinates, residuals = self.solve(values)
+        return self.summarise(coordinates, squares(residuals))
 
     def fit_sums(self, sums: Array, total_ss: Array) -> Fit:
         """`fit` without forming residuals: faster, and precise enough for permutations."""

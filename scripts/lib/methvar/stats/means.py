@@ -2,10 +2,11 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
-from methvar.stats.arrays import Array, Result, by_sample, case_codes, quietly
-from methvar.stats.moments import Moments, group_moments
+from methvar.stats.arrays import Array, Result, case_codes, quietly
+from methvar.stats.group_model import fit_by_group
+from methvar.stats.labels import aligned
+from methvar.stats.moments import Moments
 from methvar.stats.tails import two_sided_t
 
 
@@ -19,45 +20,27 @@ def welch_statistic(moments: Moments) -> tuple[Array, Array]:
 
 
 def welch(values: ArrayLike, case: ArrayLike) -> Result:
-    """Welch's t test, case minus reference."""
-    t, df = welch_statistic(group_moments(by_sample(values), case_codes(case)))
-    return Result(t, two_sided_t(t, df), df)
+    """Welch's t test of equal means in two groups, whose variances may differ.
 
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values.
+    case : array or Series of bool
+        True for cases. A Series is joined to a DataFrame's columns by id.
 
-def _midranks(values: Array) -> Array:
-    from scipy.stats import rankdata  # slow to import, and only this test needs it
+    Returns
+    -------
+    Result
+        For each probe, t (`stat`, positive where cases lie higher), two-sided `p` and `df`.
 
-    missing = np.isnan(values)
-    return np.where(missing, np.nan, rankdata(np.where(missing, np.inf, values), axis=-2))
-
-
-def brunner_munzel_of(values: Array, codes: Array) -> Result:
-    placements = _midranks(values)
-    for group in (0, 1):
-        placements[..., codes == group, :] -= _midranks(values[..., codes == group, :])
-    return brunner_munzel_from(placements, codes)
-
-
-@quietly
-def brunner_munzel_from(placements: Array, codes: Array) -> Result:
-    """A sample's placement is the number of the other group's values below it, ties as halves."""
-    moments = group_moments(placements, codes)
-    n0, n1 = moments.n[..., 0, :], moments.n[..., 1, :]
-    spread = moments.n * moments.variance
-    total = spread.sum(axis=-2)
-    t = n0 * n1 * (moments.mean[..., 1, :] / n0 - 0.5) / np.sqrt(total)
-    df = total**2 / (spread**2 / (moments.n - 1)).sum(axis=-2)
-    p = np.where(np.isinf(t), 0, two_sided_t(t, df))
-    return Result(t, np.maximum(p, 2 / special.comb(n0 + n1, n1)), df)
-
-
-def brunner_munzel(values: ArrayLike, case: ArrayLike) -> Result:
-    """Brunner-Munzel rank test; t is positive where cases lie higher.
-
-    No p-value is below that of the most extreme labelling, 2 / C(n, n_case). Fully separated
-    groups get that p-value and an infinite t.
+    References
+    ----------
+    Welch (1947), Biometrika 34:28-35.
     """
-    return brunner_munzel_of(by_sample(values), case_codes(case))
+    codes = case_codes(aligned(case, "case", values))
+    t, df = welch_statistic(fit_by_group(values, codes).moments)
+    return Result(t, two_sided_t(t, df), df)
 
 
 def rank_sum_p(values: Array, case: Array) -> float:

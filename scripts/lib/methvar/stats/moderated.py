@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from methvar.stats.arrays import Array, by_sample, quietly, varies, zero_filled
+from methvar.stats.labels import aligned
 from methvar.stats.linear import Fit, LeastSquares, effects_last
 from methvar.stats.moderation import Prior, fit_prior, posterior_variance
 from methvar.stats.moments import Moments
@@ -64,11 +65,12 @@ def observed_mean(filled: Array, observed: Array) -> Array:
     return filled.sum(axis=0) / observed.sum(axis=0)
 
 
-def deviations(residuals: Array, inflation: Array, kind: Deviation) -> Array:
-    """DiffVar's leverage-corrected deviations. Overwrites `residuals`."""
-    (np.abs if kind == "absolute" else np.square)(residuals, out=residuals)
-    residuals *= inflation
-    return residuals
+def deviations(values: Array, centring: LeastSquares, kind: Deviation) -> Array:
+    """DiffVar's leverage-corrected deviations from the fit of `centring`. Overwrites `values`."""
+    values -= centring.fitted(centring.project(values))
+    (np.abs if kind == "absolute" else np.square)(values, out=values)
+    values *= centring.inflation
+    return values
 
 
 @quietly
@@ -88,12 +90,39 @@ def limma(
     robust: bool = False,
     threshold: float = 0,
 ) -> Moderated:
-    """limma's moderated test of the design's last column, or of `contrasts` (one per row).
+    """limma's moderated t or F test, which shrinks each probe's variance towards a prior.
 
-    A `threshold` above zero gives TREAT. Constant probes get NaN and stay out of the prior.
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values. Usually M-values.
+    design : array or DataFrame
+        Samples x numeric columns, with any intercept. A DataFrame's rows are joined to the columns
+        of `values` by id.
+    contrasts : array, Series or DataFrame, optional
+        Weights of the design's columns, joined to their names if both have names: one row for a t
+        test, several for an F test. By default the last column is tested.
+    trend : bool
+        Whether the prior variance follows the probes' mean.
+    robust : bool
+        Whether the prior resists probes of outlying variance.
+    threshold : float
+        Above 0, the test is TREAT: whether one contrast is larger than this, either way.
+
+    Returns
+    -------
+    Moderated
+        For each probe, t or F (`stat`), `p`, `df`, the last contrast's `coef`, and the `prior`
+        (`s2`, `df`). Constant probes get NaN and stay out of the prior.
+
+    References
+    ----------
+    Smyth (2004), Stat Appl Genet Mol Biol 3:Article 3.
     """
+    if contrasts is not None:
+        contrasts = aligned(np.transpose(contrasts), "contrasts", design).T
     data = by_sample(values)
-    columns, tested = effects_last(design, contrasts)
+    columns, tested = effects_last(aligned(design, "design", values), contrasts)
     if threshold > 0 and tested > 1:
         raise ValueError("TREAT tests one contrast")
     filled, observed = zero_filled(data), ~np.isnan(data)
@@ -112,14 +141,40 @@ def diffvar(
     trend: bool = True,
     robust: bool = True,
 ) -> Moderated:
-    """DiffVar (Phipson and Oshlack 2014, Genome Biology 15:465), usually on M-values.
+    """DiffVar, which applies `limma` to each sample's deviation from a fitted mean.
 
-    Deviations from the fit of `centring` (by default the design) are tested as by `limma`. Leave
-    pairs out of `centring`: the two residuals of a pair would be equal and opposite.
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values. Usually M-values.
+    design : array or DataFrame
+        Samples x numeric columns, with any intercept. A DataFrame's rows are joined to the columns
+        of `values` by id.
+    contrasts : array, Series or DataFrame, optional
+        Weights of the design's columns, joined to their names if both have names: one row for a t
+        test, several for an F test. By default the last column is tested.
+    centring : array or DataFrame, optional
+        The columns whose fit the deviations are taken from, by default the design. Leave pairs out
+        of it: the two residuals of a pair would be equal and opposite.
+    deviation : {"absolute", "squared"}
+        How a residual becomes a deviation.
+    trend : bool
+        Whether the prior variance follows the probes' mean deviation.
+    robust : bool
+        Whether the prior resists probes of outlying variance.
+
+    Returns
+    -------
+    Moderated
+        As from `limma`. A positive `coef` means more variable.
+
+    References
+    ----------
+    Phipson and Oshlack (2014), Genome Biol 15:465.
     """
-    data = by_sample(values)
-    columns, _ = effects_last(design if centring is None else centring, None)
-    filled, model = zero_filled(data), LeastSquares(columns, ~np.isnan(data))
-    spread = deviations(model.residuals(filled, model.project(filled)), model.inflation, deviation)
+    data, design = by_sample(values), aligned(design, "design", values)
+    centring = design if centring is None else aligned(centring, "centring", values)
+    model = LeastSquares(effects_last(centring, None)[0], ~np.isnan(data))
+    spread = deviations(zero_filled(data), model, deviation)
     spread[(model.inflation == 0) | ~varies(data)] = np.nan
     return limma(spread.T, design, contrasts, trend=trend, robust=robust)

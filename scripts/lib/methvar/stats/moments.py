@@ -91,10 +91,10 @@ def groups_vary(values: Array, codes: Array) -> Array:
 
 
 @quietly
-def group_moments(values: Array, codes: Array, highest: int = 2) -> Moments:
+def group_moments(values: Array, codes: Array) -> Moments:
     """Two-pass moments of samples x probes. A constant group gets `ss` of exactly 0."""
     members = indicators(codes).astype(values.dtype)
     n = members.T @ ~np.isnan(values)
     mean = members.T @ zero_filled(values) / n
-    ss, *higher = central_sums(zero_filled(values - mean[..., codes, :]), members, highest)
-    return Moments(n, mean, ss * groups_vary(values, codes), *higher)
+    ss = members.T @ zero_filled(values - mean[..., codes, :]) ** 2
+    return Moments(n, mean, ss * groups_vary(values, codes))

@@ -30,7 +30,22 @@ class QValues(NamedTuple):
 
 
 def benjamini_hochberg(p_values: ArrayLike) -> Array:
-    """Benjamini-Hochberg adjusted p-values."""
+    """Adjust p-values to control the false discovery rate.
+
+    Parameters
+    ----------
+    p_values : array or Series
+        One dimension. NaN stays NaN, and is not counted as a test.
+
+    Returns
+    -------
+    ndarray
+        The adjusted p-values, in the order given.
+
+    References
+    ----------
+    Benjamini and Hochberg (1995), J R Stat Soc B 57:289-300.
+    """
     p = np.asarray(p_values, dtype=np.float64)
     tested = np.count_nonzero(~np.isnan(p))
     order = np.argsort(p)[:tested]
@@ -53,7 +68,23 @@ def null_share(at_least: Array, tested: Array | int) -> Array:
 
 
 def storey(p_values: ArrayLike) -> QValues:
-    """q-values of Storey and Tibshirani (2003, PNAS 100:9440), with the smoother's pi0."""
+    """Storey's q-values, with the share of true nulls estimated by a smoothing spline.
+
+    Parameters
+    ----------
+    p_values : array or Series
+        One dimension. NaN stays NaN, and is not counted as a test.
+
+    Returns
+    -------
+    QValues
+        `q` in the order given, and the share `pi0`. Where that cannot be `estimated` it is 1, which
+        gives Benjamini-Hochberg's values.
+
+    References
+    ----------
+    Storey and Tibshirani (2003), Proc Natl Acad Sci USA 100:9440-9445.
+    """
     p = np.asarray(p_values, dtype=np.float64)
     at_least = np.array([np.count_nonzero(p >= level) for level in LAMBDAS])
     estimate = null_share(at_least, int(np.count_nonzero(~np.isnan(p))))

@@ -39,9 +39,28 @@ def ievora_rank(q: Array, t_p: Array, q_below: float, t_p_below: float) -> Array
 
 
 def ievora(betas: ArrayLike, case: ArrayLike, q: float = 0.001, t_p: float = 0.05) -> Ievora:
-    """Screen by Bartlett's q-value, then keep and rank by Welch's p-value.
+    """iEVORA: screen by Bartlett's q-value, then keep and rank by Welch's p-value.
 
-    Teschendorff et al. (2016), Nature Communications 7:10478.
+    Parameters
+    ----------
+    betas : array or DataFrame
+        Probes x samples of beta values, with NaN for missing values.
+    case : array or Series of bool
+        True for cases. A Series is joined to a DataFrame's columns by id.
+    q : float
+        A selected probe's Storey q-value in Bartlett's test is below this.
+    t_p : float
+        Its p-value in Welch's test is below this.
+
+    Returns
+    -------
+    Ievora
+        For each probe, the `bartlett` and `welch` tests (`stat`, `p`, `df`), Bartlett's `q`, and
+        its `rank` from 1, which is NaN if it is not selected.
+
+    References
+    ----------
+    Teschendorff et al. (2016), Nat Commun 7:10478.
     """
     means, spreads = welch(betas, case), bartlett(betas, case)
     q_values = storey(spreads.p).q

@@ -1,9 +1,10 @@
-"""Cell fractions by constrained projection (Houseman et al. 2012, BMC Bioinformatics 13:86)."""
+"""Cell fractions by constrained projection."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from methvar.stats.arrays import Array
+from methvar.stats.labels import aligned
 
 
 def _on_simplex(sample: Array, profiles: Array) -> Array:
@@ -16,12 +17,30 @@ def _on_simplex(sample: Array, profiles: Array) -> Array:
 
 
 def cell_fractions(betas: ArrayLike, reference: ArrayLike, sum_to_one: bool = True) -> Array:
-    """Samples x cell types: the non-negative mixture of `reference`'s columns nearest each sample.
+    """The non-negative mixture of cell types that lies nearest to each sample.
 
-    The rows of both are the same probes. Each sample uses those that it and the reference have,
-    and gets NaN if they cannot tell the types apart. Unless `sum_to_one`, the sum may be less.
+    Each sample uses the probes at which it and the reference have values.
+
+    Parameters
+    ----------
+    betas : array or DataFrame
+        Probes x samples of beta values, with NaN for missing values.
+    reference : array or DataFrame
+        The same probes x cell types. Two DataFrames are joined by probe id.
+    sum_to_one : bool
+        If false, a sample's fractions may sum to less than 1.
+
+    Returns
+    -------
+    ndarray
+        Samples x cell types. NaN where a sample's probes cannot tell the types apart.
+
+    References
+    ----------
+    Houseman et al. (2012), BMC Bioinformatics 13:86.
     """
-    values, profiles = np.asarray(betas, dtype=float), np.asarray(reference, dtype=float)
+    values = np.asarray(betas, dtype=float)
+    profiles = np.asarray(aligned(reference, "reference", betas, axis=0), dtype=float)
     types = profiles.shape[1]
     if not sum_to_one:
         profiles = np.column_stack([profiles, np.zeros(len(profiles))])

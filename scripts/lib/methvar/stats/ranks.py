@@ -1,4 +1,4 @@
-"""Rank tests of several groups, from one sort that serves every labelling."""
+"""Rank tests of two or more groups, from one sort that serves every labelling."""
 
 from functools import cached_property
 from itertools import combinations
@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from methvar.stats.arrays import Array, Result, group_codes, indicators, quietly
-from methvar.stats.means import brunner_munzel_from
-from methvar.stats.tails import chi2_tail
+from methvar.stats.arrays import Array, Result, case_codes, group_codes, indicators, quietly
+from methvar.stats.labels import aligned
+from methvar.stats.moments import group_moments
+from methvar.stats.tails import chi2_tail, two_sided_t
 
 
 class RankTests(NamedTuple):
@@ -81,16 +82,70 @@ class Ranked:
         z = (mean[second] - mean[first]) / np.sqrt(self._variance * (1 / n[first] + 1 / n[second]))
         return RankTests(Result(stat, special.chdtrc(df, stat), df), z, chi2_tail(z**2, 1))
 
+    @quietly
     def brunner_munzel(self, codes: Array) -> Result:
+        """A sample's placement is how many of the other group lie below it, ties as halves."""
         running = self._running_count(codes == 1)
         cases = sum(np.take_along_axis(running, at, axis=1) for at in (self._below, self._upto))
         placements = np.where(codes == 1, self._below + self._upto - cases, cases) / 2
-        return brunner_munzel_from(np.where(self.observed, placements, np.nan).T, codes)
+        moments = group_moments(np.where(self.observed, placements, np.nan).T, codes)
+        n0, n1 = moments.n
+        spread = moments.n * moments.variance
+        total = spread.sum(axis=0)
+        t = n0 * n1 * (moments.mean[1] / n0 - 0.5) / np.sqrt(total)
+        df = total**2 / (spread**2 / (moments.n - 1)).sum(axis=0)
+        p = np.where(np.isinf(t), 0, two_sided_t(t, df))
+        return Result(t, np.maximum(p, 2 / special.comb(n0 + n1, n1)), df)
+
+
+def brunner_munzel(values: ArrayLike, case: ArrayLike) -> Result:
+    """The Brunner-Munzel rank test of two groups, whose spreads may differ.
+
+    No p-value is below that of the most extreme labelling, 2 / C(n, n_case). Fully separated groups
+    get that p-value and an infinite t.
+
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values.
+    case : array or Series of bool
+        True for cases. A Series is joined to a DataFrame's columns by id.
+
+    Returns
+    -------
+    Result
+        For each probe, t (`stat`, positive where cases lie higher), two-sided `p` and `df`.
+
+    References
+    ----------
+    Brunner and Munzel (2000), Biom J 42:17-25.
+    """
+    codes = case_codes(aligned(case, "case", values))
+    return Ranked(np.atleast_2d(np.asarray(values, dtype=float))).brunner_munzel(codes)
 
 
 def kruskal_dunn(values: ArrayLike, groups: ArrayLike) -> RankTests:
-    """Pairs are those of the sorted labels: (0, 1), (0, 2), ..., (1, 2), ...
+    """The Kruskal-Wallis test of two or more groups, and Dunn's test of each pair of them.
 
     Ties are allowed for, and a group that a probe lacks drops out of its test.
+
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values.
+    groups : array or Series
+        Each sample's label. A Series is joined to a DataFrame's columns by id.
+
+    Returns
+    -------
+    RankTests
+        `overall` has Kruskal-Wallis' `stat`, `p` and `df` for each probe. `z` (second minus first)
+        and its unadjusted `p` are pairs x probes. Pairs are those of the sorted labels: (0, 1), (0,
+        2), ..., (1, 2), ...
+
+    References
+    ----------
+    As R's `kruskal.test` and DescTools' `DunnTest(method="none")`.
     """
-    return Ranked(np.atleast_2d(np.asarray(values, dtype=float))).tests(group_codes(groups))
+    codes = group_codes(aligned(groups, "groups", values))
+    return Ranked(np.atleast_2d(np.asarray(values, dtype=float))).tests(codes)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from methvar.stats.arrays import Array, quietly
+from methvar.stats.labels import aligned
 from methvar.stats.tails import Z_95
 
 _TOUCHES = 1e-9  # an AUC summed from a curve's steps misses 1 by rounding
@@ -65,11 +66,27 @@ def _share_below(scores: Array, others: Array) -> Array:
 
 
 def delong_auc(scores: ArrayLike, case: ArrayLike) -> Auc:
-    """With DeLong's variance and 95% interval, which need two cases and two controls.
+    """The area under the ROC curve of one score, with DeLong's variance and 95% interval.
 
-    Samples without a score are left out.
+    Parameters
+    ----------
+    scores : array or Series
+        One for each sample, higher for cases. Samples with NaN are left out.
+    case : array or Series of bool
+        True for cases. Two Series are joined by id.
+
+    Returns
+    -------
+    Auc
+        Its `value`, its `variance`, and the interval's `low` and `high` ends. All but the value
+        need two cases and two controls, and are NaN otherwise.
+
+    References
+    ----------
+    As `ci.auc` of the R package pROC, with `direction="<"`.
     """
-    values, is_case = np.asarray(scores, dtype=float), np.asarray(case, dtype=bool)
+    values = np.asarray(scores, dtype=float)
+    is_case = np.asarray(aligned(case, "case", scores), dtype=bool)
     cases, controls = (values[side & ~np.isnan(values)] for side in (is_case, ~is_case))
     if not len(cases) or not len(controls):
         return Auc(np.nan, np.nan, np.nan, np.nan)

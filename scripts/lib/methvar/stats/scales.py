@@ -10,7 +10,20 @@ BETA_CLIP = 0.001
 
 @quietly
 def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Array:
-    """log2(beta / (1 - beta)), after clipping to [clip, 1 - clip] so that 0 and 1 stay finite."""
+    """Beta values as M-values: log2(beta / (1 - beta)).
+
+    Parameters
+    ----------
+    betas : array or DataFrame
+        Of any shape. NaN stays NaN.
+    clip : float
+        Values are first kept this far from 0 and 1, whose M-values would be infinite.
+
+    Returns
+    -------
+    ndarray
+        The M-values, without any labels.
+    """
     clipped = np.clip(np.asarray(betas, dtype=np.float64), clip, 1 - clip)
     clipped /= 1 - clipped
     return np.log2(clipped)
@@ -18,5 +31,16 @@ def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Array:
 
 @quietly
 def m_to_beta(m_values: ArrayLike) -> Array:
-    """The inverse of `beta_to_m`. Infinite M-values give 0 and 1."""
+    """M-values as beta values: the inverse of `beta_to_m`.
+
+    Parameters
+    ----------
+    m_values : array or DataFrame
+        Of any shape. Infinite values give 0 and 1.
+
+    Returns
+    -------
+    ndarray
+        The beta values, without any labels.
+    """
     return 1 / (1 + np.exp2(-np.asarray(m_values, dtype=np.float64)))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from methvar.stats.arrays import Array, log_of_one_plus, quietly
+from methvar.stats.arrays import Array, Result, log_of_one_plus, quietly
 
 SMALLEST_P = 1e-300  # stands in for a p-value that has underflowed to 0
 Z_95 = float(special.ndtri(0.975))
@@ -20,6 +20,10 @@ def two_sided_t(t: Array, df: Array | float) -> Array:
 def chi2_tail(stat: Array, df: int) -> Array:
     # erfc is several times faster than the incomplete gamma function.
     return special.erfc(np.sqrt(stat / 2)) if df == 1 else special.chdtrc(df, stat)
+
+
+def chi2_test(stat: Array, df: int) -> Result:
+    return Result(stat, chi2_tail(stat, df), np.full(len(stat), df))
 
 
 def f_tail(stat: Array, df1: Array | float, df2: Array | float) -> Array:

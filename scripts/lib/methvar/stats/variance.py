@@ -4,10 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from methvar.stats.anova import anova
 from methvar.stats.arrays import Array, Result, by_sample, case_codes, group_codes, quietly
 from methvar.stats.centres import median, sorted_groups
+from methvar.stats.group_model import fit_by_group
+from methvar.stats.labels import aligned
 from methvar.stats.moments import Moments, group_moments
-from methvar.stats.tails import chi2_tail, f_tail
+from methvar.stats.tails import chi2_test
 
 
 @quietly
@@ -26,11 +29,28 @@ def bartlett_statistic(moments: Moments) -> Array:
 
 
 def bartlett(values: ArrayLike, groups: ArrayLike) -> Result:
-    """Bartlett's test for two or more groups. NaN where a group is constant or absent."""
-    codes = group_codes(groups)
-    stat = bartlett_statistic(group_moments(by_sample(values), codes))
-    df = int(codes.max())
-    return Result(stat, chi2_tail(stat, df), np.full(len(stat), df))
+    """Bartlett's test of equal variances in two or more groups.
+
+    It assumes normal values, so one outlier can make a probe significant.
+
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values.
+    groups : array or Series
+        Each sample's label. A Series is joined to a DataFrame's columns by id.
+
+    Returns
+    -------
+    Result
+        Chi-squared `stat`, `p` and `df` for each probe. NaN where a group is constant or absent.
+
+    References
+    ----------
+    Bartlett (1937), Proc R Soc Lond A 160:268-282.
+    """
+    model, _, moments = fit_by_group(values, group_codes(aligned(groups, "groups", values)))
+    return chi2_test(bartlett_statistic(moments), model.tested)
 
 
 def f_test_of(moments: Moments) -> Result:
@@ -42,23 +62,57 @@ def f_test_of(moments: Moments) -> Result:
 
 
 def f_test(values: ArrayLike, case: ArrayLike) -> Result:
-    """Two-sided F test of case variance over reference variance."""
-    return f_test_of(group_moments(by_sample(values), case_codes(case)))
+    """The two-sided F test of equal variances in two groups.
+
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values.
+    case : array or Series of bool
+        True for cases. A Series is joined to a DataFrame's columns by id.
+
+    Returns
+    -------
+    Result
+        For each probe, the cases' variance over the reference's (`stat`), `p`, and the reference's
+        `df`. NaN where a group is constant.
+
+    References
+    ----------
+    Snedecor and Cochran (1989), Statistical Methods, 8th edition.
+    """
+    codes = case_codes(aligned(case, "case", values))
+    return f_test_of(fit_by_group(values, codes).moments)
 
 
-@quietly
 def brown_forsythe_of(values: Array, codes: Array) -> Result:
-    df1 = int(codes.max())
     medians = np.concatenate([median(group) for group in sorted_groups(values, codes)], axis=-2)
     moments = group_moments(np.abs(values - medians[..., codes, :]), codes)
-    df2 = moments.n.sum(axis=-2) - df1 - 1
-    stat = moments.between / df1 / (moments.within / df2)
+    stat, p, df = anova(moments)
     # Groups of two have equal deviations, which leaves only rounding noise within them.
-    testable = (moments.mean > 0).all(axis=-2) & (moments.n > 2).any(axis=-2) & np.isfinite(stat)
-    stat = np.where(testable, stat, np.nan)
-    return Result(stat, f_tail(stat, df1, df2), df2)
+    testable = (moments.mean > 0).all(axis=-2) & (moments.n > 2).any(axis=-2)
+    return Result(np.where(testable, stat, np.nan), np.where(testable, p, np.nan), df)
 
 
 def brown_forsythe(values: ArrayLike, groups: ArrayLike) -> Result:
-    """Analysis of variance on absolute deviations from the group medians."""
-    return brown_forsythe_of(by_sample(values), group_codes(groups))
+    """The Brown-Forsythe test of equal spread in two or more groups.
+
+    It is an analysis of variance on the absolute deviations from each group's median.
+
+    Parameters
+    ----------
+    values : array or DataFrame
+        Probes x samples, with NaN for missing values.
+    groups : array or Series
+        Each sample's label. A Series is joined to a DataFrame's columns by id.
+
+    Returns
+    -------
+    Result
+        For each probe, F (`stat`), `p` and the denominator's `df`. NaN where a group is constant.
+
+    References
+    ----------
+    Brown and Forsythe (1974), J Am Stat Assoc 69:364-367.
+    """
+    return brown_forsythe_of(by_sample(values), group_codes(aligned(groups, "groups", values)))

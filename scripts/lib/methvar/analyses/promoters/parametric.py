@@ -6,10 +6,10 @@ import pandas as pd
 from methvar.analyses.promoters.probes import ProbeFigures
 from methvar.stats import anova
 from methvar.stats.arrays import Array, by_sample
-from methvar.stats.means import brunner_munzel, welch
+from methvar.stats.means import welch
 from methvar.stats.moments import Moments, group_moments
 from methvar.stats.multiple import benjamini_hochberg
-from methvar.stats.ranks import level_pairs
+from methvar.stats.ranks import brunner_munzel, level_pairs
 from methvar.stats.scales import beta_to_m
 
 _NORMAL_GROUPS = ("none normal", "some normal", "all normal")

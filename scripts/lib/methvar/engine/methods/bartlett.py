@@ -16,7 +16,7 @@ from methvar.engine.methods.base import (
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.stats.arrays import Array
 from methvar.stats.outliers import ievora_rank
-from methvar.stats.tails import chi2_of_f, chi2_tail, two_sided_t
+from methvar.stats.tails import chi2_of_f, two_sided_t
 from methvar.stats.variance import bartlett_statistic
 
 
@@ -35,8 +35,7 @@ class Bartlett(Method):
         return [bartlett_statistic(block.scale(self.scale).spread_moments)]
 
     def conclude(self, *measured: Array) -> TestResult:
-        stat = measured[0]
-        return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
+        return self.by_chi2(*measured)
 
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
         stat = block.scale(self.scale).bartlett

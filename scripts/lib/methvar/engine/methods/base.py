@@ -14,6 +14,7 @@ from methvar.stats.arrays import Array
 from methvar.stats.chance import ChanceCounts
 from methvar.stats.moderation import Prior
 from methvar.stats.multiple import benjamini_hochberg, storey
+from methvar.stats.tails import chi2_tail
 
 TWO_GROUPS: tuple[Kind, ...] = ("two groups",)
 ANY_GROUPS: tuple[Kind, ...] = ("two groups", "several groups")
@@ -134,6 +135,9 @@ class Method(ABC):
             return benjamini_hochberg(p), {}
         q, pi0, estimated = storey(p)
         return q, {"pi0": pi0, "pi0_estimated": estimated}
+
+    def by_chi2(self, stat: Array) -> TestResult:
+        return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
 
     def by_q(self, stat: Array, p: Array, strength: Array) -> TestResult:
         """Select by q-value and rank by p; the statistic orders p-values that underflow to 0."""

@@ -9,7 +9,7 @@ from methvar.engine.block import Block, Models, mean_t
 from methvar.engine.methods.base import ANY_GROUPS, Evidence, Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock, PermutedScale
 from methvar.stats.arrays import Array, Result
-from methvar.stats.means import brunner_munzel_of
+from methvar.stats.ranks import Ranked
 from methvar.stats.tails import chi2_of_p, two_sided_t
 from methvar.stats.variance import brown_forsythe_of, f_test_of
 
@@ -87,10 +87,13 @@ class BrunnerMunzel(ClassicalTest):
     citation = "Brunner and Munzel 2000"
 
     def _test(self, models: Models, values: Array) -> Result:
-        return brunner_munzel_of(models.adjusted(values, self.design.shrinkage), self.design.codes)
+        """With one result for each probe of each permutation in turn."""
+        by_probe = models.adjusted(values, self.design.shrinkage).swapaxes(-1, -2)
+        return Ranked(by_probe.reshape(-1, by_probe.shape[-1])).brunner_munzel(self.design.codes)
 
     def measure(self, block: Block) -> Sequence[Array]:
         return self._test(block.models, block.scale(self.scale).values)[:2]
 
     def shuffled_p(self, scale: PermutedScale) -> Array:
-        return np.concatenate([self._test(scale.models, x).p for x in scale.location.batches()])
+        p = np.concatenate([self._test(scale.models, x).p for x in scale.location.batches()])
+        return p.reshape(-1, scale.models.observed.shape[1])

@@ -9,8 +9,7 @@ from methvar.engine.methods.base import ANY_GROUPS, Evidence, Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.stats.arrays import Array
 from methvar.stats.joint import joint_statistic, paired_joint_statistic
-from methvar.stats.likelihood import regression_ratio, variance_ratio
-from methvar.stats.tails import chi2_tail
+from methvar.stats.likelihood import mean_ratio, variance_ratio
 
 
 def _paired_joint(models: Models, effects: Array, residuals: Array) -> Array:
@@ -37,8 +36,7 @@ class Joint(Method):
         return [joint_statistic(moments, self.design.shrinkage)]
 
     def conclude(self, *measured: Array) -> TestResult:
-        (stat,) = measured
-        return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
+        return self.by_chi2(*measured)
 
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
         if self.design.paired:
@@ -72,22 +70,17 @@ class Gamlss(Method):
     def rule(self) -> str:
         return f"{super().rule} for the mean or the variance"
 
-    def _ratios(self, block: Block | PermutedBlock) -> list[Array]:
-        mean = regression_ratio(block.m.mean_fit, block.models.means)
-        if self.design.is_plain:
-            return [variance_ratio(block.m.spread_moments), mean]
-        return [block.models.group_covariates.variance_ratio(block.m.spread_moments), mean]
-
-    def measure(self, block: Block) -> Sequence[Array]:
-        return self._ratios(block)
+    def measure(self, block: Block | PermutedBlock) -> Sequence[Array]:
+        variance = variance_ratio(block.m.spread_moments, block.models)
+        return [variance, mean_ratio(block.m.mean_fit, block.models.means)]
 
     def conclude(self, *measured: Array) -> TestResult:
-        result, mean = (self.by_q(x, chi2_tail(x, self.score_df), x) for x in measured)
+        result, mean = map(self.by_chi2, measured)
         result.selected |= mean.selected
         result.screens += mean.screens
         result.columns = {"mean_stat": mean.stat, "mean_p": mean.p, "mean_q": mean.q}
         return result
 
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
-        ratios = self._ratios(block)
+        ratios = self.measure(block)
         return Evidence(ratios[0], ratios)

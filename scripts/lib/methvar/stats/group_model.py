@@ -1,0 +1,126 @@
+"""The linear model of samples in groups, from whose fit the tests take their moments."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from methvar.stats.arrays import Array, by_sample, indicators, quietly, squares, zero_filled
+from methvar.stats.compiled import compiled_loops
+from methvar.stats.linear import Fit, LeastSquares
+from methvar.stats.moments import Moments, central_sums, groups_vary
+
+# The gain in log-likelihood that ends a fit, its most rounds, and the share of a group's sum of
+# squares that is only rounding. Permutations are in float32.
+_PRECISION = {"float64": (1e-20, 2000, 1e-12), "float32": (1e-4, 40, 1e-5)}
+
+
+class GroupCovariates:
+    """Covariates of the mean, in the model that gives each group its own variance."""
+
+    @quietly
+    def __init__(self, covariates: Array, members: Array, observed: Array) -> None:
+        """Results have the type of `members`."""
+        within = covariates - members @ np.linalg.lstsq(members.astype(float), covariates)[0]
+        basis = np.linalg.qr(within)[0]
+        by_group = members.T[:, None, :] * basis.T
+        self._columns = by_group.reshape(-1, len(basis)).astype(members.dtype)
+        sums, n = by_group @ observed, members.T @ observed
+        gram = (by_group[:, :, None, :] * basis.T) @ observed
+        gram -= sums[:, :, None] * sums[:, None] / n[:, None, None]
+        self._gram = np.where(np.abs(gram) > 1e-12, gram, 0).astype(members.dtype)
+
+    def crossed(self, residuals: Array) -> Array:
+        sums = self._columns @ residuals
+        return sums.reshape(*sums.shape[:-2], *self._gram.shape[:2], -1)
+
+    @quietly
+    def variance_ratio(self, moments: Moments) -> Array:
+        """NaN where the covariates can fit one group exactly."""
+        assert moments.crossed is not None
+        n, dtype = np.ascontiguousarray(moments.n), moments.ss.dtype
+        ss = moments.ss.reshape(-1, *n.shape)
+        crossed = moments.crossed.reshape(len(ss), *moments.crossed.shape[-3:])
+        tolerance, rounds, exact_fit = _PRECISION[dtype.name]
+        ss = compiled_loops().reweighted_ss(ss, crossed, self._gram, n, tolerance, rounds)
+        ss, pooled = ss.reshape(moments.ss.shape), moments.within[..., None, :] / n.sum(axis=0)
+        ss = np.where(ss > exact_fit * moments.ss, ss, np.nan)
+        return np.maximum((n * np.log(pooled * n / ss)).sum(axis=-2), 0)
+
+
+class GroupModel:
+    """`matrix` has an intercept, any covariates, and then the `tested` columns.
+
+    `members` is samples x groups. Values are samples x probes, with 0 where not `observed`.
+    """
+
+    def __init__(
+        self,
+        matrix: Array,
+        tested: int,
+        members: Array,
+        observed: Array,
+        dtype: DTypeLike = np.float64,
+    ) -> None:
+        self.matrix, self.tested, self.observed = matrix, tested, observed
+        self.dtype, self.members = np.dtype(dtype), members.astype(dtype)
+        self.n = self.members.T @ observed
+
+    @cached_property
+    def full(self) -> LeastSquares:
+        return LeastSquares(self.matrix, self.observed, self.tested, self.dtype)
+
+    @cached_property
+    def group_covariates(self) -> GroupCovariates | None:
+        """None without covariates, and where the tested columns are not the groups."""
+        covariates, effect = np.hsplit(self.matrix[:, 1:], [-self.tested])
+        if covariates.size and np.array_equal(effect, self.members[:, 1:]):
+            return GroupCovariates(covariates, self.members, self.observed)
+        return None
+
+    def split(self, values: Array) -> tuple[Array, Array]:
+        """The tested columns' coefficients, and the residuals."""
+        coordinates, residuals = self.full.solve(values)
+        return self.full.effects(coordinates), residuals
+
+    def group_means(self, effects: Array) -> Array:
+        """Without their covariates' part, and up to a constant."""
+        effect = self.matrix[:, -self.tested :]
+        typical = self.members.T @ effect / self.members.sum(axis=0)[:, None]
+        return typical.astype(self.dtype) @ effects
+
+    def moments(
+        self, effects: Array, residuals: Array, highest: int = 2, crossed: bool = False
+    ) -> Moments:
+        """From a `split`. Only GAMLSS needs the `crossed` sums."""
+        sums = central_sums(residuals, self.members, highest)
+        moments = Moments(self.n, self.group_means(effects), *sums)
+        if crossed and self.group_covariates:
+            return replace(moments, crossed=self.group_covariates.crossed(residuals))
+        return moments
+
+
+class GroupFit(NamedTuple):
+    model: GroupModel
+    fit: Fit
+    moments: Moments
+
+
+def fit_by_group(
+    values: ArrayLike, codes: Array, covariates: ArrayLike | None = None, highest: int = 2
+) -> GroupFit:
+    """For the public functions, which take a whole probes x samples matrix at once."""
+    if not codes.any():
+        raise ValueError("`groups` must hold at least two different labels")
+    data, members = by_sample(values), indicators(codes)
+    others = [] if covariates is None else [np.asarray(covariates, dtype=np.float64)]
+    matrix = np.column_stack([np.ones(len(codes)), *others, members[:, 1:]])
+    model = GroupModel(matrix, int(codes.max()), members, ~np.isnan(data))
+    coordinates, residuals = model.full.solve(zero_filled(data))
+    fit = model.full.summarise(coordinates, squares(residuals))
+    # A constant group's residuals are rounding errors, which a test would take for a variance.
+    residuals[~(groups_vary(data, codes) & model.full.estimable)[codes]] = 0
+    moments = model.moments(model.full.effects(coordinates), residuals, highest, crossed=True)
+    return GroupFit(model, fit, moments)
