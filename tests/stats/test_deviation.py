@@ -43,6 +43,7 @@ def test_a_constant_reference_gives_no_score():
 
 
 @pytest.mark.parametrize("missing", [0, 0.6])
+@pytest.mark.slow
 def test_monte_carlo_p_values_are_calibrated_on_independent_hits(missing):
     rng, p = np.random.default_rng(0), []
     for _ in range(200):

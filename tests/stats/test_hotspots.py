@@ -34,6 +34,7 @@ def plain_search(linked, values, seed):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_members_and_weights_match_the_original():
     genes, expected = reference("epimod_input_genes"), reference("epimod")
     ends = genes.index.get_indexer(reference("epimod_input_edges").reset_index().to_numpy().ravel())
@@ -57,6 +58,7 @@ def test_watching_few_genes_gives_the_same_modules_as_watching_all(zeros):
         assert list(members) == list(plain_search(linked, values, seed))
 
 
+@pytest.mark.slow
 def test_permuted_statistics_seldom_give_a_module_where_the_published_test_nearly_always_does():
     rng = np.random.default_rng(2)
     procedure = hotspots.Procedure(random_graph(rng, 500, 1200)[0], 20, 10, 99)

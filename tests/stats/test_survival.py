@@ -113,6 +113,7 @@ def test_the_residual_test_matches_statsmodels():
     assert residual_p(time, event, terms) == pytest.approx(expected, rel=1e-6)
 
 
+@pytest.mark.slow
 def test_many_terms_make_only_walds_test_liberal():
     rng, fits = np.random.default_rng(0), []
     for _ in range(400):
