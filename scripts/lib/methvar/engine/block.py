@@ -13,7 +13,7 @@ from methvar.stats.flips import studentised
 from methvar.stats.group_model import GroupModel
 from methvar.stats.linear import Fit, LeastSquares, independent
 from methvar.stats.means import welch_statistic
-from methvar.stats.moderated import Deviation, deviations, observed_mean
+from methvar.stats.moderated import Deviation, deviations
 from methvar.stats.moments import Moments, groups_vary
 from methvar.stats.scales import beta_to_m
 
@@ -22,7 +22,7 @@ _NOISE = 1e-20
 
 
 class Deviations(NamedTuple):
-    """DiffVar's: their kind, and whether covariates and an exposure's curve are fitted first."""
+    """DiffVar's kind of deviation, and whether covariates and an exposure's curve are fitted."""
 
     kind: Deviation = "absolute"
     covariates: bool = True
@@ -65,18 +65,18 @@ class Models(GroupModel):
         return (values[..., case, :] - values[..., reference, :]) * self.means.observed
 
     def split(self, values: Array) -> tuple[Array, Array]:
-        """An exposure's residuals are those from its curve."""
+        """As the base class, but an exposure's residuals are those from its curve."""
         if (centring := self.centring()) is self.full:
             return super().split(values)
         effects = self.full.effects(self.full.project(values))
         return effects, centring.residuals(values)
 
     def deviations(self, values: Array, how: Deviations) -> Array:
-        """Overwrites `values`."""
+        """DiffVar's deviations, written over `values`."""
         return deviations(values, self.centring(how.covariates, how.curved), how.kind)
 
     def deviating(self, how: Deviations) -> "Models":
-        """On the samples that have a deviation."""
+        """The models on the samples that have a deviation: one that is fitted exactly has none."""
         observed = self.centring(how.covariates, how.curved).inflation > 0
         same = np.array_equal(observed, self.observed)
         return self if same else Models(self.design, observed, self.dtype)
@@ -119,7 +119,7 @@ class Scale:
 
     @cached_property
     def level(self) -> Array:
-        return observed_mean(self.values, self.models.observed)
+        return self.models.mean(self.values)
 
     @cached_property
     def spread_moments(self) -> Moments:
@@ -154,7 +154,7 @@ class Scale:
     def deviation_fit(self, how: Deviations) -> tuple[Array, Fit]:
         """The deviations' mean, and the design's fit to them."""
         spread, models = self.models.deviations(self.values.copy(), how), self.models.deviating(how)
-        return observed_mean(spread, models.observed), models.means.fit(models.for_means(spread))
+        return models.mean(spread), models.means.fit(models.for_means(spread))
 
     @property
     def for_mean_tests(self) -> "Scale":
@@ -163,11 +163,11 @@ class Scale:
 
     @cached_property
     def adjusted(self) -> Array:
-        """With the covariates' part removed, and each probe's mean kept."""
+        """The values with the covariates' part removed, and each probe's mean kept."""
         adjusted = self.models.adjusted(self.values)
         if self.models.design.is_plain:
             return adjusted
-        return adjusted + (self.level - observed_mean(zero_filled(adjusted), self.models.observed))
+        return adjusted + (self.level - self.models.mean(zero_filled(adjusted)))
 
     @cached_property
     def testable(self) -> Array:

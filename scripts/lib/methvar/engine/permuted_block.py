@@ -76,7 +76,7 @@ class Flipped:
 
     @property
     def mean_moments(self) -> Moments:
-        """Not for pairs, whose values are differences."""
+        """The groups' moments in each flip. Undefined for pairs, whose values are differences."""
         models = self._models
         ss = [self._flips.weighted_rss(own[:, None] * models.observed) for own in models.members.T]
         return Moments(models.n, self._means, np.stack(ss, axis=1))

@@ -25,7 +25,7 @@ def one_against_rest(values: Array, case: Array, rounds: int) -> Booster:
 
 
 def multiclass(values: Array, codes: Array, levels: int, rounds: int) -> Booster:
-    """Every level weighs as much as the largest."""
+    """One model of all levels, in which every level weighs as much as the largest."""
     sizes = np.bincount(codes)
     weights = sizes.max() / sizes[codes]
     return _boosted(values, codes, weights, rounds, objective="multi:softprob", num_class=levels)

@@ -10,12 +10,12 @@ _TEMPERATURES = (0.1, 100)
 
 
 def probabilities(scores: Array, temperature: float = 1) -> Array:
-    """From samples x levels of log probabilities, up to a constant for each sample."""
+    """The softmax of samples x levels of log probabilities, known up to a constant."""
     return softmax(scores / temperature, axis=1)
 
 
 def fit_temperature(scores: Array, codes: Array) -> float:
-    """On held-out scores. The targets are softened, so that a few right calls are no certainty."""
+    """The best for held-out scores. Targets are softened, so a few right calls are no certainty."""
     samples, levels = scores.shape
     targets = (samples * np.eye(levels)[codes] + 1) / (samples + levels)
 

@@ -9,7 +9,7 @@ _HUBER_ROUNDS = 20
 
 
 def sorted_groups(values: Array, codes: Array) -> list[Array]:
-    """Sorting puts NaN last, and is much faster than `nanmedian`."""
+    """Each group's values, sorted with NaN last. A `median` of them beats `nanmedian` for speed."""
     return [np.sort(values[..., codes == g, :], axis=-2) for g in range(codes.max() + 1)]
 
 
@@ -32,7 +32,7 @@ def densest_half(ordered: Array) -> Array:
 
 
 def resistant_residuals(model: LeastSquares, residuals: Array) -> Array:
-    """From least squares towards Huber's fit, whose slopes do not follow outliers."""
+    """The residuals after steps towards Huber's fit, whose slopes do not follow outliers."""
     sizes = np.where(model.observed, np.abs(residuals), np.nan)
     limit = zero_filled(median(np.sort(sizes, axis=0))) / 2
     for _ in range(_HUBER_ROUNDS):

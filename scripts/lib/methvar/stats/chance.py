@@ -28,7 +28,7 @@ def _bins(scores: Array) -> Array:
 
 
 def permutation_p(reached: Any, draws: Any) -> Any:
-    """From how many of the `draws` reached the observed value.
+    """The p-value where `reached` of the `draws` were at least as extreme as the observed value.
 
     The observed labelling counts as one more, so p is never 0 (Phipson and Smyth 2010).
     """
@@ -90,7 +90,7 @@ class ChanceCounts:
         return first[np.arange(self._permutations), self._cut_off(first)]
 
     def selected(self) -> Array:
-        """One count per permutation."""
+        """How many probes the whole rule selects in each permutation."""
         if not self._counts:
             return np.zeros(self._permutations, dtype=np.int64)
         every = np.arange(self._permutations)

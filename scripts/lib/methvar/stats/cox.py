@@ -68,7 +68,7 @@ def _maximise(time: Array, event: Array, terms: Array) -> _Likelihood:
 
 
 def _fit(time: Array, event: Array, terms: Array) -> _Likelihood:
-    """On standardised terms. Raises LinAlgError where there is no fit."""
+    """The maximum likelihood on standardised terms. Raises LinAlgError where there is no fit."""
     order, sd = np.argsort(time, kind="stable"), terms.std(axis=0)
     scaled = (terms - terms.mean(axis=0))[order] / sd
     if not event.any() or not sd.all() or np.linalg.matrix_rank(scaled) < len(sd):
@@ -122,8 +122,8 @@ class HazardRatio(NamedTuple):
 
 @quietly
 def hazard_ratio(time: Array, event: Array, terms: Array) -> HazardRatio:
-    """Of the first term. p is the larger of Wald's and `residual_p`, and Wald's interval is
-    widened to agree with it."""
+    """The first term's hazard ratio. Its p is the larger of Wald's and `residual_p`, and Wald's
+    interval is widened to agree with it."""
     wald = cox(time, event, terms).iloc[0]
     p = np.maximum(wald["p"], residual_p(time, event, terms))
     se = abs(wald["coef"] / special.ndtri(p / 2)) if wald["p"] < p < 1 else wald["se"]

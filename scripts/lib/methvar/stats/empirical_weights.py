@@ -75,6 +75,6 @@ def window_variances(values: Array, width: int | None = None) -> Array:
 
 @quietly
 def inverse_variances(variances: Array) -> Array:
-    """No variance means failed detection and not precision, so it gets the smallest weight."""
+    """The weights. A variance of 0 means failed detection, so it gets the smallest weight."""
     largest = variances.max(axis=-1, keepdims=True)
     return 1 / np.where(variances == 0, np.where(largest == 0, 1, largest), variances)

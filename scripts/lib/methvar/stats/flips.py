@@ -14,7 +14,7 @@ from methvar.stats.linear import Fit, LeastSquares
 
 @quietly
 def studentised(explained: Array, error: Array) -> Array:
-    """`error` is the residuals' sum of squares under `LeastSquares.error_weights`."""
+    """An F statistic whose `error` is the residuals' under `LeastSquares.error_weights`."""
     return explained / np.maximum(error, 1e-12 * explained + 1e-30)
 
 
@@ -53,6 +53,6 @@ class Flips:
         return self.model.fit_sums(self._plain_sums, self._total(1))
 
     def weighted_rss(self, weights: Array) -> Array:
-        """`weights` is samples x probes, and 0 where a value is missing."""
+        """Each flip's weighted sum of squared residuals. A missing value must have weight 0."""
         parts = self._sums(weights), self._total(weights)
         return self.model.weighted_rss(self.coordinates, weights, *parts)

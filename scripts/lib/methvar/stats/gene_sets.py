@@ -59,7 +59,7 @@ class GeneUniverse:
         self._by_size = np.argsort(self.sizes.round(9), kind="stable")
 
     def credit(self, is_hit: Array) -> Array:
-        """For each gene, from whether each probe is a hit."""
+        """Each gene's hits, up to 1, where a probe is shared equally among its genes."""
         return np.minimum(np.bincount(self._genes, self._shares * is_hit[self._probes]), 1)
 
     def hit_chance(self, has_hit: Array) -> Array:

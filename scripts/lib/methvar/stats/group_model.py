@@ -38,7 +38,7 @@ class GroupCovariates:
 
     @quietly
     def variance_ratio(self, moments: Moments) -> Array:
-        """NaN where the covariates can fit one group exactly."""
+        """GAMLSS's statistic of the variances; NaN where the covariates fit a group exactly."""
         assert moments.crossed is not None
         n, dtype = np.ascontiguousarray(moments.n), moments.ss.dtype
         ss = moments.ss.reshape(-1, *n.shape)
@@ -80,13 +80,18 @@ class GroupModel:
             return GroupCovariates(covariates, self.members, self.observed)
         return None
 
+    @quietly
+    def mean(self, values: Array) -> Array:
+        """Each probe's mean over its observed samples."""
+        return values.sum(axis=0) / self.n.sum(axis=0)
+
     def split(self, values: Array) -> tuple[Array, Array]:
         """The tested columns' coefficients, and the residuals."""
         coordinates, residuals = self.full.solve(values)
         return self.full.effects(coordinates), residuals
 
     def group_means(self, effects: Array) -> Array:
-        """Without their covariates' part, and up to a constant."""
+        """Each group's mean without its covariates' part, up to a constant."""
         effect = self.matrix[:, -self.tested :]
         typical = self.members.T @ effect / self.members.sum(axis=0)[:, None]
         return typical.astype(self.dtype) @ effects
@@ -94,7 +99,7 @@ class GroupModel:
     def moments(
         self, effects: Array, residuals: Array, highest: int = 2, crossed: bool = False
     ) -> Moments:
-        """From a `split`. Only GAMLSS needs the `crossed` sums."""
+        """The groups' moments, from a `split`. Only GAMLSS needs the `crossed` sums."""
         sums = central_sums(residuals, self.members, highest)
         moments = Moments(self.n, self.group_means(effects), *sums)
         if crossed and self.group_covariates:
@@ -111,7 +116,7 @@ class GroupFit(NamedTuple):
 def fit_by_group(
     values: ArrayLike, codes: Array, covariates: ArrayLike | None = None, highest: int = 2
 ) -> GroupFit:
-    """For the public functions, which take a whole probes x samples matrix at once."""
+    """Fit a whole probes x samples matrix at once, as the public functions do."""
     if not codes.any():
         raise ValueError("`groups` must hold at least two different labels")
     data, members = by_sample(values), indicators(codes)

@@ -28,7 +28,7 @@ class Module(NamedTuple):
 
 
 def adjacency(edges: Array, genes: int) -> sparse.csr_array:
-    """`edges` has two genes' numbers in each row, and no loop."""
+    """The symmetric matrix of `edges`, which has two different genes' numbers in each row."""
     one_way = sparse.coo_array((np.ones(len(edges), dtype=bool), edges.T), shape=(genes, genes))
     return (one_way + one_way.T).tocsr().sorted_indices()
 
@@ -60,7 +60,7 @@ def mean_weight(module: Module, values: Array) -> float:
 
 
 def standard_ranks(values: Array) -> Array:
-    """With mean 0 and SD 1."""
+    """The values' ranks, scaled to mean 0 and SD 1."""
     ranks = rankdata(values) - (len(values) + 1) / 2
     return ranks / ranks.std() if ranks.any() else ranks
 
@@ -83,7 +83,7 @@ def excess_weight(module: Module, values: Array) -> float:
 
 
 def fixed_membership_p(module: Module, values: Array, runs: int, rng: np.random.Generator) -> float:
-    """As published. It ignores that the members were chosen for their values."""
+    """The published p-value, which ignores that the members were chosen for their values."""
     drawn = np.array([rng.choice(values, len(module.members), replace=False) for _ in range(runs)])
     return float(np.mean(drawn @ module.shares > mean_weight(module, values)))
 
@@ -105,7 +105,7 @@ class Procedure:
         return [module_of(self.graph, members) for members in filter(self.is_tested, found)]
 
     def best_score(self, values: Array) -> float:
-        """Minus infinity if no module has a size that is tested."""
+        """The highest `standard_score`; minus infinity if no module has a size that is tested."""
         ranks, modules = standard_ranks(values), self._tested_modules(values)
         return max((standard_score(module, ranks) for module in modules), default=-np.inf)
 

@@ -49,7 +49,7 @@ class LeastSquares:
         self._unscaled_se = np.where(self.estimable, pivots[-1] * self._to_effects[-1, -1], np.nan)
 
     def coordinates(self, sums: Array) -> Array:
-        """From `basis.T @ values`."""
+        """The fit's coordinates in each probe's own basis, from `basis.T @ values`."""
         if self._whitening is None:
             return sums
         return np.einsum("jlp,...lp->...jp", self._whitening, sums)
@@ -63,7 +63,7 @@ class LeastSquares:
         return self.coordinates(self.basis.T @ values)
 
     def fitted(self, coordinates: Array) -> Array:
-        """For every sample, observed or not."""
+        """The fitted value of every sample, observed or not."""
         return self.basis @ self._weights(coordinates)
 
     def solve(self, values: Array) -> tuple[Array, Array]:
@@ -72,7 +72,7 @@ class LeastSquares:
         return coordinates, self.residuals(values, coordinates)
 
     def residuals(self, values: Array, coordinates: Array | None = None) -> Array:
-        """From the values' own fit, unless the `coordinates` of another are given."""
+        """The values less their own fit, or less the fit that has these `coordinates`."""
         own = self.project(values) if coordinates is None else coordinates
         residuals = values - self.fitted(own)
         if self._whitening is not None:
@@ -99,7 +99,7 @@ class LeastSquares:
 
     @cached_property
     def leverage(self) -> Array:
-        """For a sample that is not observed, the variance of its prediction."""
+        """The hat matrix's diagonal; for a missing sample, its prediction's relative variance."""
         return self._leverage(slice(None))
 
     @cached_property
@@ -118,20 +118,20 @@ class LeastSquares:
 
     @property
     def null_inflation(self) -> Array:
-        """The same in the model without the effect."""
+        """`inflation` in the model without the effect."""
         return self._inflation(self.leverage - self._effect_leverage)
 
     @property
     def error_weights(self) -> Array:
-        """With these, squared residuals sum to what chance explains, whatever their variances.
+        """Weights under which squared residuals sum to the mean square that chance explains.
 
-        The explained mean square over that sum is Welch's t squared for two groups, Brown and
-        Forsythe's F for several, and the HC2 sandwich test for a slope.
+        That holds whatever the samples' variances. The explained mean square over that sum is
+        Welch's t squared for two groups, Brown and Forsythe's F for several, and HC2 for a slope.
         """
         return (self._effect_leverage / self.tested).astype(self.basis.dtype) * self.inflation**2
 
     def weighted_rss(self, coordinates: Array, weights: Array, sums: Array, total: Array) -> Array:
-        """From `basis.T @ (weights * values)` and the weighted sum of the squared values."""
+        """Sum of weight x residual², from `basis.T @ (weights * values)` and that of the values."""
         coefs, k = self._weights(coordinates), self.basis.shape[1]
         gram = (_outer_rows(self.basis).T @ weights).reshape(k, k, -1)
         pulls = np.einsum("jlp,...lp->...jp", gram, coefs) - 2 * sums

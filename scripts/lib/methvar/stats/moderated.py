@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from methvar.stats.arrays import Array, by_sample, quietly, varies, zero_filled
+from methvar.stats.arrays import Array, by_sample, mean_of_observed, quietly, varies, zero_filled
 from methvar.stats.labels import aligned
 from methvar.stats.linear import Fit, LeastSquares, effects_last
 from methvar.stats.moderation import Prior, fit_prior, posterior_variance
@@ -56,13 +56,8 @@ def moderate(
 
 
 def only(fit: Fit, testable: Array) -> Fit:
-    """Keep the other probes out of the prior and out of the results."""
+    """The fit with NaN for untestable probes, which keeps them out of the prior and the results."""
     return Fit(*(np.where(testable, part, np.nan) for part in fit))
-
-
-@quietly
-def observed_mean(filled: Array, observed: Array) -> Array:
-    return filled.sum(axis=0) / observed.sum(axis=0)
 
 
 def deviations(values: Array, centring: LeastSquares, kind: Deviation) -> Array:
@@ -75,7 +70,7 @@ def deviations(values: Array, centring: LeastSquares, kind: Deviation) -> Array:
 
 @quietly
 def absolute_deviations(moments: Moments, distances: Array) -> Moments:
-    """The groups' moments of those deviations, from the values' summed distances from the means."""
+    """The groups' moments of absolute `deviations`, from the summed distances from their means."""
     n, inflation = moments.n, moments.n / (moments.n - 1)
     ss = np.maximum(moments.ss - distances * distances / n, 0) * inflation
     return Moments(n, distances * (np.sqrt(inflation) / n), ss)
@@ -125,9 +120,8 @@ def limma(
     columns, tested = effects_last(aligned(design, "design", values), contrasts)
     if threshold > 0 and tested > 1:
         raise ValueError("TREAT tests one contrast")
-    filled, observed = zero_filled(data), ~np.isnan(data)
-    fit = only(LeastSquares(columns, observed, tested).fit(filled), varies(data))
-    level = observed_mean(filled, observed) if trend else None
+    fit = only(LeastSquares(columns, ~np.isnan(data), tested).fit(zero_filled(data)), varies(data))
+    level = mean_of_observed(data, 0) if trend else None
     return moderate(fit, tested, level, robust, threshold)
 
 

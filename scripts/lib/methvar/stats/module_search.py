@@ -36,7 +36,7 @@ def edge_weights(starts: Array, neighbours: Array, values: Array) -> tuple[Array
 
 @njit(inline="always")
 def _gain(inward: float, own: float, is_member: bool, module: float, scale: float) -> float:
-    """Of moving a gene in or out. `own` and `module` are strengths; `scale` is gamma / total."""
+    """The gain of moving a gene. `own` and `module` are strengths; `scale` is gamma / total."""
     others = module - own * is_member
     joining = 2 * inward - own * (1 - GAMMA + scale * (2 * others + own))
     return -joining if is_member else joining

@@ -69,7 +69,7 @@ def ievora(betas: ArrayLike, case: ArrayLike, q: float = 0.001, t_p: float = 0.0
 
 @quietly
 def outliers(values: Array, codes: Array, moments: Moments) -> Outliers:
-    """The range is the quieter group's prediction interval for one new sample, at OUTLIER_P."""
+    """Counts samples outside the quieter group's prediction interval at OUTLIER_P."""
     quiet = (moments.variance[1] < moments.variance[0]).astype(np.intp)
     probes = np.arange(len(quiet))
     n, mean, variance = (x[quiet, probes] for x in (moments.n, moments.mean, moments.variance))

@@ -65,7 +65,7 @@ class PermutationsWithGaps:
         return common.dealt, common.bounds, *moves
 
     def moments(self, values: Array, n: Array, highest: int) -> Moments:
-        """Of each group in each permutation. `n` is groups x probes."""
+        """The moments of each group in each permutation. `n` is groups x probes."""
         sums = compiled_loops().group_moments(values, np.ascontiguousarray(n), highest, self._deal)
         return Moments(n, *sums.swapaxes(1, 2))
 

@@ -9,14 +9,14 @@ REFERENCE_GENOMES = 5_500
 
 
 def draw_genomes(shape: int | tuple[int, ...], rng: np.random.Generator) -> Array:
-    """At most 550; 23% of samples have under 10, and 9% under 1."""
+    """Each sample's DNA in genomes: at most 550, under 10 in 23%, and under 1 in 9%."""
     return 10 ** (2.74 - rng.lognormal(0, 0.75, shape))
 
 
 def draw_proportions(
     mean: float, variance: float, shape: int | tuple[int, ...], rng: np.random.Generator
 ) -> Array:
-    """From the beta distribution with these moments."""
+    """Methylated proportions from the beta distribution with this mean and variance."""
     size = mean * (1 - mean) / variance - 1
     return rng.beta(mean * size, (1 - mean) * size, shape)
 

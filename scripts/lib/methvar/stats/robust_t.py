@@ -32,7 +32,7 @@ class Robust(NamedTuple):
 
     @property
     def interval(self) -> Array:
-        """95%: the slopes that `p` would not reject."""
+        """The 95% interval: the slopes that `p` would not reject."""
         bend, tail = self.skew / 3, 0.025 / self.allowance
         reach = special.stdtrit(self.df, [1 - tail, tail]) - bend / 2
         root = np.cbrt(1 + 3 * bend * reach)
@@ -41,7 +41,7 @@ class Robust(NamedTuple):
 
 @quietly
 def robust_slope(values: Array, weights: Array, matrix: Array, clusters: Array | None) -> Robust:
-    """Of the last column. For two plain groups, `se` is Welch's; for pairs, the paired t's."""
+    """The last column's slope. For two plain groups `se` is Welch's; for pairs, the paired t's."""
     root = np.sqrt(weights)
     basis, triangle = np.linalg.qr(matrix * root[:, None])
     y, influence = values * root, basis[:, -1] / triangle[-1, -1]

@@ -51,7 +51,7 @@ class Curve(NamedTuple):
 
 
 def curve(scores: Array, case: Array, counts: Array | None = None) -> Curve:
-    """`counts`, resamples x samples, says how often each sample was drawn."""
+    """The ROC curve, or one for each row of `counts`: how often a resample drew each sample."""
     order = np.argsort(-scores, kind="stable")
     last_of_tie = np.append(np.diff(scores[order]) != 0, True)
     drawn = np.ones(len(order)) if counts is None else counts[..., order]
@@ -113,7 +113,7 @@ def beyond_separation(
 
 @quietly
 def f1_score(said: Array, case: Array, counts: Array | int = 1) -> Array:
-    """NaN without cases."""
+    """The F1 score of the calls in `said`; NaN without cases."""
     cases = (counts * case).sum(axis=-1)
     f1 = 2 * (counts * (said & case)).sum(axis=-1) / (cases + (counts * said).sum(axis=-1))
     return np.where(cases > 0, f1, np.nan)

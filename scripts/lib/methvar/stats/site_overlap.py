@@ -40,7 +40,7 @@ def clustering(values: Array) -> Array:
 
 
 def design_effect(sets: Array, hits: Array) -> Array:
-    """From sets x bands and one list's bands. Near or below 1, it counts as independence."""
+    """Each set's design effect, from its `clustering` and the hits'. Near or below 1, it is 1."""
     effect = sets @ hits
     return np.where(effect > _NEGLIGIBLE, effect, 1)
 

@@ -25,7 +25,7 @@ def _stretched(nodes: int) -> tuple[Array, Array]:
 
 
 def _peak(k: Array, marked: Array, a: Array, b: Array, odds: Array) -> Array:
-    """A small tail owes most to races in which the other balls are late."""
+    """The logit of the integrand's peak, by bisection. In a small tail it lies far to the right."""
     at, step = np.log(a / b), 6.0
     for _ in range(12):
         others = special.expit(at + step)

@@ -44,7 +44,7 @@ class TestResult:
         return ~np.isnan(self.strength)
 
     def prior_at(self, rows: Array) -> Prior:
-        """Permutations keep the observed prior."""
+        """The observed prior of these rows in float32, since permutations do not refit it."""
         assert self.prior is not None
         return Prior(*(part[rows].astype(np.float32) for part in self.prior))
 
@@ -82,13 +82,13 @@ class Method(ABC):
 
     @abstractmethod
     def conclude(self, *measured: Array) -> TestResult:
-        """From all blocks' figures, which are NaN for untestable probes."""
+        """The test's result from all blocks' figures, which are NaN for untestable probes."""
 
     @abstractmethod
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence: ...
 
     def changes(self, block: Block | PermutedBlock) -> dict[str, Array]:
-        """The signed effects that it answers to, by the ending of their direction's name."""
+        """The signed effects that it detects, each under the word that follows hyper or hypo."""
         if self.tests_variance:
             return {"variable": block.scale(self.scale).spread_moments.log2_var_ratio}
         shift = block.beta.for_mean_tests if self.flips_signs else block.beta.mean_moments
@@ -101,7 +101,7 @@ class Method(ABC):
 
     @property
     def allowance(self) -> float:
-        """The factor on its permutation FDR and global p. Flips take residuals for symmetric."""
+        """The factor on its permutation FDR and global p, as sign flips assume symmetric errors."""
         factor = self.design.skew_allowance if self.flips_signs else 1
         return factor**2 if min(self.design.sizes.values()) < TINY_GROUP else factor
 

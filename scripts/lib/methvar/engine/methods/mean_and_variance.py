@@ -1,4 +1,4 @@
-"""The two methods that answer to the mean and the variance alike."""
+"""The two methods that detect a change in the mean or in the variance."""
 
 from collections.abc import Sequence
 

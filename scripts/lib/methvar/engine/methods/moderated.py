@@ -145,7 +145,7 @@ class DiffVar(ModeratedMethod):
         return Deviations(self.options["deviation"], self.options["centring"] == "all")
 
     def measure(self, block: Block) -> Sequence[Array]:
-        """With an exposure, also around the straight line, as published."""
+        """An exposure gets a second fit, of the deviations from a straight line, as published."""
         line = [self._deviations._replace(curved=False)] * (self.design.kind == "an exposure")
         parts = [block.m.deviation_fit(how) for how in (self._deviations, *line)]
         return [block.m.log2_var_ratio, *(x for level, fit in parts for x in (level, *fit))]
