@@ -312,7 +312,7 @@ def test_symbols_and_entrez_ids_that_only_resemble_dates(probes):
         ("probe,pos\ncg01,5\n", "no chromosomes"),
         ("CpG_chrm,CpG_beg\nchr1,5\n", "ordering file"),
         (gzip.compress(MANIFEST.encode())[:-30], "cannot be read"),
-        (SOFT, "stops before `!platform_table_end`"),
+        (SOFT, "cut short: it has no !platform_table_end"),
         (ROWS[:-12], "line 5: 7 cells"),
         (ROWS.replace("RBL2;", "RBL2,"), "line 2: 15 cells"),
         (ROWS.replace("5000", "5.35E+07"), r"line 2: '5.35E\+07' is not a position"),

@@ -72,7 +72,7 @@ def zipped(path, members):
     ],
 )
 def test_a_matrix_is_the_same_in_every_format(name, monkeypatch):
-    monkeypatch.setattr(frames, "VALUES_PER_BATCH", 10)
+    monkeypatch.setattr(frames, "FOR_TRANSFER", 20)
     assert_same(read_matrix(SAVED / name), BETAS)
     assert_same(read_matrix(SAVED / name, ["S2", "S1"]), BETAS[["S2", "S1"]])
 

@@ -58,7 +58,7 @@ def test_firehose_gives_its_beta_value_columns(saved):
     ],
 )
 def test_samples_in_rows(saved, monkeypatch, form):
-    monkeypatch.setattr(frames, "VALUES_PER_BATCH", 1)
+    monkeypatch.setattr(frames, "FOR_TRANSFER", 2)
     betas = pd.concat([BETAS, BETAS.rename(lambda name: f"{name}0")])
     table = betas.T.assign(age=50)[["age", *betas.index]].assign(note="a, b")
     path = saved("# simulated, from cg1 on\n" + table.to_csv(**form) + "\n")

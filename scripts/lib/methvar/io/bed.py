@@ -12,9 +12,9 @@ from methvar.errors import InputError, listing
 from methvar.io import reader, text
 from methvar.io.annotation import cells, genome, lists, spellings
 from methvar.io.annotation.align import listed
-from methvar.io.annotation.table import MAX_ROWS
-from methvar.io.numbers import as_number
+from methvar.io.numbers import as_number, whole_numbers
 from methvar.io.probe_places import ProbePlaces
+from methvar.io.text import present, refuse
 from methvar.stats.arrays import Array
 
 _REMARK = (
@@ -22,10 +22,6 @@ _REMARK = (
     rf"{text.SUMMARY_ROW}\b)"
 )
 _CHROMOSOME = r"(?i)chr(?!om)\w+|\d+|[XYM]|MT"
-
-
-def _head(path: Path) -> list[str]:
-    return next(reader.text_blocks(path), "").split("\n", text.HEAD_LINES)[: text.HEAD_LINES]
 
 
 def _is_numbered(rows: list[text.Row]) -> bool:
@@ -43,8 +39,7 @@ def _is_numbered(rows: list[text.Row]) -> bool:
 def _first_interval(head: list[str], path: Path) -> tuple[int, str, bool] | None:
     """The first interval's line, below any titles or header; the separator; `_is_numbered`."""
     lines = {at: line for at, line in enumerate(head, 1) if not re.match(_REMARK, line)}
-    separator = text.find_separator(list(lines.values()))
-    rows = {at: text.split_rows([line], separator, path)[0] for at, line in lines.items()}
+    separator, rows = reader.head_rows(lines, path)
     if any(spellings.CPG_ID.match(cell) for row in rows.values() for cell in row[:3]):
         return None
     rows = {at: row for at, row in rows.items() if not text.is_placeholder_header(row)}
@@ -73,12 +68,12 @@ def _intervals(lines: pd.Series, separator: str, path: Path, named: bool) -> pd.
     }
     bed = pd.DataFrame({"chrom": cells.chromosomes(row["chrom"])})
     for name in ("start", "end"):
-        bed[name] = cells.whole_numbers(row[name], path, f"an interval's {name}")
+        bed[name] = whole_numbers(row[name], path, f"an interval's {name}")
     complaint = "is not an interval. A BED row begins with a chromosome, a start and an end."
-    cells.refuse(lines, bed.isna().any(axis=1), path, complaint)
-    cells.refuse(lines, bed["end"] < bed["start"], path, "ends before it starts. Correct the row.")
+    refuse(lines, bed.isna().any(axis=1), path, complaint)
+    refuse(lines, bed["end"] < bed["start"], path, "ends before it starts. Correct the row.")
     if named:
-        bed["name"] = cells.present(row["name"])
+        bed["name"] = present(row["name"])
     return bed.astype({"start": "int64", "end": "int64"})
 
 
@@ -87,7 +82,7 @@ def read_bed(path: Path, build: str | None, named: bool = False) -> pd.DataFrame
 
     With `named`, also the fourth column as `name`, missing where a row has none.
     """
-    head = _head(path)
+    head = reader.first_lines(path)
     found = _first_interval(head, path)
     if found is None:
         raise InputError(
@@ -100,16 +95,17 @@ def read_bed(path: Path, build: str | None, named: bool = False) -> pd.DataFrame
             database = re.search(r"\bdb=\S+", words)
             stated = genome.build_in(database.group() if database else words)
             genome.require_build(stated, build, path, "the probes are in")
-    parts, line = [], 1
-    for block in reader.text_blocks(path):
+    parts = []
+    for line, block in reader.numbered_blocks(path, first):
+        if line > reader.MAX_ROWS:
+            raise InputError(
+                f"{path} has over {reader.MAX_ROWS:,} rows. Merge or filter its intervals."
+            )
         lines = pd.Series(block.split("\n"), dtype="str")
         lines.index += line
-        line = lines.index[-1]
-        if line > MAX_ROWS:
-            raise InputError(f"{path} has over {MAX_ROWS:,} rows. Merge or filter its intervals.")
         if numbered:
             lines = lines.str.replace(rf'^ *"?\d+"? *[{separator}]', "", regex=True)
-        parts.append(_intervals(lines.loc[first:], separator, path, named))
+        parts.append(_intervals(lines, separator, path, named))
     bed = pd.concat(parts, ignore_index=True)
     if build:
         genome.require_within(bed["chrom"], bed["end"], build, path)
@@ -117,7 +113,7 @@ def read_bed(path: Path, build: str | None, named: bool = False) -> pd.DataFrame
 
 
 def holds_intervals(path: Path) -> bool:
-    return _first_interval(_head(path), path) is not None
+    return _first_interval(reader.first_lines(path), path) is not None
 
 
 def intervals_for(path: Path, probes: pd.DataFrame, build: str | None) -> pd.DataFrame:

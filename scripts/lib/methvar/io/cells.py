@@ -13,8 +13,7 @@ from methvar.errors import InputError, choices, listing
 from methvar.io import reader, text
 from methvar.io.formats import opening, workbook
 from methvar.io.formats.frames import Frame
-from methvar.io.grouped_digits import without_thousands_marks
-from methvar.io.numbers import as_number
+from methvar.io.numbers import as_number, without_thousands_marks
 from methvar.io.quotes import with_stray_quotes_as_text
 
 MAX_SAMPLES = 100_000
@@ -140,11 +139,7 @@ def _data_rows(rows: list[text.Row], start: int) -> dict[int, text.Row]:
     end = next((line for line in reversed(body) if not text.is_note(body[line])), start)
     # With no gap above it, a line of words could be a sample typed with the wrong separator.
     gap = next((line for line in body if line > end and line - 1 not in body), len(rows) + 1)
-    return {
-        line: row
-        for line, row in body.items()
-        if line < gap and not re.fullmatch(text.SUMMARY_ROW, row[0])
-    }
+    return {line: row for line, row in body.items() if line < gap and not text.is_summary(row)}
 
 
 def _starts_with_row_names(table: pd.DataFrame, header: text.Row) -> bool:
@@ -173,10 +168,11 @@ def _refuse_rival_numbers(table: pd.DataFrame, header: text.Row, path: Path) -> 
         )
 
 
-def _ids_before_measurements(table: pd.DataFrame) -> pd.DataFrame:
-    """Readers take the first column for the ids, which one with fractions or gaps is not."""
-    headed = list(filter(heads_ids, table.columns))
-    if len(headed) == 1 and table.iloc[:, 0].str.fullmatch(r"-?\d+[.,]\d*[1-9]0*|").any():
+def _ids_first(table: pd.DataFrame, are_unique: bool) -> pd.DataFrame:
+    """Readers take the first column for the ids, but one with fractions, gaps or repeats is not."""
+    first, headed = table.iloc[:, 0], list(filter(heads_ids, table.columns))
+    repeats = are_unique and not first.is_unique
+    if len(headed) == 1 and (repeats or first.str.fullmatch(r"-?\d+[.,]\d*[1-9]0*|").any()):
         return table[[*headed, *table.columns.drop(headed)]]
     return table
 
@@ -189,10 +185,8 @@ def _body(rows: list[text.Row], path: Path, guesses_ids: bool) -> pd.DataFrame:
             f"{path} holds no table. A sample sheet has a header row, then a row per sample with "
             "its id first and at least one more column."
         )
-    header = rows[start]
     body = _data_rows(rows, start + 1)
-    if reader.lacks_corner(header, list(body.values())):
-        header = ["", *header]
+    header = reader.with_corner(rows[start], list(body.values()))
     if not 0 < len(body) <= MAX_SAMPLES:
         raise InputError(f"{path} has {len(body):,} samples; it needs 1 to {MAX_SAMPLES:,}.")
     for line, row in body.items():
@@ -215,7 +209,7 @@ def _body(rows: list[text.Row], path: Path, guesses_ids: bool) -> pd.DataFrame:
     if table.columns.has_duplicates:
         repeated = listing(table.columns[table.columns.duplicated()])
         raise InputError(f"{path}, line {start + 1}: repeated headings {repeated}. Rename them.")
-    table = _ids_before_measurements(table)
+    table = _ids_first(table, guesses_ids)
     return without_thousands_marks(table, [n for n in table.columns[1:] if not heads_ids(n)])
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from methvar.errors import InputError, listing
-from methvar.io.numbers import as_number
+from methvar.io.numbers import AMBIGUOUS, as_number
 from methvar.io.text import folded
 
 # `either` is whole numbers that may be labels; `id` is text that few samples share.
@@ -141,7 +141,7 @@ def as_numbers(cells: pd.Series, place: str, remedy: str = "") -> pd.Series:
         examples = ", ".join(f"'{known[sample]}' (sample '{sample}')" for sample in units.index[:4])
         raise InputError(f"{place} mixes units: {examples}. Give every value in one unit.{remedy}")
     with_comma = known[known.str.contains(",")]
-    if len(with_comma) and with_comma.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}(\D.*)?").all():
+    if len(with_comma) and with_comma.str.fullmatch(rf"{AMBIGUOUS}([^\d,].*)?").all():
         raise InputError(
             f"{place}: the comma in '{with_comma.iloc[0]}' (sample '{with_comma.index[0]}') could "
             "mark decimals or thousands. Write a decimal point and no thousands mark."

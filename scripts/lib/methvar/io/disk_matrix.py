@@ -13,7 +13,7 @@ from numpy.lib import format as npy
 
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
-from methvar.stats.blocks import spans
+from methvar.stats.blocks import FOR_TRANSFER, blocks
 
 _DTYPE = np.dtype("<f4")
 
@@ -56,9 +56,9 @@ class DiskMatrix:
     def _offset(self, row: int, column: int = 0) -> int:
         return self._start + (row * self.width + column) * _DTYPE.itemsize
 
-    def blocks(self, values: int = 2**20) -> list[slice]:
+    def blocks(self, values: int = FOR_TRANSFER) -> list[slice]:
         """Spans of rows that hold about so many values."""
-        return spans(self.height, max(1, values // self.width))
+        return blocks(self.height, self.width, values)
 
     def read(self, span: slice) -> Array:
         count = (span.stop - span.start) * self.width

@@ -1,6 +1,5 @@
 """A cache of downloads. A file under its final name is whole and has passed its checks."""
 
-import fcntl
 import gzip
 import hashlib
 import io
@@ -8,7 +7,7 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 from urllib.parse import unquote
@@ -16,6 +15,8 @@ from urllib.parse import unquote
 from xopen import xopen
 
 from methvar.errors import InputError
+from methvar.io.files import locked
+from methvar.io.formats.opening import GZIP, is_gzip
 from methvar.io.web import Client, damaged, interrupted
 from methvar.progress import logger, reporting
 
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 Check = Callable[[Path], None]
 
 _CHUNK = 2**20
-_GZIP_MARK = b"\x1f\x8b"
 _WEB_PAGE = re.compile(rb"(?is)[\s\xef\xbb\xbf]*(<\?xml.*?>\s*|<!--.*?-->\s*)?<(!doctype )?html")
 
 
@@ -104,9 +104,9 @@ class Downloads:
         with self._client.open(url) as response:
             response.raw.auto_close = False  # or the buffer cannot be emptied after the last read
             raw = io.BufferedReader(response.raw)
-            first = raw.peek(len(_GZIP_MARK))
+            first = raw.peek(len(GZIP))
             _refuse_web_page(first)
-            stream = gzip.GzipFile(fileobj=raw) if first.startswith(_GZIP_MARK) else raw
+            stream = gzip.GzipFile(fileobj=raw) if first.startswith(GZIP) else raw
             try:
                 # Latin-1 gives every byte back as it came; the file's reader finds the encoding.
                 return take(io.TextIOWrapper(stream, "latin-1", newline="")).encode("latin-1")
@@ -127,11 +127,7 @@ class Downloads:
                 out.flush()
         if total is not None and _size(partial) != total:
             raise interrupted(f"{_size(partial):,} of {total:,} bytes arrived")
-        try:
-            _check_download(partial)
-        except Exception:
-            partial.unlink()
-            raise
+        _run_check(_check_download, partial, url)
 
     def _open_at_end_of(self, url: str, partial: Path) -> "Response":
         """An answer that continues `partial`, which is emptied unless the file is unchanged."""
@@ -160,8 +156,7 @@ def made_once(path: Path, make: Callable[[Path], object]) -> Path:
         return path
     partial = path.parent / ".partial" / path.name
     try:
-        partial.parent.mkdir(parents=True, exist_ok=True)
-        with _locked(partial.with_name(f".{path.name}.lock")):
+        with locked(partial.with_name(f".{path.name}.lock"), wait=True) or nullcontext():
             if not path.exists():
                 make(partial)
                 partial.replace(path)
@@ -173,18 +168,9 @@ def made_once(path: Path, make: Callable[[Path], object]) -> Path:
     return path
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """The system releases the lock of a job that is killed."""
-    with path.open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-
-
 def is_broken_gzip(path: Path) -> bool:
-    with path.open("rb") as stream:
-        if stream.read(len(_GZIP_MARK)) != _GZIP_MARK:
-            return path.suffix.lower() in (".gz", ".tgz")
+    if not is_gzip(path):
+        return path.suffix.lower() in (".gz", ".tgz")
     try:
         with xopen(path, "rb", threads=0, format="gz") as stream:
             while stream.read(_CHUNK):
@@ -219,11 +205,12 @@ def naming(copy: Path, url: str) -> Iterator[None]:
 
 
 def _run_check(check: Check | None, partial: Path, url: str) -> None:
+    """Deletes a copy that fails, so that it is not resumed."""
     try:
         with naming(partial, url):
             if check:
                 check(partial)
-    except InputError:
+    except Exception:
         partial.unlink()
         raise
 

@@ -8,7 +8,7 @@ import numpy as np
 from xopen import xopen
 
 from methvar.errors import InputError
-from methvar.io.formats.opening import require_file
+from methvar.io.formats.opening import is_gzip, require_file
 from methvar.stats.arrays import Array
 
 MAX_BYTES = 2**26  # an EPICv2 file has 14 MB
@@ -40,16 +40,10 @@ def _damaged(path: Path, how: str) -> InputError:
     return InputError(f"{path} is cut short or damaged: {how}. Copy or download it again.")
 
 
-def _is_gzipped(path: Path) -> bool:
-    """By content, since browsers unpack a download and keep its name."""
-    with path.open("rb") as stream:
-        return stream.read(2) == b"\x1f\x8b"
-
-
 def _first_bytes(path: Path, size: int) -> bytes:
     require_file(path)
     try:
-        gzipped = _is_gzipped(path)
+        gzipped = is_gzip(path)
         with xopen(path, "rb", threads=0, format="gz") if gzipped else path.open("rb") as stream:
             return stream.read(size)
     except PermissionError as error:
@@ -95,7 +89,7 @@ def count_addresses(path: Path) -> int:
     """From the header alone. A plain file's size also shows whether it was cut short."""
     content = _first_bytes(path, _HEADER_BYTES)
     offsets = _field_offsets(content, path)
-    if not _is_gzipped(path):
+    if not is_gzip(path):
         _require_length(path.stat().st_size, max(offsets.values()) + 1, path)
     if offsets[_COUNT] + 4 > len(content):
         return len(read_idat(path).addresses)

@@ -12,11 +12,12 @@ import pandas as pd
 from methvar.errors import InputError, Problems, listing
 from methvar.io import reader, text
 from methvar.io.idat import count_addresses, platform_of
+from methvar.io.numbers import without_point
 from methvar.io.sheet import Level, Sheet, read_sheet
 
 Pair = tuple[Path, Path]  # green, red
 
-_CHANNEL = re.compile(r"[_.-](grn|green|red)\.idat(\.gz)?$", re.IGNORECASE)
+IDAT_ENDING = re.compile(r"[_.-](grn|green|red)\.idat(\.gz)?$", re.IGNORECASE)
 _PLACE = re.compile(r"(?<!\d)(\d{8,})[_.-](R\d\dC\d\d|[A-L])(?![^\W_])", re.IGNORECASE)
 _ACCESSION = re.compile(r"GSM\d+(?![^\W_])", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+?\d+", re.IGNORECASE)
@@ -54,7 +55,7 @@ def _arrays_under(folder: Path) -> dict[Path, dict[str, Path]]:
     """Each array, as its path without the ending, with its files by colour."""
     arrays: dict[Path, dict[str, Path]] = defaultdict(dict)
     for path in _files_under(folder):
-        if (ending := _CHANNEL.search(path.name)) and ending.start():
+        if (ending := IDAT_ENDING.search(path.name)) and ending.start():
             colour = "red" if ending[1].lower() == "red" else "green"
             # A plain file sorts before the gzip that it was unpacked from.
             arrays[path.with_name(path.name[: ending.start()])].setdefault(colour, path)
@@ -82,12 +83,8 @@ def _by_name(arrays: Iterable[Path]) -> dict[str, set[Path]]:
 
 def _first_column(sheet: Sheet, spellings: Iterable[str]) -> pd.Series:
     """Empty text where the sheet has no such column or no value."""
-    headings = [sheet.table.index.name, *sheet.table.columns]
-    plain = {re.sub(r"[\W_]", "", str(heading)).lower(): heading for heading in headings}
-    for spelling in spellings:
-        if spelling in plain:
-            return sheet.column(plain[spelling]).fillna("")
-    return pd.Series("", index=sheet.table.index)
+    heading = sheet.headed(*spellings)
+    return sheet.column(heading).fillna("") if heading else pd.Series("", sheet.table.index)
 
 
 def _shared_tail(array: Path, given: PurePosixPath) -> int:
@@ -97,7 +94,7 @@ def _shared_tail(array: Path, given: PurePosixPath) -> int:
 
 def _called(name: str, named: Mapping[str, set[Path]]) -> set[Path]:
     """A name may be a path from another computer: its folders only decide between namesakes."""
-    given = PurePosixPath(_CHANNEL.sub("", name.replace("\\", "/")))
+    given = PurePosixPath(IDAT_ENDING.sub("", name.replace("\\", "/")))
     found = named.get(given.name.casefold(), set())
     if len(given.parts) < 2:
         return found
@@ -175,7 +172,7 @@ def find_idats(folder: Path, sheet: Sheet) -> dict[str, Pair]:
     arrays = _arrays_under(folder)
     named = _by_name(arrays)
     basenames = _first_column(sheet, _NAME_COLUMNS)
-    chips = _first_column(sheet, _CHIP_COLUMNS).str.removesuffix(".0")
+    chips = _first_column(sheet, _CHIP_COLUMNS).map(without_point)
     positions = _first_column(sheet, _POSITION_COLUMNS)
     idats, unmatched, problems = {}, {}, Problems()
     for sample, basename, chip, position in zip(

@@ -9,7 +9,7 @@ from itertools import product
 import pandas as pd
 
 from methvar.io.cells import Level, matching
-from methvar.io.numbers import as_number
+from methvar.io.numbers import as_number, without_point
 from methvar.io.text import folded
 
 _NO_VALUE = (
@@ -50,7 +50,7 @@ def is_placeholder(cell: str) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _as_id(label: str) -> str:
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(label))
+    return without_point(folded(label))
 
 
 @lru_cache(maxsize=_REMEMBERED)

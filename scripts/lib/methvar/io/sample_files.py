@@ -8,12 +8,12 @@ from pathlib import Path
 import pandas as pd
 
 from methvar.errors import InputError, listing
-from methvar.io.annotation.spellings import key
 from methvar.io.matrix.headings import match_samples
 from methvar.io.numbers import without_point
 from methvar.io.sheet import Sheet
+from methvar.io.text import key
 
-FILE_HEADINGS = ("file", "filename", "coveragefile")
+_FILE_HEADINGS = ("file", "filename", "coveragefile")
 _ENDING = re.compile(r"(?i)(\.methylation_array\.sesame\.level3betas)?\.(txt|tsv|csv)(\.gz)?$")
 _NOT_VALUES = re.compile(r"(?i)manifest\.|annotations\.|gdc_(sample_sheet|manifest)")
 _HIDDEN_OR_ABOUT = re.compile(r"(?i)[.~]|read_?me|samples\.|sample_?sheet")
@@ -35,7 +35,7 @@ def value_files(folder: Path) -> list[Path]:
     return [f for f in tables if not (_HIDDEN_OR_ABOUT.match(f.name) or is_gdc_record(f))]
 
 
-def named_files(
+def _named_files(
     folder: Path, cells: pd.Series, sheet: str, elsewhere: Mapping[str, Path] | None = None
 ) -> dict[str, Path]:
     """The files that a sheet's column names. `elsewhere` has those that lie in subfolders."""
@@ -58,18 +58,15 @@ def named_files(
 
 def find_value_files(folder: Path, sheet: Sheet) -> dict[str, Path]:
     """By the sheet's `File Name` or `File ID`, or else by the sample's id."""
-    files, table = value_files(folder), sheet.table
-    columns = {key(str(name)): cells for name, cells in table.items()}
-    columns[key(str(table.index.name))] = table.index.to_series()
-    by_name = defaultdict(list)
+    files, by_name = value_files(folder), defaultdict(list)
     for file in files:
         for name in {file.name, file.parent.name}:
             by_name[name].append(file)
-    for heading in filter(columns.__contains__, (*FILE_HEADINGS, "fileid")):
-        cells = columns[heading]
+    if heading := sheet.headed(*_FILE_HEADINGS, "fileid"):
+        cells = sheet.cells(heading)
         nested = {str(s): by_name[name][0] for s, name in cells.items() if len(by_name[name]) == 1}
-        return named_files(folder, cells, sheet.path, nested)
-    samples = list(table.index)
+        return _named_files(folder, cells, sheet.path, nested)
+    samples = list(sheet.table.index)
     places = match_samples(dict(enumerate(map(sample_name, files))), samples, {}, folder)
     found = {sample: by_name[sample][0] for sample in samples if len(by_name[sample]) == 1}
     found |= {sample: files[at] for sample, at in places.items()}
@@ -84,7 +81,7 @@ def find_value_files(folder: Path, sheet: Sheet) -> dict[str, Path]:
 
 def coverage_names(folder: Path) -> list[str]:
     """Beside Bismark's files, a .bed is something else, such as the targeted regions."""
-    names = sorted(file.name for file in folder.iterdir() if not file.name.startswith("."))
+    names = sorted(file.name for file in folder.glob("[!.]*"))
     return list(filter(_BISMARK.search, names)) or list(filter(_MODKIT.search, names))
 
 
@@ -92,8 +89,8 @@ def find_coverage_files(folder: Path, listed: Sheet, samples: list[str]) -> dict
     """`listed` includes the excluded samples, so that their files go to nobody else."""
     for heading, cells in listed.table.loc[samples].items():
         are_files = (all(map(own.search, cells.fillna(""))) for own in (_BISMARK, _MODKIT))
-        if key(str(heading)) in FILE_HEADINGS or any(are_files):
-            return named_files(folder, cells, listed.path)
+        if key(str(heading)) in _FILE_HEADINGS or any(are_files):
+            return _named_files(folder, cells, listed.path)
     return _by_name(folder, list(listed.table.index), samples)
 
 
@@ -106,7 +103,7 @@ def _by_name(folder: Path, listed: list[str], samples: list[str]) -> dict[str, P
             found[owners[-1]].append(name)
     remedy = "or name each sample's file in a sheet column `file`."
     if absent := [sample for sample in samples if not found[sample]]:
-        names = sorted(file.name for file in folder.iterdir() if not file.name.startswith("."))
+        names = sorted(file.name for file in folder.glob("[!.]*"))
         graphs = any("bedgraph" in name.lower() for name in names)
         raise InputError(
             f"{folder} has no coverage file for {listing(absent)}; it holds {listing(names)}. "

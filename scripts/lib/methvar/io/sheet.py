@@ -10,7 +10,7 @@ import yaml
 from methvar.errors import InputError, choices, listing
 from methvar.io import columns, labels, text
 from methvar.io.cells import Level as Level
-from methvar.io.cells import find, heads_ids, read_cells
+from methvar.io.cells import find, read_cells
 
 _SPREADSHEET_ERROR = r"#(?:DIV/0!|VALUE!|REF!|NUM!|NAME\?)"
 
@@ -41,6 +41,11 @@ class Sheet:
         except InputError:
             return False
         return True
+
+    def headed(self, *keys: str) -> str | None:
+        """The heading that `text.key` reduces to the first of `keys` that any has."""
+        headings = {text.key(str(name)): name for name in (self.table.index.name, *self.table)}
+        return next((headings[key] for key in keys if key in headings), None)
 
     def place(self, name: Level) -> str:
         return f"column '{self.heading(name)}' of {self.path}"
@@ -230,17 +235,11 @@ def without_missing_marks(cells: pd.Series) -> pd.Series:
     return cells.mask(is_mark & ~is_level & (cells.str.casefold() != "null"))
 
 
-def _usual_ids(table: pd.DataFrame) -> pd.Series:
-    """The first column, unless it repeats itself and just one other is headed as ids."""
-    first, headed = table.iloc[:, 0], list(filter(heads_ids, table.columns))
-    return table[headed[0]] if len(headed) == 1 and not first.is_unique else first
-
-
 def read_sheet(path: Path, id_column: Level | None = None) -> Sheet:
     """TSV, CSV or xlsx, plain or Illumina's. Ids are in `id_column`, or else the first column."""
     table = read_cells(path, guesses_ids=id_column is None)
     if id_column is None:
-        ids = _usual_ids(table)
+        ids = table.iloc[:, 0]
     else:
         ids = table[find(id_column, table.columns, f"{path} has no column")]
     if (ids == "").any():

@@ -1,4 +1,4 @@
-"""Delimited text as people save it: finding the separator and the header."""
+"""The cells and rows of delimited text: separators, missing marks, spellings and remarks."""
 
 import csv
 import re
@@ -7,14 +7,16 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from methvar.errors import InputError
+import pandas as pd
 
-MISSING_CELLS = ("", "NA", "N/A", "#N/A", "NaN", "<NA>", "null", ".", "-")
+from methvar.errors import InputError, listing
+
+_MISSING_MARKS = ("", "NA", "N/A", "#N/A", "NaN", "<NA>", "null", ".", "-")
+MISSING = {spell(mark) for mark in _MISSING_MARKS for spell in (str, str.lower, str.upper)}
 COMMENT_MARKS = ("#", "!", "```", "\x1a")  # also a pasted code fence, and DOS's end of file
 SUMMARY_ROW = r"(?i:(grand )?(totals?|sums?|means?|averages?|medians?)):?"
 SENTENCE = r"[*(]? ?([A-Za-z]+[:.,]? ){2}[A-Za-z]+\b"
 HEAD_LINES = 300
-_MISSING = {cell.lower() for cell in MISSING_CELLS}
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _AS_TYPED = str.maketrans("\u2018’“”–—\u2010−", "''\"\"----")  # what autocorrect replaces
 
@@ -22,11 +24,23 @@ Row = list[str]
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in _MISSING
+    return cell.lower() in MISSING
+
+
+def present(cells: pd.Series) -> pd.Series:
+    """With NaN in place of the missing marks."""
+    return cells.mask(cells.isin(MISSING))
+
+
+def refuse(cells: pd.Series, wrong: pd.Series, path: Path, complaint: str) -> None:
+    """Names the first wrong cell, if there is one. `cells` are indexed by line number."""
+    if wrong.any():
+        line, cell = next(iter(cells[wrong.to_numpy(dtype=bool)].items()))
+        raise InputError(f"{path}, line {line}: {listing([cell])} {complaint}")
 
 
 def tidy(cell: str) -> str:
-    """Without the differences that a reader cannot see."""
+    """Without invisible characters and extra white space, and in one Unicode form."""
     if cell.isascii():
         return " ".join(cell.split())
     return unicodedata.normalize("NFC", " ".join(cell.translate(_INVISIBLE).split()))
@@ -37,6 +51,11 @@ def folded(cell: str) -> str:
     plain = unicodedata.normalize("NFKC", tidy(cell)).translate(_AS_TYPED)
     plain = plain.casefold().removesuffix(".")
     return re.sub(r"(?<=[^\W_])[ _-](?=[^\W_])", " ", plain)
+
+
+def key(name: str) -> str:
+    """The same for `Probe_ID`, `probeID` and `Probe ID`."""
+    return re.sub(r"[\W_]", "", name.lower())
 
 
 def split_rows(lines: Iterable[str], separator: str, path: Path) -> list[Row]:
@@ -62,6 +81,10 @@ def find_separator(lines: list[str]) -> str:
 
 def is_blank_or_comment(row: Row) -> bool:
     return not any(row) or (row[0].startswith(COMMENT_MARKS) and not any(row[1:]))
+
+
+def is_summary(row: Row) -> bool:
+    return bool(row) and re.fullmatch(SUMMARY_ROW, row[0]) is not None
 
 
 def is_note(row: Row, separator: str = "\t") -> bool:

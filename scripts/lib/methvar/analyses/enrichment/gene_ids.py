@@ -6,6 +6,7 @@ from typing import TypeVar
 import pandas as pd
 
 from methvar.errors import InputError, listing
+from methvar.io.numbers import POINT_ZERO
 
 Ids = TypeVar("Ids", pd.Series, pd.Index)
 
@@ -23,7 +24,7 @@ _KINDS = {
 def gene_keys(ids: Ids) -> Ids:
     """Without letter case, an Ensembl id's version, or the `.0` that a spreadsheet gives 7157."""
     upper = ids.astype("str").str.strip().str.upper()
-    return upper.str.replace(r"^(ENS[A-Z]+\d{11})\.\d+$|^(\d+)\.0$", r"\1\2", regex=True)
+    return upper.str.replace(rf"^(ENS[A-Z]+\d{{11}})\.\d+$|{POINT_ZERO}", r"\1\2", regex=True)
 
 
 def _kind(keys: pd.Index) -> str:

@@ -8,12 +8,12 @@ import pandas as pd
 from methvar.analyses.enrichment.gene_ids import gene_keys
 from methvar.errors import InputError, listing
 from methvar.io.annotation.genes import as_lists, items
-from methvar.io.annotation.table import Table, open_table
+from methvar.io.annotation.table import AnnotationTable, open_table
 
 _FIELDS = ("gene", "previous_symbols", "aliases")
 
 
-def symbol_columns(table: Table) -> dict[str, int]:
+def symbol_columns(table: AnnotationTable) -> dict[str, int]:
     if len(found := table.find(*_FIELDS)) < len(_FIELDS):
         raise InputError(
             f"{table.path} is not HGNC's table: it begins {listing(table.header)}. It needs the "
@@ -30,7 +30,7 @@ def current_symbols(resources: Sequence[dict[str, str]]) -> pd.DataFrame:
     if not resources:
         return pd.DataFrame()
     table = open_table(Path(resources[0]["file"]))
-    rows = table.read(symbol_columns(table))[0]
+    rows = table.read(symbol_columns(table))
     current = gene_keys(rows["gene"])
 
     def named(names: pd.Series, is_alias: bool) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 from methvar.errors import InputError, listing
 from methvar.io import text
 from methvar.io.annotation.genes import dated
-from methvar.io.annotation.table import any_blocks
+from methvar.io.reader import numbered_blocks
 
 MAX_MEMBERS = 10_000_000
 _HEADINGS = {"description", "desc", "genes", "url", "id"}
@@ -32,7 +32,7 @@ def read_gmt(path: Path) -> pd.DataFrame:
     separator, total, repeats, row_names = "", 0, 0, False
     if ".gmx" in map(str.lower, path.suffixes):
         raise InputError(f"{path} is a GMX file, with a set in each column. Transpose it. {_LINE}")
-    for first, block in any_blocks(path):
+    for first, block in numbered_blocks(path, largest=True):
         lines = dict(enumerate(block.split("\n"), first))
         lines = {at: x for at, x in lines.items() if x.strip('\t,;|" ') and x[0] != "#"}
         separator = separator or _separator(list(lines.values())[: text.HEAD_LINES])

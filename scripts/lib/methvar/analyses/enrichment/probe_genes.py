@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-from methvar.io.annotation import genes, spellings
+from methvar.io.annotation import genes
+from methvar.io.text import key
 
 REGIONS = ("TSS1500", "TSS200", "5'UTR", "1stExon", "Body", "ExonBnd", "3'UTR")
 # In EpiMod's order of preference.
 PROMOTER = ("TSS200", "1stExon", "TSS1500", "promoter")
-_USUAL = {spellings.key(name): name for name in (*REGIONS, *PROMOTER)}
+_USUAL = {key(name): name for name in (*REGIONS, *PROMOTER)}
 _USUAL |= {"firstexon": "1stExon", "exon1": "1stExon", "genebody": "Body"}
 
 
@@ -18,6 +19,6 @@ def probe_genes(annotation: pd.DataFrame) -> pd.DataFrame:
     pairs["region"] = pd.Series(index=pairs.index, dtype="str")
     if len(labelled := lists["region"].dropna()):
         labels = genes.items(labelled)
-        spelled = {x: _USUAL.get(spellings.key(x), x) for x in labels.unique() if x}
+        spelled = {x: _USUAL.get(key(x), x) for x in labels.unique() if x}
         pairs.loc[pairs.index.isin(labelled.index), "region"] = labels.map(spelled).to_numpy()
     return pairs[pairs["gene"] != ""]

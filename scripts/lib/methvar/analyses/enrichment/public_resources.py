@@ -8,8 +8,9 @@ import pandas as pd
 from methvar.analyses.enrichment.gene_symbols import symbol_columns
 from methvar.analyses.enrichment.gmt import read_gene_sets
 from methvar.errors import InputError
-from methvar.io.annotation.table import any_blocks, open_table
+from methvar.io.annotation.table import open_table
 from methvar.io.download import Downloads
+from methvar.io.reader import text_blocks
 
 STRING_VERSION, STRING_LEAST_SCORE = "v12.0", 800
 _ROWS_PER_CHUNK = 500_000
@@ -22,7 +23,7 @@ def reactome(downloads: Downloads, url: str) -> str:
         read_gene_sets(path)
 
     archive = downloads.fetch(f"{url.rstrip('/')}/ReactomePathways.gmt.zip", check)
-    return "".join(block for _, block in any_blocks(archive))
+    return "".join(text_blocks(archive, largest=True))
 
 
 def hgnc_table(downloads: Downloads, url: str) -> str:
@@ -36,7 +37,7 @@ def hgnc_table(downloads: Downloads, url: str) -> str:
             f"{error} To do without this download, give the enrichment `symbols: none`, which "
             "matches genes by name, or the path of a copy of HGNC's table."
         ) from error
-    return "".join(block for _, block in any_blocks(table))
+    return "".join(text_blocks(table))
 
 
 def string_network(downloads: Downloads, url: str) -> pd.DataFrame:

@@ -10,11 +10,11 @@ import pandas as pd
 from methvar.analyses.enrichment.gmt import read_gmt
 from methvar.errors import InputError
 from methvar.io import bed
-from methvar.io.annotation import cells, lists, spellings
+from methvar.io.annotation import lists, spellings
 from methvar.io.annotation.align import cpg_ids, places
-from methvar.io.annotation.table import Table, open_table
+from methvar.io.annotation.table import AnnotationTable, open_table
 from methvar.io.labels import one_spelling
-from methvar.io.text import tidy
+from methvar.io.text import key, present, tidy
 from methvar.stats.arrays import Array
 
 MAX_SETS = 2000
@@ -70,8 +70,8 @@ def _from_intervals(path: Path, whole: str, probes: pd.DataFrame, build: str | N
     return _by_name(_set_names(table["name"], whole), sizes, inside, "interval")
 
 
-def _set_column(table: Table, probe: int) -> dict[str, int]:
-    headings = [spellings.key(name) for name in table.header]
+def _set_column(table: AnnotationTable, probe: int) -> dict[str, int]:
+    headings = [key(name) for name in table.header]
     others = [at for at in range(len(headings)) if at != probe and headings[at] != "chrom"]
     others = [at for at in others if table.cells(at)]
     headed = [at for name in _SET_HEADINGS for at in others if headings[at] == name]
@@ -86,7 +86,7 @@ def _from_ids(path: Path, whole: str, probes: pd.DataFrame) -> Sites:
     else:
         file = open_table(path)
         columns = lists.list_columns(file, None)
-        table = file.read(columns | _set_column(file, columns["probe"]))[0].apply(cells.present)
+        table = file.read(columns | _set_column(file, columns["probe"])).apply(present)
         table = table.dropna(subset="probe").reset_index(drop=True)
         table["set"] = _set_names(table["set"], whole) if "set" in table else whole
     ids, own = pd.Index(table["probe"]), pd.Index(probes["probe"])

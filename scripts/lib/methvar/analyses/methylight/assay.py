@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from methvar.analyses.methylight.qpcr import find
 from methvar.engine.design import Settings
 from methvar.errors import InputError
+from methvar.io.cells import find
 from methvar.io.sheet import Level, Sheet
 
 MAX_MARKERS = 500

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.methylight.assay import CURVE_COLUMNS
-from methvar.analyses.methylight.qpcr import find
 from methvar.engine.design import Settings
 from methvar.errors import InputError
+from methvar.io.cells import find
 
 _USUAL_EFFICIENCY = (0.8, 1.2)
 _USUAL_R_SQUARED = 0.98

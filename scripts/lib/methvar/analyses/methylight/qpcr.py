@@ -9,14 +9,12 @@ import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io import text
-from methvar.io.cells import Level, matching, read_cells
-from methvar.io.cells import find as find
+from methvar.io.cells import Level, find, matching, read_cells
 from methvar.io.labels import one_spelling
-from methvar.io.numbers import as_number
+from methvar.io.numbers import AMBIGUOUS, as_number, shows_decimals
 from methvar.io.sheet import Sheet, without_missing_marks
 
 _NO_SIGNAL = re.compile(r"undet(ermined|ected)?|not detected|no (ct|cq|amp|amplification)")
-_GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def has_no_signal(cells: pd.Series) -> pd.Series:
@@ -65,7 +63,7 @@ class Rows:
         )
         self.refuse(cells, values < 0, "is negative. Correct it, or write NA.")
         with_comma = cells.str.contains(",")
-        if cells[with_comma].str.fullmatch(_GROUPED).all() and not self._has_decimal_commas():
+        if cells[with_comma].str.fullmatch(AMBIGUOUS).all() and not shows_decimals(self.table, ","):
             self.refuse(
                 cells,
                 with_comma,
@@ -73,12 +71,6 @@ class Rows:
                 "thousands mark.",
             )
         return values.mask(silent, no_signal)
-
-    def _has_decimal_commas(self) -> bool:
-        return any(
-            cells.str.fullmatch(r"0,\d+|\d+,(\d{1,2}|\d{4,})").any()
-            for _, cells in self.table.items()
-        )
 
     def sheet(self, ids: pd.Series, needed: Iterable[Level]) -> Sheet:
         """A row for each of `ids`, with the columns that agree over a sample's rows."""

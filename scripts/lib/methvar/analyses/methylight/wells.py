@@ -12,9 +12,10 @@ from methvar.analyses.methylight.assay import (
     model_columns,
 )
 from methvar.analyses.methylight.curves import doubtful, quantities, standard_curves
-from methvar.analyses.methylight.qpcr import Rows, find, has_no_signal
+from methvar.analyses.methylight.qpcr import Rows, has_no_signal
 from methvar.engine.design import Settings
 from methvar.errors import InputError, listing
+from methvar.io.cells import find
 from methvar.io.text import folded
 
 _ID_HEADINGS = ("sample", "sample name", "sample id")

@@ -12,8 +12,8 @@ from methvar.analyses.enrichment.gene_ids import gene_keys
 from methvar.errors import InputError, listing
 from methvar.io import reader, text
 from methvar.io.annotation.genes import dated
-from methvar.io.annotation.spellings import key
 from methvar.io.numbers import as_number
+from methvar.io.text import key
 
 MAX_LINES = 2_000_000
 _MAX_CHARACTERS = 200_000_000

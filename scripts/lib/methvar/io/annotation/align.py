@@ -64,10 +64,15 @@ def matched(known: pd.DataFrame, probes: pd.Index) -> pd.DataFrame:
     return table
 
 
+def is_described(probes: pd.DataFrame) -> pd.Series:
+    """Whether more than a probe's flags is known."""
+    return probes.drop(columns=list(FLAGS), errors="ignore").notna().any(axis=1)
+
+
 def aligned(annotation: Annotation, probes: pd.Index) -> pd.DataFrame:
-    """One row per probe, in order. `annotated` is whether more than its flags is known."""
+    """One row per probe, in order."""
     table = matched(annotation.probes, probes)
-    table["annotated"] = table.drop(columns=list(FLAGS), errors="ignore").notna().any(axis=1)
+    table["annotated"] = is_described(table)
     return table
 
 

@@ -6,8 +6,9 @@ import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io import text
-from methvar.io.annotation import cells
-from methvar.io.annotation.table import Table, open_table
+from methvar.io.annotation.table import AnnotationTable, open_table
+from methvar.io.numbers import whole_numbers
+from methvar.io.text import refuse
 
 _COLUMNS = {
     "address": "address",
@@ -17,7 +18,7 @@ _COLUMNS = {
 }
 
 
-def control_columns(table: Table) -> dict[str, int]:
+def control_columns(table: AnnotationTable) -> dict[str, int]:
     """Without a header, the columns are in the order of Illumina's section."""
     if table.is_manifest:
         return {"probe": 0}
@@ -33,23 +34,26 @@ def control_columns(table: Table) -> dict[str, int]:
 
 
 def _typed(table: pd.DataFrame, path: Path) -> pd.DataFrame:
-    addresses = cells.whole_numbers(table["address"], path, "an address")
-    cells.refuse(table["address"], addresses.isna(), path, "is not an address. Remove the row.")
+    addresses = whole_numbers(table["address"], path, "an address")
+    refuse(table["address"], addresses.isna(), path, "is not an address. Remove the row.")
     table = table.reindex(columns=list(_COLUMNS), fill_value="")
     return table.assign(address=addresses.astype("int64")).reset_index(drop=True)
 
 
-def from_section(rows: list[text.Row], path: Path) -> pd.DataFrame | None:
+def from_section(lines: list[str], table: AnnotationTable) -> pd.DataFrame | None:
+    rows = text.split_rows(lines, table.separator, table.path)
+    rows = [row for row in rows if not text.is_blank_or_comment(row)]
     width = len(_COLUMNS)
     padded = [(row + [""] * width)[:width] for row in rows]
     places = [f"{at + 1} of [Controls]" for at in range(len(rows))]
-    return _typed(pd.DataFrame(padded, places, list(_COLUMNS), "str"), path) if rows else None
+    return _typed(pd.DataFrame(padded, places, list(_COLUMNS), "str"), table.path) if rows else None
 
 
 def read_controls(path: Path) -> pd.DataFrame:
     table = open_table(path)
-    body, section = table.read(control_columns(table))
-    controls = from_section(section, path) if table.is_manifest else _typed(body, path)
+    section: list[str] = []
+    body = table.read(control_columns(table), trailer=section)
+    controls = from_section(section, table) if table.is_manifest else _typed(body, path)
     if controls is None:
         raise InputError(f"{path} has no [Controls] section. Check that it was copied whole.")
     return controls

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
-from methvar.io.annotation import cells
+from methvar.io.numbers import POINT_ZERO, whole_numbers
+from methvar.io.text import present, refuse
 from methvar.progress import logger
 
 _MONTH = r"(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sep|oct|okt|nov|dec|dez|déc)[a-z]*\.?"
@@ -25,12 +26,12 @@ _MOST_DATED = 0.01  # a spreadsheet spoils about 30 of 20,000 symbols
 
 def whole_ids(column: pd.Series) -> pd.Series:
     """Entrez ids that were saved as decimal numbers: 7157.0 becomes 7157."""
-    return column.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+    return column.str.replace(POINT_ZERO, r"\1", regex=True)
 
 
 def as_lists(column: pd.Series) -> pd.Series:
     """Separated by `;` alone."""
-    tidy = whole_ids(cells.present(column))
+    tidy = whole_ids(present(column))
     if tidy.str.contains("[ ,|]").any():  # looking is far quicker than replacing
         tidy = tidy.str.replace(r" *[;,|] *", ";", regex=True)
     tidy = tidy.str.rstrip(";")
@@ -82,12 +83,12 @@ def dated(genes: pd.Series, path: Path | str, can_mend: bool = True) -> pd.Serie
 
 def per_transcript(block: pd.DataFrame, fields: list[str], path: Path) -> pd.DataFrame:
     """A gencode table's lists, one row per probe and transcript, indexed by line."""
-    lists = block[[*fields, "distances"]].apply(cells.present).dropna()
+    lists = block[[*fields, "distances"]].apply(present).dropna()
     counts = lengths(lists["distances"])
     for field in fields:
         complaint = "does not have one item for each distance in distToTSS. Restore the file."
-        cells.refuse(lists[field], lengths(lists[field]) != counts, path, complaint)
-    distances = cells.whole_numbers(items(lists["distances"]), path, "a distance", signed=True)
+        refuse(lists[field], lengths(lists[field]) != counts, path, complaint)
+    distances = whole_numbers(items(lists["distances"]), path, "a distance", signed=True)
     columns = {field: items(lists[field]).array for field in fields}
     return pd.DataFrame({**columns, "distance": distances.array}, distances.index).dropna()
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.errors import InputError
-from methvar.io.annotation.table import Table
+from methvar.io.annotation.table import AnnotationTable
 from methvar.stats.arrays import Array
 
 CHROMOSOMES = [f"chr{name}" for name in [*range(1, 23), "X", "Y"]]
@@ -66,7 +66,7 @@ def column_build(cells: Iterable[str], path: Path) -> str | None:
     return found[0] if found else None
 
 
-def stated_build(table: Table) -> str | None:
+def stated_build(table: AnnotationTable) -> str | None:
     """By the file's build column and its name, which must agree."""
     column = table.find("build").get("build")
     inside = None if column is None else column_build(table.cells(column), table.path)

@@ -7,7 +7,8 @@ import pandas as pd
 from methvar.errors import InputError, listing
 from methvar.io.annotation import cells
 from methvar.io.annotation.align import listed, places
-from methvar.io.annotation.table import Table, open_table
+from methvar.io.annotation.table import AnnotationTable, open_table
+from methvar.io.text import present
 from methvar.stats.arrays import Array
 
 # The masks that make up M_general, by what they guard against.
@@ -21,7 +22,7 @@ _FEWEST_TO_JUDGE = 1000
 _MOST_WITHDRAWN = 0.01  # Illumina withdrew 0.2% of EPIC's probes
 
 
-def _evidence(table: Table, flag: str | None) -> dict[str, int]:
+def _evidence(table: AnnotationTable, flag: str | None) -> dict[str, int]:
     """The columns that say which rows count, where not all do."""
     if flag is None:
         return {}
@@ -32,7 +33,7 @@ def _evidence(table: Table, flag: str | None) -> dict[str, int]:
     return table.find(flag) or names or snps or table.find("masked")
 
 
-def list_columns(table: Table, flag: str | None) -> dict[str, int]:
+def list_columns(table: AnnotationTable, flag: str | None) -> dict[str, int]:
     probe = table.probe_column()
     if probe is None:
         raise InputError(
@@ -54,7 +55,7 @@ def read_list(path: Path, flag: str | None = None) -> pd.Index:
             block = block[evidence.apply(cells.flags).any(axis=1)]
         return block[["probe"]]
 
-    ids = cells.present(table.read(list_columns(table, flag), chosen)[0]["probe"])
+    ids = present(table.read(list_columns(table, flag), chosen)["probe"])
     return pd.Index(ids.dropna().unique(), name="probe")
 
 

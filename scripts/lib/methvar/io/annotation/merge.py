@@ -5,7 +5,7 @@ from itertools import combinations
 import pandas as pd
 
 from methvar.io.annotation import genome
-from methvar.io.annotation.align import cpg_ids, listed, matched, places
+from methvar.io.annotation.align import cpg_ids, is_described, listed, matched, places
 from methvar.io.annotation.model import FLAGS
 
 # Columns that only make sense together come from one file, the first that fills the leader.
@@ -62,13 +62,9 @@ def merged(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def with_flag(probes: pd.DataFrame, flag: str, ids: pd.Index) -> pd.DataFrame:
     """Listed probes that no table describes get a row too, so that they can still be filtered."""
-    new = ids[places(cpg_ids(ids), cpg_ids(probes.index[_is_described(probes)])) < 0]
+    new = ids[places(cpg_ids(ids), cpg_ids(probes.index[is_described(probes)])) < 0]
     new = new[places(new, probes.index) < 0]
     flags = {name: False for name in FLAGS if name in probes}
     rows = probes.iloc[:0].drop(columns=list(flags)).reindex(new).assign(**flags)
     probes = pd.concat([probes, rows]).rename_axis("probe")
     return probes.assign(**{flag: listed(probes.index, ids) | probes.get(flag, False)})
-
-
-def _is_described(probes: pd.DataFrame) -> pd.Series:
-    return probes.drop(columns=list(FLAGS), errors="ignore").notna().any(axis=1)

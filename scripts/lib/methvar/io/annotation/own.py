@@ -8,7 +8,7 @@ from methvar.io.annotation import genome
 from methvar.io.annotation.controls import control_columns
 from methvar.io.annotation.lists import list_columns
 from methvar.io.annotation.probes import ProbeFile, open_probes, ordering_for
-from methvar.io.annotation.table import Table, open_table
+from methvar.io.annotation.table import AnnotationTable, open_table
 from methvar.io.annotation.tss import tss_columns
 
 LIST_KEYS = {"snp": "snps", "cross_reactive": "cross_reactive", "masked": "masks"}
@@ -18,7 +18,7 @@ LIST_KEYS = {"snp": "snps", "cross_reactive": "cross_reactive", "masked": "masks
 class OwnFiles:
     probes: list[ProbeFile]
     controls: Path | None
-    tss: Table | None
+    tss: AnnotationTable | None
     lists: list[tuple[str, Path]]  # flag and file
     build: str | None  # as declared, or as the files state it
 

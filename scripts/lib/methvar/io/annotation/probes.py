@@ -9,7 +9,9 @@ from methvar.errors import InputError, listing
 from methvar.io.annotation import cells, genes, genome, spellings
 from methvar.io.annotation.controls import from_section
 from methvar.io.annotation.model import FLAGS
-from methvar.io.annotation.table import Table, open_table
+from methvar.io.annotation.table import AnnotationTable, open_table
+from methvar.io.numbers import whole_numbers
+from methvar.io.text import key, present, refuse
 
 _POSITIONS = ("pos", "pos_from_zero", "start")
 _NUMBERS = {"address_a": "an address", "address_b": "an address", "n_cpg": "a count of CpGs"}
@@ -18,7 +20,7 @@ _MOST_CPGS = 50
 
 @dataclass(frozen=True)
 class ProbeFile:
-    table: Table
+    table: AnnotationTable
     columns: dict[str, int]
     build: str | None  # of the positions, where the file states it
 
@@ -36,16 +38,16 @@ class ProbeFile:
         return {need for need, is_met in met.items() if is_met} | (has & set(FLAGS))
 
 
-def _coded_column(table: Table, field: str) -> dict[str, int]:
+def _coded_column(table: AnnotationTable, field: str) -> dict[str, int]:
     """A heading such as `type` counts only if it has the right kind of value under it."""
     for at in table.named(field):
         values = table.cells(at)
-        if not values or any(spellings.key(cell) in spellings.VALUES[field] for cell in values):
+        if not values or any(key(cell) in spellings.VALUES[field] for cell in values):
             return {field: at}
     return {}
 
 
-def _position_columns(table: Table) -> dict[str, int]:
+def _position_columns(table: AnnotationTable) -> dict[str, int]:
     chrom, found = table.find("chrom"), table.find(*_POSITIONS)
     if found and not chrom:
         raise InputError(
@@ -55,7 +57,7 @@ def _position_columns(table: Table) -> dict[str, int]:
     return chrom | dict(list(found.items())[:1]) | (table.find("build") if found else {})
 
 
-def _columns(table: Table) -> dict[str, int]:
+def _columns(table: AnnotationTable) -> dict[str, int]:
     columns = table.find(*_NUMBERS, *FLAGS)
     if len(ordering := table.find("ordering_u", "ordering_m")) == 2:
         columns |= {"address_a": ordering["ordering_u"], "address_b": ordering["ordering_m"]}
@@ -94,7 +96,7 @@ def open_probes(path: Path, build: str | None = None) -> ProbeFile:
 def _positions(block: pd.DataFrame, path: Path) -> dict[str, pd.Series]:
     chrom = cells.chromosomes(block["chrom"])
     for field in block.columns.intersection(_POSITIONS):
-        pos = cells.whole_numbers(block[field].where(chrom.notna()), path, "a position")
+        pos = whole_numbers(block[field].where(chrom.notna()), path, "a position")
         pos += int(field == "pos_from_zero")
         return {"chrom": chrom, "pos": pos.mask(pos == 0)}
     return {"chrom": chrom}
@@ -112,14 +114,14 @@ def _genes(block: pd.DataFrame, path: Path) -> dict[str, pd.Series]:
 
 def _body_cpgs(block: pd.DataFrame, design: pd.Series) -> pd.Series:
     """The methylated bead of type I ends on the CpG it measures; type II has R at each other."""
-    type_1 = (cells.present(block["sequence_b"]).str.count("CG") - 1).clip(lower=0)
-    type_2 = cells.present(block["sequence_a"]).str.count("R")
+    type_1 = (present(block["sequence_b"]).str.count("CG") - 1).clip(lower=0)
+    type_2 = present(block["sequence_a"]).str.count("R")
     return type_1.where(design.eq(1).fillna(False), type_2).where(design.notna())
 
 
 def _beads(block: pd.DataFrame, path: Path) -> dict[str, pd.Series]:
     beads = {
-        name: cells.whole_numbers(block[name], path, what)
+        name: whole_numbers(block[name], path, what)
         for name, what in _NUMBERS.items()
         if name in block
     }
@@ -138,7 +140,7 @@ def _beads(block: pd.DataFrame, path: Path) -> dict[str, pd.Series]:
 
 def _island(block: pd.DataFrame, file: ProbeFile) -> pd.Series:
     island = cells.coded(block["island"], "island", file.table.path)
-    if spellings.key(file.table.header[file.columns["island"]]) not in spellings.BLANK_IS_OPEN_SEA:
+    if key(file.table.header[file.columns["island"]]) not in spellings.BLANK_IS_OPEN_SEA:
         return island
     return island.mask(island.isna() & ~block["probe"].str.match(spellings.SNP_ID), "open_sea")
 
@@ -146,8 +148,8 @@ def _island(block: pd.DataFrame, file: ProbeFile) -> pd.Series:
 def _typed(block: pd.DataFrame, file: ProbeFile) -> pd.DataFrame:
     path, typed = file.table.path, {}
     if "probe" in block:
-        typed["probe"] = cells.present(block["probe"])
-        cells.refuse(block["probe"], typed["probe"].isna(), path, "is no probe id. Remove the row.")
+        typed["probe"] = present(block["probe"])
+        refuse(block["probe"], typed["probe"].isna(), path, "is no probe id. Remove the row.")
     if "build" in block:
         genome.column_build([*block["build"].unique(), file.build or ""], path)
     if "chrom" in block:
@@ -165,12 +167,12 @@ def _one_row_each(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
     if len(rows["probe"].unique()) < len(rows):
         rows = rows.drop_duplicates()
         complaint = "is repeated with other values. Keep one row a probe, joining genes with `;`."
-        cells.refuse(rows["probe"], rows["probe"].duplicated(), path, complaint)
+        refuse(rows["probe"], rows["probe"].duplicated(), path, complaint)
     return rows.set_index("probe")
 
 
 def _ordering_ids(ordering: ProbeFile, rows: int, path: Path) -> pd.Series:
-    ids = ordering.table.read({"probe": ordering.columns["probe"]})[0]["probe"]
+    ids = ordering.table.read({"probe": ordering.columns["probe"]})["probe"]
     if len(ids) != rows:
         raise InputError(
             f"{path} has {rows:,} rows and no probe ids, and {ordering.table.path} has "
@@ -197,7 +199,8 @@ def read_probes(
 ) -> tuple[pd.DataFrame, pd.DataFrame | None]:
     """The probes in the model's columns, and the controls if the file has them."""
     path = file.table.path
-    rows, section = file.table.read(file.columns, lambda block: _typed(block, file))
+    section: list[str] = []
+    rows = file.table.read(file.columns, lambda block: _typed(block, file), section)
     if ordering:
         rows["probe"] = _ordering_ids(ordering, len(rows), path).array
-    return _one_row_each(rows, path), from_section(section, path)
+    return _one_row_each(rows, path), from_section(section, file.table)

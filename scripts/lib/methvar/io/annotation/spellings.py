@@ -5,7 +5,7 @@ import re
 CPG_ID = re.compile(r"cg\d+(_\w+)?$|ch\.\w+\.\d+[FR](_\w+)?$")
 SNP_ID = r"rs\d+(_|$)"
 
-# Headings as `key` reduces them. Where a table has several, the first listed wins.
+# Headings as `text.key` reduces them. Where a table has several, the first listed wins.
 _HEADINGS = {
     "probe": "ilmnid probeid probe probes probename targetid cpg cpgid cpgs cpgsite id idref name "
     "compositeelementref",
@@ -75,8 +75,3 @@ VALUES: dict[str, dict[str, str | int | None]] = {
 }
 # Under these headings an empty cell means open sea, not unknown.
 BLANK_IS_OPEN_SEA = ("relationtoucsccpgisland", "cgiposition")
-
-
-def key(name: str) -> str:
-    """The same for `Probe_ID`, `probeID` and `Probe ID`."""
-    return re.sub(r"[\W_]", "", name.lower())

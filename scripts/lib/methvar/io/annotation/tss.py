@@ -7,7 +7,9 @@ import pandas as pd
 
 from methvar.errors import InputError, listing
 from methvar.io.annotation import cells, genes
-from methvar.io.annotation.table import Table
+from methvar.io.annotation.table import AnnotationTable
+from methvar.io.numbers import whole_numbers
+from methvar.io.text import present
 
 _LISTS = ["transcript_genes", "transcript_types", "transcripts"]
 _GENCODE = ("chrom", "pos_from_zero", *_LISTS, "distances")
@@ -15,7 +17,7 @@ _SLACK = 2  # bases; a distance may count from either end of the CpG
 _FURTHEST_UPSTREAM = 5000  # the lab lists probes up to 1,500 bases before a start
 
 
-def tss_columns(table: Table) -> dict[str, int]:
+def tss_columns(table: AnnotationTable) -> dict[str, int]:
     if len(gencode := table.find(*_GENCODE)) == len(_GENCODE):
         return gencode
     for fields in [("tss",), ("pos",), ("start", "end"), ("pos_from_zero", "end")]:
@@ -31,16 +33,16 @@ def tss_columns(table: Table) -> dict[str, int]:
 def _listed_sites(block: pd.DataFrame, path: Path) -> pd.DataFrame:
     sites = pd.DataFrame(
         {
-            "gene": genes.whole_ids(cells.present(block["gene"])),
+            "gene": genes.whole_ids(present(block["gene"])),
             "chrom": cells.chromosomes(block["chrom"]),
         }
     ).dropna()
     block = block.loc[sites.index]
     strand = cells.strands(block["strand"], path)
     first, *end = block.columns.drop(["gene", "chrom", "strand"])
-    pos = cells.whole_numbers(block[first], path, "a position") + int(first == "pos_from_zero")
+    pos = whole_numbers(block[first], path, "a position") + int(first == "pos_from_zero")
     if end:
-        pos = pos.where(strand == "+", cells.whole_numbers(block["end"], path, "a position"))
+        pos = pos.where(strand == "+", whole_numbers(block["end"], path, "a position"))
     return sites.assign(pos=pos, strand=strand).dropna()
 
 
@@ -48,7 +50,7 @@ def _transcript_spans(block: pd.DataFrame, path: Path) -> pd.DataFrame:
     """Where each probe would put its transcripts' starts, on the plus and on the minus strand."""
     rows = genes.per_transcript(block, _LISTS, path)
     chrom = cells.chromosomes(block["chrom"])
-    pos = cells.whole_numbers(block["pos_from_zero"].where(chrom.notna()), path, "a position") + 1
+    pos = whole_numbers(block["pos_from_zero"].where(chrom.notna()), path, "a position") + 1
     pos, distance = pos.loc[rows.index].array, rows["distance"].array
     spans = {"gene": rows["transcript_genes"].array, "chrom": chrom.loc[rows.index].array}
     spans |= {"transcript": rows["transcripts"].array, "nearest": distance}
@@ -84,14 +86,14 @@ def _gene_starts(spans: pd.DataFrame, path: Path) -> pd.DataFrame:
     )
 
 
-def read_tss(table: Table) -> pd.DataFrame:
+def read_tss(table: AnnotationTable) -> pd.DataFrame:
     """A symbol may have several rows, on different chromosomes too: each is a site of its own."""
     path, columns = table.path, tss_columns(table)
     if "distances" in columns:
-        spans = table.read(columns, lambda block: _transcript_spans(block, path))[0]
+        spans = table.read(columns, lambda block: _transcript_spans(block, path))
         sites = _gene_starts(_by_transcript(spans), path)
     else:
-        sites = table.read(columns, lambda block: _listed_sites(block, path))[0]
+        sites = table.read(columns, lambda block: _listed_sites(block, path))
     if sites.empty:
         raise InputError(f"{path} gives no gene a start site. Check that it is the right file.")
     return sites.drop_duplicates(ignore_index=True)

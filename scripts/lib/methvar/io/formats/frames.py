@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-VALUES_PER_BATCH = 2**19
+from methvar.stats.blocks import FOR_TRANSFER, block_rows
+
 _BREAKS = r'["\t\r\n]'
 CPG = re.compile(r"cg\d+(_\w+)?")
 PROBE = re.compile(r"(cg|rs)\d+(_\w+)?|ch\.\w+\.\w+|(nv|ctl)[-_.].+|chr\w+[:_.-]\d+([-_.]\d+)?")
@@ -34,7 +35,7 @@ class Frame:
 
 
 def rows_per_batch(width: int) -> int:
-    return max(1, VALUES_PER_BATCH // max(width, 1))
+    return block_rows(width, FOR_TRANSFER // 2)  # a batch's cells may also be held as text
 
 
 def is_numeric(column: pa.Array) -> bool:

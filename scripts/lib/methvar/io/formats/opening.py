@@ -16,6 +16,7 @@ Format = Literal["text", "xlsx", "xls", "r", "parquet"]
 
 MAX_EXPANSION, _SLACK = 100, 2**27  # of a compressed file; headers that repeat get the slack
 _PIECE = 2**22
+GZIP = b"\x1f\x8b"
 _ZIP = b"PK\x03\x04"
 _READ: dict[Format, bytes] = {
     "xlsx": _ZIP,  # any other zip has been opened by then
@@ -80,12 +81,19 @@ _NOT_READ_BY_ENDING = {  # zips inside, or with no mark at their start
     ".docx": ("a Word document", "Paste its table into a spreadsheet, and save that as xlsx"),
 }
 _CLUTTER = re.compile(r"(?i)(^|/)(__MACOSX/|\.[^./]|~\$|thumbs\.db$|desktop\.ini$)")
+_TEXT = re.compile(r"(?i)\.(csv|tsv|txt|gmt)$")
 _ABOUT = re.compile(r"(?i)(read_?me|licen[cs]e|md5|manifest\.txt)|.*\.(md|pdf|docx?|html|md5)$")
 
 
 def require_file(path: Path) -> None:
     if not path.is_file():
         raise InputError(f"{path} is not a file. Paths are relative to the working directory.")
+
+
+def is_gzip(path: Path) -> bool:
+    """By content, since browsers unpack a download and keep its name."""
+    with path.open("rb") as stream:
+        return stream.read(len(GZIP)) == GZIP
 
 
 def require_modest(expanded: int, packed: int) -> None:
@@ -95,7 +103,7 @@ def require_modest(expanded: int, packed: int) -> None:
 
 @contextmanager
 def reading(path: Path, remedy: str) -> Iterator[None]:
-    """Each decompressor and parser has error types of its own."""
+    """Makes any failure an InputError, as each decompressor and parser has its own error types."""
     try:
         yield
     except (InputError, MemoryError):
@@ -107,16 +115,18 @@ def reading(path: Path, remedy: str) -> Iterator[None]:
         ) from error
 
 
-def _only_table(archive: zipfile.ZipFile, path: Path) -> str:
+def _table_in(archive: zipfile.ZipFile, path: Path, largest: bool) -> str:
     names = [n for n in archive.namelist() if not (n.endswith("/") or _CLUTTER.search(n))]
     tables = [name for name in names if not _ABOUT.match(PurePosixPath(name).name)] or names
+    if largest and (texts := list(filter(_TEXT.search, tables))):
+        return max(texts, key=lambda name: archive.getinfo(name).file_size)
     if len(tables) != 1:
         raise InputError(f"{path} is a zip of {listing(tables)}, not of one table. {_UNPACK}.")
     return tables[0]
 
 
 @contextmanager
-def unpacked(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+def unpacked(path: Path, largest: bool = False) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """The content, and the file itself, whose position tells how much of it has been used."""
     with ExitStack() as stack:
         inner: IO[bytes]
@@ -124,13 +134,13 @@ def unpacked(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         if file.peek(len(_ZIP)).startswith(_ZIP):
             archive = stack.enter_context(zipfile.ZipFile(file))
             if "[Content_Types].xml" not in archive.namelist():
-                inner = stack.enter_context(archive.open(_only_table(archive, path)))
+                inner = stack.enter_context(archive.open(_table_in(archive, path, largest)))
             file.seek(0)
         yield stack.enter_context(xopen(inner, "rb", threads=0)), file
 
 
 def whole(path: Path, most: int, complaint: str) -> BytesIO:
-    """For the formats that cannot be read in pieces."""
+    """All of the content, up to `most` bytes, for the formats that cannot be read in pieces."""
     content = BytesIO()
     with unpacked(path) as (stream, file):
         while piece := stream.read(_PIECE):
@@ -143,7 +153,7 @@ def whole(path: Path, most: int, complaint: str) -> BytesIO:
 
 
 def format_of(path: Path) -> Format:
-    """Names count for little: many a .xls is text, and many a download has no ending."""
+    """By the first bytes, since an .xls file is often text and a download may have no ending."""
     require_file(path)
     refused = _NOT_READ_BY_ENDING.get(path.suffix.lower())
     if not refused:

@@ -81,12 +81,6 @@ def read_header(path: Path) -> Header:
     return header
 
 
-def cut_short(path: Path, marker: str) -> InputError:
-    return InputError(
-        f"{path} is cut short: the series matrix has no {marker} line. Get a whole copy."
-    )
-
-
 def _records(lines: Iterator[str], path: Path) -> tuple[list[tuple[str, str]], int]:
     """Keys with their cells. A line break within a cell continues the record."""
     records: list[list[str]] = []
@@ -98,7 +92,7 @@ def _records(lines: Iterator[str], path: Path) -> tuple[list[tuple[str, str]], i
             records.append([line])
         elif records and line:
             records[-1].append(line)
-    raise cut_short(path, TABLE_BEGIN)
+    raise reader.cut_short(path, TABLE_BEGIN)
 
 
 def _cells(rest: str) -> text.Row:

@@ -12,15 +12,13 @@ from methvar.errors import InputError, listing
 from methvar.io.download import Downloads, is_broken_gzip, made_once
 from methvar.io.geo.samples import SLOT
 from methvar.io.geo.site import Matrix, Site, file_name
+from methvar.io.idat_files import IDAT_ENDING, Pair
 from methvar.io.web import NotServedError
 from methvar.progress import logger, reporting
 
 _CHANNELS = ("Grn", "Red")
-_IDAT = re.compile(r"(?i)[_.-](grn|green|red)\.idat(\.gz)?$")
 _LARGEST_IDAT = 200_000_000  # the largest chips write 15 MB
 _MOST_FAILURES_IN_A_ROW = 3
-
-Pair = tuple[Path, Path]
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,9 @@ class Idats:
 
 def locate_idats(site: Site, matrices: list[Matrix]) -> Idats:
     files = {s: urls for m in matrices for s, urls in site.sample_files(m.header).items()}
-    links = {s: idats for s, urls in files.items() if (idats := list(filter(_IDAT.search, urls)))}
+    links = {
+        s: idats for s, urls in files.items() if (idats := list(filter(IDAT_ENDING.search, urls)))
+    }
     archive = site.files(matrices).get(f"{site.accession}_RAW.tar")
     members = site.archive_members() if archive and len(links) < len(files) else None
     indexed = None if members is None else _by_sample(members, links)
@@ -109,7 +109,7 @@ def _by_sample(members: Iterable[str], links: Mapping[str, list[str]]) -> dict[s
     """GEO starts each name with the sample's accession; a link can also claim a name."""
     owners = {file_name(url): sample for sample, urls in links.items() for url in urls}
     found = defaultdict(list)
-    for member in filter(_IDAT.search, members):
+    for member in filter(IDAT_ENDING.search, members):
         name = member.rpartition("/")[2]
         prefix = re.match(r"(?i)GSM\d+", name)
         if sample := prefix[0].upper() if prefix else owners.get(name):

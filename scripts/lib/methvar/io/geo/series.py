@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ class Values:
     url: str | None = None
     start: Path | None = None  # the file's first lines
     is_series_matrix: bool = False
+    aliases: dict[str, list[str]] = field(default_factory=dict)  # other names in the file
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,10 @@ def plan_series(settings: Mapping[str, Any], geo_url: str, downloads: Downloads)
             continue
         url = _supplement(site, matrices, name) if name else _table(site, matrix, idats)
         start = site.supplement_start(url) if name else matrix.start
-        source = _source(start, url, aliases if name else {})
-        values.append(Values(matrix.header.ids, platform, source, url, start, not name))
+        others = aliases if name else {}
+        with naming(start, url):
+            source = source_of(start, others)
+        values.append(Values(matrix.header.ids, platform, source, url, start, not name, others))
     sheet = sample_sheet(site.accession, headers, idats.names)
     title = " ".join(headers[0].series.get("title", []))
     return Series(site.accession, sheet, aliases, values, idats, title)
@@ -96,7 +99,7 @@ def check_samples(series: Series, samples: list[str]) -> None:
         if values.start and values.url and len(chosen):
             sheet = Sheet(series.sheet.table.loc[chosen], series.accession)
             with naming(values.start, values.url):
-                read_layout(values.start, sheet, values.source, _aliases(series, values))
+                read_layout(values.start, sheet, values.source, values.aliases)
 
 
 def fetch_parts(series: Series, samples: list[str], downloads: Downloads) -> list[Part]:
@@ -113,8 +116,7 @@ def fetch_parts(series: Series, samples: list[str], downloads: Downloads) -> lis
             parts.append(Part("idat", chosen, values.platform, idats=idats))
         else:
             path = downloads.fetch(values.url, check_table_end if values.is_series_matrix else None)
-            aliases = _aliases(series, values)
-            parts.append(Part(values.source, chosen, values.platform, path, aliases))
+            parts.append(Part(values.source, chosen, values.platform, path, values.aliases))
     return parts
 
 
@@ -203,12 +205,3 @@ def _require_idats(site: Site, matrices: list[Matrix], idats: Idats) -> None:
             "samples. Drop the key to use the series matrix, or name a matrix among the "
             f"supplementary files, which are: {', '.join(site.files(matrices)) or 'none'}."
         )
-
-
-def _source(start: Path, url: str, aliases: dict[str, list[str]]) -> Source:
-    with naming(start, url):
-        return source_of(start, aliases)
-
-
-def _aliases(series: Series, values: Values) -> dict[str, list[str]]:
-    return {} if values.is_series_matrix else series.aliases

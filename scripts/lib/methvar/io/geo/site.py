@@ -13,15 +13,8 @@ from urllib.parse import quote, unquote
 from methvar.errors import InputError
 from methvar.io import reader
 from methvar.io.download import Downloads
-from methvar.io.geo.header import (
-    FIRST_ROWS,
-    PLATFORMS,
-    TABLE_BEGIN,
-    TABLE_END,
-    Header,
-    cut_short,
-    read_header,
-)
+from methvar.io.geo.header import FIRST_ROWS, PLATFORMS, TABLE_BEGIN, TABLE_END, Header, read_header
+from methvar.io.reader import cut_short
 from methvar.io.web import NotServedError
 from methvar.progress import logger
 

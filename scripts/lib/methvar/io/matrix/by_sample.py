@@ -8,16 +8,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from methvar.errors import InputError, listing
-from methvar.io import reader, text
+from methvar.errors import InputError
+from methvar.io import reader
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.formats.frames import Frame, as_text, is_numeric, rows_per_batch
 from methvar.io.matrix.layout import MatrixLayout, one_sample_layout
-from methvar.io.matrix.rows import Block, numbers, require_whole_cell, row_blocks, value
+from methvar.io.matrix.rows import Block, require_whole_cell, row_blocks
 from methvar.io.matrix.turned import Turned, split_line
+from methvar.io.numbers import decimals, without_bounds
 from methvar.progress import in_order
 from methvar.stats.arrays import Array
-from methvar.stats.blocks import spans
+from methvar.stats.blocks import FOR_TRANSFER, blocks, spans
 
 _COLUMNS_AT_ONCE = 5000
 
@@ -30,7 +31,7 @@ def _through_disk(
         matrix = DiskMatrix.blank(Path(folder) / "by_sample.npy", height, len(probes))
         for number, values in rows:
             matrix.put([number], values[None])
-        for span in spans(len(probes), 4 * rows_per_batch(height)):
+        for span in blocks(len(probes), height, 2 * FOR_TRANSFER):
             yield probes[span], np.ascontiguousarray(matrix.take(np.arange(height), span).T)
 
 
@@ -69,30 +70,23 @@ def turned_blocks(layout: MatrixLayout, turned: Turned, scratch: Path | None) ->
         yield from _through_disk(probes, _lines(layout, turned), len(layout.wanted), scratch)
 
 
-def _parsed(cells: pa.Array, names: Iterable[str], place: str, is_p: bool = False) -> Array:
-    try:
-        return numbers(cells, is_p)
-    except pa.ArrowInvalid:
-        named = zip(map(text.tidy, cells.to_pylist()), names, strict=True)
-        return np.array([value(cell, f"{place} {listing([name])}", is_p) for cell, name in named])
-
-
 def _lines(layout: MatrixLayout, turned: Turned) -> Iterator[tuple[int, Array]]:
     numbered, places = {at: row for row, at in enumerate(layout.wanted)}, pa.array(turned.probes)
-    needed = max(at for at, name in enumerate(turned.header) if name) + 1
-    for at, (line, content) in enumerate(turned.lines(layout.path, layout.separator), 1):
+
+    def values(line: int, content: str, is_p: bool) -> Array:
+        def place(at: int) -> str:
+            return f"{layout.path}, line {line}, probe '{turned.header[turned.probes[at]]}'"
+
+        cells = split_line(content, layout.separator)
+        turned.require_width(cells, line, turned.named_width)
+        if not content.endswith("\n") and len(cells) == turned.probes[-1] + 1:
+            require_whole_cell(cells[-1], cells[turned.probes[0] : -1], line, layout)
+        texts = pa.array(cells).take(places)
+        return decimals(without_bounds(texts) if is_p else texts, place)
+
+    for at, (line, content, _) in enumerate(turned.lines(), 1):
         if at in numbered:
-            cells, width = split_line(content, layout.separator), len(turned.header)
-            if len(cells) < needed or any(cells[width:]):
-                raise InputError(
-                    f"{layout.path}, line {line}: {len(cells):,} cells where the header calls for "
-                    f"{width:,}. Check that the file was not cut, and write NA for a missing value."
-                )
-            if not content.endswith("\n") and len(cells) == turned.probes[-1] + 1:
-                require_whole_cell(cells[-1], cells[turned.probes[0] : -1], line, layout)
-            names = (turned.header[own] for own in turned.probes)
-            place, is_p = f"{layout.path}, line {line}, probe", at in layout.p_values
-            yield numbered[at], _parsed(pa.array(cells).take(places), names, place, is_p)
+            yield numbered[at], values(line, content, at in layout.p_values)
 
 
 def _frame_columns(
@@ -103,9 +97,9 @@ def _frame_columns(
     def values(at: int, column: pa.Array) -> Array:
         if is_numeric(column):
             return column.to_numpy(zero_copy_only=False)[rows]
-        samples = (layout.header[own] for own in layout.wanted)
         place = f"{layout.path}, probe '{turned.header[at]}', sample"
-        return _parsed(as_text(column).take(rows), samples, place)
+        cells = as_text(column).take(rows)
+        return decimals(cells, lambda row: f"{place} '{layout.header[layout.wanted[row]]}'")
 
     for span in spans(len(probes), min(_COLUMNS_AT_ONCE, rows_per_batch(frame.height))):
         places = turned.probes[span]

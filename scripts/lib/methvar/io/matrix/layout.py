@@ -12,7 +12,7 @@ from methvar.errors import InputError, listing
 from methvar.io import reader, text
 from methvar.io.cells import heads_ids
 from methvar.io.formats.frames import CPG, PROBE
-from methvar.io.matrix.head import TURN_IT, Form, Head, read_head
+from methvar.io.matrix.head import TURN_IT, MatrixTable, read_head
 from methvar.io.matrix.headings import (
     Aliases,
     Column,
@@ -23,8 +23,7 @@ from methvar.io.matrix.headings import (
     split_heading,
     two_row_columns,
 )
-from methvar.io.matrix.turned import Turned
-from methvar.io.numbers import as_number
+from methvar.io.numbers import AMBIGUOUS, BELOW, as_number
 from methvar.io.parts import Source
 from methvar.io.sample_files import find_value_files, sample_name, value_files
 from methvar.io.sheet import Sheet
@@ -36,19 +35,12 @@ _CLEARLY_M = 1.5
 _PROBE_HEADING = re.compile(r"(probe|cpg|ilmn|target) ?(id|name)?s?|(id|composite element) ref")
 
 
-@dataclass(frozen=True)
-class MatrixLayout:
-    path: Path
+@dataclass(frozen=True, kw_only=True)
+class MatrixLayout(MatrixTable):
     source: Source
-    form: Form
-    separator: str
     decimal: str
-    header_line: int
-    header: list[str]  # one name per field of a data row
-    probe_column: int
     columns: dict[str, list[int]]  # by measure, in the sheet's order; a `score` is 1 - p
     left_out: list[str]  # the file's other samples, and its annotation
-    turned: Turned | None = None  # then `header` names the file's rows
     files: list[Path] = field(default_factory=list)  # of a folder, one for each name of `header`
 
     @property
@@ -64,26 +56,16 @@ class MatrixLayout:
         return list(dict.fromkeys(_PLANES.get(measure, measure) for measure in self.columns))
 
 
-@dataclass(frozen=True)
-class _Table:
-    path: Path
-    head: Head
-    header_line: int
-    header: text.Row
-    rows: list[text.Row]
-    probe_column: int
-    columns: dict[int, Column]
+def _match(
+    table: MatrixTable, measure: str, samples: list[str], aliases: Aliases
+) -> dict[str, int]:
+    names = {at: name for at, (name, held) in table.headings.items() if held == measure}
+    return match_samples(names, samples, aliases, table.path) if names else {}
 
-    def match(self, measure: str, samples: list[str], aliases: Aliases) -> dict[str, int]:
-        names = {at: name for at, (name, held) in self.columns.items() if held == measure}
-        return match_samples(names, samples, aliases, self.path) if names else {}
 
-    def cells(self, columns: Iterable[int]) -> Iterable[str]:
-        return (row[at] for at in columns for row in self.rows if at < len(row))
-
-    def numbers(self, columns: Iterable[int]) -> np.ndarray:
-        numbers = (as_number(cell.lstrip("<≤ ")) for cell in self.cells(columns))
-        return np.array([number for number in numbers if number is not None])
+def _first_numbers(table: MatrixTable, columns: Iterable[int]) -> np.ndarray:
+    numbers = (as_number(cell.lstrip(BELOW)) for cell in table.cells(*columns))
+    return np.array([number for number in numbers if number is not None])
 
 
 def read_layout(
@@ -132,7 +114,6 @@ def _folder_layout(folder: Path, files: dict[str, Path], source: Source) -> Matr
     return replace(
         first,
         path=folder,
-        form="folder",
         header=list(files),
         columns={measure: list(range(len(files))) for measure in first.columns},
         left_out=[],
@@ -140,16 +121,16 @@ def _folder_layout(folder: Path, files: dict[str, Path], source: Source) -> Matr
     )
 
 
-def _own_samples(table: _Table) -> list[str]:
+def _own_samples(table: MatrixTable) -> list[str]:
     """The columns of numbers; only those headed as betas, if any are."""
 
     def holds_values(at: int) -> bool:
-        cells = [cell for cell in table.cells([at]) if not text.is_missing(cell)]
+        cells = table.cells(at)
         if at < table.probe_column and all(cell.isdigit() for cell in cells):  # row numbers
             return False
         return 2 * sum(as_number(cell.rstrip("%")) is None for cell in cells) <= len(cells)
 
-    names = {at: name for at, (name, measure) in table.columns.items() if measure == "values"}
+    names = {at: name for at, (name, measure) in table.headings.items() if measure == "values"}
     headed = [at for at in names if split_heading(table.header[at]).name != table.header[at]]
     plain = [at for at in names if holds_values(at)]
     if not headed and not plain:
@@ -160,11 +141,11 @@ def _own_samples(table: _Table) -> list[str]:
     return list(dict.fromkeys(names[at] for at in headed or plain))
 
 
-def _layout(table: _Table, sheet: Sheet, source: Source, aliases: Aliases) -> MatrixLayout:
-    samples, path, turned = list(sheet.table.index), table.path, table.head.turned
+def _layout(table: MatrixTable, sheet: Sheet, source: Source, aliases: Aliases) -> MatrixLayout:
+    samples, path, turned = list(sheet.table.index), table.path, table.turned
     columns = {}
     for measure in _SIGNALS if source == "signals" else ("values",):
-        found = table.match(measure, samples, aliases)
+        found = _match(table, measure, samples, aliases)
         if absent := [sample for sample in samples if sample not in found]:
             _refuse_other_source(table, source, absent, aliases)
             which = f"{measure} " if source == "signals" else ""
@@ -177,20 +158,14 @@ def _layout(table: _Table, sheet: Sheet, source: Source, aliases: Aliases) -> Ma
         _refuse_grouped_digits(table, [at for places in columns.values() for at in places])
     columns |= _optional_columns(table, samples, aliases)
     used = [at for places in columns.values() for at in places]
-    names = {table.columns[at].name for at in used}
+    names = {table.headings[at].name for at in used}
     return MatrixLayout(
-        path=path,
+        **vars(replace(table, sample=[])),  # which can be large, and is no longer needed
         source=source,
-        form=table.head.form,
-        separator=table.head.separator,
-        decimal="," if any("," in cell for cell in table.cells(used)) else ".",
-        header_line=table.header_line,
-        header=table.header,
-        probe_column=table.probe_column,
+        decimal="," if any("," in cell for cell in table.cells(*used)) else ".",
         columns=columns,
-        left_out=list(dict.fromkeys(n for n, _ in table.columns.values() if n not in names))
+        left_out=list(dict.fromkeys(n for n, _ in table.headings.values() if n not in names))
         + [n for n in (turned.left_out if turned else []) if not heads_ids(n)],
-        turned=turned,
     )
 
 
@@ -198,44 +173,43 @@ def source_of(path: Path, aliases: Aliases) -> Source:
     """What a file holds, where no user says so: by its headings, then by its first values."""
     known = known_names([], aliases)
     table = table_start(path, known)
-    signals = {name for name, measure in table.columns.values() if measure == "methylated"}
-    values = {at: name for at, (name, measure) in table.columns.items() if measure == "values"}
+    signals = {name for name, measure in table.headings.values() if measure == "methylated"}
+    values = {at: name for at, (name, measure) in table.headings.items() if measure == "values"}
     named = [at for at, name in values.items() if name.casefold() in known or name in signals]
     if len(signals) > len(named):
         return "signals"
-    numbers = table.numbers(named or values)
+    numbers = _first_numbers(table, named or values)
     both_signs = numbers.size and numbers.min() < -_CLEARLY_M and numbers.max() > _CLEARLY_M
     return "m_values" if both_signs else "betas"
 
 
-def table_start(path: Path, known: set[str]) -> _Table:
+def table_start(path: Path, known: set[str]) -> MatrixTable:
     head = read_head(path, known)
-    first = _first_probe(head.rows, known)
-    start = 0 if head.turned else _header_row(head.rows, known, first)
+    first = _first_probe(head.sample, known)
+    start = 0 if head.turned else _header_row(head.sample, known, first)
     if first is not None and (start is None or start >= first):
-        return _headerless(path, head, first)
-    below = [] if start is None else head.rows[start + 1 :]
+        return _headerless(head, first)
+    below = [] if start is None else head.sample[start + 1 :]
     below = [row for row in below if not text.is_blank_or_comment(row)]
     if start is None or not below:
         raise InputError(
             f"{path} holds no table. A matrix has a header row of sample ids, then a row per "
             "probe with its id first."
         )
-    header = head.rows[start]
-    if reader.lacks_corner(header, below):
-        header = ["", *header]
+    header, line = reader.with_corner(head.sample[start], below), head.first_line + start
+    table = replace(head, header=header, first_line=line + 1, sample=below)
     if text.folded(below[0][0]) == "composite element ref":
-        columns = two_row_columns(header, below[0])
-        line = head.skipped + head.rows.index(below[0]) + 1
-        return _Table(path, head, line, header, below[1:], 0, columns)
-    probe_column = _probe_column(header, below, known)
+        line = head.first_line + head.sample.index(below[0])
+        headings = two_row_columns(header, below[0])
+        return replace(table, first_line=line + 1, sample=below[1:], headings=headings)
+    probe_column = _probe_column(table, known)
     if CPG.fullmatch(header[probe_column]):
         raise InputError(
-            f"{path} has no whole header: line {head.skipped + start + 1} is the probe "
-            f"'{header[probe_column]}'. Put a row above the probes that names every column."
+            f"{path} has no whole header: line {line} is the probe '{header[probe_column]}'. Put "
+            "a row above the probes that names every column."
         )
-    columns = read_columns(header, probe_column, known, path)
-    return _Table(path, head, head.skipped + start + 1, header, below, probe_column, columns)
+    headings = read_columns(header, probe_column, known, path)
+    return replace(table, probe_column=probe_column, headings=headings)
 
 
 def _first_probe(rows: list[text.Row], known: set[str]) -> int | None:
@@ -246,18 +220,17 @@ def _first_probe(rows: list[text.Row], known: set[str]) -> int | None:
     return None
 
 
-def _headerless(path: Path, head: Head, first: int) -> _Table:
+def _headerless(head: MatrixTable, first: int) -> MatrixTable:
     """The GDC's files hold a probe and its beta value. The sample takes the file's name."""
-    rows = [row for row in head.rows[first:] if not text.is_blank_or_comment(row)]
+    rows = [row for row in head.sample[first:] if not text.is_blank_or_comment(row)]
+    line, name = head.first_line + first, sample_name(head.path)
     if any(any(row[2:]) for row in rows):
         raise InputError(
-            f"{path} has no header: line {head.skipped + first + 1} is the probe "
-            f"'{rows[0][0]}'. Put a row of sample ids above it."
+            f"{head.path} has no header: line {line} is the probe '{rows[0][0]}'. Put a row of "
+            "sample ids above it."
         )
-    name = sample_name(path)
-    return _Table(
-        path, head, head.skipped + first, ["", name], rows, 0, {1: Column(name, "values")}
-    )
+    headings = {1: Column(name, "values")}
+    return replace(head, header=["", name], first_line=line, sample=rows, headings=headings)
 
 
 def _header_row(rows: list[text.Row], known: set[str], first_probe: int | None) -> int | None:
@@ -271,26 +244,28 @@ def _header_row(rows: list[text.Row], known: set[str], first_probe: int | None) 
     return matches.index(max(matches)) if max(matches, default=0) > 1 else reader.find_header(rows)
 
 
-def _probe_column(header: text.Row, rows: list[text.Row], known: set[str]) -> int:
+def _probe_column(table: MatrixTable, known: set[str]) -> int:
     """The first column of CpGs; or one headed as probes; or the first with more than numbers."""
-    headed, worded = [], []
-    for at, name in enumerate(header):
+    headed, worded, height = [], [], len(table.sample)
+    for at, name in enumerate(table.header):
         if name.casefold() in known or split_heading(name).name != name:
             continue
-        cells = [row[at] for row in rows if at < len(row) and not text.is_missing(row[at])]
-        if 2 * sum(bool(CPG.fullmatch(cell)) for cell in cells) > len(rows):
+        cells = table.cells(at)
+        if 2 * sum(bool(CPG.fullmatch(cell)) for cell in cells) > height:
             return at
-        if _PROBE_HEADING.fullmatch(text.folded(name)) and 2 * len(set(cells)) > len(rows):
+        if _PROBE_HEADING.fullmatch(text.folded(name)) and 2 * len(set(cells)) > height:
             headed.append(at)
         elif any(as_number(cell) is None for cell in cells):
             worded.append(at)
     return next(iter(headed + worded), 0)
 
 
-def _optional_columns(table: _Table, samples: list[str], aliases: Aliases) -> dict[str, list[int]]:
+def _optional_columns(
+    table: MatrixTable, samples: list[str], aliases: Aliases
+) -> dict[str, list[int]]:
     columns = {}
     for measure in _OPTIONAL:
-        found = table.match(measure, samples, aliases)
+        found = _match(table, measure, samples, aliases)
         if 0 < len(found) < len(samples):
             raise InputError(
                 f"{table.path} has {_PLANES.get(measure, measure)} columns for some samples but "
@@ -307,16 +282,16 @@ def _optional_columns(table: _Table, samples: list[str], aliases: Aliases) -> di
     return columns
 
 
-def _holds_scores(table: _Table) -> bool:
+def _holds_scores(table: MatrixTable) -> bool:
     """GenomeStudio's `Detection` is 1 - p, other programs' is p. Most probes are detected."""
-    places = [at for at, column in table.columns.items() if column.measure == "score"]
-    numbers = table.numbers(places)
+    places = [at for at, column in table.headings.items() if column.measure == "score"]
+    numbers = _first_numbers(table, places)
     says_score = "score" in table.header[places[0]].lower()
     return says_score or 2 * int((numbers > 0.5).sum()) > numbers.size
 
 
-def _refuse_scores_called_p(table: _Table, columns: list[int]) -> None:
-    numbers = table.numbers(columns)
+def _refuse_scores_called_p(table: MatrixTable, columns: list[int]) -> None:
+    numbers = _first_numbers(table, columns)
     if numbers.size >= 50 and (numbers > 0.95).mean() > 0.9:
         raise InputError(
             f"{table.path}: nearly all of the first detection p-values are near 1, so either the "
@@ -325,10 +300,10 @@ def _refuse_scores_called_p(table: _Table, columns: list[int]) -> None:
         )
 
 
-def _refuse_grouped_digits(table: _Table, columns: list[int]) -> None:
+def _refuse_grouped_digits(table: MatrixTable, columns: list[int]) -> None:
     """A spreadsheet's 5,001 or 5.001 would pass for a signal of about five."""
-    marked = [cell for cell in table.cells(columns) if re.search(r"\d[.,]\d|\d{4}", cell)]
-    if marked and all(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell) for cell in marked):
+    marked = [cell for cell in table.cells(*columns) if re.search(r"\d[.,]\d|\d{4}", cell)]
+    if marked and all(re.fullmatch(AMBIGUOUS, cell) for cell in marked):
         raise InputError(
             f"{table.path}: signals such as '{marked[0]}' seem to have thousands separators. Save "
             "the file without them."
@@ -336,10 +311,10 @@ def _refuse_grouped_digits(table: _Table, columns: list[int]) -> None:
 
 
 def _refuse_other_source(
-    table: _Table, source: Source, absent: list[str], aliases: Aliases
+    table: MatrixTable, source: Source, absent: list[str], aliases: Aliases
 ) -> None:
     def all_have(measure: str) -> bool:
-        return len(table.match(measure, absent, aliases)) == len(absent)
+        return len(_match(table, measure, absent, aliases)) == len(absent)
 
     if source != "signals" and all(map(all_have, _SIGNALS)):
         raise InputError(
@@ -353,9 +328,9 @@ def _refuse_other_source(
         )
 
 
-def _why_absent(absent: list[str], table: _Table, sheet: Sheet, aliases: Aliases) -> str:
+def _why_absent(absent: list[str], table: MatrixTable, sheet: Sheet, aliases: Aliases) -> str:
     ids = sheet.table.index
-    unused = dict.fromkeys(name for name, _ in table.columns.values() if name not in ids)
+    unused = dict.fromkeys(name for name, _ in table.headings.values() if name not in ids)
     if aliases:
         return (
             f"No heading is {listing([absent[0], *aliases.get(absent[0], [])])}; the file has "
@@ -368,7 +343,7 @@ def _why_absent(absent: list[str], table: _Table, sheet: Sheet, aliases: Aliases
             "before a digit and turns other signs into dots. Read the matrix in R with "
             "check.names = FALSE and save it again, or use the renamed ids in the sheet."
         )
-    if sum(row[0] in ids for row in table.rows) > 1:
+    if sum(row[0] in ids for row in table.sample) > 1:
         return f"The matrix has samples in rows. {TURN_IT}"
     if table.header[table.probe_column] in absent:
         return "The matrix has no column of probe ids, as when R's row names are not saved. Add it."

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from methvar.errors import InputError, listing
 from methvar.io import text
-from methvar.io.annotation import cells
-from methvar.io.annotation.table import Table
+from methvar.io.reader import Table
 from methvar.io.sequencing.sites import Axis, Sample, covered, whole
+from methvar.io.text import refuse
 
 _WIDTH, _TABBED = 18, 9  # modkit may separate the columns after these by spaces
 _PLACE = {"chrom": 0, "start": 1, "end": 2, "code": 3, "strand": 5}
@@ -50,15 +50,13 @@ class BedMethyl:
             if is_spaced:
                 block = _with_counts(block, path)
             start, end = (whole(block[name], path, "a position") for name in ("start", "end"))
-            cells.refuse(
-                block["end"], end - start != 1, path, "is not 1 past its start. Correct it."
-            )
+            refuse(block["end"], end - start != 1, path, "is not 1 past its start. Correct it.")
             strands = ["."] if self.merged else ["+", "-"]
             complaint = f"is not {' or '.join(strands)}, as the first row's strand is. Correct it."
-            cells.refuse(block["strand"], ~block["strand"].isin(strands), path, complaint)
+            refuse(block["strand"], ~block["strand"].isin(strands), path, complaint)
             valid, *calls = (whole(block[name], path, "a count of reads") for name in _COUNTS)
             complaint = f"is not the sum of columns 12 to 14. {_LAYOUT}: keep their order."
-            cells.refuse(block["valid"], valid != sum(calls), path, complaint)
+            refuse(block["valid"], valid != sum(calls), path, complaint)
             numbers, kinds = (block["code"] + block["strand"]).factorize()
             known = np.array([labels.setdefault(kind, len(labels)) for kind in kinds], np.int16)
             return pd.DataFrame(
@@ -70,14 +68,14 @@ class BedMethyl:
                 }
             )
 
-        rows, _ = self.table.read(_PLACE | ({"valid": _TABBED} if is_spaced else _COUNTS), convert)
+        rows = self.table.read(_PLACE | ({"valid": _TABBED} if is_spaced else _COUNTS), convert)
         return covered(_deepest(rows, axis, path), min_coverage, axis, path)
 
 
 def _with_counts(block: pd.DataFrame, path: Path) -> pd.DataFrame:
     fields = pc.split_pattern(pa.array(block["valid"]), " ")
     is_short = pd.Series(np.asarray(pc.list_value_length(fields)) != _WIDTH - _TABBED)
-    cells.refuse(block["valid"], is_short, path, f"is cut: {_LAYOUT}. Copy the file again.")
+    refuse(block["valid"], is_short, path, f"is cut: {_LAYOUT}. Copy the file again.")
     counts = {name: pc.list_element(fields, at - _TABBED) for name, at in _COUNTS.items()}
     return block.assign(**{name: pd.array(own, dtype="str") for name, own in counts.items()})
 
@@ -112,5 +110,5 @@ def open_bedmethyl(path: Path, rows: list[text.Row], line: int, separator: str) 
             f"{path} starts with the modifications {listing(codes)}, and no 5mC, whose code is "
             "'m'. Run modkit pileup --cpg on reads that were called for 5mC."
         )
-    table = Table(path, separator, [""] * len(rows[0]), line, rows, False)
+    table = Table(path, separator, [""] * len(rows[0]), line, rows)
     return BedMethyl(table, found[1], rows[0][_PLACE["strand"]] == ".")

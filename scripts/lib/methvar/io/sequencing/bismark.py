@@ -8,12 +8,12 @@ import pandas as pd
 
 from methvar.errors import InputError
 from methvar.io import text
-from methvar.io.annotation import cells
-from methvar.io.annotation.table import Table
 from methvar.io.matrix.head import read_head
 from methvar.io.numbers import as_number
+from methvar.io.reader import Table
 from methvar.io.sequencing.bedmethyl import BedMethyl, is_bedmethyl, open_bedmethyl
-from methvar.io.sequencing.sites import Axis, Sample, covered, decimals, whole
+from methvar.io.sequencing.sites import Axis, Sample, covered, number_column, whole
+from methvar.io.text import refuse
 
 _COLUMNS = ("chrom", "start", "end", "percent", "methylated", "unmethylated")
 _LAYOUT = (
@@ -37,14 +37,14 @@ class CoverageFile:
 def open_coverage(path: Path) -> CoverageFile | BedMethyl:
     """Reads only the file's start, whose columns tell Bismark's from modkit's."""
     head = read_head(path)
-    for line, row in enumerate(head.rows, 1):
+    for line, row in enumerate(head.sample, 1):
         numbers = [as_number(cell) for cell in row[1:]]
         if sum(number is not None for number in numbers) > 1 and not row[0].startswith("#"):
             if is_bedmethyl(row):
-                return open_bedmethyl(path, head.rows[line - 1 :], line, head.separator)
+                return open_bedmethyl(path, head.sample[line - 1 :], line, head.separator)
             _require_six_columns(row, f"{path}, line {line}")
             start, end = (whole(pd.Series([cell], [line]), path, "a position") for cell in row[1:3])
-            table = Table(path, head.separator, [""] * len(row), line, [row], False)
+            table = Table(path, head.separator, [""] * len(row), line, [row])
             return _with_coordinates(table, int((end - start).iloc[0]))
     raise InputError(
         f"{path} holds no sites. {_LAYOUT} Make the file again, or list its sample under `exclude`."
@@ -90,22 +90,22 @@ def read_coverage(path: Path, min_coverage: int, axis: Axis) -> Sample:
     def convert(block: pd.DataFrame) -> pd.DataFrame:
         start, end = (whole(block[name], path, "a position") for name in ("start", "end"))
         complaint = f"is not {file.span} past its start, as the first row's end is. Correct it."
-        cells.refuse(block["end"], end - start != file.span, path, complaint)
+        refuse(block["end"], end - start != file.span, path, complaint)
         sites = axis.read(block["chrom"], start if file.merged else end, path)
         fractions, reads = _fractions(block, path)
         return pd.DataFrame({"site": sites, "fraction": fractions, "reads": reads})
 
-    rows, _ = file.table.read({name: at for at, name in enumerate(_COLUMNS)}, convert)
+    rows = file.table.read({name: at for at, name in enumerate(_COLUMNS)}, convert)
     return covered(rows, min_coverage, axis, path)
 
 
 def _fractions(block: pd.DataFrame, path: Path) -> tuple[np.ndarray, np.ndarray]:
     """With their reads. The stated share only checks that the columns are the right ones."""
     high, low = (whole(block[name], path, "a count of reads") for name in _COLUMNS[4:])
-    fractions, stated = high / (high + low), decimals(block["percent"], path)
+    fractions, stated = high / (high + low), number_column(block["percent"], path)
     gap = np.minimum(abs(fractions - stated / 100), abs(fractions - stated))
     complaint = (
         f"is not the share of methylated reads in its row. {_LAYOUT} Put them in that order."
     )
-    cells.refuse(block["percent"], gap > _ROUNDING, path, complaint)
+    refuse(block["percent"], gap > _ROUNDING, path, complaint)
     return fractions.to_numpy(np.float32), (high + low).to_numpy(np.float32)

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from methvar.errors import InputError, listing
-from methvar.io.annotation import cells, spellings
-from methvar.io.annotation.table import Table, open_table
+from methvar.io.annotation import spellings
+from methvar.io.annotation.table import AnnotationTable, open_table
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.matrix.headings import match_samples
-from methvar.io.sequencing.sites import Axis, Sample, decimals, whole
+from methvar.io.sequencing.sites import Axis, Sample, number_column, whole
+from methvar.io.text import key, refuse
 
 
-def open_fractions(path: Path, samples: list[str]) -> tuple[Table, dict[str, int]]:
+def open_fractions(path: Path, samples: list[str]) -> tuple[AnnotationTable, dict[str, int]]:
     """The columns of chrom, pos, any end, and each sample by its number. Reads only the start."""
     table = open_table(path)
     found = table.find("chrom", "pos", "start", "end")
@@ -29,7 +30,7 @@ def open_fractions(path: Path, samples: list[str]) -> tuple[Table, dict[str, int
     names = {at: name for at, name in enumerate(table.header) if at not in columns.values()}
     places = match_samples(names, samples, {}, path)
     if absent := [sample for sample in samples if sample not in places]:
-        others = (name for name in names.values() if spellings.key(name) not in spellings.KNOWN)
+        others = (name for name in names.values() if key(name) not in spellings.KNOWN)
         raise InputError(
             f"{path} has no column for {listing(absent)}; it has {listing(others)}. Correct the "
             "ids, or remove these rows from the sheet."
@@ -46,14 +47,14 @@ def read_fractions(path: Path, samples: list[str], axis: Axis, scratch: Path) ->
         pos = whole(block["pos"], path, "a position")
         if "end" in block:
             complaint = "differs from its start. Head the column that counts from 1 `pos`."
-            cells.refuse(block["end"], whole(block["end"], path, "an end") != pos, path, complaint)
+            refuse(block["end"], whole(block["end"], path, "an end") != pos, path, complaint)
         if len(block):
             values = (_fractions(block[str(at)], name, path) for at, name in enumerate(samples))
             file = scratch / f"rows_{len(pieces)}.npy"
             pieces.append(DiskMatrix.from_blocks(file, values, len(block)))
         return pd.DataFrame({"site": axis.read(block["chrom"], pos, path)})
 
-    sites = table.read(columns, convert)[0]["site"].to_numpy()
+    sites = table.read(columns, convert)["site"].to_numpy()
     order = axis.order(sites, path)
     sites = sites[order]
     for at in range(len(samples)):
@@ -63,7 +64,7 @@ def read_fractions(path: Path, samples: list[str], axis: Axis, scratch: Path) ->
 
 
 def _fractions(column: pd.Series, sample: str, path: Path) -> np.ndarray:
-    values = decimals(column, path)
+    values = number_column(column, path)
     complaint = f"(sample '{sample}') is not a fraction from 0 to 1. Divide percentages by 100."
-    cells.refuse(column, pd.Series((values < 0) | (values > 1)), path, complaint)
+    refuse(column, pd.Series((values < 0) | (values > 1)), path, complaint)
     return values[None]

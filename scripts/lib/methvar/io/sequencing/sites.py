@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from methvar.errors import InputError
 from methvar.io.annotation import cells, genome
-from methvar.io.numbers import as_number
+from methvar.io.numbers import decimals, whole_numbers
+from methvar.io.text import refuse
 from methvar.stats.arrays import Array
 
 _SEQUENCE_NAME = r"[A-Za-z0-9_.|:*+=-]{1,100}"
@@ -42,8 +43,8 @@ class Axis:
         chrom = cells.chromosomes(names)
         odd = [name for name in names.unique() if not re.fullmatch(_SEQUENCE_NAME, name)]
         wrong = chrom.isna() | names.isin(odd)
-        cells.refuse(names, wrong, path, "is not a chromosome. Correct the row.")
-        cells.refuse(pos, pos < 1, path, "is not a position. Count positions from 1.")
+        refuse(names, wrong, path, "is not a chromosome. Correct the row.")
+        refuse(pos, pos < 1, path, "is not a position. Count positions from 1.")
         if self.build:
             genome.require_within(chrom, pos, self.build, path)
         return self.sites(chrom, pos)
@@ -80,22 +81,13 @@ def covered(rows: pd.DataFrame, min_coverage: int, axis: Axis, path: Path) -> Sa
 
 
 def whole(column: pd.Series, path: Path, what: str) -> pd.Series:
-    numbers = cells.whole_numbers(column, path, what)
-    cells.refuse(column, numbers.isna(), path, f"is not {what}. Complete or remove the row.")
+    numbers = whole_numbers(column, path, what)
+    refuse(column, numbers.isna(), path, f"is not {what}. Complete or remove the row.")
     return numbers.astype("int64")
 
 
-def decimals(column: pd.Series, path: Path) -> Array:
-    """NaN where missing."""
-    column = cells.present(column)
-    try:
-        return np.asarray(pa.array(column).cast(pa.float64()))
-    except pa.ArrowInvalid:
-        numbers = column.map(_decimal, na_action="ignore").astype(float)
-    cells.refuse(column, column.notna() & numbers.isna(), path, "is not a number. Correct it.")
-    return numbers.to_numpy()
-
-
-def _decimal(cell: str) -> float | None:
-    number = as_number(cell.removesuffix("%").strip())
-    return number / 100 if number and cell.endswith("%") else number
+def number_column(column: pd.Series, path: Path) -> Array:
+    """From text cells indexed by line number. NaN where missing."""
+    return decimals(
+        pa.array(column), lambda at: f"{path}, line {column.index[at]}", "float64", percents=True
+    )

@@ -185,7 +185,7 @@ def _check_real(name: str, cohort: Settings, study: Settings) -> tuple[Sheet, Wi
         # To find its samples, an R file or text with samples in rows is read to its end.
         once(
             origin.path,
-            lambda: read_layout(origin.path, origin.unedited, origin.source).form,
+            lambda: read_layout(origin.path, origin.unedited, origin.source).separator,
             topic=f", the layout for {name}",
             given=fingerprint([], list(origin.unedited.table.index), origin.source),
         )
