@@ -10,7 +10,7 @@ from methvar.render.style import save_all
 from methvar.workflow.report.page import render
 from methvar.workflow.sections import FIGURES
 from tests.cohort.studies import matrix_cohort, prepare
-from tests.io.test_bismark import pileup
+from tests.io.builders import pileup
 
 
 def report(done, outdir):

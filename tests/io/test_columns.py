@@ -296,6 +296,7 @@ def test_quality_control_reads_columns_as_the_analyses_do():
     }
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.text("0123456789.,-+eE yw%>?Aa", min_size=1, max_size=5), min_size=1))
 def test_any_cells_give_values_or_a_message_whatever_their_order(cells):

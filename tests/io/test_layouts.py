@@ -19,7 +19,7 @@ from methvar.io.formats import frames
 from methvar.io.matrix.layout import own_layout
 from methvar.io.sheet import read_sheet
 from methvar.workflow.study.load import load_study
-from tests.io.test_formats import BETAS, SAVED, assert_same, read_matrix
+from tests.io.builders import BETAS, SAVED, assert_same, read_matrix
 
 
 @pytest.fixture

@@ -202,6 +202,7 @@ def test_text_survives_a_table_and_never_starts_a_formula(tmp_path_factory, cell
     assert (raw[1][1:] == "-1.5").all()
 
 
+@pytest.mark.slow
 @quick
 @given(st.text('\t,;" \n#S120.-NAé', max_size=60), st.booleans())
 def test_any_text_is_read_or_refused_without_a_crash(tmp_path_factory, noise, in_matrix):

@@ -10,6 +10,7 @@ from methvar.io.sequencing.bismark import check_coverage_files, read_coverage
 from methvar.io.sequencing.fractions import read_fractions
 from methvar.io.sequencing.sites import Axis
 from methvar.io.sheet import Sheet
+from tests.io.builders import pileup
 from tests.shared import SHARED, needs_shared
 
 CLEAN = "chr1\t100\t100\t25\t5\t15\nchr1\t200\t200\t100\t9\t0\nchrX\t50\t50\t0\t0\t10\n"
@@ -135,17 +136,6 @@ def test_real_files_agree_with_their_own_percentages():
         kept = rows[rows[4] + rows[5] >= 2]
         truth = dict(zip(kept[0] + ":" + kept[1].astype(str), kept[3] / 100, strict=True))
         assert read(file, 2) == (pytest.approx(truth), len(rows) - len(kept))
-
-
-def pileup(*rows, space="\t"):
-    """Simulated bedMethyl, from start, code, strand, and modified, canonical and other calls."""
-    lines = []
-    for start, code, strand, *calls in rows:
-        place, valid = [start, start + 1], sum(calls)
-        bed = ["chr1", *place, code, valid, strand, *place, "255,0,0"]
-        counts = [valid, f"{100 * calls[0] / valid:.2f}", *calls, 1, 7, 2, 3]
-        lines.append("\t".join(map(str, [*bed, space.join(map(str, counts))])) + "\n")
-    return "".join(lines)
 
 
 PILEUP = [

@@ -11,22 +11,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from methvar.errors import InputError
 from methvar.io import reader
-from methvar.io.matrix import rows as matrix_rows
-from methvar.io.matrix.blocks import matrix_blocks
-from methvar.io.matrix.layout import read_layout, source_of
-from methvar.io.sheet import Sheet
-from tests.shared import SHARED, needs_shared
-
-GEO = SHARED / "data" / "geo"
-
-
-def read(path, samples, source="betas", aliases=None):
-    layout = read_layout(path, Sheet(pd.DataFrame(index=samples), "sheet"), source, aliases)
-    blocks = list(matrix_blocks(layout))
-    assert all(list(planes) == layout.planes for _, planes in blocks)
-    planes = {name: np.vstack([block[name] for _, block in blocks]) for name in layout.planes}
-    assert {plane.dtype for plane in planes.values()} == {np.dtype("float32")}
-    return [probe for ids, _ in blocks for probe in ids.to_pylist()], planes, layout
+from methvar.io.matrix import rows
+from methvar.io.matrix.layout import source_of
+from tests.io.builders import GEO, read
+from tests.shared import needs_shared
 
 
 @pytest.fixture
@@ -148,9 +136,9 @@ def test_refusals(load, content, how, message):
 @pytest.mark.parametrize("block", [7, 50, 2**22])
 def test_a_long_series_header_and_any_block_size_keep_the_fast_parser(load, monkeypatch, block):
     monkeypatch.setattr(reader, "_BLOCK", block)
-    slow = matrix_rows._parse_by_line
+    slow = rows._parse_by_line
     monkeypatch.setattr(
-        matrix_rows,
+        rows,
         "_parse_by_line",
         lambda chunk, *a: pytest.fail(chunk) if chunk else slow(chunk, *a),
     )

@@ -7,7 +7,7 @@ import pytest
 from methvar.errors import InputError
 from methvar.io.annotation.align import aligned, coverage, cpg_ids, require_coverage
 from methvar.io.annotation.load import Mirrors, check_annotation, load_annotation, own_files
-from tests.io.test_annotation_files import (
+from tests.io.annotation.builders import (
     EXPECTED,
     GENCODE,
     MANIFEST,

@@ -22,7 +22,7 @@ from methvar.io.geo.samples import sample_sheet
 from methvar.io.geo.series import fetch_parts, plan_series
 from methvar.io.geo.site import folder_of
 from tests.geo_mirror import Mirror, write_series
-from tests.io.test_wide_matrices import GEO, read
+from tests.io.builders import GEO, read
 from tests.shared import needs_shared
 
 SHEET = pd.DataFrame({"status": ["normal", "normal", "cancer"]}, index=["N 1", "N 2", "T 1"])
@@ -151,6 +151,7 @@ def test_each_characteristic_is_read_by_its_own_key(tmp_path):
     }
 
 
+@pytest.mark.slow
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(
     st.lists(

@@ -6,7 +6,7 @@ import pytest
 
 from methvar.errors import InputError
 from methvar.io import reader
-from methvar.io.matrix import blocks as matrix
+from methvar.io.matrix import blocks
 from methvar.io.matrix.layout import read_layout
 from methvar.io.sheet import read_sheet
 
@@ -23,7 +23,7 @@ def endless(folder, filling):
 def read_matrix(path):
     (path.parent / "samples.tsv").write_text("sample\tgroup\ns1\ta\ns2\ta\ns3\tb\n")
     layout = read_layout(path, read_sheet(path.parent / "samples.tsv"), "betas")
-    return sum(len(probes) for probes, _ in matrix.matrix_blocks(layout))
+    return sum(len(probes) for probes, _ in blocks.matrix_blocks(layout))
 
 
 @pytest.mark.parametrize(
@@ -47,8 +47,8 @@ def test_any_text_that_expands_without_end_is_refused(tmp_path):
 @pytest.mark.parametrize(("limit", "value"), [("MAX_PROBES", 400), ("MAX_VALUES", 1200)])
 def test_a_matrix_may_reach_a_limit_but_not_pass_it(tmp_path, monkeypatch, limit, value):
     (tmp_path / "betas.tsv").write_bytes(START)
-    monkeypatch.setattr(matrix, limit, value)
+    monkeypatch.setattr(blocks, limit, value)
     assert read_matrix(tmp_path / "betas.tsv") == 400
-    monkeypatch.setattr(matrix, limit, value - 1)
+    monkeypatch.setattr(blocks, limit, value - 1)
     with pytest.raises(InputError, match="has over 399 probes"):
         read_matrix(tmp_path / "betas.tsv")

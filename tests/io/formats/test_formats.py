@@ -1,16 +1,14 @@
-"""R's files, Parquet, workbooks and zips. `saved/make.R` and `saved/make.py` wrote the fixtures."""
+"""R's files, Parquet, workbooks and zips. The scripts in tests/io/saved wrote the fixtures."""
 
 import gzip
 import io
 import pickle
 import tarfile
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
 from openpyxl import Workbook
 
 from methvar import digests
@@ -19,17 +17,9 @@ from methvar.errors import InputError
 from methvar.io import reader
 from methvar.io.cells import read_cells
 from methvar.io.formats import frames, opening, r_data
-from methvar.io.matrix.blocks import matrix_blocks
-from methvar.io.matrix.layout import read_layout
-from methvar.io.sheet import Sheet
 from methvar.workflow.study.load import load_study
+from tests.io.builders import BETAS, SAVED, assert_same, read_matrix
 
-SAVED = Path(__file__).parent / "saved"
-BETAS = pd.DataFrame(
-    np.float32([[0.1, 0.2, 0.3, 0.4], [0.5, np.nan, 0, 1], [0.25, 0.5, 0.75, 0.125]]),
-    ["cg1", "cg2", "cg3"],
-    ["S1", "S10", "S2", "Sé3"],
-)
 SHEET = {
     "sample": ["S1", "S10", "S2", "Sé3"],
     "group": ["b", "b", "", "a"],
@@ -42,19 +32,6 @@ SHEET = {
     "plate": ["1", "", "10", "2"],
     "note": ["café", "", '"5 a b', ""],
 }
-
-
-def read_matrix(path, samples=BETAS.columns, plane="betas"):
-    """`samples` may be a sheet's table."""
-    table = samples if isinstance(samples, pd.DataFrame) else pd.DataFrame(index=samples)
-    blocks = list(matrix_blocks(read_layout(path, Sheet(table, "sheet"))))
-    probes = [probe for ids, _ in blocks for probe in ids.to_pylist()]
-    return pd.DataFrame(np.vstack([planes[plane] for _, planes in blocks]), probes, table.index)
-
-
-def assert_same(found, expected):
-    assert (list(found.index), list(found)) == (list(expected.index), list(expected))
-    assert_array_equal(found.to_numpy(), expected.to_numpy(np.float32))
 
 
 def zipped(path, members):
