@@ -64,10 +64,11 @@ def test_illumina_columns_however_they_are_saved(probes, content):
     ]
 
 
-def test_a_zipped_manifest_gives_probes_and_controls(tmp_path):
+@pytest.mark.parametrize("name", ["manifest.csv", "manifest.txt"])
+def test_a_zipped_manifest_gives_probes_and_controls(tmp_path, name):
     with zipfile.ZipFile(tmp_path / "files.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("Files/flagged.csv", "IlmnID\ncg01\n")
-        archive.writestr("Files/manifest.csv", MANIFEST)
+        archive.writestr(f"Files/{name}", MANIFEST)
     annotation = local(probes=[tmp_path / "files.zip"])
     assert values(annotation.probes) == EXPECTED
     assert annotation.controls.to_numpy().tolist() == [
@@ -75,6 +76,8 @@ def test_a_zipped_manifest_gives_probes_and_controls(tmp_path):
         [92, "NORM_A", "Red", "Norm_A1"],
     ]
     assert_frame_equal(local(controls=tmp_path / "files.zip").controls, annotation.controls)
+    headed = saved(tmp_path / "headed", CONTROLS.replace("\n", "\naddress,type,colour,name,,\n", 1))
+    assert_frame_equal(local(controls=headed).controls, annotation.controls)
     bare = saved(tmp_path / "bare", CONTROLS.partition("\n")[2])
     assert_frame_equal(local(controls=bare).controls, annotation.controls)
 

@@ -1,4 +1,4 @@
-"""The text cells of a table that a person or an instrument saved, and matching names to them."""
+"""Small tables, such as sample sheets, read whole as text; and finding a heading or a level."""
 
 import io
 import re
@@ -37,7 +37,7 @@ def matching(wanted: Level, present: Iterable[str]) -> list[str]:
 
 
 def find(wanted: Level, present: Iterable[str], what: str) -> str:
-    """`what` completes the complaint: "plate.csv has no column"."""
+    """The one match of `wanted`. `what` starts the error, as in "plate.csv has no column"."""
     names = list(present)
     found = matching(wanted, names)
     if len(found) != 1:
@@ -155,7 +155,7 @@ def _starts_with_row_names(table: pd.DataFrame, header: text.Row) -> bool:
 
 
 def _refuse_rival_numbers(table: pd.DataFrame, header: text.Row, path: Path) -> None:
-    """R's row numbers beside ids that also run from 1: the wrong choice would swap samples."""
+    """Refuses R's row numbers beside ids that also run from 1: a guess could swap samples."""
     if header[0] not in _NO_HEADING:
         return
     ids = set(table[0])
@@ -214,7 +214,7 @@ def _body(rows: list[text.Row], path: Path, guesses_ids: bool) -> pd.DataFrame:
 
 
 def read_cells(path: Path, part: str | None = None, guesses_ids: bool = False) -> pd.DataFrame:
-    """Text in any format. Of several worksheets or `[sections]`, that named `part` comes first."""
+    """Cells as text, by line number. A worksheet or `[section]` named `part` is preferred."""
     if frame := reader.open_frame(path, is_sheet=True):
         rows = _frame_rows(frame, path)
     else:

@@ -90,7 +90,7 @@ def _is_known(unit: str) -> bool:
 
 
 def kind_of(cells: pd.Series) -> Kind:
-    """A column of numbers with a stray word is of numbers, so that the word is refused."""
+    """Numbers with a stray word among them count as `number`, so that the word is reported."""
     amounts, levels, n = _amounts(cells), cells.nunique(), cells.count()
     values, units = amounts["value"].dropna(), set(amounts["unit"]) - {""}
     # The last word says what a column is: `patient MMSE` is no label.
@@ -122,13 +122,13 @@ def rounded_barcodes(cells: pd.Series) -> pd.Series:
 
 
 def unit_of(cells: pd.Series) -> str:
-    """That of the cells, or else the unit of time in the heading."""
+    """The unit written in the cells, or else the unit of time in the heading."""
     headed = (unit for unit in _UNITS if says(rf"\b{unit}?\b", cells.name))
     return max(_amounts(cells)["unit"], default="") or next(headed, "")
 
 
 def as_numbers(cells: pd.Series, place: str, remedy: str = "") -> pd.Series:
-    """Floats, without their unit. `remedy` is a further way out of a word among the numbers."""
+    """Floats, without their unit. `remedy` is added to the error for a cell that is no number."""
     amounts, known = _amounts(cells), cells.dropna()
     if len(wrong := known[amounts["value"].isna()]):
         raise InputError(
@@ -150,7 +150,7 @@ def as_numbers(cells: pd.Series, place: str, remedy: str = "") -> pd.Series:
 
 
 def missing_codes(values: pd.Series) -> pd.Series:
-    """Such as −9 or 999 among ages: far outside the range of all other values."""
+    """Values that seem to code for missing, such as −9 or 999 among ages, far from all others."""
     coded = values.isin(_MISSING_CODES) | ((values == -1) & ~values.between(-0.99, 1).any())
     others = values[~coded].dropna()
     apart = ((values < 0) & (others.min() >= 0)) | (values.abs() > 5 * others.abs().max())

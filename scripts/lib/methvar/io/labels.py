@@ -63,7 +63,7 @@ def plain(label: str) -> str:
 
 
 def spellings(level: Level, cells: list[str]) -> list[str]:
-    """Those that spell `level`; or else those that mean what it does, as `1.0` and `1` do."""
+    """The cells that spell `level`; or else those that mean the same, as `1.0` and `1` do."""
     if isinstance(level, str) and level in cells:
         return [level]
     if found := matching(level, cells):
@@ -118,7 +118,7 @@ def _with_digits(label: str) -> list[str]:
 
 
 def _mistyped(first: str, second: str) -> bool:
-    """By a letter inside a long word. At either end a letter may carry the meaning: `atypical`."""
+    """Whether long words differ by one inner letter. An outer one may matter, as in `atypical`."""
     if min(len(first), len(second)) < _SHORTEST_MISTYPED - 1 or first[0] != second[0]:
         return False
     if max(len(first), len(second)) < _SHORTEST_MISTYPED or not (first + second).isalpha():

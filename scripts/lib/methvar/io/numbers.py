@@ -59,7 +59,7 @@ def decimals(
         is_percent = re.fullmatch(r"[\d.,]+ ?%", cell) is not None
         digits, scale = (cell[:-1], 100) if is_percent and percents else (cell, 1)
         try:
-            values[at] = float(_with_point(digits).replace("_", " ")) / scale  # Python allows 1_0
+            values[at] = float(_with_point(digits).replace("_", "?")) / scale  # as Python reads 1_0
         except ValueError:
             if not is_missing(cell):
                 remedy = _AS_FRACTIONS if is_percent else "Write NA for a missing value."
@@ -71,7 +71,7 @@ def decimals(
 
 
 def _has_all_digits(cells: pd.Series) -> pd.Series:
-    """Of numbers with an exponent: 5.3468112E+07 has, and a spreadsheet's 5.35E+07 has not."""
+    """Which numbers with an exponent are exact: 5.3468112E+07 is, but 5.35E+07 was rounded."""
     given = cells.str.replace(r"[eE].*|\D", "", regex=True).str.len()
     digits = cells.str.replace(r".*[eE]\+?", "", regex=True).astype("int64") + 1
     # Where others show that nothing was rounded, a few numbers lack only their last zeros.
@@ -106,7 +106,7 @@ def shows_decimals(table: pd.DataFrame, mark: str) -> bool:
 
 
 def without_thousands_marks(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    """Only where the file shows which mark is which. Other columns stay as they were typed."""
+    """Removes thousands marks from those of `columns` in which they cannot mark decimals."""
     table = table.copy()
     marked = [name for name in columns if any(map(_GROUP.search, table[name].tolist()))]
     commas = bool(marked) and shows_decimals(table, ",") and not shows_decimals(table, r"\.")

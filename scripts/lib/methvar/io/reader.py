@@ -34,7 +34,7 @@ Convert = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 def open_frame(path: Path, is_sheet: bool = False) -> Frame | None:
-    """None for text and workbooks."""
+    """The table of an R or Parquet file, or None for text and workbooks."""
     kind = opening.format_of(path)
     if kind == "r":
         return open_r_data(path, is_sheet)
@@ -143,7 +143,7 @@ def line_after(path: Path, mark: str, largest: bool = False) -> int:
 
 
 def first_lines(path: Path, first_line: int = 1, end: str = "", largest: bool = False) -> list[str]:
-    """Enough to find the separator and the header, stopping at a line that starts with `end`."""
+    """Enough lines to find the separator and the header, above any that starts with `end`."""
     taken, size = [], 0
     for line in islice(lines(path, first_line, largest), HEAD_LINES):
         if _find_mark(line, end) is not None:
@@ -183,7 +183,7 @@ def find_header(rows: list[Row]) -> int | None:
 
 
 def lacks_corner(header: Row, below: list[Row]) -> bool:
-    """R's write.table gives the column of row names no header."""
+    """Whether the header is one cell short, as R's write.table does not head the row names."""
     longer = [row for row in below if len(row) == len(header) + 1]
     return 2 * len(longer) > len(below) and any(row[-1] for row in longer)
 
@@ -215,7 +215,7 @@ class Table:
 
     @cached_property
     def named_width(self) -> int:
-        """Up to the last column that has a heading."""
+        """The number of columns up to the last that has a heading."""
         return max(at for at, name in enumerate(self.header, 1) if name)
 
     def cells(self, *columns: int) -> list[str]:
@@ -239,7 +239,7 @@ class Table:
     def parse_quickly(
         self, block: str, types: Mapping[int, pa.DataType], decimal: str = "."
     ) -> pa.Table | None:
-        """These columns, without empty lines. None where the block needs `parse_by_line`."""
+        """The columns of `types`, by Arrow's parser. None if the block needs `parse_by_line`."""
         try:
             table = arrow_csv.read_csv(
                 pa.BufferReader(block.encode()),

@@ -157,7 +157,7 @@ class Sheet:
             )
 
     def kind(self, name: Level) -> columns.Kind:
-        """The whole column decides, so that every analysis reads it alike."""
+        """The stated type, or else one inferred from all samples, so that all analyses agree."""
         return self.types.get(self.heading(name)) or columns.kind_of(self.levels(name))
 
     def numbers(self, name: Level, samples: pd.Index | None = None, remedy: str = "") -> pd.Series:
@@ -177,7 +177,7 @@ class Sheet:
             )
 
     def values(self, name: Level, samples: pd.Index | None = None) -> pd.Series:
-        """Floats for a number, text for a factor; and a question where it could be either."""
+        """Floats for a number and text for a factor. A column that could be either is refused."""
         kind, as_factor = self.kind(name), self._stating(name, "factor")
         if kind == "number":
             return self.numbers(name, samples, f" If it holds categories, {as_factor}.")
@@ -228,7 +228,7 @@ class Sheet:
 
 
 def without_missing_marks(cells: pd.Series) -> pd.Series:
-    """Beside `+`, as in a column of receptor status, `-` is a level. `null` may be one too."""
+    """NaN for the missing marks, except `null` and a `-` beside `+`, which may be levels."""
     cells = cells.replace(["–", "—", "−"], "-")
     is_level = (cells == "-") & cells.str.fullmatch(r"\++|(?i:pos(itive)?)").any()
     is_mark = cells.map(text.is_missing, na_action="ignore").eq(True)

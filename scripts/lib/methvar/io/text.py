@@ -88,7 +88,7 @@ def is_summary(row: Row) -> bool:
 
 
 def is_note(row: Row, separator: str = "\t") -> bool:
-    """A sentence alone in its row, as under a published table."""
+    """Whether the row is a single sentence, such as a footnote under a published table."""
     alone = separator == " " or not any(row[1:])
     return alone and re.match(SENTENCE, " ".join(row)) is not None
 

@@ -1,4 +1,4 @@
-"""HTTP requests that are tried again while there is hope, and explained when there is none."""
+"""HTTP requests that are retried after passing failures, with a message for lasting ones."""
 
 import time
 from collections.abc import Callable
@@ -36,7 +36,7 @@ class NotServedError(InputError):
 
 
 class TransferError(Exception):
-    """A failure that another attempt may not meet. `attempts` is how many it is worth."""
+    """A failure that may pass. `attempts` is how many tries to make before giving up."""
 
     def __init__(
         self, reason: str, remedy: str, attempts: int = ATTEMPTS, pause: float = 0
@@ -93,7 +93,7 @@ class Client:
         kept: Callable[[], int] = lambda: 0,
         is_guess: bool = False,
     ) -> Product:
-        """Failures count only since the bytes `kept` last reached a new high."""
+        """Retries `attempt`. Failures are counted afresh whenever the bytes `kept` have grown."""
         failures, refusals, most = 0, 0, kept()
         while True:
             try:

@@ -17,7 +17,7 @@ _ROWS_PER_CHUNK = 500_000
 
 
 def reactome(downloads: Downloads, url: str) -> str:
-    """As GMT."""
+    """The pathways as the text of a GMT file."""
 
     def check(path: Path) -> None:
         read_gene_sets(path)

@@ -11,7 +11,7 @@ from methvar.io import text
 
 
 def _holds_numbers(cells: pd.Series) -> bool:
-    """Mostly: a typing error in a marker's column must be reported, and not hide the marker."""
+    """Whether most cells do, so that a typing error is reported and does not hide a marker."""
     given = cells[~cells.map(text.is_missing)]
     return len(given) > 0 and (as_numbers(given).notna() | has_no_signal(given)).mean() >= 0.5
 

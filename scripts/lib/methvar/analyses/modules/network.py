@@ -93,7 +93,7 @@ def _rows(path: Path) -> Rows:
 
 
 def _refuse_open_quote(lines: list[str], path: Path) -> None:
-    """It would swallow the edges after it. A quoted note over several lines closes again."""
+    """An unclosed quote would swallow later edges. A quoted note may span lines."""
     odd = [number for number, line in enumerate(lines, 1) if line.count('"') % 2]
     if len(odd) % 2:
         raise InputError(f"{path}, line {odd[-1]}: a quote is never closed. Remove it.")

@@ -38,7 +38,7 @@ def _rows_at(table: pd.DataFrame, at: Array, index: pd.Index) -> pd.DataFrame:
 
 
 def listed(probes: pd.Index, ids: pd.Index) -> Array:
-    """An id without a suffix stands for all its replicates, on either side."""
+    """Which probes are among `ids`. An id without a suffix stands for all its replicates."""
     exact = places(probes, ids) >= 0
     return exact | (places(cpg_ids(probes), ids) >= 0) | (places(probes, cpg_ids(ids)) >= 0)
 
@@ -77,7 +77,7 @@ def aligned(annotation: Annotation, probes: pd.Index) -> pd.DataFrame:
 
 
 def _counted(table: pd.DataFrame) -> pd.Series:
-    """Many annotations leave out the SNP probes, which measure no CpG."""
+    """`annotated`, without the SNP probes, which many annotations leave out."""
     return table["annotated"][~table.index.astype("str").str.match(SNP_ID)]
 
 

@@ -30,7 +30,7 @@ def whole_ids(column: pd.Series) -> pd.Series:
 
 
 def as_lists(column: pd.Series) -> pd.Series:
-    """Separated by `;` alone."""
+    """Each cell's items separated by `;` alone, and NaN where there are none."""
     tidy = whole_ids(present(column))
     if tidy.str.contains("[ ,|]").any():  # looking is far quicker than replacing
         tidy = tidy.str.replace(r" *[;,|] *", ";", regex=True)

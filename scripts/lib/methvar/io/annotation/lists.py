@@ -44,7 +44,7 @@ def list_columns(table: AnnotationTable, flag: str | None) -> dict[str, int]:
 
 
 def read_list(path: Path, flag: str | None = None) -> pd.Index:
-    """The probes that a file names. From a table of masks or SNPs, those that earn `flag`."""
+    """The probes that a file names. From a table of masks or SNPs, those marked as `flag`."""
     table = open_table(path)
 
     def chosen(block: pd.DataFrame) -> pd.DataFrame:

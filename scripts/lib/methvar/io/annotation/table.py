@@ -25,7 +25,7 @@ class AnnotationTable(reader.Table):
         return {field: found[0] for field in fields if (found := self.named(field))}
 
     def probe_column(self) -> int | None:
-        """Contents count for more than headings: `ID` and `Name` can head anything."""
+        """The column of CpG ids, or else one headed so: `ID` and `Name` can head anything."""
         unnamed = [0] if not self.header[0] else []
         candidates = [*self.named("probe"), *range(len(self.header))]
         with_ids = [at for at in candidates if any(map(spellings.CPG_ID.match, self.cells(at)))]
@@ -35,7 +35,8 @@ class AnnotationTable(reader.Table):
 def open_table(path: Path) -> AnnotationTable:
     """Reads only the file's start, so it is quick enough to run before any job."""
     first, end = 1, _CONTROLS
-    head = reader.first_lines(path, first, end, largest=True)
+    # A file of controls alone may start with their section's heading.
+    head = reader.first_lines(path, first, end, True) or reader.first_lines(path, largest=True)
     if "".join(head[:1]).startswith("^") or _SOFT_BEGIN in head:  # a GEO record
         first, end = reader.line_after(path, _SOFT_BEGIN, largest=True), _SOFT_END
         head = reader.first_lines(path, first, end, largest=True) if first else []

@@ -22,7 +22,7 @@ class Frame:
     columns: Callable[[Sequence[int]], list[pa.Array]]  # every row of the chosen columns
 
     def rows(self) -> Iterator[list[str]]:
-        """The header first."""
+        """The header, then each row, as text."""
         yield self.names
         for batch in self.batches():
             yield from map(
@@ -62,7 +62,7 @@ def as_text(column: pa.Array) -> pa.Array:
 
 
 def as_lines(columns: list[pa.Array]) -> str:
-    """Tab-separated."""
+    """The rows as lines of tab-separated text."""
     cells = [
         as_text(column)
         if is_numeric(column)

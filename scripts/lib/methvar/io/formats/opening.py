@@ -118,7 +118,7 @@ def reading(path: Path, remedy: str) -> Iterator[None]:
 def _table_in(archive: zipfile.ZipFile, path: Path, largest: bool) -> str:
     names = [n for n in archive.namelist() if not (n.endswith("/") or _CLUTTER.search(n))]
     tables = [name for name in names if not _ABOUT.match(PurePosixPath(name).name)] or names
-    if largest and (texts := list(filter(_TEXT.search, tables))):
+    if largest and (texts := list(filter(_TEXT.search, names))):
         return max(texts, key=lambda name: archive.getinfo(name).file_size)
     if len(tables) != 1:
         raise InputError(f"{path} is a zip of {listing(tables)}, not of one table. {_UNPACK}.")

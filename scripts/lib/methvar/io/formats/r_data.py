@@ -206,7 +206,7 @@ def _parsed(path: Path, version: tuple[int, int]) -> dict[str, RObject]:
 
 
 def forget() -> None:
-    """Frees the memory of what has been read."""
+    """Empties the cache of parsed files, which can hold gigabytes."""
     _parsed.cache_clear()
 
 

@@ -95,7 +95,7 @@ Worksheet = _Xlsx | _Xls
 
 @contextmanager
 def worksheets(path: Path) -> Iterator[list[Worksheet]]:
-    """Those that a user sees come first."""
+    """The file's worksheets, hidden ones last."""
     with opening.reading(path, "save it again as xlsx, without a password"):
         content = opening.whole(path, _MAX_BYTES, "too much for a workbook. Save it as text")
         found: list[Worksheet]

@@ -55,7 +55,7 @@ def locate_idats(site: Site, matrices: list[Matrix]) -> Idats:
 
 
 def fetch_idats(idats: Idats, samples: list[str], downloads: Downloads) -> dict[str, Pair]:
-    """Samples' own files come first, as a study may need few of those in the archive."""
+    """Prefers the samples' own files to the RAW archive, of which a study may need little."""
     use_archive = idats.archive is not None and (
         idats.prefer_archive
         or downloads.path(idats.archive).exists()

@@ -39,7 +39,7 @@ def sample_sheet(
 def sample_aliases(
     headers: list[Header], idat_names: Mapping[str, list[str]]
 ) -> dict[str, list[str]]:
-    """Other characteristics are left out: an age could pass for a sample's number."""
+    """Each sample's titles and chip position. Not its characteristics: an age is no id."""
     aliases = {}
     for header in headers:
         for at, sample in enumerate(header.ids):

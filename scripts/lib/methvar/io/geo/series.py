@@ -79,7 +79,7 @@ def plan_series(settings: Mapping[str, Any], geo_url: str, downloads: Downloads)
 
 
 def series_sheet(settings: Mapping[str, Any], geo_url: str, downloads: Downloads) -> Sheet:
-    """The chosen samples, which can be checked even if values are not where they are sought."""
+    """The samples that `geo_where` chooses. Unlike `plan_series`, it needs no values to exist."""
     site = Site(settings["geo"], geo_url, downloads)
     matrices = _choose(site, settings)
     headers = [matrix.header for matrix in matrices]

@@ -59,7 +59,7 @@ class Site:
         self.downloads = downloads
 
     def matrices(self, is_needed: Callable[[str], bool] = lambda _: True) -> list[Matrix]:
-        """A mirror may lack those whose GPL id is not needed."""
+        """The series matrices. A mirror may lack those whose GPL id is not needed."""
         names = self.downloads.remember(f"{self.folder}/matrix", "names", self._matrix_names)
         matrices = []
         for name in names:
@@ -111,7 +111,7 @@ class Site:
         return self.downloads.fetch_start(url, _first_lines)
 
     def _mirrored(self, link: str, owner: str) -> str:
-        """Whatever host the metadata name, only this one is asked."""
+        """The link's address under `geo_url`. The host in the metadata is never contacted."""
         stated = _SUPPLEMENT_FOLDER.search(link)
         folder = stated[1] if stated else folder_of(owner)
         return f"{self.root}/{folder}/suppl/{quote(file_name(link), safe='')}"

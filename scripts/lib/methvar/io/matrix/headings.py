@@ -61,7 +61,7 @@ def known_names(samples: Iterable[str], aliases: Aliases) -> set[str]:
 def read_columns(
     header: text.Row, probe_column: int, known: Container[str], path: Path
 ) -> dict[int, Column]:
-    """A sample called `fully methylated` keeps its name, as long as it is `known`."""
+    """Each column's sample and measure. A `known` name, even `fully methylated`, stays whole."""
     columns: dict[int, Column] = {}
     for at, heading in enumerate(header):
         if at == probe_column or not heading:
@@ -148,5 +148,5 @@ def _by_alias(
 
 
 def _loosely(name: str) -> str:
-    """Whatever R did to it. The user cannot correct the headings of a file from GEO."""
+    """The same for a name and R's version of it, as a user cannot correct GEO's headings."""
     return as_r_name(name).casefold().replace("_", ".")

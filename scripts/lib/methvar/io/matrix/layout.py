@@ -301,7 +301,7 @@ def _refuse_scores_called_p(table: MatrixTable, columns: list[int]) -> None:
 
 
 def _refuse_grouped_digits(table: MatrixTable, columns: list[int]) -> None:
-    """A spreadsheet's 5,001 or 5.001 would pass for a signal of about five."""
+    """A spreadsheet's 5,001 or 5.001 would be misread as a signal of about five."""
     marked = [cell for cell in table.cells(*columns) if re.search(r"\d[.,]\d|\d{4}", cell)]
     if marked and all(re.fullmatch(AMBIGUOUS, cell) for cell in marked):
         raise InputError(

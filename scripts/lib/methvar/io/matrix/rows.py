@@ -74,7 +74,7 @@ def _check_last_line(chunk: str, line: int, layout: MatrixLayout) -> None:
 
 
 def require_whole_cell(cell: str, others: list[str], line: int, layout: MatrixLayout) -> None:
-    """For the last of a file with no final line end, which some programs leave out anyway."""
+    """Refuses a last value that looks cut. Some programs just omit the final line end."""
     cell, others = cell.strip(), list(map(str.strip, others))
     if cell and text.is_missing(cell):
         return
@@ -97,7 +97,7 @@ def _stacked(columns: list[pa.Array]) -> Array:
 
 
 def _parse_quickly(chunk: str, layout: MatrixLayout) -> Block | None:
-    """None where a line needs a closer look."""
+    """None if the chunk needs `_parse_by_line`."""
     has_bounds = bool(layout.p_values) and any(sign in chunk for sign in "<≤>")
     bounded = layout.p_values if has_bounds else []
     types = dict.fromkeys(layout.wanted, pa.float32())

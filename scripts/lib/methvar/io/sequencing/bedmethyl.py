@@ -81,7 +81,7 @@ def _with_counts(block: pd.DataFrame, path: Path) -> pd.DataFrame:
 
 
 def _deepest(rows: pd.DataFrame, axis: Axis, path: Path) -> pd.DataFrame:
-    """A site may have a row for each motif, and one for stray reads of the other strand."""
+    """Each site's row with most reads. It may have one for each motif, and for each strand."""
     sites = rows["site"].to_numpy()
     if (sites[1:] > sites[:-1]).all():
         return rows

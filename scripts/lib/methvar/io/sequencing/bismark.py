@@ -100,7 +100,7 @@ def read_coverage(path: Path, min_coverage: int, axis: Axis) -> Sample:
 
 
 def _fractions(block: pd.DataFrame, path: Path) -> tuple[np.ndarray, np.ndarray]:
-    """With their reads. The stated share only checks that the columns are the right ones."""
+    """Methylated fractions and read counts. The stated percent only checks the column order."""
     high, low = (whole(block[name], path, "a count of reads") for name in _COLUMNS[4:])
     fractions, stated = high / (high + low), number_column(block["percent"], path)
     gap = np.minimum(abs(fractions - stated / 100), abs(fractions - stated))

@@ -39,7 +39,7 @@ class Axis:
         return genome.on_one_axis(chrom, pos, self.names)
 
     def read(self, names: pd.Series, pos: pd.Series, path: Path) -> Array:
-        """From a block of a file, indexed by line."""
+        """The checked sites of a block of a file, whose columns are indexed by line."""
         chrom = cells.chromosomes(names)
         odd = [name for name in names.unique() if not re.fullmatch(_SEQUENCE_NAME, name)]
         wrong = chrom.isna() | names.isin(odd)
@@ -58,7 +58,7 @@ class Axis:
         return table.set_axis(pd.Index(chrom + ":" + digits, name="probe"))
 
     def order(self, sites: Array, path: Path) -> Array | slice:
-        """What sorts a file's sites, none of which may repeat."""
+        """The index that sorts a file's sites, none of which may repeat."""
         if (sites[1:] > sites[:-1]).all():
             return slice(None)
         order = np.argsort(sites, kind="stable")
@@ -72,7 +72,7 @@ class Axis:
 
 
 def covered(rows: pd.DataFrame, min_coverage: int, axis: Axis, path: Path) -> Sample:
-    """From the `site`, `fraction` and `reads` of a file's rows."""
+    """The sites with at least `min_coverage` reads, from `site`, `fraction` and `reads`."""
     order = axis.order(rows["site"].to_numpy(), path)
     sites, fractions, reads = (rows[n].to_numpy()[order] for n in ("site", "fraction", "reads"))
     usable = (reads >= min_coverage) & ~np.isnan(fractions)
