@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.testing import assert_allclose
 
 from methvar.engine.from_sheet import build_design
 from methvar.engine.methods.registry import chosen_methods
@@ -15,6 +16,15 @@ from methvar.io.store import InMemory
 from methvar.stats import beta_to_m
 from tests.builders import settings
 from tests.shared import ROOT, SHARED
+
+
+def agree(ours, theirs, rtol=1e-8, atol=1e-10):
+    assert np.isfinite(np.asarray(theirs, dtype=float)).any()
+    assert_allclose(ours, theirs, rtol=rtol, atol=atol)
+
+
+def agree_p(ours, theirs, rtol=1e-8):
+    agree(ours, theirs, rtol, atol=0)
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 from scipy.special import comb
 from scipy.stats import chi2
 
@@ -20,7 +20,7 @@ from methvar.stats.linear import LeastSquares
 from methvar.stats.moderated import moderate
 from tests.builders import make_store, run
 from tests.shared import needs_shared
-from tests.stats.builders import COMMITTED, LIVER, ORIGINALS, through_engine
+from tests.stats.builders import COMMITTED, LIVER, ORIGINALS, agree, agree_p, through_engine
 
 ON_ORIGINALS = [needs_shared, pytest.mark.slow]
 SETS = [
@@ -36,15 +36,6 @@ HISTOTYPES = {"group": "histotype", "levels": list("ABCD")}
 @pytest.fixture(params=SETS)
 def data(request):
     return request.param
-
-
-def agree(ours, theirs, rtol=1e-8, atol=1e-10):
-    assert np.isfinite(np.asarray(theirs, dtype=float)).any()
-    assert_allclose(ours, theirs, rtol=rtol, atol=atol)
-
-
-def agree_p(ours, theirs, rtol=1e-8):
-    agree(ours, theirs, rtol, atol=0)
 
 
 class Case(NamedTuple):

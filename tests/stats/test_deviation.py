@@ -10,7 +10,7 @@ from methvar.stats.deviation import deviations
 from methvar.stats.hit_matrix import heterogeneity, stochasticity
 from methvar.stats.means import rank_sum_p
 from tests.shared import needs_shared, reference
-from tests.stats.test_against_scipy import AGE, CASE, VALUES
+from tests.stats.simulated import AGE, CASE, VALUES
 
 
 @pytest.mark.parametrize("with_age", [False, True])

@@ -15,8 +15,8 @@ from methvar.stats.moments import group_moments
 from methvar.stats.ranks import Ranked, kruskal_dunn, level_pairs
 from methvar.stats.shapes import normality
 from tests.shared import needs_shared, reference
-from tests.stats.test_against_r import agree, agree_p
-from tests.stats.test_against_scipy import CASE, THREE, VALUES, per_probe
+from tests.stats.builders import agree, agree_p
+from tests.stats.simulated import CASE, THREE, VALUES, per_probe
 
 PAIRS = [f"{'ABCD'[b]}_{'ABCD'[a]}" for a, b in level_pairs(4)]
 
