@@ -2,13 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: demo test test-slurm test-faults test-studies test-install test-conda lint pins
+.PHONY: demo docs test test-quick test-slurm test-faults test-studies test-install test-conda lint pins
 
 demo: .venv/.test
 	$(BIN)/methvar run --cores all
 
 test: .venv/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-quick: .venv/.test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow"
+
+docs: .venv/.test
+	$(BIN)/python -m docs.generate
 
 # On request only: each takes minutes. docs/cluster.md says what they need.
 test-slurm:

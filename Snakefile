@@ -8,20 +8,15 @@ sys.path.insert(0, str(Path(str(workflow.current_basedir)) / "scripts" / "lib"))
 include: "rules/common.smk"
 include: "rules/simulate.smk"
 include: "rules/download.smk"
-include: "rules/normalise.smk"
-include: "rules/differential.smk"
-include: "rules/regions.smk"
-include: "rules/enrichment.smk"
-include: "rules/modules.smk"
-include: "rules/progression.smk"
-include: "rules/field_defects.smk"
-include: "rules/field_outcome.smk"
-include: "rules/field_regions.smk"
-include: "rules/promoters.smk"
-include: "rules/classify.smk"
-include: "rules/methylight.smk"
-include: "rules/published.smk"
-include: "rules/figures.smk"
+include: "rules/cohorts.smk"
+
+
+for feature in FEATURES:
+
+    include: f"rules/{feature}.smk"
+
+
+include: "rules/report.smk"
 
 
 rule all:

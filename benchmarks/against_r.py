@@ -20,9 +20,10 @@ from methvar.cohort.simulated import SimulatedCohort
 from methvar.engine.from_sheet import build_design
 from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.observe import observe
+from methvar.engine.settings import CheckedComparison
+from methvar.io.config import parse
 from methvar.io.store import InMemory, Store
 from methvar.io.tables import read_table, write_chunks, write_table
-from methvar.workflow.study.schema import with_defaults
 
 COMPARISON = {"cohort": "c", "group": "tissue", "reference": "normal", "case": "adjacent"}
 TABLE = "results/comparisons/field/probes.tsv.gz"
@@ -78,8 +79,8 @@ def kernel_seconds(folder: Path) -> dict[str, float]:
     store, seconds = Store(folder / "results" / "cohorts" / "c"), {}
     betas = InMemory(store.read(slice(0, store.n_probes)))
     for names in KERNELS:
-        config = with_defaults({"comparisons": {"c": COMPARISON | {"methods": names.split()}}})
-        design = build_design(settings := config["comparisons"]["c"], store.sheet)
+        settings = parse(CheckedComparison, COMPARISON | {"methods": names.split()})
+        design = build_design(settings, store.sheet)
         start = time.process_time()
         observe(betas, design, chosen_methods(settings, design), lambda _: {}, 1)
         seconds[names] = time.process_time() - start

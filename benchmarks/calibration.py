@@ -27,10 +27,11 @@ from methvar.analyses.regions.run import compare_regions
 from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.trial import Row, discoveries
 from methvar.engine.comparison import Comparison, compare
+from methvar.engine.settings import CheckedComparison
+from methvar.io.config import parse
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store, describe_store
-from methvar.workflow.study.schema import with_defaults
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 # The groups that are the noise, and those that vary more.
@@ -78,7 +79,7 @@ def _results(study: Study, probes: pd.DataFrame, seed: int) -> dict[str, Compari
     """By what is tested: probes, or regions in each of the two ways."""
     given = study.settings | {"cohort": "x", "methods": study.methods, "permutations": PERMUTATIONS}
     of_cohort = {"patient": given.pop("patient")} if "patient" in given else {}
-    settings = with_defaults({"comparisons": {"c": given}})["comparisons"]["c"] | of_cohort
+    settings = parse(CheckedComparison, given | of_cohort)
     ids = pd.Index([f"s{at:03}" for at in range(study.betas.shape[1])], name="sample")
     sheet = Sheet(pd.DataFrame(study.sheet, ids).astype("str"), "sheet")
     with TemporaryDirectory() as name:

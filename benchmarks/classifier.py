@@ -48,7 +48,7 @@ def main() -> None:
     arguments = parser.parse_args()
     study = load_study(yaml.safe_load(arguments.study.read_text()))
     settings = study["classifiers"][arguments.name] | {"test": [], "predict": []}
-    folder, seed = Path(study["outdir"], "cohorts", settings["cohort"]), study["seed"]
+    folder, seed = Path(study.study.outdir, "cohorts", settings["cohort"]), study.study.seed
 
     start = time.monotonic()
     print(mean_figures(Store(folder), settings, seed, arguments.cores).round(3).to_string())

@@ -26,12 +26,12 @@ def steps(folder: Path, threads: int) -> Iterator[str]:
     cohort = {"betas": str(folder / "complete.tsv.gz"), "samples": str(folder / "samples.tsv")}
     study = load_study({"cohorts": {"c": cohort}, "comparisons": {"field": COMPARISON}})
     limit_threads(threads)
-    store_cohort(Origin(study["wiring"]["c"].store_settings), folder / "store", threads=threads)
+    store_cohort(Origin(study.wiring["c"].store_settings), folder / "store", threads=threads)
     yield "matrix to store"
     plan = Plan(Store(folder / "store"), study["comparisons"]["field"])
     observed = plan.observe(threads)
     yield "six tests"
-    tallies = plan.tallies(observed, study["seed"])
+    tallies = plan.tallies(observed, study.study.seed)
     tallies.permute(plan.store, threads)
     yield "shuffles"
     write_chunks(probe_chunks(plan.conclude(observed, tallies)), folder / "probes.tsv.gz", threads)

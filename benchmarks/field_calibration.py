@@ -16,20 +16,22 @@ import pandas as pd
 from methvar.analyses.field_defects import later, scores, validation
 from methvar.analyses.field_defects.monte_carlo import monte_carlo_tables
 from methvar.analyses.field_defects.regions import outlier_regions
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, select
 from methvar.analyses.field_defects.survival import two_groups, with_groups
 from methvar.analyses.progression.ppv import progression
+from methvar.analyses.progression.settings import ProgressionSettings
 from methvar.engine.design import Design
 from methvar.engine.stages import Stage, open_stage
+from methvar.io.config import parse
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 from methvar.stats.cox import hazard_ratio, proportional_hazards
 from methvar.stats.proportions import wilson_interval
-from methvar.workflow.study.schema import with_defaults
 from tests.builders import all_values, groups, load_store, make_store, settings
 
 Rows = Iterator[tuple[str, dict[str, float]]]
-FIELD = with_defaults({"field_defects": {"f": {"discovery": "d"}}})["field_defects"]["f"]
+FIELD = parse(FieldDefectsSettings, {"discovery": "d"})
 METHODS = settings(methods=["bartlett", "ievora", "limma"])
 RNG = np.random.default_rng(0)
 
@@ -136,7 +138,7 @@ def ppv(data: Path, scratch: Path) -> Rows:
         "colon, a null discovery": (colon, healthy, healthy, healthy, ("tumour", 30)),
         "colon, a null later study": (colon, healthy, tumour, tumour, tumour),
     }
-    own = {"top": [100, 500], "t": 1.96, "splits": 2, "shuffles": 0, "shared_ids": True}
+    own = ProgressionSettings(discovery="d", later=["l"], top=[100, 500], splits=2).but(shuffles=0)
     for name, (store, *sides) in designs.items():
         for _ in range(4):
             first = stage(store, "d", *(RNG.choice(members(store, x), n) for x, n in sides[:2]))

@@ -17,7 +17,6 @@ import yaml
 from benchmarks.measuring import measure, run_command
 from methvar.io.tables import write_chunks, write_table
 from methvar.stats import m_to_beta
-from methvar.workflow.sections import figure_files
 
 PROBES, SIZES = 485_512, {"normal": 50, "adjacent": 42, "tumour": 305}
 TISSUE = np.repeat(list(SIZES), list(SIZES.values()))
@@ -66,7 +65,7 @@ def main() -> None:
     )
     section = Path("results/field_defects/f")
     shutil.rmtree(folder / section, ignore_errors=True)
-    measure([*run, str(figure_files(section, "field_defects")[0])], folder)
+    measure([*run, str(section / "figures" / "defects.png")], folder)
 
 
 if __name__ == "__main__":

@@ -15,12 +15,13 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.promoters.run import find_promoters
+from methvar.analyses.promoters.settings import CheckedPromoters
+from methvar.io.config import parse
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store, describe_store
 from methvar.io.tables import write_table
 from methvar.stats import m_to_beta
-from methvar.workflow.study.schema import with_defaults
 
 PROBES, GENES, PER_GENE, R_PROBES = 736_000, 19_000, 8, 5000
 GROUPS = np.repeat(list("abcd"), [45, 21, 13, 7])
@@ -64,9 +65,9 @@ def main() -> None:
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     store = simulated_store(folder)
-    study = with_defaults({"promoters": {"p": {"cohort": "c", "group": "group"}}})
+    settings = parse(CheckedPromoters, {"cohort": "c", "group": "group"})
     start = time.process_time()
-    tables, facts = find_promoters({"c": store}, study["promoters"]["p"], seed=1)
+    tables, facts = find_promoters({"c": store}, settings, seed=1)
     for name, table in tables.items():
         write_table(table, folder / f"result_{name}.tsv.gz")
     ours = time.process_time() - start

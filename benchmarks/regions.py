@@ -14,13 +14,14 @@ import pandas as pd
 
 from methvar.analyses.regions import tables
 from methvar.analyses.regions.run import compare_regions
+from methvar.analyses.regions.settings import CheckedRegions
+from methvar.io.config import parse
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store, describe_store
 from methvar.io.tables import write_chunks
 from methvar.stats.blocks import spans
 from methvar.stats.scales import m_to_beta
-from methvar.workflow.study.schema import with_defaults
 
 PROBES = 485_512
 # As on the array, about 150,000 probes lie in 26,000 islands.
@@ -49,11 +50,11 @@ def simulated_store(folder: Path, samples: int) -> Store:
 
 def main(samples: int = 100, threads: int = 2) -> None:
     comparison = {"cohort": "x", "group": "group", "reference": "a", "case": "b"}
-    study = with_defaults({"comparisons": {"c": comparison | {"regions": {"islands": True}}}})
+    settings = parse(CheckedRegions, comparison | {"regions": {"islands": True}})
     with TemporaryDirectory() as folder:
         store = simulated_store(Path(folder), samples)
         wall, cpu = time.perf_counter(), time.process_time()
-        results = compare_regions(store, study["comparisons"]["c"], 1, threads)
+        results = compare_regions(store, settings, 1, threads)
         chunks = tables.region_chunks(results, tables.descriptions(results))
         write_chunks(chunks, Path(folder) / "regions.tsv.gz")
     print(tables.match_table(results).to_string(index=False))

@@ -8,8 +8,7 @@ from methvar.workflow.reruns.records import MADE_INPUTS
 from methvar.workflow.reruns.run import Run
 from methvar.workflow.reruns.schedule import follow_records
 from methvar.workflow.launch import checked_study, set_job_environment
-from methvar.workflow.sections import FIGURES, entries, figure_files
-from methvar.workflow.sources import code_hash
+from methvar.workflow.sources import REGISTRY, code_hash
 
 try:
     study = checked_study(config, workflow)
@@ -21,8 +20,7 @@ OUT = Path(study["outdir"])
 RUN = Run(study)
 if workflow.is_main_process:
     follow_records(RUN)
-# Each rule file enters the tables of its section here.
-TABLES = {}
+FEATURES = study["features"]
 
 
 wildcard_constraints:
@@ -41,14 +39,49 @@ def in_folder(section, *files):
     return {file.split(".")[0]: OUT / section / "{name}" / file for file in files}
 
 
+def tables_of(feature, rule=None):
+    """A rule's outputs, by their names without folder or ending."""
+    outputs = {}
+    for file in FEATURES[feature]["tables"][rule or feature]:
+        path = OUT / feature / "{name}" / file
+        key = path.name.split(".")[0]
+        outputs[path.name.replace(".", "_") if key in outputs else key] = (
+            directory(path) if file.endswith("/") else path
+        )
+    return outputs
+
+
+def files_of(feature, kind):
+    """All its "tables" or "figures"."""
+    own = FEATURES[feature]
+    files = own["figures"] if kind == "figures" else sum(own["tables"].values(), [])
+    return [OUT / feature / "{name}" / file for file in files]
+
+
+def entry(feature, wildcards):
+    return FEATURES[feature]["entries"][wildcards.name]
+
+
+def planned(feature, key):
+    """One of an entry's "stages", "inputs", "digest" and "colours"."""
+    return lambda wildcards: entry(feature, wildcards)[key]
+
+
+def settings_of(feature, only=None, without=()):
+    """A rule that gets only some keys is not rerun by an edit of the others."""
+    return lambda wildcards: {
+        key: value
+        for key, value in entry(feature, wildcards)["settings"].items()
+        if key not in without and (only is None or key in only)
+    }
+
+
+def stores_of(feature):
+    return lambda wildcards: sum(map(store_files, entry(feature, wildcards)["cohorts"]), [])
+
+
 def store_files(cohort):
     return [OUT / "cohorts" / cohort / file for file in study["store_files"]]
-
-
-def cohort_stores(settings, *keys):
-    """The stores of an analysis's `cohort`, and of the cohorts listed under `keys`."""
-    cohorts = [settings["cohort"], *(cohort for key in keys for cohort in settings[key])]
-    return [file for cohort in dict.fromkeys(cohorts) for file in store_files(cohort)]
 
 
 def wiring(wildcards):
@@ -98,14 +131,6 @@ def get_store_inputs(wildcards):
     return inputs
 
 
-def get_comparison_store(wildcards):
-    return store_files(study["comparisons"][wildcards.name]["cohort"])
-
-
-def get_comparison_settings(wildcards):
-    return without(study["comparisons"][wildcards.name], "regions")
-
-
 def get_comparison_parts(wildcards):
     """The number of probes is not known until the store is made, so it goes by the samples."""
     samples = study["wiring"][study["comparisons"][wildcards.name]["cohort"]]["samples"]
@@ -118,82 +143,12 @@ def get_comparison_parts(wildcards):
     return {"observed": rules.observe.output[0].format(name=wildcards.name), "ranges": ranges}
 
 
-def get_enrichment_inputs(wildcards):
-    settings = study["enrichment"][wildcards.name]
-    return {
-        "comparison": expand(rules.compare.output, name=settings["comparison"]),
-        "store": store_files(study["comparisons"][settings["comparison"]]["cohort"]),
-        "gene_sets": made(own["file"] for own in settings["gene_sets"]),
-        "hgnc": made(own["file"] for own in settings.get("hgnc", [])),
-        "sites": made(file for own in settings["sites"].values() for file in own["files"]),
-    }
-
-
-def module_settings(wildcards):
-    return study["module_settings"][wildcards.name]
-
-
-def get_module_stores(wildcards):
-    stages = module_settings(wildcards)["stages"].values()
-    return [file for stage in stages for file in store_files(stage["cohort"])]
-
-
-def get_network(wildcards):
-    settings = module_settings(wildcards)
-    return made(own["file"] for own in [settings["network"], *settings.get("hgnc", [])])
-
-
-def get_noise_store(wildcards):
-    settings = study["simulations"][wildcards.name]
-    return store_files(settings["cohort"]) if "cohort" in settings else []
-
-
-def stage_settings(comparisons):
-    return {name: study["stages"][name] for name in comparisons}
-
-
-def get_stages(wildcards):
-    settings = study["progression"][wildcards.name]
-    return stage_settings([settings["discovery"], *settings["later"]])
-
-
-def get_stage_stores(wildcards):
-    stages = get_stages(wildcards).values()
-    return [file for stage in stages for file in store_files(stage["cohort"])]
-
-
-def get_field_stages(wildcards):
-    settings = study["field_defects"][wildcards.name]
-    return stage_settings([settings["discovery"], *settings["later"], *settings["validate"]])
-
-
-def get_field_stores(wildcards):
-    cohorts = [stage["cohort"] for stage in get_field_stages(wildcards).values()]
-    cohorts += study["field_defects"][wildcards.name]["outcome"]
-    return [file for cohort in dict.fromkeys(cohorts) for file in store_files(cohort)]
-
-
-def get_quoted_tables(wildcards):
-    figures = study["published"][wildcards.name]["figures"]
-    return sorted({OUT / figure["table"] for figure in figures})
-
-
-def without(settings, *keys):
-    return {key: value for key, value in settings.items() if key not in keys}
-
-
-def group_colours(section):
-    return lambda wildcards: study["colours"].get(section, {}).get(wildcards.name, {})
-
-
 def get_report_parts(wildcards):
     return [
         file
-        for section in FIGURES
-        for file in expand(
-            [*TABLES[section], *figure_files(OUT / section / "{name}", section)],
-            name=entries(study, section),
-        )
+        for name, feature in FEATURES.items()
+        for kind in ("tables", "figures")
+        for file in expand(files_of(name, kind), name=feature["entries"])
     ]
 
 

@@ -3,20 +3,13 @@
 
 rule enrichment:
     input:
-        unpack(get_enrichment_inputs),
-    output:
-        **in_folder(
-            "enrichment",
-            "hit_lists.tsv",
-            "probe_sets.tsv",
-            "shifts.tsv",
-            "densities.tsv",
-            "gene_sets.tsv.gz",
-            "explained.tsv",
-            "manhattan.tsv.gz",
-            "resources.tsv",
-            "facts.json",
+        comparison=lambda wildcards: expand(
+            rules.compare.output, name=entry("enrichment", wildcards)["settings"]["comparison"]
         ),
+        store=stores_of("enrichment"),
+        resources=planned("enrichment", "inputs"),
+    output:
+        **tables_of("enrichment"),
     log:
         OUT / "logs" / "enrichment" / "{name}.log",
     conda:
@@ -26,13 +19,9 @@ rule enrichment:
         mem_mb=memory(1000),
         runtime=minutes(20),
     params:
-        settings=lambda wildcards: without(
-            study["enrichment"][wildcards.name], "network", "modules"
-        ),
+        settings=settings_of("enrichment"),
+        files=planned("enrichment", "digest"),
         seed=study["seed"],
         code=code_hash("enrichment.py"),
     script:
         "../scripts/enrichment.py"
-
-
-TABLES["enrichment"] = rules.enrichment.output

@@ -4,24 +4,9 @@
 
 rule field_defects:
     input:
-        get_field_stores,
+        stores=stores_of("field_defects"),
     output:
-        **in_folder(
-            "field_defects",
-            "probes.tsv",
-            "scores.tsv",
-            "monte_carlo.tsv",
-            "frequencies.tsv",
-            "validation.tsv",
-            "roc.tsv",
-            "held_out.tsv",
-            "later.tsv",
-            "pairs.tsv",
-            "heat_map.tsv.gz",
-            "pair_points.tsv.gz",
-            "locus.tsv",
-            "facts.json",
-        ),
+        **tables_of("field_defects"),
     log:
         OUT / "logs" / "field_defects" / "{name}.log",
     conda:
@@ -31,14 +16,56 @@ rule field_defects:
         mem_mb=memory(800),
         runtime=minutes(20),
     params:
-        settings=lambda wildcards: without(
-            study["field_defects"][wildcards.name], "clinical", "survival"
-        ),
-        stages=get_field_stages,
+        settings=settings_of("field_defects", without=("clinical", "survival")),
+        stages=planned("field_defects", "stages"),
         seed=study["seed"],
         code=code_hash("field_defects.py"),
     script:
         "../scripts/field_defects.py"
 
 
-TABLES["field_defects"] = [*rules.field_defects.output]
+# The scores against clinical columns and survival.
+rule field_outcome:
+    input:
+        stores=stores_of("field_defects"),
+        scores=rules.field_defects.output.scores,
+        facts=rules.field_defects.output.facts,
+    output:
+        **tables_of("field_defects", "field_outcome"),
+    log:
+        OUT / "logs" / "field_outcome" / "{name}.log",
+    localrule: True
+    conda:
+        "../envs/methvar.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(600),
+        runtime=minutes(10),
+    params:
+        settings=settings_of("field_defects", only=("discovery", "clinical", "survival")),
+        patients={name: cohort.get("patient") for name, cohort in study["cohorts"].items()},
+        code=code_hash("field_outcome.py"),
+    script:
+        "../scripts/field_outcome.py"
+
+
+# Each sample's outlier regions.
+rule field_regions:
+    input:
+        stores=stores_of("field_defects"),
+    output:
+        **tables_of("field_defects", "field_regions"),
+    log:
+        OUT / "logs" / "field_regions" / "{name}.log",
+    conda:
+        "../envs/methvar.yaml"
+    threads: 2
+    resources:
+        mem_mb=memory(600),
+        runtime=minutes(20),
+    params:
+        settings=settings_of("field_defects", only=("discovery", "later", "regions")),
+        stages=planned("field_defects", "stages"),
+        code=code_hash("field_regions.py"),
+    script:
+        "../scripts/field_regions.py"

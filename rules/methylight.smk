@@ -3,7 +3,7 @@
 
 rule methylight:
     output:
-        **in_folder("methylight", "markers.tsv", "fits.tsv", "pmr.tsv", "curves.tsv", "facts.json"),
+        **tables_of("methylight"),
     log:
         OUT / "logs" / "methylight" / "{name}.log",
     conda:
@@ -13,12 +13,9 @@ rule methylight:
         mem_mb=memory(800),
         runtime=minutes(20),
     params:
-        settings=lambda wildcards: study["methylight"][wildcards.name],
-        files=lambda wildcards: study["methylight_digests"][wildcards.name],
+        settings=settings_of("methylight"),
+        files=planned("methylight", "digest"),
         seed=study["seed"],
         code=code_hash("methylight.py"),
     script:
         "../scripts/methylight.py"
-
-
-TABLES["methylight"] = rules.methylight.output

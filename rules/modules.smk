@@ -3,11 +3,10 @@
 
 rule modules:
     input:
-        stores=get_module_stores,
-        network=get_network,
+        stores=stores_of("modules"),
+        resources=planned("modules", "inputs"),
     output:
-        **in_folder("modules", "modules.tsv", "members.tsv", "edges.tsv", "searches.tsv"),
-        **in_folder("modules", "genes.tsv.gz", "stages.tsv.gz", "chance.tsv", "facts.json"),
+        **tables_of("modules"),
     log:
         OUT / "logs" / "modules" / "{name}.log",
     conda:
@@ -17,11 +16,10 @@ rule modules:
         mem_mb=memory(1000),
         runtime=minutes(30),
     params:
-        settings=module_settings,
+        settings=settings_of("modules"),
+        stages=planned("modules", "stages"),
+        files=planned("modules", "digest"),
         seed=study["seed"],
         code=code_hash("modules.py"),
     script:
         "../scripts/modules.py"
-
-
-TABLES["modules"] = rules.modules.output

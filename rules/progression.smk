@@ -3,9 +3,9 @@
 
 rule progression:
     input:
-        get_stage_stores,
+        stores=stores_of("progression"),
     output:
-        **in_folder("progression", "ppv.tsv", "facts.json"),
+        **tables_of("progression"),
     log:
         OUT / "logs" / "progression" / "{name}.log",
     conda:
@@ -15,12 +15,9 @@ rule progression:
         mem_mb=memory(800),
         runtime=minutes(20),
     params:
-        settings=lambda wildcards: study["progression"][wildcards.name],
-        stages=get_stages,
+        settings=settings_of("progression"),
+        stages=planned("progression", "stages"),
         seed=study["seed"],
         code=code_hash("progression.py"),
     script:
         "../scripts/progression.py"
-
-
-TABLES["progression"] = rules.progression.output

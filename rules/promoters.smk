@@ -3,24 +3,9 @@
 
 rule promoters:
     input:
-        stores=lambda wildcards: cohort_stores(study["promoters"][wildcards.name], "replicate"),
+        stores=stores_of("promoters"),
     output:
-        **in_folder(
-            "promoters",
-            "promoters.tsv",
-            "probes.tsv.gz",
-            "markers.tsv",
-            "chance.tsv",
-            "coverage.tsv",
-            "shapes.tsv",
-            "parametric.tsv",
-            "overlap.tsv",
-            "replication.tsv",
-            "replication_probes.tsv",
-            "loci.tsv.gz",
-            "heat_map.tsv.gz",
-            "facts.json",
-        ),
+        **tables_of("promoters"),
     log:
         OUT / "logs" / "promoters" / "{name}.log",
     conda:
@@ -30,11 +15,9 @@ rule promoters:
         mem_mb=memory(1000),
         runtime=minutes(20),
     params:
-        settings=lambda wildcards: study["promoters"][wildcards.name],
+        settings=settings_of("promoters"),
+        files=planned("promoters", "digest"),
         seed=study["seed"],
         code=code_hash("promoters.py"),
     script:
         "../scripts/promoters.py"
-
-
-TABLES["promoters"] = rules.promoters.output

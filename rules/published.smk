@@ -3,9 +3,11 @@
 
 rule published:
     input:
-        get_quoted_tables,
+        lambda wildcards: sorted(
+            {OUT / x["table"] for x in entry("published", wildcards)["settings"]["figures"]}
+        ),
     output:
-        **in_folder("published", "figures.tsv", "facts.json"),
+        **tables_of("published"),
     log:
         OUT / "logs" / "published" / "{name}.log",
     localrule: True
@@ -16,10 +18,7 @@ rule published:
         mem_mb=memory(500),
         runtime=minutes(10),
     params:
-        settings=lambda wildcards: study["published"][wildcards.name],
+        settings=settings_of("published"),
         code=code_hash("published.py"),
     script:
         "../scripts/published.py"
-
-
-TABLES["published"] = rules.published.output

@@ -3,20 +3,9 @@
 
 rule regions:
     input:
-        get_comparison_store,
+        stores=stores_of("regions"),
     output:
-        **in_folder(
-            "regions",
-            "regions.tsv.gz",
-            "hits.tsv",
-            "top.tsv",
-            "summary.tsv",
-            "chance.tsv",
-            "matched.tsv",
-            "profiles.tsv",
-            "facts.json",
-        ),
-        bed=directory(OUT / "regions" / "{name}" / "bed"),
+        **tables_of("regions"),
     log:
         OUT / "logs" / "regions" / "{name}.log",
     conda:
@@ -26,11 +15,9 @@ rule regions:
         mem_mb=memory(800),
         runtime=minutes(30),
     params:
-        settings=lambda wildcards: study["comparisons"][wildcards.name],
+        settings=settings_of("regions"),
+        files=planned("regions", "digest"),
         seed=study["seed"],
         code=code_hash("regions.py"),
     script:
         "../scripts/regions.py"
-
-
-TABLES["regions"] = [str(file) for file in rules.regions.output]

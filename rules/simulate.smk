@@ -22,29 +22,3 @@ rule simulate_cohort:
         code=code_hash("simulate_cohort.py"),
     script:
         "../scripts/simulate_cohort.py"
-
-
-# A paper's simulation study, or a plan for a new study with a cohort as its noise.
-rule simulation:
-    input:
-        get_noise_store,
-    output:
-        **in_folder("simulations", "rates.tsv", "examples.tsv", "facts.json"),
-    log:
-        OUT / "logs" / "simulation" / "{name}.log",
-    conda:
-        "../envs/methvar.yaml"
-    threads: 8
-    resources:
-        mem_mb=memory_by_threads(500, 400),
-        runtime=lambda wildcards, attempt: attempt
-        * (30 + study["simulations"][wildcards.name]["runs"] // 4),
-    params:
-        settings=lambda wildcards: study["simulations"][wildcards.name],
-        seed=study["seed"],
-        code=code_hash("simulation.py"),
-    script:
-        "../scripts/simulation.py"
-
-
-TABLES["simulations"] = rules.simulation.output

@@ -5,6 +5,7 @@ from methvar.analyses.comparisons import tables
 from methvar.analyses.comparisons.influence import influence_table
 from methvar.analyses.comparisons.scatter import gather
 from methvar.engine.comparison import Plan, compare
+from methvar.engine.settings import CheckedComparison
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks, write_json, write_table
 from methvar.workflow.jobs import job
@@ -14,7 +15,10 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     store, output = Store(Path(snakemake.input.store[0]).parent), snakemake.output
-    settings, seed = snakemake.params.settings, snakemake.params.seed
+    settings, seed = (
+        CheckedComparison.model_validate(snakemake.params.settings),
+        snakemake.params.seed,
+    )
     if observed := snakemake.input.get("observed"):
         ranges = map(Path, snakemake.input.ranges)
         result = gather(Plan(store, settings), Path(observed), ranges, seed)

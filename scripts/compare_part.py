@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 
 from methvar.analyses.comparisons.scatter import observe_probes, permute_range
 from methvar.engine.comparison import Plan
+from methvar.engine.settings import CheckedComparison
 from methvar.io.store import Store
 from methvar.workflow.jobs import job
 
@@ -10,7 +11,10 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    plan = Plan(Store(Path(snakemake.input.store[0]).parent), snakemake.params.settings)
+    plan = Plan(
+        Store(Path(snakemake.input.store[0]).parent),
+        CheckedComparison.model_validate(snakemake.params.settings),
+    )
     output, threads = Path(snakemake.output[0]), snakemake.threads
     if observed := snakemake.input.get("observed"):
         part = int(snakemake.wildcards.part), int(snakemake.wildcards.parts)

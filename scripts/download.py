@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from methvar.cohort.origin import Origin
+from methvar.cohort.settings import CheckedCohort
 from methvar.io.tables import write_text
 from methvar.workflow.jobs import job
 
@@ -8,7 +9,7 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    origin, lines = Origin(snakemake.params.settings), []
+    origin, lines = Origin(CheckedCohort.model_validate(snakemake.params.settings)), []
     for platform in origin.platforms:
         annotation = origin.annotation(platform)
         lines += annotation.sources if annotation else []

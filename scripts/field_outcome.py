@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 
 from methvar.analyses.field_defects.outcome import outcome
 from methvar.analyses.field_defects.outcome_sets import sample_sets
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.io.results import Results
 from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
@@ -13,10 +14,13 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     results, params = Results(Path(snakemake.input.scores).parent), snakemake.params
+    settings = FieldDefectsSettings.model_validate(params.settings)
     sheets = {name: store.sheet for name, store in open_stores(snakemake.input.stores).items()}
     shared_ids = results.facts["settings"]["shared_ids"]
     sets = sample_sets(results.table("scores.tsv"), sheets, params.patients, shared_ids)
-    tables, facts = outcome(sets, results.facts["classes"], params.clinical, params.survival)
+    tables, facts = outcome(
+        sets, results.facts["classes"], list(settings.clinical), settings.survival
+    )
     for name, table in tables.items():
         write_table(table, snakemake.output.get(name))
     write_json(facts, snakemake.output.outcome)

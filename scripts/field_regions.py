@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from methvar.analyses.field_defects.regions import bed_text, outlier_regions
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.engine.stages import open_stages
 from methvar.io.store import open_stores
 from methvar.io.tables import write_table, write_text
@@ -11,7 +12,9 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     stages = open_stages(open_stores(snakemake.input), snakemake.params.stages)
-    tables = outlier_regions(stages, snakemake.params.settings, snakemake.threads)
+    tables = outlier_regions(
+        stages, FieldDefectsSettings.model_validate(snakemake.params.settings), snakemake.threads
+    )
     for name, table in tables.items():
         write_table(table, snakemake.output.get(name))
-    write_text(bed_text(tables["regions"]), snakemake.output.bed)
+    write_text(bed_text(tables["regions"]), snakemake.output.regions_bed)

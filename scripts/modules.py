@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from methvar.analyses.modules.run import epimod
+from methvar.analyses.modules.settings import CheckedModules
 from methvar.engine.stages import open_stages
 from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
@@ -10,8 +11,8 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    settings = snakemake.params.settings
-    stages = open_stages(open_stores(snakemake.input.stores), settings["stages"])
+    settings = CheckedModules.model_validate(snakemake.params.settings)
+    stages = open_stages(open_stores(snakemake.input.stores), snakemake.params.stages)
     tables, facts = epimod(stages, settings, snakemake.params.seed, snakemake.threads)
     for name, table in tables.items():
         write_table(table, snakemake.output[name])

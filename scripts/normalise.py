@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from methvar.cohort.batches import join_batches
 from methvar.cohort.normalise import measure_cohort
 from methvar.cohort.origin import Origin
+from methvar.cohort.settings import CheckedCohort
 from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
@@ -14,6 +15,10 @@ with job(snakemake):
     if batches := snakemake.input.get("batches"):
         parts = join_batches(list(map(Path, batches)), folder)
     else:
-        parts = measure_cohort(Origin(snakemake.params.settings), folder, snakemake.threads)
+        parts = measure_cohort(
+            Origin(CheckedCohort.model_validate(snakemake.params.settings)),
+            folder,
+            snakemake.threads,
+        )
     for measured in parts:
         measured.save()

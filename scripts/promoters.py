@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from methvar.analyses.promoters.run import find_promoters
+from methvar.analyses.promoters.settings import CheckedPromoters
 from methvar.io.store import open_stores
 from methvar.io.tables import write_json, write_table
 from methvar.workflow.jobs import job
@@ -10,7 +11,12 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     stores, params = open_stores(snakemake.input.stores), snakemake.params
-    tables, facts = find_promoters(stores, params.settings, params.seed, snakemake.threads)
+    tables, facts = find_promoters(
+        stores,
+        CheckedPromoters.model_validate(snakemake.params.settings),
+        params.seed,
+        snakemake.threads,
+    )
     for name, table in tables.items():
         write_table(table, snakemake.output.get(name))
     write_json(facts, snakemake.output.facts)

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 with job(snakemake):
     store, params = Store(Path(snakemake.input.facts).parent), snakemake.params
     folder = Path(snakemake.output.facts).parent
-    tables, facts = quality_control(store, folder, params.patient, params.sex, params.seed)
+    tables, facts = quality_control(
+        store, folder, params.settings.get("patient"), params.settings.get("sex"), params.seed
+    )
     for name, table in tables.items():
         write_table(table, snakemake.output.get(name))
     write_json(facts, snakemake.output.facts)

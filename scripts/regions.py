@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from methvar.analyses.regions import tables
 from methvar.analyses.regions.results import write_tracks
 from methvar.analyses.regions.run import compare_regions
+from methvar.analyses.regions.settings import CheckedRegions
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks, write_json, write_table
 from methvar.workflow.jobs import job
@@ -18,7 +19,13 @@ with job(snakemake):
         snakemake.params,
     )
     folder = Path(output.facts).parent
-    results = compare_regions(store, params.settings, params.seed, snakemake.threads, folder)
+    results = compare_regions(
+        store,
+        CheckedRegions.model_validate(snakemake.params.settings),
+        params.seed,
+        snakemake.threads,
+        folder,
+    )
     described, facts = tables.descriptions(results), tables.facts(results)
     hits, summary = tables.hit_table(results, described), tables.summary_table(results)
     top = tables.top_table(hits)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from methvar.io.tables import write_text
 from methvar.workflow.jobs import job
 from methvar.workflow.report.page import render
+from methvar.workflow.report.parts import read_parts
 from methvar.workflow.report.terminal import summary
 
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     report = Path(snakemake.output.page)
-    page = render(report.parent, snakemake.params.names, snakemake.params.seed)
-    write_text(summary(report.parent, snakemake.params.names), snakemake.output.findings)
+    parts = read_parts(report.parent, snakemake.params.names)
+    page = render(report.parent, parts, snakemake.params.seed)
+    write_text(summary(parts), snakemake.output.findings)
     write_text(page, report)

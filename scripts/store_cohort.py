@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from methvar.cohort.cohort import store_cohort
 from methvar.cohort.normalise import saved_parts
 from methvar.cohort.origin import Origin
+from methvar.cohort.settings import CheckedCohort
 from methvar.io.store import Store
 from methvar.io.tables import write_table
 from methvar.workflow.jobs import job
@@ -15,7 +16,7 @@ with job(snakemake):
     measured, purified = snakemake.input.get("measured"), snakemake.input.get("purified")
     array = snakemake.input.get("array")
     tables = store_cohort(
-        Origin(snakemake.params.settings),
+        Origin(CheckedCohort.model_validate(snakemake.params.settings)),
         Path(snakemake.output.store[0]).parent,
         saved_parts(Path(measured)) if measured else None,
         Store(Path(purified[0]).parent) if purified else None,

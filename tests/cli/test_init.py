@@ -65,7 +65,7 @@ def test_the_suggested_lines_work_once_uncommented(init, tmp_path):
         assert f"# {key}" in text
         text = text.replace(f"# {key}", key)
     study = load_study(yaml.safe_load(text))
-    assert study["progression"]["main"]["later"] == ["tumour"]
+    assert study["progression"]["main"].later == ("tumour",)
 
 
 def test_m_values_pairs_and_ids_in_another_column_are_recognised(init):

@@ -22,8 +22,8 @@ def prepare(folder, cohort, others=None, **top):
     """The last cohort's store, betas and QC tables, with the study's settings."""
     config = {"cohorts": {**(others or {}), "c": cohort}, "outdir": str(folder / "results")}
     study = load_study(config | {"cache": str(folder / "cache")} | top)
-    for name, wiring in study["wiring"].items():
-        out, measured = Path(study["outdir"]), None
+    for name, wiring in study.wiring.items():
+        out, measured = Path(study.study.outdir), None
         if wiring.is_raw:
             scratch = Path(mkdtemp(dir=folder))
             for part in measure_cohort(Origin(wiring.measure_settings), scratch, 2):

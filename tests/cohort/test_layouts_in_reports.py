@@ -3,12 +3,12 @@
 import pandas as pd
 import yaml
 
-from methvar.analyses.qc import figures
 from methvar.cli.init import own_config
 from methvar.io.results import Results
 from methvar.render.style import save_all
+from methvar.workflow.features import FEATURES
 from methvar.workflow.report.page import render
-from methvar.workflow.sections import FIGURES
+from methvar.workflow.report.parts import read_parts
 from tests.cohort.studies import matrix_cohort, prepare
 from tests.io.builders import pileup
 
@@ -17,8 +17,8 @@ def report(done, outdir):
     (outdir / "qc").mkdir(parents=True)
     results = Results(done.results.folder.rename(outdir / "qc" / "c"))
     (results.folder / "figures").mkdir()
-    save_all(results, {name: getattr(figures, name) for name in FIGURES["qc"]})
-    return render(outdir, {"qc": ["c"]}, 1)
+    save_all(results, FEATURES["qc"].figures)
+    return render(outdir, read_parts(outdir, {"qc": ["c"]}), 1)
 
 
 def test_values_outside_the_range_are_counted(tmp_path):

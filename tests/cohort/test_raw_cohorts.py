@@ -202,7 +202,7 @@ def test_only_edits_that_matter_repeat_the_normalisation(tmp_path, arrays):
     cohort = {"idat": str(folder), "annotation": arrays[0]["annotation"]}
 
     def params(block):
-        wiring = load_study({"cohorts": {"c": block}})["wiring"]["c"]
+        wiring = load_study({"cohorts": {"c": block}}).wiring["c"]
         measuring = wiring.measure_settings, wiring.measure_digest
         return repr(measuring), repr((wiring.store_settings, wiring.files_digest))
 

@@ -102,7 +102,7 @@ def test_too_many_sites_are_refused(tmp_path, cohort, monkeypatch):
 
 def test_a_changed_file_changes_the_digest(tmp_path, cohort):
     def digest():
-        return load_study({"cohorts": {"c": dict(cohort)}})["wiring"]["c"].files_digest
+        return load_study({"cohorts": {"c": dict(cohort)}}).wiring["c"].files_digest
 
     before = digest()
     assert digest() == before

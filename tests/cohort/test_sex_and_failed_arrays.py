@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from methvar.analyses.qc import figures
 from methvar.analyses.qc.text import checks_made
 from methvar.cohort.batches import join_batches, measure_batch
 from methvar.cohort.normalise import measure_cohort
@@ -15,8 +14,9 @@ from methvar.io.results import Results
 from methvar.io.sex import sex_column
 from methvar.io.sheet import Sheet
 from methvar.render.style import save_all
+from methvar.workflow.features import FEATURES
 from methvar.workflow.report.page import render
-from methvar.workflow.sections import FIGURES
+from methvar.workflow.report.parts import read_parts
 from methvar.workflow.study.load import load_study
 from tests.cohort.studies import matrix_cohort, prepare
 from tests.shared import COHORTS, SHARED, needs_shared
@@ -96,7 +96,7 @@ def test_a_cohort_of_one_sex_is_not_split(tmp_path, sex, y):
 
 def in_batches(folder, cohort, count):
     study = load_study({"cohorts": {"c": cohort}, "cache": str(folder / "cache")})
-    origin, folder = Origin(study["wiring"]["c"].measure_settings), folder / f"in_{count}"
+    origin, folder = Origin(study.wiring["c"].measure_settings), folder / f"in_{count}"
     if count == 1:
         return measure_cohort(origin, folder, 1)[0]
     batches = [folder / f"batch_{number}" for number in range(count)]
@@ -215,8 +215,8 @@ def test_placentas_reach_a_report_with_their_sex(tmp_path, positions, source):
         folder.parent.mkdir(parents=True)
         results = Results(done.results.folder.rename(folder))
         (folder / "figures").mkdir()
-        save_all(results, {name: getattr(figures, name) for name in FIGURES["qc"]})
-        page = render(tmp_path / "report", {"qc": ["c"]}, 1)
+        save_all(results, FEATURES["qc"].figures)
+        page = render(tmp_path / "report", read_parts(tmp_path / "report", {"qc": ["c"]}), 1)
         assert ABERRANT in page
         assert "and the intensity of Y" in page
 

@@ -137,7 +137,7 @@ def test_init_drafts_a_gdc_folder_whose_files_are_watched(gdc, tmp_path):
     assert (cohort["betas"], cohort["sample_id"]) == (str(folder), "Sample ID")
 
     def digests():
-        (wiring,) = load_study(yaml.safe_load(config))["wiring"].values()
+        (wiring,) = load_study(yaml.safe_load(config)).wiring.values()
         return wiring.files_digest, wiring.measure_digest
 
     before = digests()

@@ -50,7 +50,7 @@ def cohorts(tmp_path_factory):
 
 
 def origin_of(cohort):
-    return Origin(load_study({"cohorts": {"c": cohort}})["wiring"]["c"].measure_settings)
+    return Origin(load_study({"cohorts": {"c": cohort}}).wiring["c"].measure_settings)
 
 
 def in_batches(origin, folder, count):

@@ -2,16 +2,18 @@
 
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import yaml
+from pydantic import ValidationError
 
 from methvar.engine.from_sheet import build_design
 from methvar.engine.methods.registry import METHODS
+from methvar.engine.settings import ComparisonSettings, MethodName
 from methvar.errors import InputError, explain
 from methvar.io.sheet import read_sheet
 from methvar.workflow.study.load import load_study
-from methvar.workflow.study.schema import schema
 from tests.shared import ROOT
 
 COLUMNS = {
@@ -90,14 +92,14 @@ def test_batch_numbers_are_a_factor_unless_declared(types, columns):
 
 def test_values_are_read_as_meant():
     study = load(comparing(f"{SIDES}, methods: [iEVORA, Brown-Forsythe], ievora: {{q: 1e-5}}"))
-    assert study["comparisons"]["x"]["methods"] == ["ievora", "brown_forsythe"]
-    assert study["comparisons"]["x"]["ievora"] == {"q": 1e-5, "t_p": 0.05, "adjust": "storey"}
+    assert study["comparisons"]["x"].methods == ("ievora", "brown_forsythe")
+    assert study["comparisons"]["x"].ievora.dump() == {"q": 1e-5, "t_p": 0.05, "adjust": "storey"}
 
 
 def test_only_an_empty_study_runs_the_demo():
-    assert list(load(COHORT)["cohorts"]) == ["c"]
+    assert list(load(COHORT).wiring) == ["c"]
     assert not load(COHORT)["comparisons"]
-    assert list(load_study({"outdir": "elsewhere"})["cohorts"]) == ["demo"]
+    assert list(load_study({"outdir": "elsewhere"}).wiring) == ["demo"]
 
 
 MISTAKES = [
@@ -109,6 +111,17 @@ MISTAKES = [
     (COHORT.replace(" c:", " ../c:"), "Names become folders"),
     (COHORT + COHORT, "line 3: 'cohorts' is given twice"),
     (COHORT.replace("s.tsv", "results/cohorts/c/samples.tsv"), "where methvar replaces files"),
+    (COHORT + "geo_url: ftp.org", "geo_url: 'ftp.org' is not allowed. Give an address"),
+    (COHORT + "scatter: 5", "scatter: expected a set of `key: value` lines, but found '5'"),
+    (COHORT + "progression: {p: {later: x}}", "progression.p: add 'discovery'"),
+    (COHORT + "progression: {p: {discovery: x, later: [y, y]}}", "later: repeats an entry"),
+    (COHORT + "progression: {p: {discovery: x, later: []}}", "later: needs at least 1 entries"),
+    (COHORT.replace("donor", "[a, b]"), "patient: expected a single value"),
+    (COHORT.replace("patient", "labels"), "labels: 'donor' is not allowed. Write `unknown`"),
+    (COHORT.replace("patient", "geo_url"), "unknown key 'geo_url'"),
+    (comparing(f"{SIDES}, patient: donor"), "unknown key 'patient'"),
+    (comparing(f"{SIDES}, paired: 1"), "paired: expected true or false"),
+    (comparing(f"{SIDES}, permutations: yes"), "permutations: expected a whole number"),
     (COHORT + "seed: one", "seed: expected a whole number"),
     (comparing(f"{SIDES}, covariate: [age]"), "comparisons.x: .*Did you mean 'covariates'"),
     (comparing(f"{SIDES}, methods: [evora]"), "Did you mean 'ievora'"),
@@ -143,23 +156,15 @@ def test_independent_mistakes_come_in_one_message():
     assert len(caught.value.args) == 4
 
 
-def test_the_schema_lists_every_method():
-    comparison = schema()["properties"]["comparisons"]["additionalProperties"]["properties"]
-    assert comparison["methods"]["items"]["enum"] == list(METHODS)
-    assert set(METHODS) <= set(comparison)
+def test_the_settings_list_every_method():
+    assert list(get_args(MethodName)) == list(METHODS)
+    assert set(METHODS) <= set(ComparisonSettings.model_fields)
 
 
-def keys_of(rule):
-    for key, part in rule.get("properties", {}).items():
-        yield key
-        yield from keys_of(part)
-    if isinstance(rule.get("additionalProperties"), dict):
-        yield from keys_of(rule["additionalProperties"])
-
-
-def test_the_docs_name_every_key():
-    docs = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
-    assert [key for key in keys_of(schema()) if f"`{key}`" not in docs] == []
+def test_settings_cannot_be_changed():
+    comparison = load(comparing(SIDES))["comparisons"]["x"]
+    with pytest.raises(ValidationError, match="frozen"):
+        comparison.ievora.q = 0.5
 
 
 def test_the_library_example_runs():

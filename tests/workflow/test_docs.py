@@ -9,11 +9,14 @@ from importlib import import_module
 import pandas as pd
 import pytest
 import yaml
+from jsonschema import Draft202012Validator
 
+from docs import generate
 from methvar.analyses.classifiers.model import save_model
 from methvar.cli.main import main
 from methvar.cohort.simulated import SimulatedCohort
-from methvar.workflow.study.schema import schema, with_defaults
+from methvar.io.config import parse
+from methvar.workflow.study.load import study_model
 from tests.analyses.classifiers.test_classifier import LABELS, planted, trained
 from tests.cli.test_init import BETAS, IDS, STAGES
 from tests.geo_mirror import Mirror, write_series
@@ -80,7 +83,7 @@ def test_every_other_command_runs(command, tmp_path, monkeypatch, capsys):
         assert f"geo: {accession[1]}" in capsys.readouterr().out
     elif command.startswith("methvar init --study"):
         in_process(command, monkeypatch)
-        assert with_defaults(yaml.safe_load(next(tmp_path.glob("*.yaml")).read_text()))
+        assert parse(study_model(), yaml.safe_load(next(tmp_path.glob("*.yaml")).read_text()))
     elif command.startswith("methvar predict"):
         model, matrix, _, output = (tmp_path / word for word in shlex.split(command)[2:])
         model.parent.mkdir(parents=True)
@@ -108,30 +111,39 @@ def test_each_benchmark_still_fits_the_package(module):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_configs_fit_the_schema_and_links_and_tests_exist(page):
     for config in map(yaml.safe_load, blocks(page, "yaml")):
-        if set(config) & set(schema()["properties"]):
-            with_defaults(config)
+        if set(config) & set(study_model().model_fields):
+            parse(study_model(), config)
     text = page.read_text(encoding="utf-8")
     links = [page.parent / link for link in re.findall(r"\]\((?!http)([^)#]+)", text)]
     tests = [ROOT / file for file in re.findall(r"tests/[\w/]+\.py", text)]
     assert [path for path in links + tests if not path.exists()] == []
 
 
-def defaults_of(rule):
-    for key, part in rule.get("properties", {}).items():
-        yield key, part.get("default")
-        yield from defaults_of(part)
-    if isinstance(rule.get("additionalProperties"), dict):
-        yield from defaults_of(rule["additionalProperties"])
-
-
-def test_the_tables_of_keys_give_the_schemas_defaults():
-    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    stated = re.findall(r"(?m)^\| `(\w+)` \| ([\d.,]+|true|false) \| [^|]*\|$", text)
-    known = list(defaults_of(schema()))
-    wrong = [
-        (key, value)
-        for key, value in stated
-        if (key, yaml.safe_load(value.replace(",", ""))) not in known and (key, None) not in known
+def test_the_schema_and_the_tables_of_keys_are_those_of_the_settings():
+    outdated = [
+        file.name for file, text in generate.files() if file.read_text(encoding="utf-8") != text
     ]
-    assert len(stated) > 40
-    assert wrong == []
+    assert outdated == [], "run `make docs`"
+
+
+def test_no_default_is_typed_by_hand_in_a_table_of_keys():
+    for page in PAGES:
+        text = generate.GENERATED.sub("", page.read_text(encoding="utf-8"))
+        assert "| Default |" not in text, page.name
+
+
+def test_the_docs_name_every_key():
+    docs, schema = "".join(page.read_text(encoding="utf-8") for page in PAGES), generate.schema()
+    keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
+    assert [key for key in keys if f"`{key}`" not in docs] == []
+
+
+@pytest.mark.parametrize(
+    "file", sorted((ROOT / "config").glob("studies/*.yaml")), ids=lambda x: x.stem
+)
+def test_the_schema_is_one_that_editors_can_use(file):
+    validator = Draft202012Validator(generate.schema())
+    study = parse(study_model(), yaml.safe_load(file.read_text(encoding="utf-8"))).dump()
+    assert validator.is_valid(study)
+    assert not validator.is_valid(study | {"seed": -1})
+    assert not validator.is_valid(study | {"comparisons": {"c": {"cohort": "a", "fdr": 2}}})

@@ -35,7 +35,7 @@ def test_a_proposed_line_works_as_printed():
 
 def test_sizes_count_excluded_samples_and_do_not_touch_the_store():
     sized = load("exclude: [s00], expect: {code: {01: 3, yes: [2, 4]}}")
-    assert sized["wiring"] == load("exclude: [s00]")["wiring"]
+    assert sized.wiring == load("exclude: [s00]").wiring
 
 
 @pytest.mark.parametrize(

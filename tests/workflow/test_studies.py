@@ -133,7 +133,7 @@ def test_studies_keep_their_papers_samples(name, cohort, column, kept, sizes, mi
     config = study_config(name, mirror)
     own = {key: config[key] for key in ("geo_url", "annotation_url")}
     study = load_study(own | {"cohorts": {cohort: config["cohorts"][cohort]}})
-    table = Origin(study["cohorts"][cohort]).sheet.table
+    table = Origin(study.wiring[cohort].store_settings).sheet.table
     assert set(table[column]) == kept
     assert table["label"].value_counts().to_dict() == sizes
     assert "CD4+ cells" not in table.to_numpy()

@@ -9,20 +9,20 @@ import pytest
 from pandas.testing import assert_frame_equal
 from scipy import optimize
 
-from methvar.analyses.classifiers import figures
 from methvar.analyses.classifiers import text as say
 from methvar.analyses.classifiers.candidates import Search
 from methvar.analyses.classifiers.learning import MODELS, Nested
 from methvar.analyses.classifiers.metrics import Evaluation
 from methvar.analyses.classifiers.run import train
 from methvar.analyses.classifiers.selection import Step, Training, _grid
+from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.engine.design import Design
 from methvar.errors import InputError
+from methvar.io.config import parse
 from methvar.io.results import Results
 from methvar.io.tables import write_json, write_table
-from methvar.workflow.sections import FIGURES
+from methvar.workflow.features import FEATURES
 from methvar.workflow.study.load import load_study
-from methvar.workflow.study.schema import with_defaults
 from tests.builders import groups, make_store, null_betas
 from tests.cohort.studies import matrix_cohort
 
@@ -42,7 +42,7 @@ def planted(labels, seed=0):
 
 def entry(**given):
     block = {"cohort": "train", "group": "group"} | QUICK | given
-    return with_defaults({"classifiers": {"c": block}})["classifiers"]["c"] | {"test_patients": {}}
+    return parse(CheckedClassifier, block)
 
 
 def trained(folder, betas, labels=LABELS, others=(), threads=1, **given):
@@ -56,14 +56,14 @@ def values(tables, evaluation="nested_cv", model="xgboost"):
 
 
 def reported(classifier, folder):
-    """The findings, after drawing every figure."""
+    """The sentences, after drawing every figure."""
     for name, table in classifier.tables().items():
         write_table(table, folder / f"{name}.tsv")
     write_json(classifier.facts(), folder / "facts.json")
     results = Results(folder)
-    assert all(getattr(figures, name)(results).axes for name in FIGURES["classifiers"])
+    assert all(draw(results).axes for draw in FEATURES["classifiers"].figures)
     assert say.metric_rows(results)
-    return " ".join(say.findings(results))
+    return " ".join(say.sentences(results))
 
 
 def test_planted_markers_are_found_alike_on_any_number_of_threads(tmp_path):
@@ -134,9 +134,9 @@ def test_a_test_cohort_on_another_platform_that_lacks_a_level(tmp_path):
     calls = tables["predictions"].set_index("sample").loc[ids]
     assert calls["role"].tolist() == ["test"] * 14 + ["predict"] * 2
     assert calls["withheld"].iloc[0] == "low coverage"
-    findings = reported(classifier, tmp_path)
-    assert "The cohort has no c sample" in findings
-    assert "Of the 2 whose level the model never saw" in findings
+    sentences = reported(classifier, tmp_path)
+    assert "The cohort has no c sample" in sentences
+    assert "Of the 2 whose level the model never saw" in sentences
 
 
 def test_one_level_in_the_test_cohort_and_nothing_to_find_still_give_a_report(tmp_path):
@@ -144,9 +144,9 @@ def test_one_level_in_the_test_cohort_and_nothing_to_find_still_give_a_report(tm
     test = make_store(tmp_path / "lone", null_betas(rng, 80, 1), ["t"], group=["0"])
     given = {"others": [test], "test": ["lone"], "min_probability": 1}
     classifier = trained(tmp_path, null_betas(rng, 80, 14), np.repeat(["0", "1"], 7), **given)
-    findings = reported(classifier, tmp_path)
-    assert "every call is withheld" in findings
-    assert "there is no AUC" in findings
+    sentences = reported(classifier, tmp_path)
+    assert "every call is withheld" in sentences
+    assert "there is no AUC" in sentences
 
 
 def test_training_samples_under_other_ids_are_no_test(tmp_path):

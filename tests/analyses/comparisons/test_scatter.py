@@ -7,10 +7,11 @@ import pytest
 from methvar.analyses.comparisons import scatter, tables
 from methvar.analyses.field_defects import signature
 from methvar.analyses.field_defects.run import field_defects
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.engine import permute
 from methvar.engine.comparison import Plan, compare
 from methvar.engine.stages import open_stage
-from methvar.workflow.study.schema import with_defaults
+from methvar.io.config import parse
 from tests.builders import groups, make_store, null_betas, settings
 
 
@@ -49,7 +50,7 @@ def test_without_permutations_nothing_is_significant_and_the_tests_stay(store):
 def test_field_defects_are_the_same_in_small_pieces(store, monkeypatch):
     stages = {x: open_stage(store, settings("patient", case=x)) for x in "bc"}
     given = {"discovery": "b", "later": ["c"], "runs": 20, "splits": 2}
-    own = with_defaults({"field_defects": {"f": given}})["field_defects"]["f"]
+    own = parse(FieldDefectsSettings, given)
     whole, _ = field_defects(stages, {"x": store}, own, 1)
     monkeypatch.setattr(signature, "_FEWEST_PER_PIECE", 30)
     monkeypatch.setattr(signature, "_VALUES_PER_PIECE", 1)

@@ -15,17 +15,18 @@ from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.probe_genes import probe_genes
 from methvar.analyses.enrichment.results import enrichment_table
 from methvar.analyses.enrichment.run import enrich
-from methvar.analyses.enrichment.text import findings, headline
+from methvar.analyses.enrichment.settings import CheckedEnrichment
+from methvar.analyses.enrichment.text import headline, sentences
 from methvar.cohort import simulated_resources
 from methvar.cohort.simulated import SimulatedCohort
 from methvar.engine.from_sheet import build_design
 from methvar.errors import InputError
+from methvar.io.config import parse
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
-from methvar.workflow.sections import FIGURES
+from methvar.workflow.features import FEATURES
 from methvar.workflow.study.load import load_study
-from methvar.workflow.study.schema import with_defaults
 from tests.builders import all_values, groups, make_store, null_betas, real_store, run, settings
 from tests.shared import SHARED, needs_shared
 
@@ -39,9 +40,9 @@ def annotated(store, annotation):
 
 
 def own_settings(sites=None, gene_sets=(), **given):
-    own = with_defaults({"enrichment": {"e": {"comparison": "c", **given}}})["enrichment"]["e"]
-    own["sites"] = {name: {"path": str(path)} for name, path in (sites or {}).items()}
-    return own | {"gene_sets": [{"file": str(file)} for file in gene_sets]}
+    sites = {name: {"path": str(path), "files": []} for name, path in (sites or {}).items()}
+    files = {"sites": sites, "gene_sets": list(map(str, gene_sets))}
+    return parse(CheckedEnrichment, {"comparison": "c", **files, **given})
 
 
 def saved(folder, named, facts):
@@ -87,7 +88,7 @@ def test_planted_sets_are_found_and_random_ones_are_not(planted):
     shifted = results.table("shifts.tsv").query("collection == 's' and p_adjusted <= 0.05")
     assert set(shifted["set"]) == {"Planted sites"}
     assert (results.table("explained.tsv")["p"] > 0.01).all()
-    assert "Planted set (" in " ".join(findings(results))
+    assert "Planted set (" in " ".join(sentences(results))
 
 
 def test_counts_and_rank_sums_match_scipy(planted):
@@ -162,7 +163,7 @@ def test_shifts_that_the_design_biases_are_not_tested(tmp_path, statistic):
     results = enriched(store, {})
     table = results.table("shifts.tsv")
     assert list(table["p_adjusted"].isna()) == list(table["statistic"] == statistic)
-    assert f"{statistic} are not tested" in findings(results)[-1]
+    assert f"{statistic} are not tested" in sentences(results)[-1]
     assert figures.shifts(results).axes
 
 
@@ -193,10 +194,10 @@ def test_every_design_is_drawn_and_told_with_or_without_hits(tmp_path, compariso
     )
     results = enriched(store, comparison, hits=kind)
     has_hits = results.table("hit_lists.tsv")["hits"].any()
-    for told in (findings(results), headline(results)):
+    for told in (sentences(results), headline(results)):
         assert has_hits != told[0].startswith(f"No method has a {kind} probe")
     assert has_hits == bool(len(results.table("probe_sets.tsv")))
-    assert all(getattr(figures, name)(results) for name in FIGURES["enrichment"])
+    assert all(draw(results) for draw in FEATURES["enrichment"].figures)
 
 
 @pytest.mark.parametrize(
@@ -277,10 +278,10 @@ def test_sets_called_na_or_alike_are_drawn_and_told_apart(spread_hits, tmp_path)
     genes = gmt(tmp_path / "g.gmt", {"NA": [f"G{at}" for at in range(0, 400, 10)]})
     given = {"sites": {"liver": file, "lung": file}, "gene_sets": [genes]}
     results = enriched(spread_hits, {"methods": ["limma"]}, **given)
-    drawn = {name: getattr(figures, name)(results) for name in FIGURES["enrichment"]}
+    drawn = {draw.__name__: draw(results) for draw in FEATURES["enrichment"].figures}
     labels = {label.get_text() for label in drawn["sites"].axes[0].get_yticklabels()}
     assert labels == {"liver: NA", "lung: NA", "liver: 7", "lung: 7"}
-    told = " ".join(findings(results))
+    told = " ".join(sentences(results))
     assert "lung: NA (" in told
     assert "Enriched gene sets: NA (40 genes with hits" in told
     assert "promoter" in set(enrichment_table(results, "gene_sets.tsv.gz")["scope"])
@@ -289,7 +290,7 @@ def test_sets_called_na_or_alike_are_drawn_and_told_apart(spread_hits, tmp_path)
 def test_the_report_says_when_no_gene_set_could_be_tested(spread_hits, tmp_path):
     genes = gmt(tmp_path / "g.gmt", {"small": ["G0", "G10"]})
     results = enriched(spread_hits, {"methods": ["limma"]}, gene_sets=[genes])
-    assert "No gene set was tested" in " ".join(findings(results))
+    assert "No gene set was tested" in " ".join(sentences(results))
 
 
 def test_an_enrichment_of_all_hits_alone_is_told_and_drawn_at_its_fold(spread_hits, tmp_path):
@@ -298,7 +299,7 @@ def test_an_enrichment_of_all_hits_alone_is_told_and_drawn_at_its_fold(spread_hi
     table = results.table("probe_sets.tsv")
     table.loc[table["class"] != "all", "q"] = 0.2
     write_table(table.assign(fold=100), results.folder / "probe_sets.tsv")
-    assert findings(results)[0].startswith("The 40 hits are enriched in 1 set")
+    assert sentences(results)[0].startswith("The 40 hits are enriched in 1 set")
     assert figures.sites(results).axes[0].collections[1].get_offsets()[0, 0] == 100
 
 

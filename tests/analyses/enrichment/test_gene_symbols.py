@@ -5,15 +5,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from methvar.analyses.context import Context
 from methvar.analyses.enrichment.gene_sets import GeneSets
 from methvar.analyses.enrichment.gene_symbols import as_annotated, current_symbols
 from methvar.analyses.enrichment.probe_genes import probe_genes
 from methvar.analyses.enrichment.public_resources import hgnc_table
 from methvar.analyses.enrichment.resources import symbol_tables
+from methvar.analyses.enrichment.settings import EnrichmentSettings
+from methvar.analyses.settings import StudySettings
+from methvar.cohort.settings import CheckedCohort
+from methvar.cohort.wiring import Wiring
 from methvar.errors import InputError
 from methvar.io import web
 from methvar.io.download import Downloads
-from methvar.workflow.study.schema import schema
 from tests.geo_mirror import Mirror
 
 HGNC = """\
@@ -30,7 +34,7 @@ NAMES = ["NEW1", "OLD1", "C1ORF1", "ALIAS1", "NEW2", "OLD2", "NEW3", "BOTH", "SA
 def current(tmp_path_factory):
     path = tmp_path_factory.mktemp("hgnc") / "table.txt"
     path.write_text(HGNC)
-    return current_symbols([{"file": path}])
+    return current_symbols([path])
 
 
 @pytest.mark.parametrize(
@@ -89,12 +93,14 @@ def test_the_table_is_cached_and_a_failed_download_names_the_way_out(tmp_path, m
     ],
 )
 def test_hgnc_is_planned_only_beside_another_public_download(cohort, mirrored, asks):
-    study = {key: own.get("default") for key, own in schema()["properties"].items()}
-    study |= {"cohorts": {"c": cohort, "local": {}}, mirrored: "http://127.0.0.1/mirror"}
-    assert bool(symbol_tables({"symbols": "auto", "gene_sets": ["own.gmt"]}, "c", study)) == asks
+    mirrors = {mirrored: "http://127.0.0.1/mirror"} if mirrored else {}
+    study = StudySettings.of(cohorts={"c": {"map_to": cohort.get("map_to")}}, **mirrors)
+    wiring = {"c": Wiring(CheckedCohort.of(study, **cohort), [])}
+    settings = EnrichmentSettings(comparison="x", gene_sets=["own.gmt"])
+    assert bool(symbol_tables(settings, "c", Context(study, {}, {}, wiring=wiring))) == asks
 
 
 def test_another_table_is_refused(tmp_path):
     (tmp_path / "t").write_text("symbol,name\nA,b\n")
     with pytest.raises(InputError, match="is not HGNC's table"):
-        current_symbols([{"file": tmp_path / "t"}])
+        current_symbols([tmp_path / "t"])

@@ -13,9 +13,13 @@ from methvar.analyses.field_defects.outcome import outcome
 from methvar.analyses.field_defects.outcome_checks import check_outcome
 from methvar.analyses.field_defects.outcome_columns import event_cells, follow_up, times
 from methvar.analyses.field_defects.outcome_sets import sample_sets
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.text_outcome import outcome_account, outcome_findings
+from methvar.analyses.settings import StudySettings
 from methvar.engine.effects import CLASSES
+from methvar.engine.settings import ComparisonSettings
 from methvar.errors import InputError
+from methvar.io.config import parse
 from methvar.io.results import Results
 from methvar.io.sheet import Sheet
 from methvar.io.tables import write_json, write_table
@@ -252,10 +256,11 @@ def test_placeholders_are_no_clinical_levels():
 
 
 def test_the_check_reports_every_mistake():
-    context = Context({"comparisons": {"x": {"cohort": "a"}}}, {"a": as_sheet(study(9)[1])})
-    settings = {"discovery": "x", "later": [], "outcome": [], "clinical": ["stge"]}
+    entries = {"comparisons": {"x": ComparisonSettings(cohort="a")}}
+    context = Context(StudySettings(), entries, {}, {"a": as_sheet(study(9)[1])})
+    given = {"discovery": "x", "clinical": ["stge"], "survival": SURVIVAL | {"event": "sex"}}
     with pytest.raises(InputError) as error:
-        check_outcome(settings | {"survival": SURVIVAL | {"event": "sex"}}, context)
+        check_outcome(parse(FieldDefectsSettings, given), context)
     assert "Did you mean 'stage'" in error.value.args[0]
     assert "event_levels" in error.value.args[1]
 

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from methvar.analyses.methylight import figures
 from methvar.analyses.methylight import text as report
 from methvar.analyses.methylight.fit import Model
 from methvar.analyses.methylight.headline import headline_fit
@@ -14,7 +13,7 @@ from methvar.errors import InputError
 from methvar.io.results import Results
 from methvar.io.tables import write_json, write_table
 from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
-from methvar.workflow.sections import FIGURES
+from methvar.workflow.features import FEATURES
 from methvar.workflow.study.load import load_study
 from tests.shared import SHARED, needs_shared, reference
 from tests.simulated_wells import CURVES, GENOMES, TRUE_PMR, WELLS, export, well
@@ -88,7 +87,7 @@ def test_the_real_table_loads_as_it_is(tmp_path):
     tables, facts = analyse(checked(table=str(path), permutations=20, **model), 1)
     assert tables["markers"]["n"].value_counts().to_dict() == {40: 34, 602: 4}
     assert set(tables["fits"]["method"]) == {"ols", "ols_log"}
-    assert "only the unweighted" in report.findings(saved(tmp_path, tables, facts))[1]
+    assert "only the unweighted" in report.sentences(saved(tmp_path, tables, facts))[1]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -254,7 +253,7 @@ def test_pairs_match_the_paired_t_and_lose_a_partner_together(settings_for):
 def test_the_headline_follows_the_size(settings_for, tmp_path, samples, scale, method):
     tables, facts = analyse(settings_for(wide(samples), dna="dna", scale=scale), 1)
     assert tables["markers"]["method"].item() == method
-    why = report.findings(saved(tmp_path, tables, facts))[1]
+    why = report.sentences(saved(tmp_path, tables, facts))[1]
     assert ("under 80 individuals" in why) == (samples < 80)
 
 
@@ -265,13 +264,13 @@ def test_awkward_markers_are_reported_and_drawn(settings_for, tmp_path):
     cautions = " ".join(report.cautions(results))
     for words in ("smallest weight: 'MLH1'", "every sample: 'silent'", "covariate: 'rare'"):
         assert words in cautions
-    assert all(getattr(figures, name)(results).axes for name in FIGURES["methylight"])
+    assert all(draw(results).axes for draw in FEATURES["methylight"].figures)
 
 
 def test_a_table_with_no_signal_at_all_says_so(settings_for, tmp_path):
     results = saved(tmp_path, *analyse(settings_for(wide().assign(MLH1=0), dna="dna"), 1))
-    assert report.findings(results) == ["No marker could be tested."]
-    assert all(getattr(figures, name)(results).texts for name in FIGURES["methylight"])
+    assert report.sentences(results) == ["No marker could be tested."]
+    assert all(draw(results).texts for draw in FEATURES["methylight"].figures)
 
 
 def test_the_simulated_table_shows_what_was_planted():
@@ -353,7 +352,7 @@ def test_scant_dna_in_one_group_is_no_difference_in_methylation(settings_for, tm
     tables, facts = analyse(settings_for(table, dna="dna", scale="log"), 1)
     corrected, published = (tables["markers"][["p", "p_published"]] <= 0.05).sum()
     assert corrected <= 3 < published  # the binomial's 98th percentile
-    assert "20 markers had to be adjusted" in report.findings(saved(tmp_path, tables, facts))[0]
+    assert "20 markers had to be adjusted" in report.sentences(saved(tmp_path, tables, facts))[0]
     apart = wide().assign(dna=np.resize([1, 100], 60))
     assert "too much in DNA" in analyse(settings_for(apart, dna="dna"), 1)[0]["markers"].iloc[0, -1]
 

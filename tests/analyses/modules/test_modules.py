@@ -11,6 +11,7 @@ from methvar.analyses.modules.network import read_network
 from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
 from methvar.analyses.modules.run import epimod
 from methvar.analyses.modules.samples import stage_values
+from methvar.analyses.modules.settings import CheckedModules
 from methvar.cohort import simulated_resources
 from methvar.cohort.simulated import SimulatedCohort
 from methvar.engine.stages import open_stage
@@ -19,7 +20,7 @@ from methvar.io.results import Results
 from methvar.io.tables import write_json, write_table
 from methvar.stats import limma
 from methvar.stats.permuted import Permutations
-from methvar.workflow.sections import FIGURES
+from methvar.workflow.features import FEATURES
 from methvar.workflow.study.load import load_study
 from tests.builders import all_values, groups, make_store, null_betas, settings
 
@@ -40,7 +41,7 @@ def searched(folder, stages, edges, **given):
     write_table(pd.DataFrame(edges, columns=["gene_a", "gene_b"]), folder / "network.tsv")
     network = {"file": str(folder / "network.tsv"), "source": "network.tsv"}
     own = SEARCH | {"comparison": next(iter(stages)), "network": network} | given
-    tables, facts = epimod(stages, own, 1, 2)
+    tables, facts = epimod(stages, CheckedModules.of(**own), 1, 2)
     for name, table in tables.items():
         write_table(table, folder / f"{name}.tsv{'.gz' * (name in ('genes', 'stages'))}")
     write_json(facts, folder / "facts.json")
@@ -132,7 +133,7 @@ def test_genes_that_vary_together_are_no_module_between_random_groups(tmp_path, 
 def test_no_module_is_significant_without_permutations(tmp_path):
     results = searched(tmp_path, *covarying(tmp_path, np.random.default_rng(8), 6))
     assert results.table("modules.tsv")["p"].isna().all()
-    assert "too few to permute" in say.findings(results)[0]
+    assert "too few to permute" in say.sentences(results)[0]
     assert figures.networks(results).axes
 
 
@@ -174,8 +175,8 @@ def test_the_simulated_module_is_found_and_drawn(tmp_path):
         "tumour",
         "adjacent",
     ]
-    assert "significant module" in say.findings(results)[0]
-    assert all(getattr(figures, name)(results).axes for name in FIGURES["modules"])
+    assert "significant module" in say.sentences(results)[0]
+    assert all(draw(results).axes for draw in FEATURES["modules"].figures)
 
 
 @pytest.mark.parametrize("region", [{}, {"region": ["Body"] * 3}])
@@ -183,9 +184,9 @@ def test_too_little_to_search_is_said_plainly(tmp_path, region):
     betas = null_betas(np.random.default_rng(3), 3, 8)
     stage = stage_of(tmp_path / "x", betas, {"gene": ["A1", "B1", "C1"]} | region)
     results = searched(tmp_path, {"c": stage}, [("a1", "b1"), ("b1", "Z1")])
-    assert say.findings(results)[0].startswith("Too little is left to search")
+    assert say.sentences(results)[0].startswith("Too little is left to search")
     assert any("no region labels" in line for line in say.cautions(results)) == (not region)
-    assert not any(getattr(figures, name)(results).axes for name in FIGURES["modules"])
+    assert not any(draw(results).axes for draw in FEATURES["modules"].figures)
 
 
 @pytest.mark.parametrize(
@@ -224,7 +225,7 @@ def test_a_network_matches_genes_under_their_old_symbols(tmp_path):
     betas = null_betas(np.random.default_rng(1), 3, 8)
     stages = {"c": stage_of(tmp_path / "s", betas, {"gene": ["Z1", "B1", "C1"]})}
     (tmp_path / "hgnc").write_text("symbol,prev_symbol,alias_symbol\nA1,Z1,\nB1,,\n")
-    edges, hgnc = [("A1", "B1"), ("B1", "C1")], [{"file": str(tmp_path / "hgnc")}]
+    edges, hgnc = [("A1", "B1"), ("B1", "C1")], [str(tmp_path / "hgnc")]
     assert searched(tmp_path, stages, edges).facts["network"]["searched_edges"] == 1
     results = searched(tmp_path, stages, edges, hgnc=hgnc)
     assert results.facts["network"]["searched_edges"] == 2

@@ -5,13 +5,13 @@ from scipy import stats as sp
 
 from methvar.analyses.comparisons.tables import probe_table
 from methvar.analyses.progression.ppv import progression
+from methvar.analyses.progression.settings import ProgressionSettings
 from methvar.cohort.simulated import SimulatedCohort
 from methvar.engine.sharing import individuals
 from methvar.engine.stages import open_stage
 from methvar.errors import InputError
 from methvar.stats import m_to_beta
 from methvar.stats.proportions import wilson_interval
-from methvar.workflow.study.schema import with_defaults
 from tests.builders import all_values, groups, make_store, null_betas, real_store, run, settings
 from tests.shared import needs_shared
 
@@ -19,10 +19,8 @@ SHOWN = ["ppv", "baseline", "ppv_published"]
 
 
 def follow(discovery, later, seed=1, **given):
-    config = {"progression": {"p": {"discovery": "d", "later": ["l"], **given}}}
-    table, facts = progression(
-        discovery, {"l": later}, with_defaults(config)["progression"]["p"], seed
-    )
+    own = ProgressionSettings(discovery="d", later=["l"], **given)
+    table, facts = progression(discovery, {"l": later}, own, seed)
     return table.set_index(["method", "direction", "top"]).sort_index(), facts["later"]["l"]
 
 
@@ -87,7 +85,7 @@ def test_the_interval_covers_where_probes_change_together(tmp_path):
     store = make_store(tmp_path, betas, **sheet, study=np.repeat(range(41), [20] + [30] * 40))
     own = settings(methods=["limma"])
     discovery, *laters = (open_stage(store, own | {"where": {"study": [x]}}) for x in range(41))
-    config = {"top": [50], "t": 1.96, "splits": 2, "shuffles": 0, "shared_ids": True}
+    config = ProgressionSettings(discovery="d", later=["l"], top=[50], splits=2).but(shuffles=0)
     table = progression(discovery, dict(enumerate(laters)), config, 1)[0]
     table = table.query("direction == 'hyper'")
     truth = sp.nct.sf(1.96, 28, np.sqrt(15 / 4))

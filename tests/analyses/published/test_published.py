@@ -21,7 +21,7 @@ published:
 
 
 def figures(reference):
-    return load_study(yaml.safe_load(STUDY % reference))["published"]["paper"]["figures"]
+    return load_study(yaml.safe_load(STUDY % reference))["published"]["paper"].figures
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from methvar.analyses.simulations.checks import DEFAULTS
 from methvar.analyses.simulations.planner import plant
 from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.run import simulate
-from methvar.analyses.simulations.text import findings
+from methvar.analyses.simulations.text import sentences
 from methvar.analyses.simulations.trial import Trial
 from methvar.errors import InputError
 from methvar.stats import beta_to_m
@@ -129,4 +129,4 @@ def test_a_plan_of_one_size_claims_only_what_was_tried(tmp_path, effect, words):
     given = {"runs": 2, "samples": [20], "methods": ["limma"], "permutations": 50, "carriers": 1}
     store = make_store(tmp_path, betas, group=["a"] * 40)
     _, facts = simulated("planner", store, effect=effect, **given)
-    assert words in findings(SimpleNamespace(facts=facts))[0]
+    assert words in sentences(SimpleNamespace(facts=facts))[0]

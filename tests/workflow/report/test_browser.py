@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-from methvar.workflow.report.parts import Parts
+from methvar.workflow.report.page import templates
 from tests.workflow.report.study import CASE, CONTROL, GENE, NAMES, SAMPLE, SET
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -95,7 +95,7 @@ def test_top_probes_sort_and_search_by_keyboard(visit, width):
 )
 def test_cells_sort_by_value_with_the_missing_last(visit, outdir, tmp_path, ascending):
     cells = [ascending[1], "NA", *ascending[:1:-1], ascending[0]]
-    template = Parts(outdir, {}).environment.from_string(
+    template = templates().from_string(
         '<!DOCTYPE html><meta charset="utf-8">{% from "macros.html" import row, table %}'
         '{% call table("x") %}{% for cell in cells %}{{ row(cell) }}{% endfor %}{% endcall %}'
         '<script>{% include "report.js" %}</script>'

@@ -9,6 +9,7 @@ from methvar.engine.methods.registry import METHODS
 from methvar.io.tables import read_json, write_json
 from methvar.render import references
 from methvar.workflow.report.page import render
+from methvar.workflow.report.parts import read_parts
 from methvar.workflow.report.terminal import summary
 from tests.workflow.report.study import CASE, CONTROL, NAMES, SET
 
@@ -33,17 +34,17 @@ def test_every_citation_has_a_work_and_every_work_a_citation():
 
 def test_figures_shrink_to_fit_and_are_linked_as_a_last_resort(outdir):
     whole = (outdir / "report.html").read_bytes()
-    shrunk = render(outdir, NAMES, 1, len(whole) // 2).encode()
+    shrunk = render(outdir, read_parts(outdir, NAMES), 1, len(whole) // 2).encode()
     assert len(shrunk) <= len(whole) // 2
     assert shrunk.count(b"data:image/png") == whole.count(b"<figure>")
 
-    linked = render(outdir, {"comparisons": NAMES["comparisons"]}, 1, 0)
+    linked = render(outdir, read_parts(outdir, {"comparisons": NAMES["comparisons"]}), 1, 0)
     assert "data:image/png" not in linked
     assert 'src="comparisons/c%C3%B4lon/figures/chance.png"' in linked
 
 
 def test_the_summary_is_short_wrapped_and_names_stay_as_typed(outdir):
-    text = summary(outdir, NAMES)
+    text = summary(read_parts(outdir, NAMES))
     assert max(map(len, text.splitlines())) <= 88
     assert [len(part.splitlines()) <= 6 for part in text.split("\n\n")] == [True, True]
     words = " ".join(text.split())

@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from methvar.analyses.settings import StudySettings
 from methvar.cli.draft import draft
 from methvar.errors import InputError, choices, listing
 from methvar.io.cells import read_cells
@@ -22,7 +23,6 @@ from methvar.io.sample_files import coverage_names, find_coverage_files, is_gdc_
 from methvar.io.sheet import Sheet, read_sheet
 from methvar.workflow.sources import published_studies
 from methvar.workflow.study.load import load_study
-from methvar.workflow.study.schema import schema
 
 _PLAIN = r"(?i)^[^.~].*\.(tsv|csv|txt|tab|xlsx)(\.\w{2,3})?$"
 _TABLE = _PLAIN + r"|^[^.~].*\.(xls|rds|rda|rdata|parquet|zip)$"
@@ -138,7 +138,7 @@ def own_config(sources: list[str], geo_url: str | None, cache: Path | None) -> s
     given = {"geo_url": geo_url, "cache": cache}
     top_level = {key: str(value) for key, value in given.items() if value}
     if len(sources) == 1 and re.fullmatch(r"(?i)gse\d+", sources[0]):
-        downloads = Downloads(cache or Path(schema()["properties"]["cache"]["default"]))
+        downloads = Downloads(cache or Path(StudySettings().cache))
         cohort, sheet = _from_geo(Site(sources[0], geo_url or DEFAULT_GEO_URL, downloads))
     else:
         cohort, sheet = _from_paths([Path(source) for source in sources or ["."]])

@@ -105,7 +105,7 @@ def _provenance(origin: Origin, measured: list[Measured]) -> Facts:
     return {
         "source": "simulated" if "simulated" in settings else origin.source,
         "parts": [part.facts for part in measured],
-        "settings": {key: value for key, value in settings.items() if key != "cache"},
+        "settings": {key: value for key, value in settings.dump().items() if key != "cache"},
     }
 
 

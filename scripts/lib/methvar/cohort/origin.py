@@ -27,7 +27,7 @@ class Origin:
     `settings` is a cohort's block, with the study's `geo_url`, `annotation_url` and `cache`.
     """
 
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: Any) -> None:
         self.settings = settings
         self._downloads = Downloads(Path(settings["cache"]))
 

@@ -1,14 +1,16 @@
 """A comparison as one stage of an analysis that follows probes from one comparison to the next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from methvar.engine.design import Design, Settings
 from methvar.engine.from_sheet import build_design
 from methvar.engine.replicates import require_named_patients
+from methvar.engine.settings import CheckedComparison
 from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
@@ -40,5 +42,7 @@ def open_stage(store: Store, settings: Settings) -> Stage:
     return Stage(store, settings, design)
 
 
-def open_stages(stores: dict[str, Store], comparisons: dict[str, Settings]) -> dict[str, Stage]:
-    return {name: open_stage(stores[own["cohort"]], own) for name, own in comparisons.items()}
+def open_stages(stores: dict[str, Store], comparisons: Mapping[str, Any]) -> dict[str, Stage]:
+    """`comparisons` are settings, or their dumps as a rule's parameters hold them."""
+    checked = {name: CheckedComparison.model_validate(own) for name, own in comparisons.items()}
+    return {name: open_stage(stores[own.cohort], own) for name, own in checked.items()}

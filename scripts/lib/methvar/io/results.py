@@ -1,12 +1,21 @@
-"""An analysis's folder of results, as the figures and the report read it."""
+"""An analysis's folder of results: its declared tables, written and read back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from methvar.io.tables import read_json, read_table
+from methvar.io.tables import (
+    in_chunks,
+    read_json,
+    read_table,
+    write_chunks,
+    write_json,
+)
 
+# SHIM: goes once every feature's Tables name their own.
 _TEXT_COLUMNS = (
     "probe",
     "sample",
@@ -39,15 +48,64 @@ _TEXT_COLUMNS = (
 )
 
 
+@dataclass(frozen=True)
+class Tables:
+    """The files that one rule writes into a feature's folder of results."""
+
+    columns: Mapping[str, str]
+    """By file, in order and apart by spaces. `...` stands for any that depend on the study."""
+    text: str = ""
+    """The columns that hold users' names, which stay text even if they look like numbers."""
+    others: Sequence[str] = ("facts.json",)
+    """The files that are no tables. A folder ends in a slash."""
+
+    @property
+    def files(self) -> list[str]:
+        return [*self.columns, *self.others]
+
+    def names(self, file: str) -> list[str]:
+        """The columns that the table always has."""
+        return [name for name in self.columns[file].split() if name != "..."]
+
+    def frame(self, file: str, rows: Any = None) -> pd.DataFrame:
+        """From records, or from sequences in the columns' order."""
+        return pd.DataFrame(rows, columns=self.names(file))
+
+    def save(
+        self,
+        folder: Path,
+        tables: Mapping[str, pd.DataFrame | Iterable[pd.DataFrame]],
+        facts: dict[str, Any] | None = None,
+        threads: int = 1,
+    ) -> None:
+        """`tables` go by their files' names without endings. A large one may come in chunks."""
+        for file in self.columns:
+            table = tables[file.partition(".")[0]]
+            chunks = in_chunks(table) if isinstance(table, pd.DataFrame) else table
+            write_chunks(self._as_declared(file, chunks), folder / file, threads)
+        if facts is not None:
+            write_json(facts, folder / self.others[0])
+
+    def _as_declared(self, file: str, chunks: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        names, is_open = self.names(file), "..." in self.columns[file]
+        for chunk in chunks:
+            if [name for name in chunk.columns if name in names or not is_open] != names:
+                raise ValueError(f"{file} has other columns than declared: {list(chunk.columns)}")
+            yield chunk
+
+
 class Results:
-    def __init__(self, folder: Path, colours: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, folder: Path, *tables: Tables, colours: Mapping[str, str] | None = None
+    ) -> None:
         """`colours` are those that the study gives to this analysis's groups."""
         self.colours = dict(colours or {})
         self.folder, self.name = folder, folder.name
+        self._text = [*_TEXT_COLUMNS, *(name for own in tables for name in own.text.split())]
         self.facts = read_json(folder / "facts.json")
 
     def table(self, file: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        return read_table(self.folder / file, _TEXT_COLUMNS, columns)
+        return read_table(self.folder / file, self._text, columns)
 
     def title(self, method: str) -> str:
         return self.facts["methods"][method]["title"]

@@ -14,6 +14,7 @@ from pyarrow import csv
 from xopen import xopen
 
 from methvar.io.files import whole_or_absent
+from methvar.io.settings import Settings
 from methvar.progress import in_order
 from methvar.stats.arrays import Array, quietly
 
@@ -104,8 +105,12 @@ def read_table(
     return table.set_axis(table.columns.str.replace(f"^'({_FORMULA})", r"\1", regex=True), axis=1)
 
 
+def _as_json(value: Settings | np.generic) -> Any:
+    return value.dump() if isinstance(value, Settings) else value.item()
+
+
 def write_json(facts: dict[str, Any], path: str | Path) -> None:
-    content = json.dumps(facts, indent=2, ensure_ascii=False, default=lambda value: value.item())
+    content = json.dumps(facts, indent=2, ensure_ascii=False, default=_as_json)
     write_text(content + "\n", path)
 
 

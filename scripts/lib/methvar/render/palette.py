@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from colorsys import hls_to_rgb
 from itertools import count
+from typing import NamedTuple
 
 # From Okabe and Ito's scheme and Tol's muted one, both made for colour-blind readers.
 GROUP_COLOURS = (
@@ -10,6 +11,19 @@ GROUP_COLOURS = (
     *("#882255", "#000000", "#CC79A7", "#0072B2", "#999933"),
 )
 _GOLDEN_TURN = 0.381966
+
+
+class Palette(NamedTuple):
+    """Features that show the same groups deal their colours together, from `start` on.
+
+    A new comparison then does not recolour, and so redraw, the subtypes of the promoters.
+    """
+
+    name: str
+    start: int = 0
+
+
+STAGES, SUBTYPES = Palette("stages"), Palette("subtypes", 3)
 
 
 def colours(start: int = 0) -> Iterator[str]:

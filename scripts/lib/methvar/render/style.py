@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any
 
@@ -16,7 +16,6 @@ from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
 from methvar.io.results import Results
 from methvar.render.palette import colours
-from methvar.workflow.sections import FORMATS, figure_file
 
 # Okabe and Ito's orange and blue, which stay apart for colour-blind readers.
 SELECTED, SIGNIFICANT, CHANCE, INK = "#E69F00", "#0072B2", "#B4B4B4", "#222222"
@@ -24,6 +23,10 @@ NEUTRAL = "#5B7C99"
 COUNTS = StrMethodFormatter("{x:,.0f}")
 PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.3g}%")
 WIDTH = 7.2  # inches: two journal columns
+
+FORMATS = ("png", "pdf")
+
+Drawer = Callable[[Results], Figure]
 
 _STYLE: dict[Any, Any] = {
     "font.size": 8,
@@ -106,14 +109,19 @@ def _fix_layout(figure: Figure) -> None:
         figure.set_layout_engine(None)
 
 
-def save_all(results: Results, drawers: Mapping[str, Callable[[Results], Figure]]) -> None:
+def figure_file(name: str, extension: str) -> str:
+    return f"figures/{name}.{extension}"
+
+
+def save_all(results: Results, drawers: Iterable[Drawer]) -> None:
     heading = f"{results.name}: {results.contrast}"
     heading += " (simulated data)" if results.facts["simulated"] else ""
+    (results.folder / "figures").mkdir(exist_ok=True)
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
-        for name, draw in drawers.items():
+        for draw in drawers:
             figure = draw(results)
             figure.suptitle(textwrap.fill(heading, 90), x=0.01, ha="left", fontweight="bold")
             _fix_layout(figure)
             for extension in FORMATS:
-                figure.savefig(figure_file(results.folder, name, extension))
+                figure.savefig(results.folder / figure_file(draw.__name__, extension))

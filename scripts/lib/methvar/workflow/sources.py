@@ -8,6 +8,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; in a checkout the package is inside it.
 WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[2]
+REGISTRY = "workflow/features.py"
 
 
 @cache
@@ -29,17 +30,18 @@ def published_studies() -> dict[str, Path]:
 
 
 def code_hash(script: str, *modules: str) -> str:
-    """Of a script, the `modules` it loads by name, all that those import, and their templates.
+    """Of a script, these `modules` of the package, and all that they import.
 
     As a rule's parameter, this reruns the rule when code that it uses changes, or the list of
-    libraries, and only then.
+    libraries, and only then. The `REGISTRY` stands for every feature and template, and counts only
+    where it is among the `modules`.
     """
     reached, waiting = set(), [WORKFLOW / "scripts" / script, *(PACKAGE / m for m in modules)]
     while waiting:
         if (source := waiting.pop()) not in reached:
             reached.add(source)
-            waiting += _imports(source)
-    if script == "report.py":
+            waiting += _imports(source) - {PACKAGE / REGISTRY}
+    if REGISTRY in modules:
         reached |= set(PACKAGE.glob("**/templates/*.*"))
     reached.add(WORKFLOW / "envs" / "methvar.yaml")
     each = sorted(hashlib.sha256(file.read_bytes()).digest() for file in reached)

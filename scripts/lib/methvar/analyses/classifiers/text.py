@@ -6,6 +6,7 @@ import pandas as pd
 
 from methvar.analyses.classifiers.results import MODEL_TITLES, classifier_table, evaluation_title
 from methvar.io.results import Results
+from methvar.render.findings import Findings, account
 from methvar.render.words import count, number, percent, plural, series
 
 _FEW_SAMPLES = 10
@@ -124,7 +125,7 @@ def headline(results: Results) -> list[str]:
     return sentences
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     nested, *tests = (_performance(results, *entry) for entry in _evaluations(results).items())
     rest = [_panel(results), *_unscored(results)]
     return [*headline(results), nested, _comparison(results), *tests, *rest]
@@ -143,3 +144,13 @@ def metric_rows(results: Results) -> dict[str, list[list[str]]]:
             [*names, *(cells.get(metric, "") for metric in _COLUMNS)]
         )
     return tables
+
+
+def findings(results: Results) -> Findings:
+    return Findings(
+        title=f"a classifier of {series(results.facts['groups'])}",
+        heading=f"Classifier {results.name}",
+        headline=headline(results),
+        details=sentences(results),
+        account=account(results.facts["account"]),
+    )

@@ -72,7 +72,7 @@ def influence_table(result: Comparison, threads: int = 1) -> pd.DataFrame:
     for sample, names in sorted(tried.items()):
         with suppress(InputError):  # too few would be left
             rest = design.subset(~_goes_along(design, sample))
-            methods = chosen_methods(result.settings | {"methods": names}, rest)
+            methods = chosen_methods(result.settings.but(methods=tuple(names)), rest)
             rerun = observe(
                 result.store, rest, methods, lambda _: {}, threads, 1, design
             ).test_results

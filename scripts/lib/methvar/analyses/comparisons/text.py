@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from methvar.io.results import Results
+from methvar.render.findings import Findings, account, confounding, group_sizes, scope
 from methvar.render.words import count, p_value, percent, plural, series, span
 
 _GLOBAL_P = 0.05
@@ -55,7 +56,7 @@ def _verdict(subject: str, rows: pd.DataFrame) -> str:
 def headline(results: Results) -> list[str]:
     summary = _summary(results)
     if not results.facts["shuffles"] or not summary["tested"].any():
-        return findings(results)
+        return sentences(results)
     by_subject = summary.dropna(subset="global_p").groupby("finds", sort=False)
     return [_verdict(str(subject), rows) for subject, rows in by_subject] + _both_scales(summary)
 
@@ -123,7 +124,7 @@ def weak_permutations(results: Results) -> list[str]:
     ]
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     summary, facts = _summary(results), results.facts
     if not summary["tested"].any():
         return ["No probe could be tested: each is constant in a group or has too few values."]
@@ -169,19 +170,6 @@ def _single_probes(selected: int, significant: int) -> str:
     return f"; {count(significant) if significant else 'none'} {verb} significant"
 
 
-def confounding(
-    results: Results, remedy: str = "Add it to the covariates and strata."
-) -> list[str]:
-    return [
-        f"The batch column '{batch['column']}' is confounded with the groups: none of its levels "
-        "holds more than one. No analysis can tell what follows from a batch effect."
-        if batch["fully"]
-        else f"The batch column '{batch['column']}' is partly confounded with the groups (p = "
-        f"{p_value(batch['p'])}), so a batch effect could pass as a finding. {remedy}"
-        for batch in results.facts["confounding"]
-    ]
-
-
 def cautions(results: Results) -> list[str]:
     facts, found = results.facts, []
     summary = results.table("summary.tsv")
@@ -211,3 +199,21 @@ def cautions(results: Results) -> list[str]:
             f"With under {_SMALL_GROUP} samples in a group, variance tests have little power."
         )
     return found
+
+
+def findings(results: Results) -> Findings:
+    facts = results.facts
+    return Findings(
+        title=results.contrast,
+        heading=f"Comparison {results.name}: {results.contrast}",
+        about=scope(
+            results,
+            group_sizes(results) + ", paired" * facts["settings"]["paired"],
+            f"{plural(facts['probes']['tested'], 'probe')} tested",
+        ),
+        caveats=confounding(results) + weak_permutations(results),
+        headline=headline(results),
+        details=sentences(results),
+        account=account(facts["account"]),
+        cautions=one_sample(results) + withheld(results) + uneven_sexes(results),
+    )

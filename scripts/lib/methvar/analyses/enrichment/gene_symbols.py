@@ -22,14 +22,14 @@ def symbol_columns(table: AnnotationTable) -> dict[str, int]:
     return found
 
 
-def current_symbols(resources: Sequence[dict[str, str]]) -> pd.DataFrame:
+def current_symbols(files: Sequence[str]) -> pd.DataFrame:
     """By each name that can mean only one gene: its current symbol (`gene`), and `is_alias`.
 
     Names and symbols are `gene_keys`. It is empty without a table.
     """
-    if not resources:
+    if not files:
         return pd.DataFrame()
-    table = open_table(Path(resources[0]["file"]))
+    table = open_table(Path(files[0]))
     rows = table.read(symbol_columns(table))
     current = gene_keys(rows["gene"])
 

@@ -72,7 +72,7 @@ def enrich(
     sets, matches = collect_sets(store, pairs, settings["sites"], tested)
     tables = {"gene_sets": pd.DataFrame(columns=gene_sets.COLUMNS)}
     current = current_symbols(settings.get("hgnc", []))
-    if files := [Path(own["file"]) for own in settings["gene_sets"]]:
+    if files := [Path(own) for own in settings["gene_sets"]]:
         pathways = gene_sets.GeneSets(files, pairs[tested[pairs.index]], store.annotation, current)
         tables["gene_sets"] = gene_sets.gene_set_table(hits, pathways, settings)
         matches += pathways.matches
@@ -89,7 +89,7 @@ def enrich(
     borrowed = {key: comparison.facts[key] for key in ("simulated", "kind", "groups", "methods")}
     exposure = {k: v for k, v in comparison.facts["settings"].items() if k == "exposure"}
     return tables, borrowed | {
-        "settings": settings | exposure,
+        "settings": settings.dump() | exposure,
         "hits": kind_of_hit(comparison, settings),
         "lead": lead,
         "shuffles": len(permutations),

@@ -5,6 +5,7 @@ import pandas as pd
 from methvar.analyses.enrichment.results import enrichment_table, of_lead
 from methvar.analyses.enrichment.text_symbols import about_symbols
 from methvar.io.results import Results
+from methvar.render.findings import Findings
 from methvar.render.words import count, number, p_value, percent, plural, series, some
 
 ALPHA = 0.05
@@ -155,28 +156,24 @@ def _by_direction(rows: pd.DataFrame) -> str:
 
 def headline(results: Results) -> list[str]:
     if not lead_hits(results):
-        return findings(results)[:1]
-    table, sentences = of_lead(results, "probe_sets.tsv"), []
+        return sentences(results)[:1]
+    table, main = of_lead(results, "probe_sets.tsv"), []
     over = _enriched(table[table["collection"] != "artefact"])
     if len(beyond := over[_beyond_matched(over)]):
-        sentences.append(f"Also against probes of like methylation, {_by_direction(beyond)}.")
+        main.append(f"Also against probes of like methylation, {_by_direction(beyond)}.")
     elif len(over):
-        sentences.append(
-            f"Though not clearly beyond probes of like methylation, {_by_direction(over)}."
-        )
+        main.append(f"Though not clearly beyond probes of like methylation, {_by_direction(over)}.")
     elif len(table):
-        sentences.append("No class of hits is enriched in a set of probes.")
+        main.append("No class of hits is enriched in a set of probes.")
     if len(_enriched(table[(table["collection"] == "artefact") & (table["class"] == "all")])):
-        sentences.append("Problem probes are enriched among the hits: filter them and run again.")
+        main.append("Problem probes are enriched among the hits: filter them and run again.")
     if results.facts["settings"]["gene_sets"]:
         found = of_lead(results, "gene_sets.tsv.gz").query(f"q < {ALPHA}")
-        sentences += [
-            f"Enriched gene sets: {_leading(found)}." if len(found) else _gene_sets(results)
-        ]
-    return sentences or findings(results)[:1]
+        main += [f"Enriched gene sets: {_leading(found)}." if len(found) else _gene_sets(results)]
+    return main or sentences(results)[:1]
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     facts, lead = results.facts, of_lead(results, "hit_lists.tsv").iloc[0]
     if not lead["hits"]:
         advice = " `hits: selected` would use each published rule's." * (
@@ -213,3 +210,26 @@ def top_rows(results: Results, file: str) -> list[dict[str, object]]:
     best = table.drop_duplicates(["method", "collection", "set"]).groupby("method").head(_ROWS)
     order = {method: at for at, method in enumerate(results.facts["methods"])}
     return best.sort_values("method", key=lambda x: x.map(order), kind="stable").to_dict("records")
+
+
+def findings(results: Results) -> Findings:
+    facts, about, caveats = results.facts, "", []
+    if hits := lead_hits(results):
+        which = "best " * ("top" in facts["settings"]) + plural(hits, f"{facts['hits']} probe")
+        about = (
+            f"The hits are {results.title(facts['lead'])}'s {which}; the tables have every "
+            "method's."
+        )
+        if facts["hits"] == "selected":
+            caveats.append(
+                "These probes pass a published rule, which chance alone can do. An enrichment "
+                "describes the list, and may reflect which kinds of probe the rule favours."
+            )
+    return Findings(
+        title=f"where the hits of {facts['settings']['comparison']} lie",
+        heading=f"Enrichment {results.name}",
+        about=about,
+        caveats=caveats,
+        headline=headline(results),
+        details=sentences(results),
+    )

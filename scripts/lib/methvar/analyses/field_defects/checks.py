@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from methvar.analyses.context import Context
+from methvar.analyses.context import Context, Planned
 from methvar.analyses.field_defects.outcome_checks import check_outcome
-from methvar.analyses.progression.checks import require_two_groups
-from methvar.engine.design import Settings
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.engine.sharing import individuals
 from methvar.errors import InputError, placed
 from methvar.stats.deviation import FEWEST_CONTROLS
@@ -19,14 +18,12 @@ def _require_controls(comparison: str, controls: int) -> None:
         )
 
 
-def _check_validation(name: str, settings: Settings, context: Context) -> None:
-    names = settings["discovery"], name
-    designs = [context.designs.get(("comparisons", comparison)) for comparison in names]
+def _check_validation(name: str, settings: FieldDefectsSettings, context: Context) -> None:
+    names = settings.discovery, name
+    designs = [context.design("comparisons", comparison) for comparison in names]
     if designs[0] is None or designs[1] is None:
         return
-    cohorts = [
-        "" if settings["shared_ids"] else context.entry("comparisons", x)["cohort"] for x in names
-    ]
+    cohorts = ["" if settings.shared_ids else context.comparison(x).cohort for x in names]
     earlier, people = individuals([designs[0], designs[1]], cohorts)
     new = ~np.isin(people, earlier)
     try:
@@ -40,20 +37,27 @@ def _check_validation(name: str, settings: Settings, context: Context) -> None:
     _require_controls(name, (codes == 0).sum())
 
 
-def check(name: str, settings: Settings, context: Context) -> None:
-    discovery = settings["discovery"]
-    for comparison in (discovery, *settings["later"], *settings["validate"]):
-        require_two_groups(comparison, context)
-    if discovery in settings["later"]:
+def check(name: str, settings: FieldDefectsSettings, context: Context) -> Planned | None:
+    discovery = settings.discovery
+    stages = context.stages([discovery, *settings.later, *settings.validation])
+    if discovery in settings.later:
         raise InputError(f"'{discovery}' is the discovery. Remove it from `later`.")
-    if design := context.designs.get(("comparisons", discovery)):
+    if design := context.design("comparisons", discovery):
         _require_controls(discovery, (design.codes == 0).sum())
-    for comparison in settings["validate"]:
+    for comparison in settings.validation:
         with placed("validate"):
             _check_validation(comparison, settings, context)
-    for cohort in settings["outcome"]:
+    for cohort in settings.outcome:
         with placed("outcome"):
-            context.entry("cohorts", cohort)
-            if cohort == context.entry("comparisons", discovery)["cohort"]:
+            context.cohort(cohort)
+            if cohort == stages[discovery].cohort:
                 raise InputError(f"'{cohort}' is the discovery's own cohort. Name another.")
     check_outcome(settings, context)
+    designs = filter(None, (context.design("comparisons", stage) for stage in stages))
+    return Planned(
+        settings,
+        settings.outcome,
+        stages,
+        groups=[label for design in designs for label in design.labels],
+        cells={"later": settings.later, "comparison": settings.validation or ["cross_validation"]},
+    )

@@ -13,8 +13,7 @@ from methvar.stats.linear import independent
 
 def eligible(stage: Stage, keep_repeats: bool = True) -> Stage:
     """Every sample of its groups that passes `where`, with or without partner or covariates."""
-    settings = {key: value for key, value in stage.settings.items() if key != "strata"}
-    settings |= {"paired": False, "covariates": []}
+    settings = stage.settings.without("strata", "paired", "covariates")
     design = build_design(settings, stage.store.sheet, keep_repeats=keep_repeats)
     return Stage(stage.store, settings, replace(design, labels=stage.design.labels))
 

@@ -5,13 +5,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from methvar.analyses.field_defects.figures_outcome import clinical, survival
-from methvar.analyses.field_defects.figures_regions import regions
 from methvar.io.results import Results
 from methvar.render import style
 from methvar.render.style import CHANCE, INK, SIGNIFICANT, notice, panels, shortened, strips
-
-__all__ = ["clinical", "regions", "survival"]
 
 _NO_PROBE = "iEVORA selected no hypervariable probe."
 _Z_LIMIT = 8

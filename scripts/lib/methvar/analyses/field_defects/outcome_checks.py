@@ -1,5 +1,7 @@
 """Checks the clinical and survival columns of an analysis of field defects."""
 
+from collections.abc import Iterable
+
 from methvar.analyses.context import Context
 from methvar.analyses.field_defects.outcome_columns import (
     event_cells,
@@ -7,13 +9,13 @@ from methvar.analyses.field_defects.outcome_columns import (
     follow_up_columns,
     times,
 )
-from methvar.engine.design import Settings
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.errors import InputError, Problems, placed
 from methvar.io.sheet import Level, Sheet
 
 
-def _cohorts(comparisons: list[str], context: Context) -> list[str]:
-    return [context.entry("comparisons", name)["cohort"] for name in comparisons]
+def _cohorts(comparisons: Iterable[str], context: Context) -> list[str]:
+    return [context.comparison(name).cohort for name in comparisons]
 
 
 def _holding(column: Level, cohorts: list[str], context: Context) -> list[Sheet]:
@@ -25,30 +27,32 @@ def _holding(column: Level, cohorts: list[str], context: Context) -> list[Sheet]
     return holding
 
 
-def check_outcome(settings: Settings, context: Context) -> None:
-    problems, survival = Problems(), settings.get("survival", {})
-    discovery = _cohorts([settings["discovery"]], context)
-    tumours = (_cohorts(settings["later"], context) or discovery) + settings["outcome"]
-    for column in settings["clinical"]:
+def check_outcome(settings: FieldDefectsSettings, context: Context) -> None:
+    problems, survival = Problems(), settings.survival
+    discovery = _cohorts([settings.discovery], context)
+    tumours = [*(_cohorts(settings.later, context) or discovery), *settings.outcome]
+    for column in settings.clinical:
         with problems.at("clinical"):
             for sheet in _holding(column, discovery + tumours, context):
                 sheet.values(column)
     if survival:
-        for column in survival["time"]:
+        for column in survival.time:
             with problems.at("survival: time"):
                 for sheet in _holding(column, tumours, context):
                     times(sheet, column)
         with problems.at("survival: event"):
-            for sheet in _holding(survival["event"], tumours, context):
+            for sheet in _holding(survival.event, tumours, context):
                 event_cells(sheet, survival)
-        for column in survival["covariates"]:
+        for column in survival.covariates:
             with problems.at("survival: covariates"):
                 if column in follow_up_columns(survival):
                     raise InputError(f"'{column}' is the outcome itself. Remove it.")
                 for sheet in _holding(column, tumours, context):
                     sheet.values(column)
     problems.raise_any()
+    if not survival:
+        return
     with placed("survival: time"):
-        for sheet in _holding(survival["event"], tumours, context) if survival else []:
-            if all(sheet.has_column(column) for column in survival["time"]):
+        for sheet in _holding(survival.event, tumours, context):
+            if all(sheet.has_column(column) for column in survival.time):
                 follow_up(sheet, survival)

@@ -7,12 +7,13 @@ import pandas as pd
 from methvar.analyses.field_defects.text_outcome import outcome_account, outcome_findings
 from methvar.analyses.field_defects.text_regions import region_findings
 from methvar.io.results import Results
+from methvar.render.findings import Findings, group_sizes, scope
 from methvar.render.words import count, number, p_value, percent, plural, series
 
 _FEW_PROBES, _FEW_CONTROLS = 10, 10
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     parts = (_selection, _validation, _later, _pairs, outcome_findings, region_findings)
     return [sentence for part in parts for sentence in part(results)]
 
@@ -166,3 +167,17 @@ def _pairs(results: Results) -> list[str]:
         f"From {about['earlier']} to {about['later']} in {plural(about['count'], 'patient')}, "
         f"{parts}."
     ]
+
+
+def findings(results: Results) -> Findings:
+    covariates = results.facts["covariates"]
+    adjusted = f"adjusted for {series(covariates)}" if covariates else ""
+    return Findings(
+        title=f"field defects found in {results.facts['settings']['discovery']}",
+        heading=f"Field defects {results.name}: {results.contrast}",
+        about=f"{scope(results, group_sizes(results), adjusted)} A sample's burden is the share of "
+        "the selected hypervariable probes at which it lies outside the controls' range.",
+        headline=headline(results),
+        details=sentences(results),
+        account=account(results),
+    )

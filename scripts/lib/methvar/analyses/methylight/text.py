@@ -6,6 +6,7 @@ import pandas as pd
 
 from methvar.errors import listing
 from methvar.io.results import Results
+from methvar.render.findings import Findings, account
 from methvar.render.words import count, p_value, plural, some
 
 _MOST_NAMED = 5
@@ -48,7 +49,7 @@ def _why_this_method(tested: pd.DataFrame, results: Results) -> str:
 def headline(results: Results) -> list[str]:
     tested = results.table("markers.tsv").dropna(subset="p")
     if tested.empty:
-        return findings(results)
+        return sentences(results)
     significant = tested[tested["significant"]]
     named = f": {some(significant['marker'], _MOST_NAMED)}" if len(significant) else ""
     best = next((significant if len(significant) else tested).itertuples())
@@ -60,7 +61,7 @@ def headline(results: Results) -> list[str]:
     ]
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     tested, facts = results.table("markers.tsv").dropna(subset="p"), results.facts
     if tested.empty:
         return ["No marker could be tested."]
@@ -105,3 +106,15 @@ def cautions(results: Results) -> list[str]:
             "differ in that number, give a patient's samples one id, so that they are averaged."
         )
     return sentences
+
+
+def findings(results: Results) -> Findings:
+    return Findings(
+        title=f"MethyLight, {results.contrast}",
+        heading=f"MethyLight {results.name}",
+        headline=headline(results),
+        details=sentences(results),
+        account=account(results.facts["account"]),
+        cautions=cautions(results),
+        is_simulated_source=results.facts["simulated"],
+    )

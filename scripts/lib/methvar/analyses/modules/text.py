@@ -6,6 +6,7 @@ import pandas as pd
 
 from methvar.analyses.enrichment.text_symbols import about_symbols
 from methvar.io.results import Results
+from methvar.render.findings import Findings
 from methvar.render.words import count, file_name, p_value, percent, plural, series
 
 MOST_SHOWN, _SHOWN_ANYWAY = 8, 2
@@ -56,10 +57,10 @@ def pattern(module: Any) -> str:
 
 
 def headline(results: Results) -> list[str]:
-    return findings(results)[:1]
+    return sentences(results)[:1]
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     modules = results.table("modules.tsv")
     if modules.empty:
         return [why_no_module(results)]
@@ -129,4 +130,14 @@ def fates(results: Results) -> str:
         f"genes and {large} with over {settings['max_genes']}; the other "
         f"{len(searches) - small - large} gave {plural(searches['module'].nunique(), 'module')} "
         "after duplicates were merged."
+    )
+
+
+def findings(results: Results) -> Findings:
+    return Findings(
+        title=f"network hotspots of promoter methylation, {results.contrast}",
+        heading=f"Modules {results.name}",
+        headline=headline(results),
+        details=sentences(results),
+        cautions=cautions(results),
     )

@@ -1,12 +1,13 @@
 """A discovery's top hypervariable probes, and how many of them progress in a later comparison."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.progression.settings import ProgressionSettings
 from methvar.engine.block import Block, mean_t
-from methvar.engine.design import Settings
 from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.observe import observe
 from methvar.engine.stages import Stage
@@ -59,7 +60,7 @@ def later_t(stage: Stage, places: Array, threads: int) -> Array:
     return np.where(places >= 0, t[places], np.nan)
 
 
-def top_lists(candidates: Candidates, t: Array, tops: list[int]) -> TopLists:
+def top_lists(candidates: Candidates, t: Array, tops: Sequence[int]) -> TopLists:
     """By method, direction and length, the best probes that have a `t`; both are thinned."""
     usable = ~np.isnan(t) & ~np.isnan(candidates.control_sd)
     offered = {key: ranked[usable[ranked]] for key, ranked in candidates.ranked.items()}
@@ -70,7 +71,7 @@ def top_lists(candidates: Candidates, t: Array, tops: list[int]) -> TopLists:
     }
 
 
-def tally(candidates: Candidates, t: Array, settings: Settings) -> pd.DataFrame:
+def tally(candidates: Candidates, t: Array, settings: ProgressionSettings) -> pd.DataFrame:
     """Of each top list: how many probes it has, how many progress, and how many random ones would.
 
     Counts from thinned probes are scaled up to the whole matrix.
@@ -79,11 +80,11 @@ def tally(candidates: Candidates, t: Array, settings: Settings) -> pd.DataFrame:
     t = t[::step]
     usable = ~np.isnan(t) & ~np.isnan(candidates.control_sd)
     cells = matching_cells(candidates.control_mean[usable], candidates.control_sd[usable])
-    progresses = {name: sign * t > settings["t"] for name, sign in DIRECTIONS.items()}
+    progresses = {name: sign * t > settings.t for name, sign in DIRECTIONS.items()}
     random = {name: np.zeros(len(t)) for name in DIRECTIONS}
     for name, shares in random.items():
         shares[usable] = mean_of_own_group(progresses[name][usable], cells)
-    for (method, name, top), best in top_lists(candidates, t, settings["top"]).items():
+    for (method, name, top), best in top_lists(candidates, t, settings.top).items():
         counts = np.array([len(best), progresses[name][best].sum(), random[name][best].sum()])
         rows[method, name, top] = counts * top / -(-top // step)
     index = pd.MultiIndex.from_tuples(rows, names=["method", "direction", "top"])

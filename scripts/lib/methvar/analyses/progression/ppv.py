@@ -10,13 +10,14 @@ import pandas as pd
 
 from methvar.analyses.progression.candidates import Candidates, discover, later_t, tally, top_lists
 from methvar.analyses.progression.resampled import DRAWS, progress_draws
-from methvar.engine.design import Settings
+from methvar.analyses.progression.settings import ProgressionSettings
 from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.sharing import halvings, people_of
 from methvar.engine.stages import Stage
 from methvar.errors import InputError
 from methvar.progress import reporting
 from methvar.stats.arrays import Array
+from methvar.stats.chance import permutation_p
 from methvar.stats.proportions import clustered_interval
 
 # Each permutation repeats the discovery, so on a large matrix it sees about this many probes.
@@ -27,7 +28,7 @@ class _Validation:
     """One later comparison. Collects a tally per split, and more under permuted labels."""
 
     def __init__(
-        self, name: str, discovery: Stage, later: Stage, settings: Settings, seed: int
+        self, name: str, discovery: Stage, later: Stage, settings: ProgressionSettings, seed: int
     ) -> None:
         self.later, self.settings = later, settings
         self.places = later.store.probes.get_indexer(discovery.store.probes)
@@ -37,7 +38,7 @@ class _Validation:
                 f"'{later.store.probes[0]}', the other '{discovery.store.probes[0]}'. Use cohorts "
                 "with the same kind of probe id."
             )
-        self.earlier_people, self.people = people_of(discovery, later, settings["shared_ids"])
+        self.earlier_people, self.people = people_of(discovery, later, settings.shared_ids)
         self.shared = np.intersect1d(self.earlier_people, self.people)
         self.splits: list[pd.DataFrame] = []
         self.permutations: list[pd.DataFrame] = []
@@ -54,9 +55,9 @@ class _Validation:
         rest = self.later.part(kept)
         t = later_t(rest, self.places, threads)
         self.splits.append(tally(found, t, self.settings))
-        lists, people = top_lists(found, t, self.settings["top"]), self.people[kept]
+        lists, people = top_lists(found, t, self.settings.top), self.people[kept]
         self.draws.append(
-            progress_draws(lists, rest, self.places, t, people, self.weights, self.settings["t"])
+            progress_draws(lists, rest, self.places, t, people, self.weights, self.settings.t)
         )
         self.permutations += [tally(candidates, t, self.settings) for candidates in by_chance]
 
@@ -83,7 +84,7 @@ class _Validation:
         as_large = sum(_excess(counts) >= _excess(split) for counts in self.permutations)
         table["shuffled_p"] = np.where(
             (table["n"] > 0) & bool(self.permutations),
-            (1 + as_large) / (1 + len(self.permutations)),
+            permutation_p(as_large, len(self.permutations)),
             np.nan,
         )
         return table
@@ -102,7 +103,7 @@ def _validate(
     """
     first = validations[0]
     people, shared, settings = first.earlier_people, first.shared, first.settings
-    splits = settings["splits"] if len(shared) else 1
+    splits = settings.splits if len(shared) else 1
     splitter, permuter = np.random.default_rng(seed).spawn(2)
     halves = islice(halvings(discovery.design, people, shared, splitter), splits)
     for half in reporting(halves, lambda done: f"split {done} of {splits}"):
@@ -110,7 +111,7 @@ def _validate(
         with suppress(InputError):
             stage = discovery.part(used)
             found = discover(stage, threads)
-            permutations = stage.permutations(-(-settings["shuffles"] // splits), permuter)
+            permutations = stage.permutations(-(-settings.shuffles // splits), permuter)
             by_chance = [discover(permuted, threads, step) for permuted in permutations]
             for validation in validations:
                 with suppress(InputError):
@@ -118,7 +119,11 @@ def _validate(
 
 
 def progression(
-    discovery: Stage, laters: dict[str, Stage], settings: Settings, seed: int, threads: int = 1
+    discovery: Stage,
+    laters: dict[str, Stage],
+    settings: ProgressionSettings,
+    seed: int,
+    threads: int = 1,
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The PPV table, and the facts that the report states beside it."""
     validations = {

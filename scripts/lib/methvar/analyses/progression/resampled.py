@@ -7,9 +7,9 @@ from methvar.engine.block import Block
 from methvar.engine.stages import Stage
 from methvar.engine.values import values_at
 from methvar.stats.arrays import Array, quietly, squares
-from methvar.stats.blocks import spans
+from methvar.stats.blocks import blocks
 
-DRAWS, _VALUES_PER_BLOCK = 400, 2**18
+DRAWS = 400
 
 
 @quietly
@@ -34,7 +34,7 @@ def progress_draws(
     members = np.array([np.isin(rows, best) for best in lists.values()])
     signs = np.array([DIRECTIONS[direction] for _, direction, _ in lists])
     counts = np.zeros((len(lists), len(weights)))
-    for span in spans(len(rows), max(1, _VALUES_PER_BLOCK // max(weights.shape))):
+    for span in blocks(len(rows), max(weights.shape)):
         block = Block(values_at(later.store, places[rows[span]], design.columns), design)
         influence = parts @ block.beta.parts[1].astype(np.float32)
         moved = t[rows[span]] + weights @ (influence / np.sqrt(squares(influence)))

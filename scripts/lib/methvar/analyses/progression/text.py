@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from methvar.io.results import Results
+from methvar.render.findings import Findings
 from methvar.render.words import count, percent, plural, series, span
 
 _PERMUTED_P = 0.05
@@ -21,7 +22,7 @@ def _lists(results: Results) -> Iterator[tuple[str, str, pd.DataFrame]]:
 
 
 def headline(results: Results) -> list[str]:
-    sentences = []
+    main = []
     for later, subject, rows in _lists(results):
         if (rows := rows.dropna(subset="ppv")).empty:
             continue
@@ -30,15 +31,15 @@ def headline(results: Results) -> list[str]:
         if rows["shuffled_p"].notna().any():
             above &= rows["shuffled_p"] <= _PERMUTED_P
             rivals = "random probes and permuted labels"
-        sentences.append(
+        main.append(
             f"Of the {subject}, {span(rows['ppv'], percent)} progress in {later}, against "
             f"{span(rows['baseline'], percent)} of matched random probes. That clearly beats "
             f"{rivals} for {above.sum()} of {plural(len(rows), 'method')}."
         )
-    return sentences or findings(results)
+    return main or sentences(results)
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     sentences = []
     for later, subject, rows in _lists(results):
         empty = [results.title(method) for method in rows.loc[rows["ppv"].isna(), "method"]]
@@ -77,3 +78,12 @@ def why_no_ppv(results: Results, later: str) -> str:
     if facts["shared_individuals"] and not facts["splits"]:
         return "splitting the shared individuals leaves a group too small, or confounded."
     return "no method offers such a probe."
+
+
+def findings(results: Results) -> Findings:
+    return Findings(
+        title=f"progression of the probes found in {results.facts['settings']['discovery']}",
+        heading=f"Progression {results.name}",
+        headline=headline(results),
+        details=sentences(results),
+    )

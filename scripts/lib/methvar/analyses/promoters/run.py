@@ -14,6 +14,7 @@ from methvar.engine.design import Design, Settings
 from methvar.engine.levels import level_design
 from methvar.engine.promoters import Promoters, promoter_regions
 from methvar.engine.replicates import require_named_patients
+from methvar.engine.settings import DesignSettings
 from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.store import Store
@@ -145,7 +146,7 @@ def find_promoters(
         "groups": design.sizes,
         "account": design.account,
         "samples_left_out": design.left_out,
-        "confounding": confounded_batches(design, store.sheet, settings | {"covariates": []}),
+        "confounding": confounded_batches(design, store.sheet, DesignSettings.of(settings)),
         "promoters": {"annotated": len(every.table), "tested": len(promoters.table)},
         "shuffles": len(chance),
         "calls": observed,

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from methvar.analyses.comparisons.text import confounding
 from methvar.io.results import Results
+from methvar.render.findings import Findings, account, confounding, group_sizes, scope
 from methvar.render.words import count, number, p_value, percent, plural, series, some
 
 __all__ = ["confounding", "findings", "headline", "replication"]
@@ -20,10 +20,10 @@ def _level_findings(level: str, rows: pd.DataFrame) -> str:
 
 def headline(results: Results) -> list[str]:
     called = results.table("promoters.tsv").query("call")
-    return findings(results)[: 1 + called["level"].nunique()]
+    return sentences(results)[: 1 + called["level"].nunique()]
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     facts, table, chance = (
         results.facts,
         results.table("promoters.tsv"),
@@ -85,3 +85,17 @@ def replication(results: Results) -> list[str]:
                 "those are the same samples, this is no independent replication."
             )
     return sentences
+
+
+def findings(results: Results) -> Findings:
+    facts = results.facts
+    tested = f"{plural(facts['promoters']['tested'], 'promoter')} tested"
+    return Findings(
+        title=f"promoters specific to one level of {facts['settings']['group']}",
+        heading=f"Promoters {results.name}: {results.contrast}",
+        about=scope(results, group_sizes(results), tested),
+        caveats=confounding(results, "Check the calls within one batch, with where."),
+        headline=headline(results),
+        details=sentences(results),
+        account=account(facts["account"]),
+    )

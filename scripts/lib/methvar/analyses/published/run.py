@@ -12,7 +12,7 @@ from methvar.io.cells import Level
 from methvar.io.labels import spellings
 from methvar.io.tables import read_table
 
-Figure = Mapping[str, Any]
+Figure = Any
 
 _NO_ROW = "The run gave no such result."
 _COLUMNS = ["figure", "what", "paper", "at", "table", "measure", "value", "reason"]
@@ -55,13 +55,13 @@ def _measures(figure: Figure, outdir: Path) -> dict[str, float]:
     return {figure["value"]: row[figure["value"]]} | beside
 
 
-def figures_table(figures: list[Figure], outdir: Path) -> pd.DataFrame:
+def figures_table(figures: Any, outdir: Path) -> pd.DataFrame:
     """A row for each figure and measure, with the `reason` where the run has no value."""
     rows = []
     for number, figure in enumerate(figures, 1):
         with placed(f"published figure '{figure['what']}'"):
             measures = {} if "lacking" in figure else _measures(figure, outdir)
-        about = {"figure": number, **figure}
+        about = {"figure": number, **figure.dump()}
         if pd.isna(next(iter(measures.values()), np.nan)):
             rows.append(about | {"value": np.nan, "reason": figure.get("lacking", _NO_ROW)})
         else:

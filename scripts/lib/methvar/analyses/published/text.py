@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from methvar.io.results import Results
+from methvar.render.findings import Findings, Table
 from methvar.render.words import count
 
 # These stay as they are beside a figure in per cent.
@@ -66,3 +67,22 @@ def headline(figures: list[Line]) -> str:
     if lacking := len(figures) - len(given):
         sentences.append(f"The run has no counterpart for {lacking} of the {len(figures)} figures.")
     return " ".join(sentences)
+
+
+def findings(results: Results) -> Findings:
+    settings, figures, caveats = results.facts["settings"], lines(results), []
+    if "mirror" in settings:
+        first = settings["series"][0]
+        caveats.append(
+            f"The series were read from the mirror {settings['mirror']}, not from GEO. It titles "
+            f"{first['accession']} “{first['title']}”."
+        )
+    rows = [(line.what, line.paper, line.run, line.remark) for line in figures]
+    return Findings(
+        title="this run beside the paper",
+        heading=f"Paper {results.name}: where its figures come from",
+        about=settings["source"],
+        caveats=caveats,
+        headline=[headline(figures)],
+        table=Table(("Figure", "The paper", "This run", "Remark"), rows, text=(1, 4)),
+    )

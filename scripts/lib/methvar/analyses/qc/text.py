@@ -3,6 +3,7 @@
 import pandas as pd
 
 from methvar.io.results import Results
+from methvar.render.findings import Findings
 from methvar.render.words import count, p_value, percent, plural, series, some
 
 _MOST_NAMED = 6
@@ -149,3 +150,15 @@ def accounting(results: Results) -> pd.DataFrame:
     kept = pd.DataFrame([[store["probes"], store["samples"]]], ["Kept"], table.columns)
     read = (kept + table.sum()).set_axis(["Read"])
     return pd.concat([read, table, kept]).map(count, na_action="ignore").fillna("")
+
+
+def findings(results: Results) -> Findings:
+    store, is_simulated = results.facts["store"], results.facts["simulated"]
+    kept = f"{plural(store['samples'], 'sample')} and {plural(store['probes'], 'probe')} kept."
+    return Findings(
+        title="quality of the cohort",
+        heading=f"Cohort {results.name}: quality control{' (simulated)' * is_simulated}",
+        about=f"{kept} {checks_made(results)}",
+        headline=cohort_problems(results) or ["No sample was removed or flagged."],
+        is_simulated_source=is_simulated,
+    )

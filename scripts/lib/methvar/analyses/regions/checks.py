@@ -3,26 +3,24 @@
 import re
 from pathlib import Path
 
-from methvar.analyses.context import Context
-from methvar.analyses.regions.sets import NO_ISLANDS, bed_intervals, set_names
-from methvar.digests import fingerprint
-from methvar.engine.design import Settings
+from methvar.analyses.context import Context, Needs, Planned
+from methvar.analyses.regions.sets import NO_ISLANDS, bed_intervals
+from methvar.analyses.regions.settings import CheckedRegions, RegionSets, RegionsSettings
 from methvar.errors import InputError, Problems
 from methvar.io.annotation.own import OwnFiles, open_own
-from methvar.workflow.study.cohorts import check_own_file
 
 _SET_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,59}", re.ASCII)
 
 
 def _own_annotation(cohort: str, context: Context) -> OwnFiles | None:
     """None if the cohort has a mistake of its own, or its files are yet to be simulated."""
-    if cohort not in context.sheets or "simulated" in context.study["cohorts"][cohort]:
+    if not (wiring := context.wiring.get(cohort)) or wiring.store_settings.simulated:
         return None
-    return open_own(context.study["cohorts"][cohort].get("annotation", {}))
+    return open_own(wiring.store_settings.get("annotation", {}))
 
 
-def _check_names(regions: Settings) -> None:
-    names = set_names(regions)
+def _check_names(regions: RegionSets) -> None:
+    names = regions.names
     if not names:
         raise InputError("ask for `promoters: true`, `islands: true` or `bed: {NAME: FILE}`.")
     for name in names:
@@ -33,22 +31,27 @@ def _check_names(regions: Settings) -> None:
             )
     if len({name.casefold() for name in names}) < len(names):
         raise InputError("two sets' names differ only by letter case. Rename one.")
-    if regions["promoters"] and "promoters" in regions["bed"]:
+    if regions.promoters and "promoters" in regions.bed:
         raise InputError("a BED file is named 'promoters' too. Rename it, or remove `promoters`.")
 
 
-def check(name: str, settings: Settings, context: Context) -> None:
-    regions, problems = settings["regions"], Problems()
-    own = _own_annotation(settings["cohort"], context)
+def needs(settings: RegionsSettings, context: Context) -> Needs:
+    has_promoters = settings.regions and settings.regions.promoters
+    return {settings.cohort: {"positions", "tss"} if has_promoters else {"positions"}}
+
+
+def check(name: str, settings: RegionsSettings, context: Context) -> Planned:
+    checked, problems = CheckedRegions.of(context.comparison(name), settings), Problems()
+    regions, own = checked.regions, _own_annotation(settings.cohort, context)
     with problems.at("regions"):
         _check_names(regions)
-    for key, file in regions["bed"].items():
+    for key, file in regions.bed.items():
         with problems.at(f"regions.bed.{key}"):
-            regions["bed"][key] = check_own_file(file, context.study)
-            bed_intervals(Path(regions["bed"][key]), own.build if own else None)
-    if own and "positions" in own.gives and regions["islands"] and "islands" not in regions["bed"]:
-        downloads = context.study["wiring"][settings["cohort"]].downloads
+            bed_intervals(Path(context.own_file(file)), own.build if own else None)
+    if own and "positions" in own.gives and regions.islands and "islands" not in regions.bed:
+        downloads = context.wiring[settings.cohort].downloads
         if not downloads and not any("island" in file.columns for file in own.probes):
             problems.messages.append(f"regions.islands: {NO_ISLANDS}")
     problems.raise_any()
-    regions["digest"] = fingerprint(map(Path, regions["bed"].values()))
+    design = context.design("comparisons", name)
+    return Planned(checked, [settings.cohort], files=list(regions.bed.values()), design=design)

@@ -7,6 +7,7 @@ import pandas as pd
 from methvar.analyses.comparisons import text as comparisons
 from methvar.analyses.regions.results import APPROACHES, region_table
 from methvar.io.results import Results
+from methvar.render.findings import Findings
 from methvar.render.words import count, p_value, series, span
 
 table = region_table
@@ -40,7 +41,7 @@ def _permuted(results: Results) -> pd.DataFrame:
 
 def headline(results: Results) -> list[str]:
     if not results.facts["shuffles"]:
-        return findings(results)
+        return sentences(results)
     return [
         f"In {name} ({count(rows['tested'].max())} tested), "
         + (
@@ -52,7 +53,7 @@ def headline(results: Results) -> list[str]:
     ]
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     if not results.facts["shuffles"]:
         return [
             "The comparison has no permutations, so the regions have no chance "
@@ -86,3 +87,13 @@ def top_regions(results: Results) -> list[tuple[Any, str]]:
         )
 
     return [(next(rows.itertuples()), lists(rows)) for rows in leading]
+
+
+def findings(results: Results) -> Findings:
+    return Findings(
+        title=f"regions, {results.contrast}",
+        heading=f"Regions of {results.name}",
+        headline=headline(results),
+        details=sentences(results),
+        cautions=withheld(results),
+    )

@@ -4,7 +4,8 @@ import pandas as pd
 
 from methvar.analyses.simulations import text_methylight as simulated_methylight
 from methvar.io.results import Results
-from methvar.render.words import count, percent, series
+from methvar.render.findings import Findings
+from methvar.render.words import count, percent, plural, series
 
 _NO_POWER = 0.01
 
@@ -88,19 +89,40 @@ def _planner(results: Results) -> list[str]:
 
 def headline(results: Results) -> list[str]:
     """Power never stands without the error rate that it was bought with."""
-    sentences = findings(results)
+    said = sentences(results)
     return {
-        "variability": sentences[-2:],
-        "diffvar": sentences[-1:],
-        "methylight": sentences[-3:-1],
-        "planner": sentences[:1],
+        "variability": said[-2:],
+        "diffvar": said[-1:],
+        "methylight": said[-3:-1],
+        "planner": said[:1],
     }[results.facts["settings"]["study"]]
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     study = results.facts["settings"]["study"]
     if study == "methylight":
-        return simulated_methylight.findings(results)
+        return simulated_methylight.sentences(results)
     if study == "planner":
         return _planner(results)
     return (_variability if study == "variability" else _diffvar)(results.table("rates.tsv"))
+
+
+def findings(results: Results) -> Findings:
+    settings, noise = results.facts["settings"], results.facts.get("noise")
+    about, caveats = f"Simulated, {plural(settings['runs'], 'run')}", []
+    if noise:
+        samples = f"{noise['samples']} {'simulated ' * noise['simulated']}samples"
+        about += f"; noise from {samples} of {settings['cohort']}"
+        if settings["study"] == "planner" and 2 * settings["samples"][-1] > noise["samples"]:
+            caveats.append(
+                f"Groups of over {noise['samples'] // 2} reuse these samples. New samples would "
+                "bring rare outliers that these lack, so the sizes are, if anything, too small."
+            )
+    return Findings(
+        title=f"simulation of {results.facts['kind']}",
+        heading=f"Simulation {results.name}",
+        about=f"{about}.",
+        caveats=caveats,
+        headline=headline(results),
+        details=sentences(results),
+    )

@@ -43,7 +43,7 @@ def _range(rows: pd.DataFrame) -> str:
     return f"{rows['value'].min():.1%} to {rows['value'].max():.1%}"
 
 
-def findings(results: Results) -> list[str]:
+def sentences(results: Results) -> list[str]:
     rates = results.table("rates.tsv").dropna(subset="value")
     sentences = []
     for size, rows in rates[rates["measure"] == "false_positive_rate"].groupby("samples"):

@@ -10,17 +10,17 @@ from methvar.engine.design import Design, Settings
 from methvar.engine.methods.base import Method, TestResult
 from methvar.engine.methods.registry import METHODS
 from methvar.engine.observe import observe
+from methvar.engine.settings import ComparisonSettings
 from methvar.io.store import InMemory
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
-from methvar.workflow.study.schema import with_defaults
 
 Row = dict[str, Any]
 Run = Callable[[np.random.Generator], list[Row]]
 
 
 def comparison_defaults() -> Settings:
-    return with_defaults({"comparisons": {"any": {"cohort": "any"}}})["comparisons"]["any"]
+    return ComparisonSettings(cohort="any")
 
 
 class Trial:
@@ -35,7 +35,9 @@ class Trial:
         self.size, self.design = size, Design(pd.DataFrame(samples), ["control", "case"])
         self.methods: list[Method] = []
         for label, (name, options) in variants.items():
-            self.methods.append(METHODS[name](defaults[name] | options, self.design, label))
+            self.methods.append(
+                METHODS[name](getattr(defaults, name).but(**options), self.design, label)
+            )
 
     def test(self, betas: Array) -> dict[str, TestResult]:
         return observe(InMemory(betas), self.design, self.methods, lambda _: {}, 1).test_results

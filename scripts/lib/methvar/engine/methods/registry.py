@@ -28,4 +28,4 @@ def chosen_methods(settings: Settings, design: Design) -> list[Method]:
         )
     if "limma" in names and settings["limma"]["treat"] and design.tested > 1:
         raise InputError("limma.treat: TREAT tests one difference, not several groups. Remove it.")
-    return [METHODS[name](settings[name], design) for name in dict.fromkeys(names)]
+    return [METHODS[name](getattr(settings, name), design) for name in dict.fromkeys(names)]

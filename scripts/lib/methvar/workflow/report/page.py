@@ -1,38 +1,80 @@
 """Renders report.html: one page that needs no network."""
 
-import re
+from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from methvar.render import words
+from methvar.render.references import References
+from methvar.render.style import figure_file
 from methvar.workflow.jobs import versions
-from methvar.workflow.report.parts import Parts
-from methvar.workflow.report.pictures import LARGEST_PAGE
+from methvar.workflow.report.parts import Part, cohorts_first, simulated_sources
+from methvar.workflow.report.pictures import LARGEST_PAGE, Pictures
+from methvar.workflow.sources import PACKAGE
 
-_HEADING = re.compile(r'<h2 id="([^"]+)">(.*?)</h2>', re.DOTALL)
+_TEMPLATES = ("workflow/report/templates", "render/templates", "analyses")
+_FILTERS = (
+    words.count,
+    words.file_name,
+    words.number,
+    words.p_value,
+    words.percent,
+    words.plural,
+    words.series,
+)
 
 
-def _contents(details: list[Markup]) -> list[tuple[str, str]]:
-    """Each heading's anchor, and its words before the colon."""
-    return [
-        (Markup(anchor).unescape(), Markup(title).striptags().partition(": ")[0])
-        for anchor, title in _HEADING.findall("".join(details))
-    ]
+def _whole_if_round(value: Any) -> Any:
+    """A setting that was typed as 2 is not shown as 2.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def render(
-    outdir: Path, names: dict[str, list[str]], seed: int, largest: int = LARGEST_PAGE
-) -> str:
-    parts = Parts(outdir, names)
-    details = parts.render("details")
-    page = parts.environment.get_template("report.html").render(
+def templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader([PACKAGE / folder for folder in _TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_whole_if_round,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {function.__name__: function for function in _FILTERS}
+    return environment
+
+
+def render(outdir: Path, parts: list[Part], seed: int, largest: int = LARGEST_PAGE) -> str:
+    environment, pictures, references = templates(), Pictures(outdir), References()
+    known, sections = environment.list_templates(["html"]), defaultdict(list)
+    for part in parts:
+        sections[part.feature.name].append(part.results)
+
+    def own(part: Part, template: str) -> Markup:
+        """From the feature's template of that name, if it has one."""
+        if (name := f"{part.feature.name}/templates/{template}.html") not in known:
+            return Markup()
+        is_last = part.results is sections[part.feature.name][-1]
+        text = environment.get_template(name).render(
+            results=part.results, say=part.feature.text, is_last=is_last
+        )
+        return Markup(text)
+
+    environment.globals |= {
+        "sections": sections,
+        "cite": references.cite,
+        "picture": lambda results, x: pictures.attributes(results.folder / figure_file(x, "png")),
+    }
+    page = environment.get_template("report.html").render(
         seed=seed,
         versions=versions(),
-        simulated=parts.simulated,
-        contents=_contents(details),
-        findings=parts.render("findings"),
-        details=details,
-        methods=parts.render("methods", ["qc"]),
-        references=parts.references,
+        simulated=simulated_sources(parts),
+        parts=parts,
+        own=own,
+        # Before the page, whose contents depend on whether any work was cited.
+        details=[own(part, "details") for part in parts],
+        methods=[own(part, "methods") for part in cohorts_first(parts)],
+        references=references,
     )
-    return parts.pictures.embed(page, largest)
+    return pictures.embed(page, largest)

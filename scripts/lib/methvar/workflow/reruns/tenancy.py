@@ -6,7 +6,6 @@ from typing import Any
 
 from methvar.errors import InputError, listing
 from methvar.workflow.reruns.state import STATE, read_state
-from methvar.workflow.sections import FIGURES, config_key
 
 Study = dict[str, Any]
 
@@ -33,7 +32,7 @@ def first_release_names(outdir: Path) -> set[str]:
     plan = read_state(outdir / STATE / _FIRST_RELEASE_PLAN) or last_study(outdir) or {}
     if "identity" in plan:
         return set()
-    return {name for section in FIGURES for name in plan.get(config_key(section), ())}
+    return {name for section in plan.values() if isinstance(section, dict) for name in section}
 
 
 def may_be_another(study: Study, last: Study) -> bool:

@@ -1,35 +1,12 @@
 """Gives each group one colour for the whole study."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 
 from methvar.analyses.context import Context
-from methvar.render.palette import GROUP_COLOURS, colours
-from methvar.workflow.sections import entries
-
-# Each family of sections deals from its own place in the palette, so that a new comparison does
-# not recolour, and so redraw, the subtypes of the promoters.
-_FAMILIES = (
-    (0, ("comparisons", "regions", "field_defects")),
-    (3, ("promoters", "classifiers")),
-    (0, ("simulations",)),
-    (0, ("methylight",)),
-)
-
-
-def _groups(section: str, name: str, context: Context) -> list[str]:
-    """Those that the figures of one folder can show side by side."""
-    settings, keys = entries(context.study, section)[name], [(section, name)]
-    if section == "simulations":
-        return [] if settings["study"] == "methylight" else ["control", "case"]
-    if section == "regions":
-        keys = [("comparisons", name)]
-    if section == "field_defects":
-        stages = (settings["discovery"], *settings["later"], *settings["validate"])
-        keys = [("comparisons", stage) for stage in stages]
-    return [
-        label for key in keys if key in context.designs for label in context.designs[key].labels
-    ]
+from methvar.render.palette import GROUP_COLOURS, Palette, colours
+from methvar.workflow.features import FEATURES
 
 
 def _unused_first(start: int, used: set[str]) -> Iterator[str]:
@@ -37,23 +14,20 @@ def _unused_first(start: int, used: set[str]) -> Iterator[str]:
     return chain((colour for colour in safe if colour not in used), colours(start))
 
 
-def group_colours(context: Context) -> dict[str, dict[str, dict[str, str]]]:
-    """By section, name and group. A folder gets its own groups only: no other can redraw it."""
+def group_colours(context: Context) -> dict[tuple[str, str], dict[str, str]]:
+    """By feature and name. A folder gets its own groups only, so that no other can redraw it."""
     shown = {
-        section: {name: _groups(section, name, context) for name in entries(context.study, section)}
-        for _, sections in _FAMILIES
-        for section in sections
+        key: own.groups or (own.design.labels if own.design else [])
+        for key, own in context.planned.items()
     }
-    together = [groups for folders in shown.values() for groups in folders.values()]
+    families: dict[Palette, list[str]] = defaultdict(list)
+    for (feature, _), groups in shown.items():
+        families[FEATURES[feature].palette or Palette(feature)] += groups
     given: dict[str, str] = {}
-    for start, sections in _FAMILIES:
-        family = [group for key in sections for groups in shown[key].values() for group in groups]
+    for (_, start), family in families.items():
         for group in family:
             if group not in given:
-                beside = {given.get(other) for own in together if group in own for other in own}
+                beside = {given.get(x) for own in shown.values() if group in own for x in own}
                 used = {given[other] for other in family if other in given}
                 given[group] = next(c for c in _unused_first(start, used) if c not in beside)
-    return {
-        section: {name: {group: given[group] for group in own} for name, own in folders.items()}
-        for section, folders in shown.items()
-    }
+    return {key: {group: given[group] for group in groups} for key, groups in shown.items()}

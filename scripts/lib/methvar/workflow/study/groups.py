@@ -1,12 +1,12 @@
 """Holds a cohort to the group sizes that it expects, and proposes `labels` that would meet them."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
 
 import pandas as pd
 
+from methvar.cohort.settings import CohortSettings
 from methvar.errors import InputError, placed
 from methvar.io.sheet import Sheet
 from methvar.io.sheet_edits import LABEL
@@ -16,15 +16,15 @@ from methvar.io.text import folded
 _MOST_LEVELS = 8
 _MOST_LINES = 6
 
-Sizes = Mapping[str, list[int]]  # by group: its size, or the two ends of a range
+Sizes = Mapping[str, Sequence[int]]  # by group: its size, or the two ends of a range
 Grouping = dict[str, list[str]]  # by group: its levels
 
 
-def _fits(found: int, size: list[int]) -> bool:
+def _fits(found: int, size: Sequence[int]) -> bool:
     return min(size) <= found <= max(size)
 
 
-def _size_text(size: list[int]) -> str:
+def _size_text(size: Sequence[int]) -> str:
     return " to ".join(map(str, sorted(set(size))))
 
 
@@ -41,16 +41,16 @@ def _size_of(sheet: Sheet, column: str, level: str) -> int:
         return 0
 
 
-def check_sizes(cohort: Mapping[str, Any], sheet: Sheet) -> None:
+def check_sizes(cohort: CohortSettings, sheet: Sheet) -> None:
     """`sheet` still has the samples under `exclude`, so that leaving one out needs no new size."""
-    for column, sizes in cohort.get("expect", {}).items():
+    for column, sizes in cohort.expect.items():
         with placed("expect"):
             counts = sheet.levels(column).value_counts()
         found = {level: _size_of(sheet, column, level) for level in sizes}
         if all(_fits(found[level], size) for level, size in sizes.items()):
             continue
         against = [f"{g}: found {found[g]}, expected {_size_text(sizes[g])}" for g in sizes]
-        is_labelled = folded(column) == LABEL and "labels" in cohort
+        is_labelled = folded(column) == LABEL and cohort.labels
         raise InputError(
             f"expect: the groups in column '{column}' of {sheet.path} have other sizes "
             f"({'; '.join(against)}). Correct the labels, or `expect` if the samples have changed."
@@ -62,8 +62,8 @@ def check_sizes(cohort: Mapping[str, Any], sheet: Sheet) -> None:
         )
 
 
-def unknown_labels(cohort: Mapping[str, Any], sheet: Sheet) -> InputError:
-    if not (sizes := cohort.get("expect", {}).get(LABEL)):
+def unknown_labels(cohort: CohortSettings, sheet: Sheet) -> InputError:
+    if not (sizes := cohort.expect.get(LABEL)):
         return InputError(
             f"labels: `unknown` needs the sizes to look for. Add `expect: {{{LABEL}: {{GROUP: "
             "SIZE, ...}}`."

@@ -6,22 +6,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from methvar.analyses.methylight import checks as methylight
+from methvar.analyses.context import Context
 from methvar.cohort.origin import LOCAL_SOURCES
 from methvar.digests import digest
-from methvar.workflow.study.load import Study
+from methvar.workflow.features import FEATURES
 
 
-def identity(study: Study, files: list[str]) -> dict[str, Any]:
+def identity(context: Context, files: list[str]) -> dict[str, Any]:
     """Paths are as seen from `outdir`, so that a copy of the study's folder has the same ones."""
-    outdir, paths = Path(study["outdir"]).resolve(), list(_data_files(study))
+    outdir, paths = Path(context.study.outdir).resolve(), list(_data_files(context))
     data = [os.path.relpath(path.resolve(), outdir) for path in paths]
     data += [digest(path) for path in paths if path.is_file()]
-    for name, cohort in study["cohorts"].items():
-        if "geo" in cohort:
-            data.append(json.dumps(cohort["geo"]))
-        if "simulated" in cohort:
-            data += [f"simulated {name}", json.dumps(cohort["simulated"])]
+    for name, cohort in context.study.cohorts.items():
+        if cohort.geo:
+            data.append(json.dumps(cohort.geo))
+        if cohort.simulated:
+            data += [f"simulated {name}", json.dumps(cohort.simulated.dump())]
     configs = [Path(file).resolve() for file in files]
     return {
         # Each with the way back, which no longer leads to an `outdir` that is a copy.
@@ -30,9 +30,9 @@ def identity(study: Study, files: list[str]) -> dict[str, Any]:
     }
 
 
-def _data_files(study: Study) -> Iterator[Path]:
-    for cohort in study["cohorts"].values():
-        if "simulated" not in cohort:
-            yield from (Path(cohort[key]) for key in (*LOCAL_SOURCES, "samples") if key in cohort)
-    for settings in study["methylight"].values():
-        yield from map(Path, methylight.files(settings))
+def _data_files(context: Context) -> Iterator[Path]:
+    for cohort in context.study.cohorts.values():
+        yield from (Path(getattr(cohort, key)) for key in cohort.given(*LOCAL_SOURCES, "samples"))
+    for (feature, _), planned in context.planned.items():
+        if FEATURES[feature].stands_alone:
+            yield from map(Path, planned.files)

@@ -1,29 +1,40 @@
 """A study's settings, checked against each other and the users' files before any job starts."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from importlib import import_module
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import create_model
 
-from methvar.analyses.context import Context
+from methvar.analyses.context import Context, Needs
+from methvar.analyses.settings import StudySettings
 from methvar.errors import InputError, Problems
-from methvar.workflow.sections import FIGURES, PARTS, config_key, entries
+from methvar.io.config import parse
+from methvar.io.settings import Name, Settings
+from methvar.io.typed import as_typed
+from methvar.workflow.features import FEATURES
 from methvar.workflow.sources import WORKFLOW
 from methvar.workflow.study.cohorts import check_cohorts
-from methvar.workflow.study.colours import group_colours
 from methvar.workflow.study.files import check_yaml
-from methvar.workflow.study.schema import with_defaults
-from methvar.workflow.study.typed import as_typed
-
-# Published figures lead the report, but are checked after the analyses that they quote.
-_ANALYSES = [*(section for section in FIGURES if section not in ("qc", "published")), "published"]
-
-Study = dict[str, Any]
 
 
-def load_study(config: Mapping[str, Any], files: Iterable[str | Path] = ()) -> Study:
+@cache
+def study_model() -> type[StudySettings]:
+    """With a section for each feature. A part comes after its whole, and so adds its keys."""
+    entries: dict[str, Any] = {own.section: own.settings for own in FEATURES.values()}
+    sections: dict[str, Any] = {
+        section: (Mapping[Name, entry], {})  # type: ignore[valid-type]
+        for section, entry in entries.items()
+    }
+    about = "A methvar study. Paths are relative to the working directory."
+    return create_model("Study", __base__=StudySettings, __doc__=about, **sections)
+
+
+def load_study(config: Mapping[str, Any], files: Iterable[str | Path] = ()) -> Context:
     """A config that sets no more than `seed` and `outdir` runs the demo."""
     paths = [Path(file) for file in files]
     for path in paths:
@@ -33,40 +44,59 @@ def load_study(config: Mapping[str, Any], files: Iterable[str | Path] = ()) -> S
         demo = yaml.safe_load((WORKFLOW / "config" / "config.yaml").read_text(encoding="utf-8"))
         config = demo | dict(config)
     try:
-        study = with_defaults(config)
-        _check(study)
+        return _checked(parse(study_model(), config))
     except InputError as error:
         place = f"{paths[0].name}, " if len(paths) == 1 else ""
         raise InputError(*(place + message for message in error.args)) from None
-    return study
 
 
-def _check(study: Study) -> None:
-    problems = Problems()
+def _entries(study: StudySettings) -> dict[str, dict[str, Settings]]:
+    return {
+        feature.name: {
+            name: feature.settings.of(entry)
+            for name, entry in getattr(study, feature.section).items()
+            if not feature.asked_by or entry.given(feature.asked_by)
+        }
+        for feature in FEATURES.values()
+    }
+
+
+def _needs(context: Context) -> Needs:
+    needs: dict[str, set[Any]] = defaultdict(set)
+    for feature in FEATURES.values():
+        for settings in context.entries[feature.name].values():
+            with suppress(InputError):  # the entry's check will report it
+                for cohort, wanted in feature.needs(settings, context).items():
+                    needs[cohort] |= wanted
+    return dict(needs)
+
+
+def _checked(study: StudySettings) -> Context:
+    tables = {name: list(feature.tables.values()) for name, feature in FEATURES.items()}
+    problems, context = Problems(), Context(study, _entries(study), tables)
     with problems.at("outdir"):
-        study["outdir"] = _checked_outdir(study["outdir"])
-    if not any(study[section] for section in ("cohorts", "methylight", "simulations")):
+        _check_outdir(study.outdir)
+    alone = (context.entries[own.name] for own in FEATURES.values() if own.stands_alone)
+    if not study.cohorts and not any(alone):
         problems.messages.append("cohorts: add at least one, with its `betas` and `samples`.")
-    for section in ("cohorts", *_ANALYSES):
-        names = () if section in PARTS else study[section]
+    for section in dict.fromkeys(feature.section for feature in FEATURES.values()):
+        names = getattr(study, section)
         if len({name.casefold() for name in names}) < len(names):
             problems.messages.append(
                 f"{section}: two names differ only by letter case. Rename one."
             )
-    context = Context(study, check_cohorts(study, problems))
-    for section in _ANALYSES:
-        check = import_module(f"methvar.analyses.{section}.checks").check
-        for name, settings in entries(study, section).items():
-            with problems.at(f"{config_key(section)}.{name}"):
-                check(name, settings, context)
+    check_cohorts(context, _needs(context), problems)
+    for feature in sorted(FEATURES.values(), key=lambda feature: feature.checked_last):
+        for name, settings in context.entries[feature.name].items():
+            with problems.at(f"{feature.section}.{name}"):
+                if planned := feature.check(name, settings, context):
+                    context.planned[feature.name, name] = planned
     problems.raise_any()
-    study["colours"] = group_colours(context)
+    return context
 
 
-def _checked_outdir(outdir: str) -> str:
-    path = Path(outdir).expanduser()
+def _check_outdir(outdir: str) -> None:
     if set(outdir) & set("{}"):
         raise InputError("Snakemake reads braces as wildcards. Choose a folder without them.")
-    if any(part.is_file() for part in (path, *path.parents)):
+    if any(part.is_file() for part in (Path(outdir), *Path(outdir).parents)):
         raise InputError(f"{outdir} is a file, or inside one. Choose a folder.")
-    return str(path)

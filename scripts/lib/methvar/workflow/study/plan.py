@@ -3,51 +3,74 @@
 As a program, it reads a pickled config and its files' names, and prints the plan.
 """
 
+import inspect
 import json
-import os
 import pickle
 import sys
 from collections.abc import Mapping
-from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from methvar.analyses.methylight import checks as methylight
-from methvar.analyses.modules import checks as modules
-from methvar.analyses.progression.checks import stage_settings
+from methvar.analyses.context import Context, Planned
+from methvar.analyses.feature import Feature
 from methvar.digests import fingerprint, remembered
-from methvar.errors import InputError, explain, placed
+from methvar.errors import InputError, explain
+from methvar.io.settings import Settings
 from methvar.io.store import FILES
-from methvar.workflow.sections import entries
-from methvar.workflow.study.cohorts import check_own_file
+from methvar.render.style import FORMATS, figure_file
+from methvar.workflow.features import FEATURES
+from methvar.workflow.reruns.records import MADE_INPUTS
+from methvar.workflow.sources import PACKAGE
+from methvar.workflow.study.colours import group_colours
 from methvar.workflow.study.identity import identity
-from methvar.workflow.study.load import Study, load_study
+from methvar.workflow.study.load import load_study
 
 
 @remembered()
 def plan(config: Mapping[str, Any], files: list[str]) -> str:
-    study = load_study(config, files)
+    context = load_study(config, files)
+    features = {name: _feature(feature) for name, feature in FEATURES.items()}
+    for (feature, name), colours in group_colours(context).items():
+        entry = _entry(context.planned[feature, name], context)
+        features[feature]["entries"][name] = entry | {"colours": colours}
     derived = {
         "wiring": {
-            name: asdict(wiring) | {"measure_settings": wiring.measure_settings}
-            for name, wiring in study["wiring"].items()
+            name: vars(wiring) | {"measure_settings": wiring.measure_settings}
+            for name, wiring in context.wiring.items()
         },
         "store_files": FILES,
-        "stages": stage_settings(study, list(study["comparisons"])),
-        "module_settings": {
-            name: modules.job_settings(study, name) for name in entries(study, "modules")
-        },
-        "methylight_digests": {
-            name: _methylight_digest(name, study) for name in study["methylight"]
-        },
-        "identity": identity(study, files),
+        "features": features,
+        "identity": identity(context, files),
     }
-    return json.dumps(study | derived, default=os.fspath)
+    return json.dumps(context.study.dump() | derived, default=_as_json)
 
 
-def _methylight_digest(name: str, study: Study) -> str:
-    with placed(f"methylight.{name}"):
-        files = methylight.files(study["methylight"][name])
-        return fingerprint([check_own_file(file, study) for file in files])
+def _feature(feature: Feature) -> dict[str, Any]:
+    drawing = {Path(inspect.getfile(draw)).relative_to(PACKAGE) for draw in feature.figures}
+    return {
+        "tables": {rule: tables.files for rule, tables in feature.tables.items()},
+        "figures": [figure_file(x.__name__, kind) for x in feature.figures for kind in FORMATS],
+        "drawing_code": sorted(drawing),
+        "entries": {},
+    }
+
+
+def _entry(planned: Planned, context: Context) -> dict[str, Any]:
+    """Files that rules make are a job's `inputs`. The user's own enter by their `digest`."""
+    folders = [Path(context.study.outdir, folder) for folder in MADE_INPUTS]
+    made = [file for file in planned.files if any(map(Path(file).is_relative_to, folders))]
+    cohorts = [*(stage.cohort for stage in planned.stages.values()), *planned.cohorts]
+    return {
+        "settings": planned.settings,
+        "stages": planned.stages,
+        "cohorts": list(dict.fromkeys(cohorts)),
+        "inputs": made,
+        "digest": fingerprint(file for file in planned.files if file not in made),
+    }
+
+
+def _as_json(value: Settings | Path) -> Any:
+    return value.dump() if isinstance(value, Settings) else str(value)
 
 
 if __name__ == "__main__":

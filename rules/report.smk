@@ -1,0 +1,49 @@
+# Needs each feature's tables. Makes every figure as PNG and PDF, and the report.
+# These take seconds, less than a cluster's queue would, so they are local.
+
+for feature in [name for name in FEATURES if FEATURES[name]["figures"]]:
+
+    rule:
+        name:
+            f"{feature}_figures"
+        input:
+            files_of(feature, "tables"),
+        output:
+            files_of(feature, "figures"),
+        log:
+            OUT / "logs" / f"{feature}_figures" / "{name}.log",
+        localrule: True
+        conda:
+            "../envs/methvar.yaml"
+        threads: 1
+        resources:
+            mem_mb=memory(500),
+            runtime=minutes(10),
+        params:
+            colours=planned(feature, "colours"),
+            code=code_hash("figures.py", *FEATURES[feature]["drawing_code"]),
+        script:
+            "../scripts/figures.py"
+
+
+rule report:
+    input:
+        get_report_parts,
+    output:
+        page=OUT / "report.html",
+        findings=OUT / "findings.txt",
+    log:
+        OUT / "logs" / "report.log",
+    localrule: True
+    conda:
+        "../envs/methvar.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(500),
+        runtime=minutes(10),
+    params:
+        names={name: list(feature["entries"]) for name, feature in FEATURES.items()},
+        seed=study["seed"],
+        code=code_hash("report.py", REGISTRY),
+    script:
+        "../scripts/report.py"

@@ -1,0 +1,35 @@
+"""The settings of a search for modules, which is part of an enrichment."""
+
+from pydantic import Field
+
+from methvar.analyses.enrichment.settings import EnrichmentSettings
+from methvar.io.settings import Distinct, Settings, Text
+
+
+class Search(Settings):
+    seeds: int = Field(100, ge=1, le=1000)
+    """Searches start from this many genes with the largest |t|."""
+    permutations: int = Field(1000, ge=20, le=10_000)
+    """Repeats of seeding and search on permuted genes; as many, up to 200, on permuted samples."""
+    min_genes: int = Field(10, ge=3)
+    """Smaller modules are listed in `searches.tsv`, but not tested."""
+    max_genes: int = Field(99, ge=3, le=500)
+    """Likewise for larger ones."""
+    later: Distinct[Text] = ()
+    """Comparisons whose groups join the heat maps, from any cohort."""
+
+
+class ModulesSettings(EnrichmentSettings):
+    modules: Search = Search()
+    """The options of that search."""
+
+
+class Network(Settings):
+    file: str
+    source: str
+
+
+class CheckedModules(Search):
+    comparison: str
+    network: Network
+    hgnc: tuple[str, ...] = ()

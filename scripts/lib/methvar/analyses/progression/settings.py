@@ -1,0 +1,22 @@
+"""The settings of an analysis of progression."""
+
+from pydantic import Field
+
+from methvar.io.settings import Count, Distinct, Settings, Text
+
+
+class ProgressionSettings(Settings):
+    discovery: Text
+    """The two-group comparison whose top probes are followed."""
+    later: Distinct[Text] = Field(min_length=1)
+    """Two-group comparisons of later disease, in any cohort. Probes are matched by id."""
+    top: Distinct[Count] = Field((500, 1000, 5000), min_length=1, max_length=10)
+    """The lengths of the lists. The findings quote the shortest."""
+    t: float = Field(1.96, ge=0)
+    """The t statistic that counts as progression."""
+    splits: int = Field(10, ge=2, le=1000)
+    """How many times shared individuals are divided between the two sides."""
+    shuffles: int = Field(40, ge=20, le=1000)
+    """How many times the discovery is repeated on permuted labels."""
+    shared_ids: bool = True
+    """An id in two cohorts means one sample or patient. Set false if both just count from `S1`."""

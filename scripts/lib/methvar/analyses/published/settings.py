@@ -1,0 +1,74 @@
+"""A paper's figures, and where the run's counterparts are."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from methvar.io.settings import Cell, Settings, Text, Where, explained
+
+TablePath = Annotated[
+    str,
+    Field(pattern=r"^[^/]+/[^/]+/[^/]+$"),
+    explained(
+        "{} is not allowed. Give a table under `outdir`, such as comparisons/NAME/summary.tsv."
+    ),
+]
+
+
+class Needs(Settings):
+    cohort: Text
+    columns: tuple[Cell, ...] = ()
+    pairs: bool = False
+
+
+class Figure(Settings):
+    what: Text
+    """Its name."""
+    paper: Text
+    """Its value in the paper, as text. If that has a `%`, the run's is shown in per cent."""
+    at: Text
+    """Its place in the paper."""
+    table: TablePath
+    """A result table under `outdir`."""
+    rows: Where = {}
+    """Keeps the matching rows. They are counted, unless `value` or `share` is given."""
+    value: Text | None = None
+    """The column to read from the one row that is left."""
+    per: Text | None = None
+    """A column to divide it by."""
+    beside: tuple[Text, ...] = ()
+    """Other columns to show."""
+    share: Where | None = None
+    """Conditions as for `rows`: gives the share of the rows that meet them."""
+    needs: Needs | None = None
+    """A `cohort`, with the `columns` that it must have, or `pairs: true` for a `patient` column."""
+
+
+class Paper(Settings):
+    source: Text
+    """The paper."""
+    notes: tuple[Text, ...] = ()
+    """Departures from it."""
+
+
+class PublishedSettings(Paper):
+    figures: tuple[Figure, ...] = Field(min_length=1)
+    """The figures to set beside the run's."""
+
+
+class CheckedFigure(Figure):
+    lacking: str | None = None  # why the run cannot give it
+
+
+class Series(Settings):
+    cohort: str
+    accession: str
+    title: str
+    columns: tuple[str, ...]
+
+
+class CheckedPublished(Paper):
+    figures: tuple[CheckedFigure, ...]
+    series: tuple[Series, ...]
+    mirror: str | None = None
+    simulated: bool

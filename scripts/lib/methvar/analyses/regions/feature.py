@@ -1,0 +1,20 @@
+"""A comparison's tests of promoters, islands and BED intervals."""
+
+from methvar.analyses.feature import Feature
+from methvar.analyses.regions import checks, columns, figures, text
+from methvar.analyses.regions.settings import RegionsSettings
+from methvar.render.palette import STAGES
+
+REGIONS = Feature(
+    name="regions",
+    settings=RegionsSettings,
+    check=checks.check,
+    tables={"regions": columns.TABLES},
+    findings=text.findings,
+    figures=[figures.chance, figures.effects, figures.loci],
+    text=text,
+    part_of="comparisons",
+    asked_by="regions",
+    needs=checks.needs,
+    palette=STAGES,
+)

@@ -1,0 +1,184 @@
+"""A cohort's settings."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from methvar.io.annotation.model import Need
+from methvar.io.settings import (
+    Cell,
+    Cells,
+    ColumnTypes,
+    Count,
+    Distinct,
+    File,
+    Fraction,
+    Recoding,
+    Settings,
+    Text,
+    Where,
+    explained,
+)
+
+MIN_COVERAGE, MAP_WINDOW = 10, 100
+
+Files = Annotated[tuple[File, ...], Field(min_length=1)]
+Accession = Annotated[
+    str,
+    Field(pattern=r"^[Gg][Ss][Ee]\d{1,9}$"),
+    explained("{} is not allowed. Give a series' accession, such as GSE69914."),
+]
+_Groups = Annotated[Where, Field(min_length=1)]
+Labels = Annotated[
+    Literal["unknown"] | Annotated[Mapping[str, _Groups], Field(min_length=1, max_length=1)],
+    explained(
+        "{} is not allowed. Write `unknown`, or one column with the groups' levels, as "
+        "{COLUMN: {GROUP: LEVEL}}."
+    ),
+]
+Size = Annotated[tuple[Count, ...], Field(min_length=1, max_length=2)]
+Command = Annotated[str | tuple[Cell, ...], explained("expected text or a list, but found {}.")]
+
+
+class SimulatedSize(Settings):
+    probes: int = Field(5000, ge=100, le=2_000_000)
+    """Probes in all."""
+    controls: int = Field(50, ge=3, le=5000)
+    """Individuals who give a normal sample."""
+    patients: int = Field(42, ge=3, le=5000)
+    """Individuals who each give an adjacent and a tumour sample."""
+
+
+class AnnotationFiles(Settings):
+    build: Literal["hg19", "hg38"] | None = None
+    """The genome build of all positions."""
+    probes: Files | None = None
+    """Manifests, or tables of the probes' design, positions and genes."""
+    controls: File | None = None
+    """The addresses of the control probes."""
+    tss: File | None = None
+    """Transcription start sites."""
+    snps: Files | None = None
+    """Probes that overlap a SNP."""
+    cross_reactive: Files | None = None
+    """Probes that bind in several places."""
+    masks: Files | None = None
+    """Any other probes to flag."""
+
+
+class Filters(Settings):
+    detection_p: Fraction = 0.01
+    """Removes values with a larger detection p-value."""
+    min_beads: int = Field(3, ge=0)
+    """Removes values from fewer beads."""
+    sample_failures: Fraction = 0.05
+    """Removes samples in which a larger share of probes failed detection."""
+    conversion: Fraction = 0
+    """Removes samples with a lower bisulfite conversion. It needs IDATs that methvar reads."""
+    probe_failures: Fraction = 1
+    """Removes probes that failed or are missing in a larger share of the samples."""
+    chromosomes: Distinct[Literal["x", "y"]] = ()
+    """Removes probes on these chromosomes."""
+    snps: bool = False
+    """Removes probes that the annotation flags for a SNP."""
+    cross_reactive: bool = False
+    """Removes probes that the annotation flags as cross-reactive."""
+    masks: bool = False
+    """Removes the probes in the annotation's `masks`."""
+
+
+class CellTypes(Settings):
+    reference: File | None = None
+    """A table of beta values, probes by cell types."""
+    group: Cell | None = None
+    """In place of `reference`: a column of purified cell types."""
+    cohort: Text | None = None
+    """The cohort that has that column, if not this one."""
+    levels: Cells | None = Field(None, min_length=2)
+    """The cell types to use, if not all."""
+    min_difference: Fraction = 0.7
+    """The difference in β that makes a probe a marker."""
+    sites: File | None = None
+    """A BED file or probe list that markers must lie in."""
+    sum_to_one: bool = True
+    """If false, a sample's fractions may sum to less."""
+
+
+class CohortSettings(Settings):
+    betas: File | None = None
+    """A source: a [matrix](inputs.md) of beta values, or a folder with a file for each sample."""
+    m_values: File | None = None
+    """A source: the same, of M-values."""
+    signals: File | None = None
+    """A source: a matrix of methylated and unmethylated signals."""
+    idat: File | None = None
+    """A source: a folder of [IDAT files](raw-data.md)."""
+    geo: Accession | None = None
+    """A source: the accession of a [GEO series](geo.md)."""
+    bismark: File | None = None
+    """A source: a folder of [coverage or bedMethyl files](sequencing.md), or one matrix."""
+    simulated: SimulatedSize | None = None
+    """A source: a [simulated cohort](config.md#a-simulated-cohort)."""
+    geo_file: Text | None = None
+    """A supplementary file's name, or `idat`, in place of the series matrix."""
+    geo_platform: Text | None = None
+    """A GPL id, or `merge`, for a series on several platforms."""
+    geo_where: Where | None = None
+    """Keeps only some of the series' samples."""
+    min_coverage: Count | None = Field(
+        None, description=f"A value with fewer reads is missing; {MIN_COVERAGE} unless set."
+    )
+    map_to: Text | None = None
+    """An array cohort, annotated with positions, whose probes the sites are mapped to."""
+    map_window: Annotated[int, Field(ge=0, le=5000)] | None = Field(
+        None, description=f"How many bp a site may lie from its probe; {MAP_WINDOW} unless set."
+    )
+    samples: File | None = None
+    """The [sample sheet](inputs.md)."""
+    sample_id: Cell | None = None
+    """The sheet's column of ids, if not the first."""
+    rename: Mapping[str, Cell] = {}
+    """`{old column: new}`. Other keys use the new names."""
+    recode: Recoding = {}
+    """`{column: {old level: new}}`. `NA` as the new level makes it missing."""
+    column_types: ColumnTypes = {}
+    """The type of each column that [could be either](columns.md#numbers-and-factors)."""
+    labels: Labels | None = None
+    """Names for a series' groups: see [Published studies](studies.md)."""
+    expect: Mapping[str, Mapping[str, Size]] = {}
+    """The sizes that the groups must have."""
+    exclude: tuple[Cell, ...] = ()
+    """Sample ids to leave out. The report lists them."""
+    patient: Cell | None = None
+    """The column that names the individual. Set it whenever someone gave several samples."""
+    sex: Cell | None = None
+    """The column of stated sex, if its [heading](cohorts.md#sex) does not show it."""
+    batches: Cells | None = None
+    """Columns to check for confounding with the groups; by default those named like a batch."""
+    platform: Literal["27k", "450k", "epic", "epicv2"] | None = None
+    """The array, unless the IDATs or GEO tell it."""
+    annotation: AnnotationFiles | None = None
+    """The build, and your own [annotation files](annotation.md)."""
+    normalise: tuple[Literal["noob", "swan", "bmiq", "none"], ...] | None = None
+    """The steps of normalisation. The default [depends on the source](cohorts.md)."""
+    command: Command | None = None
+    """Your own program, in place of methvar's normalisation."""
+    filters: Filters = Filters()
+    """Which values, samples and probes are [removed](config.md#filters)."""
+    impute: bool = False
+    """Fills missing values from the nearest probes."""
+    neighbours: int = Field(5, ge=1, le=100)
+    """How many probes a filled value rests on."""
+    cell_types: CellTypes | None = None
+    """Estimates each sample's [cell fractions](config.md#cell-types)."""
+
+
+class CheckedCohort(CohortSettings):
+    """With the study's mirrors and cache, and what its analyses ask of the annotation."""
+
+    geo_url: str
+    annotation_url: str
+    cache: str
+    full_annotation: bool = False
+    analysis_needs: tuple[Need, ...] = ()

@@ -1,0 +1,185 @@
+"""A comparison's settings: its samples, its model, and its methods' options."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from methvar.errors import InputError, choices, listing
+from methvar.io.settings import (
+    Cell,
+    Cells,
+    ColumnTypes,
+    Count,
+    Fraction,
+    Settings,
+    Share,
+    Text,
+    Where,
+)
+
+_FEWEST_PERMUTATIONS = 20
+
+Adjustment = Literal["storey", "bh"]
+ScaleName = Literal["beta", "m"]
+MethodName = Literal[
+    "bartlett",
+    "ievora",
+    "diffvar",
+    "joint",
+    "gamlss",
+    "limma",
+    "f_test",
+    "brown_forsythe",
+    "welch",
+    "brunner_munzel",
+]
+MethodNames = Annotated[tuple[MethodName, ...], Field(min_length=1)]
+
+
+class Options(Settings):
+    """What every method takes: its threshold, and how p-values become q-values."""
+
+    q: Share = 0.05
+    adjust: Adjustment = "storey"
+
+
+class BartlettOptions(Options):
+    scale: ScaleName = "beta"
+
+
+class IevoraOptions(Options):
+    q: Share = 0.001
+    t_p: Share = 0.05
+
+
+class DiffVarOptions(Options):
+    adjust: Adjustment = "bh"
+    var_ratio: float | None = Field(None, ge=1)
+    deviation: Literal["absolute", "squared"] = "absolute"
+    centring: Literal["all", "group"] = "all"
+    trend: bool = True
+    robust: bool = True
+
+
+class LimmaOptions(Options):
+    adjust: Adjustment = "bh"
+    delta_beta: Fraction | None = None
+    treat: float = Field(0, ge=0)
+    trend: bool = False
+    robust: bool = False
+
+
+class ClassicalOptions(Options):
+    adjust: Adjustment = "bh"
+    scale: ScaleName = "beta"
+
+
+class ClassicalVarianceOptions(ClassicalOptions):
+    scale: ScaleName = "m"
+
+
+class ModelKeys(Settings):
+    """What is compared, in which samples, and adjusted for what."""
+
+    group: Cell | None = None
+    """The sheet's column of groups."""
+    reference: Cells | None = None
+    """The reference level, or a list to pool."""
+    case: Cells | None = None
+    """The case level, or a list to pool. Effects are case minus reference."""
+    exposure: Cell | None = None
+    """In place of `group`: a numeric column."""
+    covariates: tuple[Cell, ...] = ()
+    """Columns to adjust for. Samples that lack a value are left out and listed."""
+    covariate_types: ColumnTypes = {}
+    """As the cohort's `column_types`, for this analysis alone."""
+    paired: bool = False
+    """Keeps the patients with one sample on each side, and tests means within pairs."""
+    where: Where = {}
+    """`{column: level}` or `{column: [levels]}`: keeps the samples that match in every column."""
+    strata: Cell | None = None
+    """A column, such as the batch, within whose levels labels are permuted. It adjusts no test."""
+
+    def require_consistent(self) -> None:
+        covariates = list(map(str, self.covariates))
+        for column in self.covariate_types:
+            if column not in covariates:
+                raise InputError(
+                    f"covariate_types: '{column}' is no covariate. {choices(column, covariates)}"
+                )
+
+
+class ComparisonSettings(ModelKeys):
+    cohort: Text
+    """The cohort's name."""
+    levels: Cells | None = Field(None, min_length=2)
+    """In place of `reference` and `case`: several groups, tested at once."""
+    methods: MethodNames | None = None
+    """By default those of the first six that the design allows."""
+    permutations: int | None = Field(None, ge=0, le=10_000)
+    """At least 20, or 0 for none and nothing significant. By default 200 to 2,000, by size."""
+    fdr: Share = 0.05
+    """The permutation FDR at which a selected probe is significant."""
+    overlap_top: Count | None = None
+    """The length of the lists in `overlap.tsv`; by default a tenth of the probes, up to 10,000."""
+    bartlett: BartlettOptions = BartlettOptions()
+    ievora: IevoraOptions = IevoraOptions()
+    diffvar: DiffVarOptions = DiffVarOptions()
+    joint: Options = Options()
+    gamlss: Options = Options()
+    limma: LimmaOptions = LimmaOptions()
+    f_test: ClassicalVarianceOptions = ClassicalVarianceOptions()
+    brown_forsythe: ClassicalVarianceOptions = ClassicalVarianceOptions()
+    welch: ClassicalOptions = ClassicalOptions()
+    brunner_munzel: ClassicalOptions = ClassicalOptions()
+
+    def require_consistent(self) -> None:
+        given = self.given("case", "exposure", "group", "levels", "reference")
+        if given not in (["case", "group", "reference"], ["group", "levels"], ["exposure"]):
+            raise InputError(
+                "give `group` with `reference` and `case`; or `group` with `levels`; or `exposure` "
+                f"alone. It has {listing(given)}."
+            )
+        if self.permutations and self.permutations < _FEWEST_PERMUTATIONS:
+            raise InputError(
+                f"permutations: must be at least {_FEWEST_PERMUTATIONS}, or 0 for none."
+            )
+        if self.paired and ("exposure" in given or len(self.levels or ()) > 2):
+            raise InputError("`paired` needs two groups: give `reference` and `case`.")
+        super().require_consistent()
+
+
+class CohortColumns(Settings):
+    """The columns that a cohort names once, for all its analyses."""
+
+    patient: Cell | None = None
+    sex: Cell | None = None
+    batches: Cells | None = None
+
+
+class DesignSettings(ModelKeys, CohortColumns):
+    """All that a design is built from."""
+
+    levels: Cells | None = None
+
+
+class CheckedComparison(ComparisonSettings, DesignSettings):
+    """A comparison with its cohort's columns."""
+
+
+class LevelKeys(Settings):
+    """The samples of an analysis of subtypes."""
+
+    group: Cell | None = None
+    """The column of subtypes."""
+    levels: Cells | None = Field(None, min_length=2)
+    """From 2 to 12 levels, with three samples each; by default all."""
+    where: Where = {}
+    """A row filter, as in a comparison."""
+
+
+class PromoterWindow(Settings):
+    upstream: int = Field(2000, ge=0, le=50_000)
+    """The promoter's bp before the start site, along the gene's strand. Y is left out."""
+    downstream: int = Field(200, ge=0, le=50_000)
+    """Its bp after the start site."""

@@ -1,0 +1,67 @@
+"""What an analysis found, as plain sentences from which the page and the terminal are written."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from methvar.io.results import Results
+from methvar.render.words import count, p_value
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text: Sequence[int] = (1,)  # the columns, from 1, that hold words and so align left
+
+
+@dataclass(frozen=True)
+class Findings:
+    """In the order of the page. The terminal leaves out `about`, `details` and `table`."""
+
+    title: str
+    """Follows the entry's name."""
+    heading: str
+    """Of its part of the report. The contents list it up to any colon."""
+    headline: Sequence[str]
+    about: str = ""
+    caveats: Sequence[str] = ()
+    """To be read before the headline."""
+    details: Sequence[str] = ()
+    """Folded away, and without any that the headline repeats."""
+    table: Table | None = None
+    account: Sequence[str] = ()
+    """How the model was read, and which samples were lost."""
+    cautions: Sequence[str] = ()
+    is_simulated_source: bool = False
+    """Whether the entry is itself made-up data, of which the report warns at its top."""
+
+
+def account(about: Mapping[str, Any]) -> list[str]:
+    """From a design's `account`."""
+    parts = {
+        "Adjusted for": [f"{name} as {how}" for name, how in about["covariates"].items()],
+        "Samples left out:": [f"{count(n)} ({why})" for why, n in about["left_out"].items()],
+    }
+    return [f"{opening} {'; '.join(items)}." for opening, items in parts.items() if items]
+
+
+def group_sizes(results: Results) -> str:
+    return ", ".join(f"{size} {group}" for group, size in results.facts["groups"].items())
+
+
+def scope(results: Results, *clauses: str) -> str:
+    """The clauses that are not empty as one sentence, which says if the data are simulated."""
+    return "; ".join(filter(None, [*clauses, "simulated" * results.facts["simulated"]])) + "."
+
+
+def confounding(
+    results: Results, remedy: str = "Add it to the covariates and strata."
+) -> list[str]:
+    return [
+        f"The batch column '{batch['column']}' is confounded with the groups: none of its levels "
+        "holds more than one. No analysis can tell what follows from a batch effect."
+        if batch["fully"]
+        else f"The batch column '{batch['column']}' is partly confounded with the groups (p = "
+        f"{p_value(batch['p'])}), so a batch effect could pass as a finding. {remedy}"
+        for batch in results.facts["confounding"]
+    ]

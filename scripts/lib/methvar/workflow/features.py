@@ -1,0 +1,18 @@
+"""Every feature, in the order of the report. To import one here is to register it."""
+
+from methvar.analyses.feature import Feature
+
+from methvar.analyses.published.feature import PUBLISHED
+from methvar.analyses.comparisons.feature import COMPARISONS
+from methvar.analyses.regions.feature import REGIONS
+from methvar.analyses.enrichment.feature import ENRICHMENT
+from methvar.analyses.modules.feature import MODULES
+from methvar.analyses.progression.feature import PROGRESSION
+from methvar.analyses.field_defects.feature import FIELD_DEFECTS
+from methvar.analyses.promoters.feature import PROMOTERS
+from methvar.analyses.classifiers.feature import CLASSIFIERS
+from methvar.analyses.methylight.feature import METHYLIGHT
+from methvar.analyses.simulations.feature import SIMULATIONS
+from methvar.analyses.qc.feature import QC
+
+FEATURES = {own.name: own for own in list(vars().values()) if isinstance(own, Feature)}
