@@ -438,7 +438,6 @@ $defs:
               type: array
             minProperties: 1
             type: object
-          maxProperties: 1
           minProperties: 1
           type: object
         - {type: 'null'}

@@ -29,7 +29,7 @@ def test_a_proposed_line_works_as_printed():
     with pytest.raises(InputError) as caught:
         load(f"labels: unknown, {sizes}")
     [line] = re.findall(r"(?m)^ +(labels: .*)", caught.value.args[0])
-    labels = load(f"{line}, {sizes}")["cohorts"]["c"]["labels"]
+    labels = load(f"{line}, {sizes}").study.cohorts["c"].dump()["labels"]
     assert labels == {"code": {"well": ["01", "yes"], "ill": ['a: "b"']}}
 
 

@@ -12,10 +12,10 @@ from methvar.engine.design import Design
 from methvar.engine.settings import CheckedComparison, CohortColumns
 from methvar.errors import InputError, choices
 from methvar.io.annotation.model import Need
+from methvar.io.formats.opening import require_file
 from methvar.io.results import Tables
 from methvar.io.settings import Settings
 from methvar.io.sheet import Sheet
-from methvar.io.formats.opening import require_file
 
 # By cohort, what its annotation must give. "all" takes whatever is known of the platform.
 Needs = Mapping[str, set[Need | Literal["all"]]]

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from methvar.errors import listing
 from methvar.io.annotation.model import Need
 from methvar.io.settings import (
     Cell,
@@ -23,6 +24,13 @@ from methvar.io.settings import (
 
 MIN_COVERAGE, MAP_WINDOW = 10, 100
 
+
+def _of_one_column(labels: str | Mapping[str, Where]) -> str | Mapping[str, Where]:
+    if isinstance(labels, Mapping) and len(labels) > 1:
+        raise ValueError(f"may have at most 1 key, but has {listing(labels)}.")
+    return labels
+
+
 Files = Annotated[tuple[File, ...], Field(min_length=1)]
 Accession = Annotated[
     str,
@@ -31,11 +39,12 @@ Accession = Annotated[
 ]
 _Groups = Annotated[Where, Field(min_length=1)]
 Labels = Annotated[
-    Literal["unknown"] | Annotated[Mapping[str, _Groups], Field(min_length=1, max_length=1)],
+    Literal["unknown"] | Annotated[Mapping[str, _Groups], Field(min_length=1)],
     explained(
         "{} is not allowed. Write `unknown`, or one column with the groups' levels, as "
         "{COLUMN: {GROUP: LEVEL}}."
     ),
+    AfterValidator(_of_one_column),
 ]
 Size = Annotated[tuple[Count, ...], Field(min_length=1, max_length=2)]
 Command = Annotated[str | tuple[Cell, ...], explained("expected text or a list, but found {}.")]

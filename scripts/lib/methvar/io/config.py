@@ -11,8 +11,8 @@ import numpy as np
 from pydantic import ValidationError
 
 from methvar.errors import InputError, choices
-from methvar.io.settings import Settings, shown
 from methvar.io.numbers import as_number
+from methvar.io.settings import Settings, shown
 from methvar.io.typed import Typed
 
 Model = TypeVar("Model", bound=Settings)

@@ -23,7 +23,6 @@ from methvar.cohort.simulated import SimulatedCohort
 from methvar.cohort.wiring import Wiring
 from methvar.digests import fingerprint, once
 from methvar.errors import InputError, Problems, listing, placed
-from methvar.io import r_data
 from methvar.io.annotation.load import check_annotation, own_files
 from methvar.io.annotation.own import open_own
 from methvar.io.formats import r_data
@@ -31,7 +30,6 @@ from methvar.io.formats.opening import require_file
 from methvar.io.geo.series import check_samples
 from methvar.io.matrix.layout import read_layout
 from methvar.io.sheet import Sheet
-from methvar.io.formats.opening import require_file
 from methvar.workflow.study.groups import check_sizes, unknown_labels
 from methvar.workflow.study.sequencing import (
     check_sequencing,

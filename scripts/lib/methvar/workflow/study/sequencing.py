@@ -6,8 +6,8 @@ from methvar.cohort.sequencing import require_same_build
 from methvar.cohort.settings import MAP_WINDOW, MIN_COVERAGE, AnnotationFiles, CheckedCohort
 from methvar.errors import InputError, listing, placed
 from methvar.io.annotation.own import open_own
-from methvar.io.bismark import check_coverage_files
-from methvar.io.bismark_matrix import open_fractions
+from methvar.io.sequencing.bismark import check_coverage_files
+from methvar.io.sequencing.fractions import open_fractions
 
 
 def check_sequencing_keys(cohort: CheckedCohort) -> None:
