@@ -6,6 +6,7 @@ import pytest
 from methvar.engine.design import Design
 from methvar.engine.from_sheet import build_design
 from methvar.engine.replicates import require_named_patients
+from methvar.engine.settings import CohortColumns
 from methvar.errors import InputError
 from methvar.stats import beta_to_m, m_to_beta
 from tests.builders import groups, make_store, null_betas, real_store, run, settings
@@ -43,7 +44,7 @@ def test_no_real_cohort_is_stopped(tmp_path, cohort):
     store = real_store(tmp_path, cohort)
     codes = store.sheet.levels("group").factorize()[0]
     samples = store.sheet.table[[]].assign(column=range(len(codes)), code=codes)
-    assert require_named_patients(store, Design(samples, ["a", "b"]), {}) is None
+    assert require_named_patients(store, Design(samples, ["a", "b"]), CohortColumns()) is None
 
 
 @needs_shared

@@ -10,6 +10,7 @@ from methvar.analyses.methylight.qpcr import Rows
 from methvar.analyses.qc.components import associations
 from methvar.engine.from_sheet import build_design
 from methvar.engine.levels import level_design
+from methvar.engine.settings import LevelKeys
 from methvar.errors import InputError
 from methvar.io.download import Downloads
 from methvar.io.geo.overview import overview
@@ -133,7 +134,7 @@ def test_a_placeholder_is_missing_and_counted_unless_it_is_named(tmp_path, mark)
     assert sheet.values("dose").count() == 36
     design = design_of(sheet, covariates=["kind"])
     assert design.account["left_out"] == {f"no value for kind: '{mark}'": 16}
-    assert level_design({"group": "kind", "where": {}}, sheet).labels == ["x", "y"]
+    assert level_design(LevelKeys(group="kind"), sheet).labels == ["x", "y"]
     assert design_of(sheet, group="kind", reference="x", case=mark).sizes == {"x": 16, mark: 16}
     named = design_of(sheet, covariates=["kind"], where={"kind": ["x", mark]})
     assert named.readings == {"kind": "a factor with 2 levels"}

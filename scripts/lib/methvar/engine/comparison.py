@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.engine.effects import describe, effect_table
 from methvar.engine.from_sheet import build_design
 from methvar.engine.methods.base import Method, TestResult
@@ -13,6 +13,7 @@ from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.observe import Observed, observe
 from methvar.engine.permute import Chance, Tallies, draw_permutations
 from methvar.engine.replicates import require_named_patients
+from methvar.engine.settings import CheckedComparison
 from methvar.engine.sexes import sex_confounded
 from methvar.engine.withholding import withheld_methods
 from methvar.io.store import Store
@@ -25,7 +26,7 @@ _ALL = slice(None)
 class Comparison:
     """`chances` lacks the `withheld` methods. It is empty if `permutations` is 0."""
 
-    settings: Settings
+    settings: CheckedComparison
     store: Store
     design: Design
     methods: list[Method]
@@ -43,7 +44,7 @@ class Comparison:
 
     def significant(self, method: str, rows: Array | slice = _ALL) -> pd.arrays.BooleanArray:
         """Selected, and within the permutation FDR; NA without one."""
-        within = self.perm_fdr(method)[rows] <= self.settings["fdr"]
+        within = self.perm_fdr(method)[rows] <= self.settings.fdr
         found = self.test_results[method].selected[rows] & within
         return pd.arrays.BooleanArray(found, mask=np.full(len(found), method not in self.chances))
 
@@ -52,7 +53,7 @@ class Plan:
     """A comparison's steps, which one job or several may take."""
 
     def __init__(
-        self, store: Store, settings: Settings, withheld: dict[str, str] | None = None
+        self, store: Store, settings: CheckedComparison, withheld: dict[str, str] | None = None
     ) -> None:
         """`withheld` is for a store that is derived from the cohort's."""
         self.store, self._settings = store, settings
@@ -84,7 +85,7 @@ class Plan:
             effect_table(store, observed.figures, sex_confounded(store, design)),
             observed.test_results,
             tallies.finish(),
-            None if both is None else both <= self._settings["fdr"],
+            None if both is None else both <= self._settings.fdr,
             len(orders),
             design.retained(orders) if len(orders) else 0,
         )
@@ -96,5 +97,5 @@ class Plan:
         return self.conclude(observed, tallies)
 
 
-def compare(store: Store, settings: Settings, seed: int, threads: int = 1) -> Comparison:
+def compare(store: Store, settings: CheckedComparison, seed: int, threads: int = 1) -> Comparison:
     return Plan(store, settings).run(seed, threads)

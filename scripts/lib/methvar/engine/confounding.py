@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
+from methvar.engine.settings import DesignSettings
 from methvar.io.columns import names_batch
 from methvar.io.sheet import Sheet
 from methvar.stats.arrays import group_codes
@@ -13,11 +14,13 @@ from methvar.stats.quality import association_p
 _UNBALANCED_P = 0.01
 
 
-def confounded_batches(design: Design, sheet: Sheet, settings: Settings) -> list[dict[str, Any]]:
+def confounded_batches(
+    design: Design, sheet: Sheet, settings: DesignSettings
+) -> list[dict[str, Any]]:
     """For the columns in `batches`, or else those whose names suggest a batch."""
-    names = settings.get("batches") or list(filter(names_batch, sheet.intact))
-    adjusted = {sheet.heading(name) for name in settings["covariates"]}
-    compared = sheet.heading(settings["exposure" if "exposure" in settings else "group"])
+    names = settings.batches or list(filter(names_batch, sheet.intact))
+    adjusted = {sheet.heading(name) for name in settings.covariates}
+    compared = sheet.heading(settings.compared)
     found = []
     for name in names:
         batches = sheet.levels(name)[design.samples.index]

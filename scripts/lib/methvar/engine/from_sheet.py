@@ -7,19 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
+from methvar.engine.settings import DesignSettings
 from methvar.errors import InputError, Problems, listing, placed
+from methvar.io.settings import Cells
 from methvar.io.sex import as_sex, sex_column
 from methvar.io.sheet import Level, Sheet
 
 
-def as_named(settings: Settings, sheet: Sheet) -> Sheet:
+def as_named(settings: DesignSettings, sheet: Sheet) -> Sheet:
     """The sheet with the types that an analysis states, and the levels that it names."""
-    sheet = sheet.with_types(settings.get("covariate_types", {}))
-    sides = [settings[key] for key in ("reference", "case") if key in settings]
-    sides += [[level] for level in settings.get("levels", [])]
-    named = [(name, [levels]) for name, levels in settings["where"].items()]
-    for name, levels in [(settings.get("group", ""), sides), *named]:
+    sheet = sheet.with_types(settings.covariate_types)
+    sides = [side for side in (settings.reference, settings.case) if side]
+    sides += [(level,) for level in settings.levels or ()]
+    named = [(name, [levels]) for name, levels in settings.where.items()]
+    for name, levels in [(settings.compared, sides), *named]:
         with suppress(InputError):  # a wrong name is reported where it is used
             sheet = sheet.naming(name, *levels)
     return sheet
@@ -34,18 +36,19 @@ def model_columns(values: pd.Series) -> pd.DataFrame:
     return pd.get_dummies(values, drop_first=True, dtype=float).mask(values.isna(), axis=0)
 
 
-def _sides(settings: Settings, sheet: Sheet) -> tuple[pd.Series, list[str]]:
+def _sides(settings: DesignSettings, sheet: Sheet) -> tuple[pd.Series, list[str]]:
     """Each sample's group code (NaN outside the comparison), and the groups' labels."""
-    if "levels" in settings:
-        sides = {f"levels[{at}]": [level] for at, level in enumerate(settings["levels"])}
+    sides: dict[str, Cells]
+    if settings.levels:
+        sides = {f"levels[{at}]": (level,) for at, level in enumerate(settings.levels)}
     else:
-        sides = {"reference": settings["reference"], "case": settings["case"]}
+        sides = {"reference": settings.reference or (), "case": settings.case or ()}
     problems, labels = Problems(), []
     codes = pd.Series(np.nan, index=sheet.table.index)
-    sheet.levels(settings["group"])
+    sheet.levels(settings.compared)
     for code, (key, levels) in enumerate(sides.items()):
         with problems.at(key):
-            found = sheet.chosen(settings["group"], levels)
+            found = sheet.chosen(settings.compared, levels)
             if (twice := found.notna() & codes.notna()).any():
                 raise InputError(f"{listing(found[twice].unique())} is on two sides. Keep one.")
             codes[found.notna()] = code
@@ -79,10 +82,10 @@ def sheet_patients(sheet: Sheet, column: Level | None) -> pd.Series:
     return alone if column is None else sheet.individuals(column).fillna(alone)
 
 
-def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -> Design:
+def build_design(settings: DesignSettings, sheet: Sheet, keep_repeats: bool = False) -> Design:
     """`keep_repeats` is for analyses that allow for a patient's repeated samples themselves."""
-    problems, index, patient = Problems(), sheet.table.index, settings.get("patient")
-    sheet, tested = as_named(settings, sheet), "exposure" if "exposure" in settings else "group"
+    problems, index, patient = Problems(), sheet.table.index, settings.patient
+    sheet, tested = as_named(settings, sheet), "group" if settings.exposure is None else "exposure"
     samples = pd.DataFrame(
         {"column": range(len(index)), "patient": sheet_patients(sheet, None)}, index
     )
@@ -95,28 +98,28 @@ def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -
         reasons[sheet.why_missing(name)] = sheet.levels(name).isna()
 
     with problems.at(tested):
-        require(settings[tested])
+        require(settings.compared)
         if tested == "group":
             samples["code"], labels = _sides(settings, sheet)
-            notes += _merged_spellings(sheet, settings["group"])
-            others = sheet.levels(settings["group"])[samples["code"].isna()].dropna().unique()
+            notes += _merged_spellings(sheet, settings.compared)
+            others = sheet.levels(settings.compared)[samples["code"].isna()].dropna().unique()
             reasons[f"not compared: {listing(sorted(others))}"] = samples["code"].isna()
-    for name, levels in settings["where"].items():
+    for name, levels in settings.where.items():
         with problems.at("where"):
             require(name)
             reasons[f"filtered on {name}"] = sheet.chosen(name, levels).isna()
-    for name in settings["covariates"]:
+    for name in settings.covariates:
         with problems.at("covariates"):
             require(name)
             if patient is not None and sheet.heading(name) == sheet.heading(patient):
                 raise InputError(f"'{name}' is the patient column. Use `paired: true` instead.")
-    if "strata" in settings:
+    if settings.strata is not None:
         with problems.at("strata"):
-            require(settings["strata"])
-            samples["stratum"] = sheet.levels(settings["strata"])
+            require(settings.strata)
+            samples["stratum"] = sheet.levels(settings.strata)
     if patient is not None:
         samples["patient"] = sheet_patients(sheet, patient)
-    elif settings["paired"]:
+    elif settings.paired:
         problems.messages.append(
             "paired: name the column of individuals as the cohort's `patient`."
         )
@@ -131,32 +134,32 @@ def build_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -
 
     for why, dropped in reasons.items():
         samples = leave_out(why, dropped)
-    if settings["paired"]:
+    if settings.paired:
         samples = leave_out("no partner", ~_complete_pairs(samples, labels))
     if tested == "exposure":
         with placed("exposure"):
-            samples["exposure"] = sheet.numbers(settings["exposure"], samples.index)
-        samples["code"], labels = _halves(samples["exposure"], settings["exposure"])
+            samples["exposure"] = sheet.numbers(settings.compared, samples.index)
+        samples["code"], labels = _halves(samples["exposure"], settings.compared)
 
-    for name in settings["covariates"]:
+    for name in settings.covariates:
         with problems.at("covariates"):
             values = sheet.values(name, samples.index)
             covariates[str(name)] = model_columns(values)
             readings[str(name)] = sheet.reading(values)
     problems.raise_any()
     samples = samples.astype({"code": np.intp})
-    design = Design(samples, labels, covariates, settings["paired"], left_out, notes, readings)
+    design = Design(samples, labels, covariates, settings.paired, left_out, notes, readings)
     design = design.checked()
     return _with_sex(design if keep_repeats else design.without_repeats(), settings, sheet)
 
 
-def _with_sex(design: Design, settings: Settings, sheet: Sheet) -> Design:
+def _with_sex(design: Design, settings: DesignSettings, sheet: Sheet) -> Design:
     """A covariate takes out the sexes' means. Their variances need permutations within each sex."""
-    name, samples = sex_column(sheet, settings.get("sex")), design.samples
+    name, samples = sex_column(sheet, settings.sex), design.samples
     cells = sheet.levels(name)[samples.index] if name else pd.Series(np.nan, samples.index)
     sexes = cells if cells.nunique() == 2 or as_sex(cells).isna().all() else as_sex(cells)
-    adjusted = name in [sheet.heading(covariate) for covariate in settings["covariates"]]
-    tested = sheet.heading(settings["exposure" if "exposure" in settings else "group"])
+    adjusted = name in [sheet.heading(covariate) for covariate in settings.covariates]
+    tested = sheet.heading(settings.compared)
     # Groups W and M could as well be wild type and mutant.
     spelt_out = all(len(label) > 1 for label in design.labels)
     compared = name == tested or (spelt_out and as_sex(pd.Series(design.labels)).notna().all())
@@ -168,7 +171,7 @@ def _with_sex(design: Design, settings: Settings, sheet: Sheet) -> Design:
     )
 
 
-def _halves(exposure: pd.Series, name: str) -> tuple[pd.Series, list[str]]:
+def _halves(exposure: pd.Series, name: Level) -> tuple[pd.Series, list[str]]:
     """Cut as near the median as ties allow."""
     share_below = exposure.value_counts(normalize=True).sort_index().cumsum()
     cut = (share_below - 0.5).abs().idxmin() if len(exposure) else np.nan

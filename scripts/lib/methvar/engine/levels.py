@@ -1,28 +1,28 @@
 """The samples of an analysis of subtypes."""
 
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.engine.from_sheet import as_named, build_design
-from methvar.engine.settings import DesignSettings
+from methvar.engine.settings import DesignSettings, LevelKeys
 from methvar.errors import InputError, listing
 from methvar.io.sheet import Sheet
 
 MOST_LEVELS = 12
 
 
-def level_design(settings: Settings, sheet: Sheet, keep_repeats: bool = False) -> Design:
+def level_design(settings: LevelKeys, sheet: Sheet, keep_repeats: bool = False) -> Design:
     """From `group`, `where`, the cohort's `patient`, and `levels` (by default all, sorted).
 
     Rank tests count samples as independent, so a patient's first sample stands for them in a level.
     """
-    if "levels" not in settings:
-        sheet, kept = as_named(settings, sheet), sheet.table.index
-        for column, wanted in settings["where"].items():
+    keys = DesignSettings.of(settings)
+    if not (levels := keys.levels):
+        sheet, kept = as_named(keys, sheet), sheet.table.index
+        for column, wanted in keys.where.items():
             kept = kept.intersection(sheet.chosen(column, wanted).dropna().index)
-        levels = sheet.factor(settings["group"], kept).dropna().unique()
-        settings = settings.but(levels=tuple(sorted(levels)))
-    if not 2 <= len(settings["levels"]) <= MOST_LEVELS:
+        levels = tuple(sorted(sheet.factor(keys.compared, kept).dropna().unique()))
+    if not 2 <= len(levels) <= MOST_LEVELS:
         raise InputError(
-            f"2 to {MOST_LEVELS} levels are needed, and '{settings['group']}' gives "
-            f"{listing(settings['levels'])}. Choose among them with `levels`."
+            f"2 to {MOST_LEVELS} levels are needed, and '{keys.group}' gives "
+            f"{listing(levels)}. Choose among them with `levels`."
         )
-    return build_design(DesignSettings.of(settings), sheet, keep_repeats)
+    return build_design(keys.but(levels=levels), sheet, keep_repeats)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from methvar.engine.block import Block, Deviations
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.engine.methods.base import Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock, PermutedScale
+from methvar.engine.settings import ComparisonSettings
 from methvar.io.store import InMemory, Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly
@@ -62,9 +63,12 @@ def default_permutations(probes: int, samples: int) -> int:
     )
 
 
-def draw_permutations(store: Store, design: Design, settings: Settings, seed: int) -> Permutations:
+def draw_permutations(
+    store: Store, design: Design, settings: ComparisonSettings, seed: int
+) -> Permutations:
     """Empty where none is asked for or possible."""
-    count = settings.get("permutations", default_permutations(store.n_probes, len(design.codes)))
+    if (count := settings.permutations) is None:
+        count = default_permutations(store.n_probes, len(design.codes))
     return design.permutations(count * design.can_permute, np.random.default_rng(seed))
 
 

@@ -5,10 +5,12 @@ import json
 import numpy as np
 import pandas as pd
 
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
+from methvar.engine.settings import CohortColumns
 from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.columns import names_batch, names_person
+from methvar.io.settings import Settings
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, evenly, quietly, zero_filled
 
@@ -49,11 +51,12 @@ def _nearness(distances: Array, codes: Array, sides: Array) -> Array:
 
 def require_named_patients(store: Store, design: Design, settings: Settings) -> None:
     """Replicates that count as individuals make chance differences look significant."""
-    if "patient" in settings:
+    named = CohortColumns.of(settings)
+    if named.patient is not None:
         return
     sheet, samples = store.sheet, design.samples.index
     sides = design.codes * (design.kind != "an exposure")
-    modelled = map(sheet.heading, [*settings.get("covariates", []), *settings.get("batches", [])])
+    modelled = map(sheet.heading, [*design.readings, *(named.batches or ())])
     passed_over = {*modelled, *(k for k in sheet.table if names_batch(k) and not names_person(k))}
     names = [name for name in sheet.intact if name not in passed_over]
     columns = {name: pd.factorize(sheet.individuals(name)[samples])[0] for name in names}

@@ -100,6 +100,13 @@ class ModelKeys(Settings):
     strata: Cell | None = None
     """A column, such as the batch, within whose levels labels are permuted. It adjusts no test."""
 
+    @property
+    def compared(self) -> Cell:
+        """The tested column: the exposure, or else the groups."""
+        column = self.group if self.exposure is None else self.exposure
+        assert column is not None
+        return column
+
     def require_consistent(self) -> None:
         covariates = list(map(str, self.covariates))
         for column in self.covariate_types:

@@ -30,7 +30,7 @@ def individuals(designs: Sequence[Design], cohorts: Sequence[str]) -> list[Array
 
 def people_of(discovery: Stage, other: Stage, shared_ids: bool) -> list[Array]:
     """The `individuals` of both. Ids link across cohorts only with `shared_ids`."""
-    cohorts = ["" if shared_ids else stage.settings["cohort"] for stage in (discovery, other)]
+    cohorts = ["" if shared_ids else stage.settings.cohort for stage in (discovery, other)]
     return individuals([discovery.design, other.design], cohorts)
 
 

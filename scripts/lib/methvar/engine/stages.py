@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.engine.from_sheet import build_design
 from methvar.engine.replicates import require_named_patients
 from methvar.engine.settings import CheckedComparison
@@ -21,7 +21,7 @@ class Stage:
     """A comparison on its own samples, or on a part of them."""
 
     store: Store
-    settings: Settings
+    settings: CheckedComparison
     design: Design
 
     def part(self, keep: Array) -> "Stage":
@@ -36,7 +36,7 @@ class Stage:
                 yield replace(self, design=replace(design, samples=samples).checked())
 
 
-def open_stage(store: Store, settings: Settings) -> Stage:
+def open_stage(store: Store, settings: CheckedComparison) -> Stage:
     design = build_design(settings, store.sheet)
     require_named_patients(store, design, settings)
     return Stage(store, settings, design)

@@ -96,9 +96,7 @@ def summary_table(result: Comparison) -> pd.DataFrame:
         selected = test_result.selected.sum()
         row = {"method": name, "tested": test_result.tested.sum(), "selected": selected}
         if chance := result.chances.get(name):
-            halves = [
-                test_result.selected & (f <= result.settings["fdr"]) for f in chance.half_fdrs
-            ]
+            halves = [test_result.selected & (f <= result.settings.fdr) for f in chance.half_fdrs]
             significant = result.significant(name)
             wider = result.effects[ratio_column(method.scale)].to_numpy() > 0
             row |= {
@@ -144,7 +142,7 @@ def overlap_table(result: Comparison) -> pd.DataFrame:
         ranks = np.stack([result.test_results[name].rank for name in names])
         ranks = ranks[:, ~np.isnan(ranks).any(axis=0)]
         total = ranks.shape[1]
-        top = result.settings.get("overlap_top", min(_LARGEST_OVERLAP_LIST, total // 10))
+        top = result.settings.overlap_top or min(_LARGEST_OVERLAP_LIST, total // 10)
         if top := min(top, total):
             shared = len(np.intersect1d(*np.argsort(ranks, axis=1)[:, :top]))
             rows.append([*names, top, shared, *chance_overlap(shared, top, top, total)])
