@@ -5,13 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from methvar.stats.arrays import (
-    Array,
-    Result,
-    group_codes,
-    log_of_one_plus,
-    quietly,
-)
+from methvar.stats.arrays import Array, Result, group_codes, log_of_one_plus, quietly
 from methvar.stats.group_model import GroupModel, fit_by_group
 from methvar.stats.labels import aligned
 from methvar.stats.linear import Fit, LeastSquares

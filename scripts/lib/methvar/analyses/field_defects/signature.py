@@ -94,7 +94,7 @@ def select(stage: Stage, threads: int) -> Signature:
         classes = class_codes(block.beta.log2_var_ratio, moments.difference)
         return {"class": classes, "mean": moments.mean[0], "sd": sd}
 
-    method = Ievora(stage.settings["ievora"], stage.design)
+    method = Ievora(stage.settings.ievora, stage.design)
     observed = observe(stage.store, stage.design, [method], describe, threads)
     figures, rank = observed.figures, observed.test_results[method.name].rank
     rows = np.argsort(rank)[: np.count_nonzero(rank > 0)]

@@ -6,14 +6,9 @@ from dataclasses import replace
 from scipy import special
 
 from methvar.engine.block import Block, mean_t
-from methvar.engine.methods.base import (
-    ANY_GROUPS,
-    TWO_GROUPS,
-    Evidence,
-    Method,
-    TestResult,
-)
+from methvar.engine.methods.base import ANY_GROUPS, TWO_GROUPS, Evidence, Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock
+from methvar.engine.settings import IevoraOptions
 from methvar.stats.arrays import Array
 from methvar.stats.outliers import ievora_rank
 from methvar.stats.tails import chi2_of_f, two_sided_t
@@ -45,6 +40,7 @@ class Bartlett(Method):
 class Ievora(Bartlett):
     """Its `stat` and `p` are the t test's; its `q` and permutation FDR are Bartlett's."""
 
+    options: IevoraOptions
     name = "ievora"
     title = "iEVORA"
     test = "iEVORA"
@@ -56,7 +52,7 @@ class Ievora(Bartlett):
     @property
     def rule(self) -> str:
         t_test = "paired t" if self.design.paired else "Welch"
-        return f"{super().rule} in Bartlett's test and {t_test} p < {self.options['t_p']:g}"
+        return f"{super().rule} in Bartlett's test and {t_test} p < {self.options.t_p:g}"
 
     def measure(self, block: Block) -> Sequence[Array]:
         return [*super().measure(block), *mean_t(self.design, block.beta)]
@@ -64,12 +60,12 @@ class Ievora(Bartlett):
     def conclude(self, *measured: Array) -> TestResult:
         bartlett, t, df = measured
         screen, t_p = super().conclude(bartlett), two_sided_t(t, df)
-        rank = ievora_rank(screen.q, t_p, self.options["q"], self.options["t_p"])
+        rank = ievora_rank(screen.q, t_p, self.options.q, self.options.t_p)
         result = replace(screen, stat=t, p=t_p, rank=rank, selected=rank > 0)
-        result.passes = t_p < self.options["t_p"]
+        result.passes = t_p < self.options.t_p
         return result
 
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
         t, df = mean_t(self.design, block.beta)
-        shifted = chi2_of_f(t**2, 1, df) > float(special.chdtri(1, self.options["t_p"]))
+        shifted = chi2_of_f(t**2, 1, df) > float(special.chdtri(1, self.options.t_p))
         return super().permute(block, result)._replace(passes=shifted)

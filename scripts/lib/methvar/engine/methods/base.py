@@ -8,8 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from methvar.engine.block import Block
-from methvar.engine.design import Design, Kind, Settings
+from methvar.engine.design import Design, Kind
 from methvar.engine.permuted_block import PermutedBlock
+from methvar.engine.settings import Options, ScaleName
 from methvar.stats.arrays import Array
 from methvar.stats.chance import ChanceCounts
 from methvar.stats.moderation import Prior
@@ -58,7 +59,7 @@ class Evidence(NamedTuple):
 
 
 class Method(ABC):
-    """Subclass this, list the class in `registry.py`, and give it a block in the config schema."""
+    """Subclass this, list the class in `registry.py`, and its options in `engine/settings.py`."""
 
     name: str
     title: ClassVar[str]
@@ -66,15 +67,15 @@ class Method(ABC):
     designs: ClassVar[tuple[Kind, ...]] = TWO_GROUPS
     allows_pairs: ClassVar[bool] = True
     citation: ClassVar[str]
-    default_scale: ClassVar[str] = "m"
+    default_scale: ClassVar[ScaleName] = "m"  # where the options offer no choice
     # Whether `significant` rests on the variances alone.
     tests_variance: ClassVar[bool] = True
     flips_signs: ClassVar[bool] = False
 
-    def __init__(self, options: Settings, design: Design, label: str | None = None) -> None:
+    def __init__(self, options: Options, design: Design, label: str | None = None) -> None:
         """A `label` lets one method run twice, with other options."""
         self.name, self.options, self.design = label or self.name, options, design
-        self.scale = options.get("scale", self.default_scale)
+        self.scale: ScaleName = getattr(options, "scale", self.default_scale)
 
     @abstractmethod
     def measure(self, block: Block) -> Sequence[Array]:
@@ -112,7 +113,8 @@ class Method(ABC):
     @property
     def description(self) -> str:
         """The test and its selection rule, for the report's methods."""
-        return f"{self.test} on {self._scale_words}, selecting {self.rule}"
+        values = "beta values" if self.scale == "beta" else "M-values"
+        return f"{self.test} on {values}, selecting {self.rule}"
 
     @property
     def test(self) -> str:
@@ -120,18 +122,14 @@ class Method(ABC):
 
     @property
     def rule(self) -> str:
-        kind = "Storey" if self.options["adjust"] == "storey" else "Benjamini-Hochberg"
-        return f"{kind} q < {self.options['q']:g}"
-
-    @property
-    def _scale_words(self) -> str:
-        return "beta values" if self.scale == "beta" else "M-values"
+        kind = "Storey" if self.options.adjust == "storey" else "Benjamini-Hochberg"
+        return f"{kind} q < {self.options.q:g}"
 
     def chance_counts(self, permutations: int, df: int) -> ChanceCounts:
-        return ChanceCounts(permutations, df, self.options["q"], self.options["adjust"] == "storey")
+        return ChanceCounts(permutations, df, self.options.q, self.options.adjust == "storey")
 
     def q_values(self, p: Array) -> tuple[Array, dict[str, Any]]:
-        if self.options["adjust"] != "storey":
+        if self.options.adjust != "storey":
             return benjamini_hochberg(p), {}
         q, pi0, estimated = storey(p)
         return q, {"pi0": pi0, "pi0_estimated": estimated}
@@ -152,5 +150,5 @@ class Method(ABC):
         rank[np.isnan(p)] = np.nan
         if (np.isnan(p) > np.isnan(strength)).any():
             strength = np.where(np.isnan(p), np.nan, strength)
-        selected = q < self.options["q"]
+        selected = q < self.options.q
         return TestResult(stat, p, q, rank, selected, strength, facts=facts, screens=[(p, q)])

@@ -8,14 +8,10 @@ import numpy as np
 from methvar.engine.block import Block, Deviations
 from methvar.engine.methods.base import ANY_DESIGN, Evidence, Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock
+from methvar.engine.settings import DiffVarOptions, LimmaOptions
 from methvar.stats.arrays import Array
 from methvar.stats.linear import Fit
-from methvar.stats.moderated import (
-    Moderated,
-    moderate,
-    moderated_f,
-    treat,
-)
+from methvar.stats.moderated import Moderated, moderate, moderated_f, treat
 from methvar.stats.tails import chi2_of_f, chi2_of_p
 
 # Caps the degrees of freedom under an infinite prior, where t is as good as normal.
@@ -26,6 +22,7 @@ _LEAST_DELTA = 0.1
 class ModeratedMethod(Method):
     """`measure` gives an effect size, the level that the trend follows, and a `Fit`."""
 
+    options: LimmaOptions | DiffVarOptions
     designs = ANY_DESIGN
 
     @abstractmethod
@@ -38,12 +35,16 @@ class ModeratedMethod(Method):
 
     @property
     def _moderation(self) -> str:
-        used = [name for name in ("trend", "robust") if self.options[name]]
+        used = [name for name in ("trend", "robust") if getattr(self.options, name)]
         return f"{' and '.join(used)} moderation" if used else "plain moderation"
 
+    @property
+    def _treat(self) -> float:
+        return self.options.treat if isinstance(self.options, LimmaOptions) else 0
+
     def _moderate(self, level: Array, fit: Fit) -> Moderated:
-        trend, threshold = level if self.options["trend"] else None, self.options.get("treat", 0)
-        return moderate(fit, self.design.tested, trend, self.options["robust"], threshold)
+        trend = level if self.options.trend else None
+        return moderate(fit, self.design.tested, trend, self.options.robust, self._treat)
 
     def conclude(self, *measured: Array) -> TestResult:
         effect, level, *parts = measured
@@ -62,8 +63,8 @@ class ModeratedMethod(Method):
     ) -> Evidence:
         prior = result.prior_at(block.rows)
         stat, df = moderated_f(fit, prior), np.minimum(fit.df + prior.df, _NORMAL_DF)
-        if threshold := self.options.get("treat", 0):
-            score = chi2_of_p(treat(fit, prior, df, threshold)[1])
+        if self._treat:
+            score = chi2_of_p(treat(fit, prior, df, self._treat)[1])
         else:
             score = chi2_of_f(stat, self.design.tested, df)
         return Evidence(stat, [score], self.large_enough(effect))
@@ -72,6 +73,7 @@ class ModeratedMethod(Method):
 class Limma(ModeratedMethod):
     """Its t pools the groups' variances, so the permutation FDR goes by one that does not."""
 
+    options: LimmaOptions
     name = "limma"
     title = "limma"
     finds = "mean"
@@ -81,13 +83,14 @@ class Limma(ModeratedMethod):
 
     @property
     def test(self) -> str:
-        if self.options["treat"]:
-            return f"limma's TREAT test against {self.options['treat']:g} ({self._moderation})"
+        if self.options.treat:
+            return f"limma's TREAT test against {self.options.treat:g} ({self._moderation})"
         return f"limma's moderated {'t' if self.design.tested == 1 else 'F'} ({self._moderation})"
 
     @property
     def _least_delta(self) -> float:
-        return self.options.get("delta_beta", _LEAST_DELTA * self.has_published_threshold)
+        default = _LEAST_DELTA if self.has_published_threshold else 0
+        return default if self.options.delta_beta is None else self.options.delta_beta
 
     @property
     def finds_small_shifts(self) -> bool:
@@ -115,20 +118,21 @@ class Limma(ModeratedMethod):
 
 
 class DiffVar(ModeratedMethod):
+    options: DiffVarOptions
     name = "diffvar"
     title = "DiffVar"
     citation = "Phipson and Oshlack 2014"
 
     @property
     def test(self) -> str:
-        centring = "" if self.options["centring"] == "all" else " from the group means"
+        centring = "" if self.options.centring == "all" else " from the group means"
         if self.design.curve.size:
             centring = " from a natural spline of the exposure's ranks"
-        return f"DiffVar ({self.options['deviation']} deviations{centring}, {self._moderation})"
+        return f"DiffVar ({self.options.deviation} deviations{centring}, {self._moderation})"
 
     @property
     def _least_ratio(self) -> float:
-        return self.options.get("var_ratio", 5 if self.has_published_threshold else 1)
+        return self.options.var_ratio or (5 if self.has_published_threshold else 1)
 
     @property
     def rule(self) -> str:
@@ -142,7 +146,7 @@ class DiffVar(ModeratedMethod):
 
     @property
     def _deviations(self) -> Deviations:
-        return Deviations(self.options["deviation"], self.options["centring"] == "all")
+        return Deviations(self.options.deviation, self.options.centring == "all")
 
     def measure(self, block: Block) -> Sequence[Array]:
         """An exposure gets a second fit, of the deviations from a straight line, as published."""

@@ -1,11 +1,12 @@
 """Every method, and which of them a comparison runs."""
 
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.engine.methods.bartlett import Bartlett, Ievora
 from methvar.engine.methods.base import Method
 from methvar.engine.methods.classical import BrownForsythe, BrunnerMunzel, FTest, Welch
 from methvar.engine.methods.mean_and_variance import Gamlss, Joint
 from methvar.engine.methods.moderated import DiffVar, Limma
+from methvar.engine.settings import ComparisonSettings
 from methvar.errors import InputError, listing
 
 BY_DEFAULT: list[type[Method]] = [Bartlett, Ievora, DiffVar, Joint, Gamlss, Limma]
@@ -13,19 +14,19 @@ ON_REQUEST: list[type[Method]] = [FTest, BrownForsythe, Welch, BrunnerMunzel]
 METHODS = {method.name: method for method in BY_DEFAULT + ON_REQUEST}
 
 
-def chosen_methods(settings: Settings, design: Design) -> list[Method]:
+def chosen_methods(settings: ComparisonSettings, design: Design) -> list[Method]:
     """Those that `methods` lists, or else every default method that the design allows."""
     allowed = [
         name
         for name, method in METHODS.items()
         if design.kind in method.designs and (method.allows_pairs or not design.paired)
     ]
-    names = settings.get("methods") or [m.name for m in BY_DEFAULT if m.name in allowed]
+    names = settings.methods or [m.name for m in BY_DEFAULT if m.name in allowed]
     if undefined := [name for name in names if name not in allowed]:
         raise InputError(
             f"methods: {listing(undefined)} cannot test "
             f"{'pairs' if design.paired else design.kind}. The choices are: {listing(allowed, 20)}."
         )
-    if "limma" in names and settings["limma"]["treat"] and design.tested > 1:
+    if "limma" in names and settings.limma.treat and design.tested > 1:
         raise InputError("limma.treat: TREAT tests one difference, not several groups. Remove it.")
     return [METHODS[name](getattr(settings, name), design) for name in dict.fromkeys(names)]
