@@ -49,7 +49,7 @@ def test_a_folder_a_rule_file_a_script_and_a_line_add_an_analysis(tmp_path):
     assert done.returncode == 0, done.stderr
 
     betas = np.load(results / "cohorts" / "demo" / "betas.npy")
-    expected = (np.ma.masked_invalid(betas) > 0.8).mean(axis=0).data
+    expected = np.mean(betas > 0.8, axis=0, where=~np.isnan(betas))
     table = pd.read_csv(results / "shares" / "all" / "shares.tsv", sep="\t")
     np.testing.assert_allclose(table["share"], expected, rtol=1e-6)
     sentence = f"In a sample, {expected.min():.0%} to {expected.max():.0%} of the probes"
