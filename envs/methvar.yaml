@@ -4,7 +4,6 @@ dependencies:
   - python >=3.11
   - charset-normalizer >=3.4
   - jinja2 >=3.1
-  - jsonschema >=4.20
   - markupsafe >=2.1
   - matplotlib-base >=3.9
   - networkx >=3.3

@@ -9,7 +9,7 @@ from methvar.io.tables import read_table
 from tests.shared import ROOT
 from tests.stand_in_platforms import promoter_chip, write_annotation, write_resources
 from tests.stand_in_series import SERIES, TITLE, write_stand_in
-from tests.workflow.test_runs import run
+from tests.workflow.runs import run
 
 STUDIES = ROOT / "config" / "studies"
 # What a user would choose among the proposed lines, in the order of the config's cohorts.

@@ -17,13 +17,9 @@ from methvar.io.text import tidy
 from methvar.stats import beta_to_m
 from methvar.workflow.sources import published_studies
 from methvar.workflow.study.load import load_study
-from tests.builders import null_betas
+from tests.cli.builders import BETAS, IDS, STAGES
 from tests.geo_mirror import Mirror, write_series
 from tests.shared import COHORTS, needs_shared
-
-IDS = pd.Index([f"s{at:02}" for at in range(24)], name="sample")
-BETAS = pd.DataFrame(null_betas(np.random.default_rng(0), 50, 24), None, IDS).rename("cg{}".format)
-STAGES = np.repeat(["Tumour", "Normal, adjacent", "Normal"], 8)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
-"""Starting, and killing, runs of a small simulated study."""
+"""Starting, and killing, runs of the workflow."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from contextlib import suppress
 
 from tests.shared import ROOT
 
+METHVAR_RUN = [sys.executable, "-c", "from methvar.cli.main import main; main()", "run"]
 STUDY = """
 cohorts:
   one: {simulated: {probes: 1000, controls: 15, patients: 15}}
@@ -16,15 +18,32 @@ comparisons:
 """
 
 
+def run(folder, *arguments, checkout=None):
+    """`methvar run`, or bare Snakemake on a copy of the checkout."""
+    command = METHVAR_RUN
+    if checkout:
+        command = [sys.executable, "-m", "snakemake", "-s", checkout / "Snakefile", "--cores", "2"]
+    environment = os.environ | {"PYTHONPATH": str((checkout or ROOT) / "scripts" / "lib")}
+    done = subprocess.run(
+        [*command, *arguments], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+def planned(output):
+    """The number of a dry run's jobs, by rule."""
+    counts = re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)
+    return {rule: int(count) for rule, count in counts if rule != "total"}
+
+
 def start(folder, *arguments, study=STUDY):
     """`methvar run` in a process group of its own."""
     folder.mkdir(parents=True, exist_ok=True)
     file = folder / "study.yaml"
     if not file.exists() or file.read_text() != study:
         file.write_text(study)
-    methvar = [sys.executable, "-c", "from methvar.cli.main import main; main()"]
     return subprocess.Popen(
-        [*methvar, "run", "study.yaml", "--cores", "1", *map(str, arguments)],
+        [*METHVAR_RUN, "study.yaml", "--cores", "1", *map(str, arguments)],
         cwd=folder,
         env=os.environ | {"PYTHONPATH": str(ROOT / "scripts" / "lib")},
         stdout=subprocess.PIPE,

@@ -78,6 +78,7 @@ def test_batches_that_all_failed_are_refused(tmp_path, cohorts):
         in_batches(origin, tmp_path, 2)
 
 
+@pytest.mark.slow
 def test_the_workflow_scatters_a_cohort_and_tidies_up(tmp_path, cohorts):
     study = json.dumps({"cohorts": {"c": cohorts["idat"]}, "scatter": {"samples_per_job": 3}})
     output = succeed(tmp_path, "results/measured/c", study=study)
@@ -107,6 +108,7 @@ def test_the_rules_import_only_the_standard_library():
     assert python(f"import {', '.join(modules)}; print('ok')", "-S", "-E") == "ok\n"
 
 
+@pytest.mark.slow
 def test_libraries_keep_to_the_granted_threads():
     program = """
 from methvar.workflow.launch import set_job_environment

@@ -18,10 +18,10 @@ from methvar.cohort.simulated import SimulatedCohort
 from methvar.io.config import parse
 from methvar.workflow.study.load import study_model
 from tests.analyses.classifiers.test_classifier import LABELS, planted, trained
-from tests.cli.test_init import BETAS, IDS, STAGES
+from tests.cli.builders import BETAS, IDS, STAGES
 from tests.geo_mirror import Mirror, write_series
 from tests.shared import ROOT
-from tests.workflow.test_runs import run
+from tests.workflow.runs import run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TUTORIAL = ROOT / "docs" / "tutorial.md"

@@ -16,6 +16,7 @@ from tests.same_tables import digests
 from tests.workflow.runs import STUDY, await_file, contents, finish, send, start, succeed
 
 
+@pytest.mark.slow
 def test_a_rival_is_refused_and_a_killed_rerun_loses_nothing(tmp_path):
     results = tmp_path / "results"
     study, target = f"{STUDY}outdir: {results}\n", results / "cohorts/one/store.json"

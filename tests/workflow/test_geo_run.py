@@ -4,12 +4,13 @@ import gzip
 
 import numpy as np
 import pandas as pd
+import pytest
 import yaml
 
 from tests.builders import groups, null_betas
 from tests.geo_mirror import Mirror, write_series
 from tests.shared import COHORTS
-from tests.workflow.test_runs import run
+from tests.workflow.runs import run
 
 
 def cohort_files(folder):
@@ -25,6 +26,7 @@ def cohort_files(folder):
     return folder, {"reference": "a", "case": "b"}
 
 
+@pytest.mark.slow
 def test_a_series_gives_the_table_of_its_local_files_despite_a_dropped_connection(tmp_path):
     folder, sides = cohort_files(tmp_path)
     betas, sheet = (

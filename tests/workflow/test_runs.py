@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -13,7 +11,9 @@ import pytest
 
 from tests.builders import groups, null_betas
 from tests.shared import ROOT
-from tests.workflow.runs import contents
+from tests.workflow.runs import contents, planned, run
+
+pytestmark = pytest.mark.slow
 
 STUDY = """
 cohorts:
@@ -24,24 +24,6 @@ comparisons:
 progression:
   both: {discovery: first, later: [second], splits: 2, shuffles: 20}
 """
-
-
-def run(folder, *arguments, checkout=None):
-    """`methvar run`, or bare Snakemake on a copy of the checkout."""
-    command = [sys.executable, "-c", "from methvar.cli.main import main; main()", "run"]
-    if checkout:
-        command = [sys.executable, "-m", "snakemake", "-s", checkout / "Snakefile", "--cores", "2"]
-    environment = os.environ | {"PYTHONPATH": str((checkout or ROOT) / "scripts" / "lib")}
-    done = subprocess.run(
-        [*command, *arguments], cwd=folder, env=environment, capture_output=True, text=True
-    )
-    return done.returncode, done.stdout + done.stderr
-
-
-def planned(output):
-    """The number of a dry run's jobs, by rule."""
-    counts = re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)
-    return {rule: int(count) for rule, count in counts if rule != "total"}
 
 
 def write_null_study(folder):

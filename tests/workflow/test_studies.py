@@ -61,6 +61,7 @@ def test_each_study_describes_itself_and_has_its_own_folder(mirror):
 
 
 @pytest.mark.parametrize("name", SERIES)
+@pytest.mark.slow
 def test_a_dry_run_plans_the_report(name, mirror, tmp_path):
     status, output = run_study(tmp_path, study_config(name, mirror), "--dry-run")
     assert status == 0, output
@@ -98,6 +99,7 @@ def test_a_wrong_label_stops_before_any_download(name, cohort, groups, said, mir
     assert_only_metadata_read(mirror, tmp_path)
 
 
+@pytest.mark.slow
 def test_the_command_stops_at_unknown_labels(mirror, tmp_path):
     status, output = run_study(tmp_path, study_config("cervix", mirror, filled_in=False))
     assert status != 0
@@ -188,6 +190,7 @@ def test_lacking_columns_are_judged_from_the_series_and_a_users_sheet(mirror, tm
     ]
 
 
+@pytest.mark.slow
 def test_the_ageing_study_reports_its_own_tables_beside_the_paper(mirror, tmp_path):
     config = study_config("ageing", mirror)
     status, output = run_study(tmp_path, config)
