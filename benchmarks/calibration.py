@@ -24,6 +24,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.calibration_designs import DESIGNS, PLANTED, Noise, Rng, Study
 from methvar.analyses.comparisons.tables import summary_table
 from methvar.analyses.regions.run import compare_regions
+from methvar.analyses.regions.settings import CheckedRegions
 from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.trial import Row, discoveries
 from methvar.engine.comparison import Comparison, compare
@@ -78,8 +79,7 @@ def _noise(cohort: str, probes: pd.Index, rng: Rng) -> Noise:
 def _results(study: Study, probes: pd.DataFrame, seed: int) -> dict[str, Comparison]:
     """By what is tested: probes, or regions in each of the two ways."""
     given = study.settings | {"cohort": "x", "methods": study.methods, "permutations": PERMUTATIONS}
-    of_cohort = {"patient": given.pop("patient")} if "patient" in given else {}
-    settings = parse(CheckedComparison, given | of_cohort)
+    settings = parse(CheckedRegions if "regions" in given else CheckedComparison, given)
     ids = pd.Index([f"s{at:03}" for at in range(study.betas.shape[1])], name="sample")
     sheet = Sheet(pd.DataFrame(study.sheet, ids).astype("str"), "sheet")
     with TemporaryDirectory() as name:
@@ -88,7 +88,7 @@ def _results(study: Study, probes: pd.DataFrame, seed: int) -> dict[str, Compari
         describe_store(
             Path(name), probes.rename_axis("probe").reset_index()[: len(study.betas)], sheet, facts
         )
-        if "regions" in settings:
+        if isinstance(settings, CheckedRegions):
             return compare_regions(Store(name), settings, seed).sets["islands"].approaches
         return {"probes": compare(Store(name), settings, seed)}
 

@@ -11,10 +11,8 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    plan = Plan(
-        Store(Path(snakemake.input.store[0]).parent),
-        CheckedComparison.model_validate(snakemake.params.settings),
-    )
+    settings = CheckedComparison.model_validate(snakemake.params.settings)
+    plan = Plan(Store(Path(snakemake.input.store[0]).parent), settings)
     output, threads = Path(snakemake.output[0]), snakemake.threads
     if observed := snakemake.input.get("observed"):
         part = int(snakemake.wildcards.part), int(snakemake.wildcards.parts)

@@ -37,7 +37,7 @@ def bytes_per_value(work):
 
 
 def test_a_few_samples_are_read_without_the_others(stage, monkeypatch):
-    monkeypatch.setattr(values, "_VALUES_PER_READ", 2**16)
+    monkeypatch.setattr(values, "FOR_TRANSFER", 2**16)
     wanted = stage.store, np.arange(PROBES)[::-1], np.array([7, 3])
     np.testing.assert_array_equal(values.values_at(*wanted), all_values(stage.store)[::-1, [7, 3]])
     assert bytes_per_value(lambda: values.values_at(*wanted)) < 1

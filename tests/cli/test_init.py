@@ -9,12 +9,12 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from methvar import __version__
 from methvar.cli.draft import draft
 from methvar.cli.main import main
 from methvar.io.sheet import Sheet
 from methvar.io.text import tidy
 from methvar.stats import beta_to_m
+from methvar.version import __version__
 from methvar.workflow.sources import published_studies
 from methvar.workflow.study.load import load_study
 from tests.cli.builders import BETAS, IDS, STAGES

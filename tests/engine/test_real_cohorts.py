@@ -1,12 +1,12 @@
-"""Comparisons of real tissue: their power, and their agreement with R through the store."""
+"""Comparisons of real tissue: their power, and what their designs allow."""
 
 import numpy as np
 import pytest
 
 from methvar.analyses.comparisons.influence import influence_table
 from methvar.stats import benjamini_hochberg
-from tests.builders import make_store, real_store, run, summary
-from tests.shared import needs_shared, reference
+from tests.builders import real_store, run, summary
+from tests.shared import needs_shared
 
 pytestmark = needs_shared
 
@@ -60,51 +60,3 @@ def test_five_pairs_are_too_few_to_permute(tmp_path):
     assert result.design.exchangeability.labellings == 2**5
     assert summary(result)[["global_p", "significant"]].isna().all(axis=None)
     assert (result.effects["status"] == "no values").sum() == 2597
-
-
-def test_gamlss_with_covariates_matches_r_through_the_store(tmp_path):
-    r, samples = reference("gamlss_covariates"), reference("samples")
-    betas = reference("betas").loc[r.index, samples.index].to_numpy()
-    store = make_store(tmp_path, betas, **{name: samples[name].to_numpy() for name in samples})
-    sides = {"reference": "control", "case": "case", "covariates": ["age", "batch"]}
-    stat = run(store, methods=["gamlss"], permutations=0, **sides).test_results["gamlss"].stat
-    np.testing.assert_allclose(stat, r["dev_mean"] - r["dev_meanvar"], rtol=1e-4, atol=1e-4)
-
-
-CLEAN_ROW_CASES = [
-    ({}, "bartlett", "bartlett", "beta_stat"),
-    ({"bartlett": {"scale": "m"}}, "bartlett", "bartlett", "m_stat"),
-    ({}, "ievora", "ievora", "t"),
-    ({}, "diffvar", "diffvar_ad", "t"),
-    ({"diffvar": {"deviation": "squared"}}, "diffvar", "diffvar_sq", "t"),
-    ({"covariates": ["age", "batch"]}, "diffvar", "diffvar_covariates_allcoef", "t"),
-    (
-        {"covariates": ["age", "batch"], "diffvar": {"centring": "group"}},
-        "diffvar",
-        "diffvar_covariates",
-        "t",
-    ),
-    ({}, "joint", "joint_score", "patched_stat"),
-    ({}, "gamlss", "gamlss", "lrt_var"),
-    ({}, "limma", "limma_simple", "t"),
-    ({"covariates": ["age", "batch"]}, "limma", "limma_covariates", "t"),
-    ({"paired": True, "patient": "pair"}, "limma", "limma_paired", "t"),
-    ({"paired": True, "patient": "pair"}, "welch", "welch_t", "beta_paired_t"),
-    ({"limma": {"treat": 0.5}}, "limma", "limma_treat", "t"),
-    ({"limma": {"trend": True, "robust": True}}, "limma", "limma_trend_robust", "trend_robust_t"),
-    ({"group": "histotype", "levels": list("ABCD")}, "limma", "limma_4group", "F"),
-    ({"group": "histotype", "levels": list("ABCD")}, "bartlett", "bartlett", "beta4_stat"),
-    ({}, "f_test", "f_test", "m_F"),
-    ({}, "brunner_munzel", "brunner_munzel", "stat"),
-]
-
-
-@pytest.mark.parametrize(("given", "method", "table", "column"), CLEAN_ROW_CASES)
-def test_comparisons_match_r_through_the_store(tmp_path, given, method, table, column):
-    clean, samples = reference("probes").query("clean == 1").index, reference("samples")
-    betas = reference("betas").loc[clean, samples.index].to_numpy()
-    store = make_store(tmp_path, betas, **{name: samples[name].to_numpy() for name in samples})
-    sides = {} if "levels" in given else {"reference": "control", "case": "case"}
-    result = run(store, methods=[method], permutations=20, **sides, **given)
-    expected = reference(table).loc[clean, column]
-    np.testing.assert_allclose(result.test_results[method].stat, expected, rtol=1e-4, atol=1e-4)

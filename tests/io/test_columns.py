@@ -82,7 +82,7 @@ def test_a_store_keeps_the_stated_types(tmp_path):
 def test_a_unit_is_dropped(forms):
     sheet = sheet_of(age=[forms[at % len(forms)].format(age) for at, age in enumerate(AGES)])
     assert list(sheet.values("age")) == list(AGES)
-    assert list(design_of(sheet, exposure="age").samples["exposure"]) == list(AGES)
+    assert list(design_of(sheet, exposure="age").exposures["age"]) == list(AGES)
 
 
 @pytest.mark.parametrize("odd", [">89", "90+", "Newborn", "6 months", "40-45", "999", "-9"])

@@ -1,3 +1,3 @@
 """Differential variability of DNA methylation."""
 
-__version__ = "0.1.0"
+from methvar.version import __version__ as __version__

@@ -178,7 +178,7 @@ def test_threads_and_blocks_change_nothing(tmp_path, rng, monkeypatch):
     betas[rng.random(betas.shape) < 0.02] = np.nan
     store, sizes = make_store(tmp_path, betas, group=groups(20, 20)), [60, *[3] * 20]
     whole = table(run(store, sizes, methods=["bartlett", "limma"]))
-    monkeypatch.setattr(permute, "_VALUES", 40 * 16)  # the first region now spans four blocks
+    monkeypatch.setattr(permute, "FOR_ARITHMETIC", 40 * 16)  # the first region spans four blocks
     one, three = (table(run(store, sizes, n, methods=["bartlett", "limma"])) for n in (1, 3))
     pd.testing.assert_frame_equal(one, three, check_exact=True)
     pd.testing.assert_frame_equal(one, whole, rtol=1e-2)

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparisons import tables
-from methvar.analyses.comparisons.influence import influence_table
 from methvar.analyses.enrichment.run import enrich
 from methvar.stats import m_to_beta
 from tests.analyses.enrichment.test_enrichment import annotated, gmt, own_settings, saved
@@ -27,18 +26,8 @@ def analyse(outdir, scratch):
     store = annotated(store, pd.DataFrame({"probe": probes, "gene": genes, **places}))
 
     result = run(store, reference=CONTROL, case=CASE, methods=["limma"])
-    top = tables.top_hits(result)
-    named = {
-        "probes": tables.probe_table(result),
-        "hits": pd.concat(tables.hit_chunks(result)),
-        "top": top,
-        "summary": tables.summary_table(result).merge(influence_table(result), "left"),
-        "chance": tables.chance_table(result),
-        "overlap": tables.overlap_table(result),
-        "types": tables.type_table(result),
-        "samples": tables.sample_table(result),
-        "profiles": tables.profile_table(result, top),
-    }
+    named = tables.comparison_tables(result)
+    named |= {name: pd.concat(named[name]) for name in ("probes", "hits")}
     for section in NAMES:
         (outdir / section).mkdir()
     compared = saved(outdir / "comparisons" / "côlon", named, tables.facts(result))

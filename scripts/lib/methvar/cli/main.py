@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
 
-from methvar import __version__
 from methvar.errors import InputError, explain
+from methvar.version import __version__
 from methvar.workflow.reruns.disk import full_disk, has_room
 from methvar.workflow.sources import WORKFLOW, published_studies
 from methvar.workflow.study.files import check_yaml

@@ -16,7 +16,7 @@ from methvar.engine.replicates import require_named_patients
 from methvar.engine.settings import CheckedComparison
 from methvar.engine.sexes import sex_confounded
 from methvar.engine.withholding import withheld_methods
-from methvar.io.store import Store
+from methvar.io.store import Dataset
 from methvar.stats.arrays import Array
 
 _ALL = slice(None)
@@ -27,7 +27,7 @@ class Comparison:
     """`chances` lacks the `withheld` methods. It is empty if `permutations` is 0."""
 
     settings: CheckedComparison
-    store: Store
+    store: Dataset
     design: Design
     methods: list[Method]
     withheld: dict[str, str]
@@ -53,7 +53,7 @@ class Plan:
     """A comparison's steps, which one job or several may take."""
 
     def __init__(
-        self, store: Store, settings: CheckedComparison, withheld: dict[str, str] | None = None
+        self, store: Dataset, settings: CheckedComparison, withheld: dict[str, str] | None = None
     ) -> None:
         """`withheld` is for a store that is derived from the cohort's."""
         self.store, self._settings = store, settings
@@ -84,7 +84,7 @@ class Plan:
             self._withheld,
             effect_table(store, observed.figures, sex_confounded(store, design)),
             observed.test_results,
-            tallies.finish(),
+            tallies.chances(),
             None if both is None else both <= self._settings.fdr,
             len(orders),
             design.retained(orders) if len(orders) else 0,
@@ -97,5 +97,5 @@ class Plan:
         return self.conclude(observed, tallies)
 
 
-def compare(store: Store, settings: CheckedComparison, seed: int, threads: int = 1) -> Comparison:
+def compare(store: Dataset, settings: CheckedComparison, seed: int, threads: int = 1) -> Comparison:
     return Plan(store, settings).run(seed, threads)

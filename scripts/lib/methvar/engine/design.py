@@ -32,8 +32,9 @@ Settings = Any  # SHIM: goes once each user names its model.
 class Design:
     """`samples` has a row per sample used: its store `column`, `code`, `patient`, `stratum`, `sex`.
 
-    Code 0 is the reference. For an exposure, the codes split the samples at its median; those
-    halves give effect sizes only, and the tests use the `exposure` column itself.
+    Code 0 is the reference. `covariates` and `exposures` are numeric columns by sample id, from
+    the sheet or not. Any `exposures` are tested in place of the groups, which then give effect
+    sizes only. For a sheet's exposure, the groups are its halves.
     """
 
     samples: pd.DataFrame
@@ -43,6 +44,7 @@ class Design:
     left_out: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     readings: dict[str, str] = field(default_factory=dict)  # how each covariate was read
+    exposures: pd.DataFrame | None = None
     models_sex: bool = False  # whether sex is compared or is a covariate
     within_sexes: bool = False  # whether permutations stay within each sex
 
@@ -54,7 +56,7 @@ class Design:
 
     @property
     def kind(self) -> Kind:
-        if "exposure" in self.samples:
+        if self.exposures is not None:
             return "an exposure"
         return "two groups" if len(self.labels) == 2 else "several groups"
 
@@ -100,11 +102,16 @@ class Design:
         return indicators(self.codes)
 
     @cached_property
+    def terms(self) -> pd.DataFrame:
+        """The tested columns by name: each group but the reference, or the centred exposures."""
+        if self.exposures is None:
+            return pd.DataFrame(self.members[:, 1:], self.samples.index, self.labels[1:])
+        exposures = self.exposures.loc[self.samples.index]
+        return exposures - exposures.mean()
+
+    @cached_property
     def effect(self) -> Array:
-        """The tested columns."""
-        if self.kind == "an exposure":
-            return self.samples[["exposure"]].to_numpy() - self.samples["exposure"].mean()
-        return self.members[:, 1:]
+        return np.ascontiguousarray(self.terms, dtype=float)
 
     @property
     def tested(self) -> int:
@@ -143,16 +150,16 @@ class Design:
 
     @cached_property
     def curve(self) -> Array:
-        """Columns that let the mean bend along an exposure; none for groups or few samples.
+        """Columns that let the mean bend along an exposure; none for other terms or few samples.
 
         The spline follows the exposure's ranks, so it can bend wherever samples are dense. Its
         knots are closest at the ends, where a misfit would weigh most in a trend.
         """
         knots = min(1 + (len(self.matrix) - self.matrix.shape[1]) // _DF_PER_KNOT, _MOST_KNOTS)
-        if self.kind != "an exposure" or knots < 3:
+        if self.exposures is None or self.tested > 1 or knots < 3:
             return self.matrix[:, :0]
         quantiles = np.sin(np.linspace(0, np.pi / 2, knots)) ** 2
-        return natural_spline(self.samples["exposure"].rank().to_numpy(), quantiles)
+        return natural_spline(self.terms.rank().to_numpy()[:, 0], quantiles)
 
     @cached_property
     def strata_matrix(self) -> Array | None:
@@ -194,9 +201,12 @@ class Design:
     def _within_pairs(self, columns: Array) -> Array:
         return independent(columns[self.pairs[1]] - columns[self.pairs[0]])
 
-    @property
-    def _label(self) -> str:
-        return "exposure" if self.kind == "an exposure" else "code"
+    @cached_property
+    def _sides(self) -> Array:
+        """Samples share a number if the tested columns do not tell them apart."""
+        if self.exposures is None:
+            return self.codes
+        return np.unique(self.effect, axis=0, return_inverse=True)[1].ravel()
 
     @cached_property
     def repeats(self) -> Array:
@@ -205,11 +215,11 @@ class Design:
         A patient's samples on different sides cancel, and stay. So do those at different
         exposures, unless the exposure differs mainly between patients.
         """
-        repeats = self.samples.duplicated(["patient", self._label])
-        if self.kind == "an exposure":
-            kept = self.samples[~repeats]
-            centred = kept["exposure"] - kept["exposure"].mean()
-            if (centred.groupby(kept["patient"]).sum() ** 2).sum() > (centred**2).sum():
+        repeats = self.samples.assign(side=self._sides).duplicated(["patient", "side"])
+        if self.exposures is not None:
+            centred = self.terms[~repeats] - self.terms[~repeats].mean()
+            by_patient = centred.groupby(self.samples["patient"][~repeats]).sum()
+            if (by_patient.to_numpy() ** 2).sum() > (centred.to_numpy() ** 2).sum():
                 repeats = self.samples.duplicated("patient")
         return repeats.to_numpy()
 
@@ -231,7 +241,7 @@ class Design:
         It is safe without repeats: a patient's samples are alike, so the real groups differ less
         than permuted ones.
         """
-        labels, strata = self.samples[self._label].to_numpy(), list(self.samples["stratum"])
+        labels, strata = self._sides, list(self.samples["stratum"])
         patients = list(self.samples["patient"])
         swaps = exchangeability_blocks(
             labels, patients, strata, always_trade=self.kind == "an exposure"
@@ -255,13 +265,16 @@ class Design:
         """For a matrix that holds these samples alone."""
         return replace(self, samples=self.samples.assign(column=range(len(self.samples))))
 
+    def adjusted_for(self, name: str, columns: pd.DataFrame) -> "Design":
+        """With one more covariate, such as estimated factors."""
+        return replace(self, covariates=self.covariates | {name: columns}).checked()
+
     def subset(self, keep: Array) -> "Design":
         return replace(self, samples=self.samples[keep]).checked()
 
     def checked(self) -> "Design":
-        sizes = np.bincount(self.codes, minlength=len(self.labels))
-        if sizes.min() < SMALLEST_GROUP:
-            counts = ", ".join(f"'{self.labels[code]}' has {n}" for code, n in enumerate(sizes))
+        if np.bincount(self.codes, minlength=len(self.labels)).min() < SMALLEST_GROUP:
+            counts = ", ".join(f"'{label}' has {size}" for label, size in self.sizes.items())
             losses = "".join(f" {len(ids)} left out: {why}." for why, ids in self.left_out.items())
             raise InputError(f"each group needs {SMALLEST_GROUP} samples, but {counts}.{losses}")
         names = list(self.covariates)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.engine.block import Block, mean_t
-from methvar.io.store import Store
+from methvar.io.store import Dataset
 from methvar.stats.arrays import Array
 from methvar.stats.multiple import storey
 from methvar.stats.outliers import outliers, variability_type
@@ -47,7 +47,7 @@ def describe(block: Block) -> dict[str, Array]:
     return figures
 
 
-def effect_table(store: Store, figures: dict[str, Array], sex_confounded: Array) -> pd.DataFrame:
+def effect_table(store: Dataset, figures: dict[str, Array], sex_confounded: Array) -> pd.DataFrame:
     columns = {"probe": store.probes, **dict(store.annotation.items()), **figures}
     table = pd.DataFrame(columns, copy=False)
     table["status"] = pd.Categorical.from_codes(table["status"], STATUSES)

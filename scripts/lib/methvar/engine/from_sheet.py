@@ -136,10 +136,12 @@ def build_design(settings: DesignSettings, sheet: Sheet, keep_repeats: bool = Fa
         samples = leave_out(why, dropped)
     if settings.paired:
         samples = leave_out("no partner", ~_complete_pairs(samples, labels))
+    exposures = None
     if tested == "exposure":
         with placed("exposure"):
-            samples["exposure"] = sheet.numbers(settings.compared, samples.index)
-        samples["code"], labels = _halves(samples["exposure"], settings.compared)
+            exposure = sheet.numbers(settings.compared, samples.index)
+        samples["code"], labels = _halves(exposure, settings.compared)
+        exposures = exposure.to_frame()
 
     for name in settings.covariates:
         with problems.at("covariates"):
@@ -148,8 +150,9 @@ def build_design(settings: DesignSettings, sheet: Sheet, keep_repeats: bool = Fa
             readings[str(name)] = sheet.reading(values)
     problems.raise_any()
     samples = samples.astype({"code": np.intp})
-    design = Design(samples, labels, covariates, settings.paired, left_out, notes, readings)
-    design = design.checked()
+    design = Design(
+        samples, labels, covariates, settings.paired, left_out, notes, readings, exposures
+    ).checked()
     return _with_sex(design if keep_repeats else design.without_repeats(), settings, sheet)
 
 

@@ -11,26 +11,27 @@ from methvar.engine.block import Block
 from methvar.engine.design import Design
 from methvar.engine.methods.base import Method, TestResult
 from methvar.engine.sexes import sex_confounded
-from methvar.io.store import InMemory, Store
+from methvar.io.store import Dataset
 from methvar.progress import in_order, reporting
 from methvar.stats.arrays import Array
+from methvar.stats.blocks import FOR_ARITHMETIC, block_rows
 
 # Sums run along the probes, and are slow where a block has few.
-_CELLS_PER_BLOCK, _FEWEST_PROBES = 2**17, 128
+_FEWEST_PROBES = 128
 
 Describe = Callable[[Block], dict[str, Array]]
 
 
 @dataclass(frozen=True)
 class Observed:
-    """Per-probe `figures` from the `describe` function, and each method's outcome by name."""
+    """Per-probe `figures` from the `describe` function, and each method's result by name."""
 
     figures: dict[str, Array]
     test_results: dict[str, TestResult]
 
 
 def observe(
-    store: Store | InMemory,
+    store: Dataset,
     design: Design,
     methods: Sequence[Method],
     describe: Describe,
@@ -59,7 +60,8 @@ def observe(
 
     # Written into whole arrays: many small ones would leave the freed memory in fragments.
     whole: dict[str, dict[str | int, Array]] = defaultdict(dict)
-    spans = store.spans(step * max(_FEWEST_PROBES, _CELLS_PER_BLOCK // store.n_samples))
+    # A block is held on two scales.
+    spans = store.spans(step * block_rows(2 * store.n_samples, FOR_ARITHMETIC, _FEWEST_PROBES))
     blocks = in_order(measure, spans, threads)
     progress = reporting(blocks, lambda done: f"testing probes: {done / len(spans):.0%}")
     with threadpool_limits(1):

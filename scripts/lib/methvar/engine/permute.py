@@ -11,10 +11,11 @@ from methvar.engine.design import Design
 from methvar.engine.methods.base import Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock, PermutedScale
 from methvar.engine.settings import ComparisonSettings
-from methvar.io.store import InMemory, Store
+from methvar.io.store import Dataset
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly
-from methvar.stats.chance import ChanceCounts, global_p
+from methvar.stats.blocks import FOR_ARITHMETIC, FOR_TRANSFER, block_rows
+from methvar.stats.chance import global_p
 from methvar.stats.multiple import with_allowance
 from methvar.stats.permutation_fdr import PooledNull
 from methvar.stats.permuted import Permutations
@@ -23,8 +24,6 @@ from methvar.stats.variance import bartlett_statistic
 FEWEST_PERMUTATIONS, MOST_PERMUTATIONS = 200, 2000
 # Values x permutations that take a few seconds.
 _CHEAP = 1e9
-# Blocks keep to these sizes, so that memory depends on neither probes nor missing values.
-_VALUES, _STATISTICS, _MOVES = 2**18, 2**20, 2**20
 _CLEARLY_DIFFER = 0.01
 _SCALES = ("beta", "m")
 
@@ -38,54 +37,56 @@ class Chance:
     counts: Array
     global_p: float
 
-    @classmethod
-    def gathered(
-        cls,
-        method: Method,
-        result: TestResult,
-        null: PooledNull,
-        tally: ChanceCounts,
-    ) -> "Chance":
-        factor, counts = method.allowance, tally.selected()
+
+class Tally:
+    """One method's permuted statistics, for so many probes or regions, and chance counts."""
+
+    def __init__(self, method: Method, rows: int, permutations: int, df: int) -> None:
+        self.method, self.null = method, PooledNull(rows, permutations)
+        self.counts = method.chance_counts(permutations, df)
+
+    def chance(self, result: TestResult) -> Chance:
+        method, null = self.method, self.null
+        factor, counts = method.allowance, self.counts.selected()
         # Probes that differ in variance fill their own null, so it is cut to the share that do
         # not. Correlated probes bias that share, so first it must be clear that some differ.
-        found = (result.q < method.options["q"]).sum()
-        if method.tests_variance and global_p(tally.by_first_test(), found) <= _CLEARLY_DIFFER:
+        found = (result.q < method.options.q).sum()
+        if (
+            method.tests_variance
+            and global_p(self.counts.by_first_test(), found) <= _CLEARLY_DIFFER
+        ):
             factor *= null.null_share()
         halves = [null.fdr(factor, half).astype(np.float32) for half in (0, 1)]
         p = with_allowance(global_p(counts, result.selected.sum()), method.allowance)
-        return cls(null.fdr(factor), halves, counts, p)
-
-
-def default_permutations(probes: int, samples: int) -> int:
-    return int(
-        np.clip(_CHEAP / (probes * samples) // 100 * 100, FEWEST_PERMUTATIONS, MOST_PERMUTATIONS)
-    )
+        return Chance(null.fdr(factor), halves, counts, p)
 
 
 def draw_permutations(
-    store: Store, design: Design, settings: ComparisonSettings, seed: int
+    store: Dataset, design: Design, settings: ComparisonSettings, seed: int
 ) -> Permutations:
     """Empty where none is asked for or possible."""
     if (count := settings.permutations) is None:
-        count = default_permutations(store.n_probes, len(design.codes))
+        affordable = _CHEAP / (store.n_probes * len(design.codes)) // 100 * 100
+        count = int(np.clip(affordable, FEWEST_PERMUTATIONS, MOST_PERMUTATIONS))
     return design.permutations(count * design.can_permute, np.random.default_rng(seed))
 
 
 def rows_per_block(design: Design, permutations: int) -> int:
+    """So that neither the values nor their statistics under permutation outgrow a block."""
     samples, width = design.matrix.shape
-    return max(1, min(_VALUES // samples, _STATISTICS // (max(permutations, 1) * max(width, 4))))
+    statistics = max(permutations, 1) * max(width, 4)
+    return min(block_rows(samples, FOR_ARITHMETIC), block_rows(statistics, FOR_TRANSFER))
 
 
 def pieces(betas: Array, usable: Array, permutations: int) -> Iterator[Array]:
-    """The usable rows, in runs with a bounded number of missing values."""
+    """The usable rows, in runs with few missing values, as each takes memory per permutation."""
     rows = np.flatnonzero(usable)
-    piece = np.cumsum(np.isnan(betas[rows]).sum(axis=1)) * permutations // _MOVES
+    piece = np.cumsum(np.isnan(betas[rows]).sum(axis=1)) * permutations // FOR_TRANSFER
     return (rows[piece == number] for number in np.unique(piece))
 
 
 def permuted_blocks(
-    store: Store | InMemory, span: slice, design: Design, usable: Array, permutations: Permutations
+    store: Dataset, span: slice, design: Design, usable: Array, permutations: Permutations
 ) -> Iterator[PermutedBlock]:
     """The `usable` probes of one span of the store."""
     betas = store.read(span)[:, design.columns]
@@ -116,75 +117,59 @@ class Tallies:
         test_results: dict[str, TestResult],
         permutations: Permutations,
     ) -> None:
-        self._design, self._outcomes, self.permutations = design, test_results, permutations
-        self._methods = list(methods) if len(permutations) else []
-        self._tested = {m.name: test_results[m.name].tested for m in self._methods}
-        self._counts = {
-            m.name: m.chance_counts(len(permutations), m.score_df) for m in self._methods
-        }
-        self._scales = _SCALES if any(m.tests_variance for m in self._methods) else ()
-        probes = max(map(len, self._tested.values()), default=0)
-        self._pools = {
-            key: PooledNull(probes, len(permutations)) for key in (*self._tested, *self._scales)
-        }
+        self._design, self._results, self.permutations = design, test_results, permutations
+        self._tested = {m.name: test_results[m.name].tested for m in methods if len(permutations)}
+        size = max(map(len, self._tested.values()), default=0), len(permutations)
+        self._tallies = [Tally(m, *size, m.score_df) for m in methods if m.name in self._tested]
+        of_variance = any(tally.method.tests_variance for tally in self._tallies)
+        self._scales = {name: PooledNull(*size) for name in _SCALES if of_variance}
 
-    def _add(self, block: PermutedBlock, method: Method) -> None:
-        result, tested = self._outcomes[method.name], self._tested[method.name][block.rows]
+    def _add(self, block: PermutedBlock, tally: Tally) -> None:
+        method = tally.method
+        result, tested = self._results[method.name], self._tested[method.name][block.rows]
         if not tested.any():
             return
         strength, scores, passes = method.permute(block, result)
         sides = block.scale(method.scale).sides if method.tests_variance else None
         real, keep = result.strength[block.rows], slice(None) if tested.all() else tested
-        self._pools[method.name].add(block.rows, real, strength, sides)
+        tally.null.add(block.rows, real, strength, sides)
         passes = None if passes is None else passes[:, keep]
-        self._counts[method.name].add([score[:, keep] for score in scores], passes)
+        tally.counts.add([score[:, keep] for score in scores], passes)
 
     def _add_scales(self, block: PermutedBlock) -> None:
         """A probe counts only where the scales agree on the direction."""
         tests = {name: _spread_test(block.scale(name)) for name in self._scales}
         for name, (real, null, _) in tests.items():
-            pool = self._pools[name]
-            pool.add(block.rows, real, null, block.scale(name).sides)
-            pool.scaled[block.rows] *= tests["beta"][2] == tests["m"][2]
+            self._scales[name].add(block.rows, real, null, block.scale(name).sides)
+            self._scales[name].scaled[block.rows] *= tests["beta"][2] == tests["m"][2]
 
-    def permute(self, store: Store | InMemory, threads: int, part: int = 1, parts: int = 1) -> None:
+    def permute(self, store: Dataset, threads: int, part: int = 1, parts: int = 1) -> None:
         """One range of the probes. A block is the same however many ranges there are."""
-        if not self._methods:
+        if not self._tallies:
             return
         design, permutations = self._design, self.permutations
         usable = np.any(list(self._tested.values()), axis=0)
 
         def add(span: slice) -> None:
             for block in permuted_blocks(store, span, design, usable, permutations):
-                for method in self._methods:
-                    self._add(block, method)
+                for tally in self._tallies:
+                    self._add(block, tally)
                 self._add_scales(block)
 
         spans = store.spans(rows_per_block(design, len(permutations)))
         spans = spans[len(spans) * (part - 1) // parts : len(spans) * part // parts]
         in_parallel(add, spans, threads, f"{len(permutations):,} permutations")
 
-    def state(self) -> dict[str, Any]:
-        """For another instance to `merge`."""
-        pools = {name: pool.state() for name, pool in self._pools.items()}
-        return {"pools": pools, "counts": {name: x.state() for name, x in self._counts.items()}}
-
-    def merge(self, state: dict[str, Any]) -> None:
-        for name, pool in state["pools"].items():
-            self._pools[name].merge(pool)
-        for name, counts in state["counts"].items():
-            self._counts[name].merge(counts)
+    @property
+    def parts(self) -> list[Any]:
+        """Each has a `state`, which the same part in another job can `merge`."""
+        of_methods = [part for tally in self._tallies for part in (tally.null, tally.counts)]
+        return [*of_methods, *self._scales.values()]
 
     def both_scales_fdr(self) -> Array | None:
         """The larger of the permutation FDRs for a change of variance on beta and on M."""
-        pools = [self._pools[name] for name in self._scales]
-        return np.max([pool.fdr() for pool in pools], axis=0) if pools else None
+        fdrs = [null.fdr() for null in self._scales.values()]
+        return np.max(fdrs, axis=0) if fdrs else None
 
-    def finish(self) -> dict[str, Chance]:
-        """Lets go of the counts."""
-        return {
-            m.name: Chance.gathered(
-                m, self._outcomes[m.name], self._pools.pop(m.name), self._counts.pop(m.name)
-            )
-            for m in self._methods
-        }
+    def chances(self) -> dict[str, Chance]:
+        return {t.method.name: t.chance(self._results[t.method.name]) for t in self._tallies}

@@ -16,7 +16,7 @@ def promoter_windows(store: Store, upstream: int, downstream: int) -> pd.DataFra
     probes, sites = store.annotation, store.tss.query("chrom != 'chrY'").reset_index(drop=True)
     if "pos" not in probes or sites.empty:
         raise InputError(
-            f"cohort '{store.folder.name}' has no probe positions or no start sites. Give "
+            f"cohort '{store.name}' has no probe positions or no start sites. Give "
             "`annotation: {probes: ..., tss: ...}`, or a `platform`."
         )
     forward = sites["strand"] == "+"

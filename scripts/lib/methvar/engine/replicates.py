@@ -11,7 +11,7 @@ from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.columns import names_batch, names_person
 from methvar.io.settings import Settings
-from methvar.io.store import Store
+from methvar.io.store import Dataset
 from methvar.stats.arrays import Array, evenly, quietly, zero_filled
 
 _MOST_PROBES, _FEWEST_PROBES = 2000, 50
@@ -29,7 +29,7 @@ def _could_name_individuals(name: str, codes: Array, sides: Array) -> bool:
 
 
 @quietly
-def _distances(store: Store, design: Design) -> Array:
+def _distances(store: Dataset, design: Design) -> Array:
     """Samples x samples: the root mean square difference."""
     values = values_at(store, evenly(store.n_probes, _MOST_PROBES), design.columns).astype(float)
     seen, filled = (~np.isnan(values)).astype(float), zero_filled(values)
@@ -49,7 +49,7 @@ def _nearness(distances: Array, codes: Array, sides: Array) -> Array:
     return (own / other)[np.isfinite(own) & np.isfinite(other)]
 
 
-def require_named_patients(store: Store, design: Design, settings: Settings) -> None:
+def require_named_patients(store: Dataset, design: Design, settings: Settings) -> None:
     """Replicates that count as individuals make chance differences look significant."""
     named = CohortColumns.of(settings)
     if named.patient is not None:
@@ -76,7 +76,7 @@ def require_named_patients(store: Store, design: Design, settings: Settings) -> 
         raise InputError(
             f"{sheet.place(name)} groups near-identical samples ({near[name]} of the "
             f"{len(samples)} compared). If they are replicates, they would give false findings. "
-            f"If that column names the individuals, {remedy} to the cohort '{store.folder.name}'. "
+            f"If that column names the individuals, {remedy} to the cohort '{store.name}'. "
             "If not, set `patient` to a column that does, which is "
             f"'{sheet.table.index.name}' if every sample is another individual."
         )

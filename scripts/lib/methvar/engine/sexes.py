@@ -5,14 +5,14 @@ import numpy as np
 from methvar.cohort.sex import predict_sex
 from methvar.engine.design import Design
 from methvar.io.sex import as_sex
-from methvar.io.store import InMemory, Store
+from methvar.io.store import Dataset
 from methvar.stats.arrays import Array
 
 
-def sex_confounded(store: Store | InMemory, design: Design) -> Array:
+def sex_confounded(store: Dataset, design: Design) -> Array:
     """The probes that cannot be tested, since the mix is uneven and the model ignores it."""
     none = np.zeros(store.n_probes, dtype=bool)
-    if isinstance(store, InMemory) or design.models_sex or "chrom" not in store.annotation:
+    if design.models_sex or "chrom" not in store.annotation:
         return none
     sexes = design.samples["sex"]
     if sexes.isna().mean() > 0.5 and "x_probes" in store.measurements:

@@ -8,7 +8,7 @@ from methvar.engine.block import Block
 from methvar.engine.design import Design
 from methvar.engine.methods.base import TINY_GROUP, Method
 from methvar.engine.values import values_at
-from methvar.io.store import Store
+from methvar.io.store import Dataset
 from methvar.stats.arrays import evenly
 
 _PROBES = 2000
@@ -23,7 +23,7 @@ _SKEW = (
 
 
 def _wider_group(
-    store: Store, design: Design, under: int, times: float, against: int = 0
+    store: Dataset, design: Design, under: int, times: float, against: int = 0
 ) -> str | None:
     """In words: a group of `under` so many samples that has so many `times` the variance of
     another, of at least `against` samples."""
@@ -42,19 +42,19 @@ def _wider_group(
     return None
 
 
-def skewed_means(store: Store, design: Design) -> str | None:
+def skewed_means(store: Dataset, design: Design) -> str | None:
     """A few samples of a skewed group mostly miss its rare outliers, and so misplace its mean."""
     wider = _wider_group(store, design, _ENOUGH_SAMPLES, _WIDER)
     return wider and f"{wider} {_SKEW}"
 
 
-def _any_shift(store: Store, design: Design) -> str | None:
+def _any_shift(store: Dataset, design: Design) -> str | None:
     """In a tiny group, the mean can be misplaced by any amount."""
     wider = _wider_group(store, design, TINY_GROUP, 1, TINY_GROUP) if design.is_unbalanced else None
     return wider and f"{wider} Its mean needs {TINY_GROUP} samples to be told from chance"
 
 
-def _small_shifts(store: Store, design: Design) -> str | None:
+def _small_shifts(store: Dataset, design: Design) -> str | None:
     """Against a larger group, skew does the same at equal variances, where it cannot be seen."""
     if design.kind == "an exposure" or design.skew_allowance == 1:
         return skewed_means(store, design)
@@ -62,7 +62,7 @@ def _small_shifts(store: Store, design: Design) -> str | None:
     return f"the {design.sizes[label]} samples of {label} are few against the rest. {_SKEW}"
 
 
-def uneven_depth(store: Store, design: Design) -> str | None:
+def uneven_depth(store: Dataset, design: Design) -> str | None:
     """Fewer reads give noisier fractions, which tests of variance take for biology."""
     depth = store.measurements.reindex(design.samples.index, columns=["depth"])["depth"]
     if depth.isna().any():  # an array, or fractions without reads
@@ -80,7 +80,7 @@ def uneven_depth(store: Store, design: Design) -> str | None:
     )
 
 
-def withheld_methods(store: Store, design: Design, methods: Sequence[Method]) -> dict[str, str]:
+def withheld_methods(store: Dataset, design: Design, methods: Sequence[Method]) -> dict[str, str]:
     """The reason, with its remedy, for each method whose probes cannot be called significant."""
     checks = {
         uneven_depth: [m.name for m in methods if m.finds != "mean"],

@@ -1,6 +1,7 @@
-"""A cohort on disk: betas.npy (float32, probes x samples), its indexes and store.json."""
+"""A matrix with its sheet: in memory, or on disk as betas.npy, its indexes and store.json."""
 
 import shutil
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -8,25 +9,84 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from methvar import __version__
 from methvar.errors import InputError
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.tables import read_json, read_table, write_json, write_table
 from methvar.stats.arrays import Array
 from methvar.stats.blocks import spans
+from methvar.version import __version__
 
 FORMAT_VERSION = 1
 # store.json comes last: a folder that has it is whole.
 FILES = ("betas.npy", "probes.tsv", "samples.tsv", "tss.tsv", "store.json")
 
 
-class Store:
+class Dataset(ABC):
+    """Probes x samples of beta values, and all that the engine needs to know about them."""
+
+    name: str
+    n_probes: int
+    n_samples: int
+    dtype: np.dtype
+    probes: pd.Index
+    annotation: pd.DataFrame  # a row per probe, and no column if the cohort is not annotated
+    sheet: Sheet  # in the order of the matrix's columns
+    facts: dict[str, Any]
+
+    @abstractmethod
+    def read(self, span: slice) -> Array: ...
+
+    @abstractmethod
+    def take(self, rows: Array) -> Array: ...
+
+    def spans(self, rows: int) -> list[slice]:
+        return spans(self.n_probes, rows)
+
+    @property
+    def simulated(self) -> bool:
+        return self.facts["provenance"]["source"] == "simulated"
+
+    @property
+    def measurements(self) -> pd.DataFrame:
+        """Figures of each sample from before the probes were filtered, if there are any."""
+        return pd.DataFrame(self.facts.get("measurements", {}), self.sheet.table.index, dtype=float)
+
+
+class InMemory(Dataset):
+    """It keeps the precision of `betas`. Probes and samples are numbered unless they are given."""
+
+    def __init__(
+        self,
+        betas: Array,
+        sheet: Sheet | None = None,
+        probes: pd.DataFrame | None = None,
+        **facts: Any,
+    ) -> None:
+        """`probes` is indexed by id, and its columns are the annotation."""
+        self._betas, self.dtype, self.name = betas, betas.dtype, "in memory"
+        self.n_probes, self.n_samples = betas.shape
+        probes = pd.DataFrame(index=range(self.n_probes)) if probes is None else probes
+        self.probes, self.annotation = probes.index, probes.reset_index(drop=True)
+        self.sheet = sheet or Sheet(pd.DataFrame(index=range(self.n_samples)), "no sheet")
+        self.facts = {"provenance": {"source": "betas"}} | facts
+
+    def read(self, span: slice) -> Array:
+        return self._betas[span]
+
+    def take(self, rows: Array) -> Array:
+        return self._betas[rows]
+
+
+class Store(Dataset):
+    dtype = np.dtype(np.float32)
+
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
-        self.facts = read_json(self.folder / "store.json")
+        self.name, self.facts = self.folder.name, read_json(self.folder / "store.json")
         if self.facts["format_version"] > FORMAT_VERSION:
             raise InputError(
                 f"{self.folder} has format {self.facts['format_version']}, from a later methvar "
@@ -35,17 +95,12 @@ class Store:
         self.matrix = DiskMatrix(self.folder / "betas.npy")
         self.n_probes, self.n_samples = self.matrix.height, self.matrix.width
 
-    @property
-    def simulated(self) -> bool:
-        return self.facts["provenance"]["source"] == "simulated"
-
     @cached_property
     def probes(self) -> pd.Index:
         return read_probes(self.folder)
 
     @cached_property
     def annotation(self) -> pd.DataFrame:
-        """A row per probe, and no column if the cohort is not annotated."""
         file = self.folder / "probes.tsv"
         with file.open(encoding="utf-8") as lines:
             columns = lines.readline().split()[1:]
@@ -61,37 +116,16 @@ class Store:
 
     @cached_property
     def sheet(self) -> Sheet:
-        """In the order of the matrix's columns."""
         provenance = self.facts["provenance"]
         return Sheet(
             read_samples(self.folder, None), provenance["sheet"], provenance.get("column_types", {})
         )
 
-    @property
-    def measurements(self) -> pd.DataFrame:
-        """Figures of each sample from before the probes were filtered, if the store has them."""
-        return pd.DataFrame(self.facts.get("measurements", {}), self.sheet.table.index, dtype=float)
-
-    def spans(self, rows: int) -> list[slice]:
-        return spans(self.n_probes, rows)
-
     def read(self, span: slice) -> Array:
-        """Probes x samples."""
         return self.matrix.read(span)
 
-
-class InMemory:
-    """Probes x samples that are read like a store's."""
-
-    def __init__(self, betas: Array) -> None:
-        self._betas = betas
-        self.n_probes, self.n_samples = betas.shape
-
-    def spans(self, rows: int) -> list[slice]:
-        return spans(self.n_probes, rows)
-
-    def read(self, span: slice) -> Array:
-        return self._betas[span]
+    def take(self, rows: Array) -> Array:
+        return self.matrix.take(rows)
 
 
 def open_stores(files: Iterable[str]) -> dict[str, Store]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,8 @@ from methvar.io.files import whole_or_absent
 from methvar.io.settings import Settings
 from methvar.progress import in_order
 from methvar.stats.arrays import Array, quietly
+
+Rows = TypeVar("Rows", pd.DataFrame, Array)
 
 SIGNIFICANT_DIGITS = 7
 _ROWS_PER_CHUNK = 20_000
@@ -75,9 +77,10 @@ def write_chunks(chunks: Iterable[pd.DataFrame], path: str | Path, threads: int 
             stream.write(lines)
 
 
-def in_chunks(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+def in_chunks(table: Rows) -> Iterator[Rows]:
+    """At least one, for the header."""
     for start in range(0, max(len(table), 1), _ROWS_PER_CHUNK):
-        yield table.iloc[start : start + _ROWS_PER_CHUNK]
+        yield table[start : start + _ROWS_PER_CHUNK]
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:

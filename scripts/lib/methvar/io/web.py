@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from methvar import __version__
 from methvar.errors import InputError
 from methvar.progress import logger
+from methvar.version import __version__
 
 if TYPE_CHECKING:
     from requests import Response, Session

@@ -13,9 +13,9 @@ from typing import Any
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from methvar import __version__
 from methvar.errors import InputError, explain
 from methvar.progress import logger
+from methvar.version import __version__
 from methvar.workflow.reruns import disk
 from methvar.workflow.reruns.records import Records
 from methvar.workflow.reruns.unfinished import writing

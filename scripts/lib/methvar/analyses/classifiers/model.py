@@ -9,10 +9,10 @@ import numpy as np
 from xgboost import Booster
 from xgboost.core import XGBoostError
 
-from methvar import __version__
 from methvar.errors import InputError
 from methvar.io.tables import read_json, write_json
 from methvar.stats.arrays import Array
+from methvar.version import __version__
 
 FORMAT_VERSION = 1
 _DESCRIPTION, _TREES = "model.json", "trees.json"

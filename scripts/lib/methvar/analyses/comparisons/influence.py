@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.comparisons.columns import INFLUENCE
 from methvar.engine.block import Block
 from methvar.engine.comparison import Comparison
 from methvar.engine.design import Design
@@ -73,11 +74,9 @@ def influence_table(result: Comparison, threads: int = 1) -> pd.DataFrame:
         with suppress(InputError):  # too few would be left
             rest = design.subset(~_goes_along(design, sample))
             methods = chosen_methods(result.settings.but(methods=tuple(names)), rest)
-            rerun = observe(
-                result.store, rest, methods, lambda _: {}, threads, 1, design
-            ).test_results
-            for name in names:
-                remaining = (rerun[name].selected & result.test_results[name].selected).sum()
+            rerun = observe(result.store, rest, methods, lambda _: {}, threads, 1, design)
+            for name, without in rerun.test_results.items():
+                remaining = (without.selected & result.test_results[name].selected).sum()
                 rows.append([name, design.samples.index[sample], remaining])
-    table = pd.DataFrame(rows, columns=["method", "influential_sample", "selected_without_it"])
+    table = pd.DataFrame(rows, columns=["method", *INFLUENCE])
     return table.sort_values("selected_without_it", kind="stable").drop_duplicates("method")

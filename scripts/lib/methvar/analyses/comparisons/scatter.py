@@ -28,12 +28,13 @@ def permute_range(
 ) -> None:
     tallies = plan.tallies(_load(observed), seed)
     tallies.permute(plan.store, threads, *part)
-    _save(tallies.state(), output)
+    _save([own.state() for own in tallies.parts], output)
 
 
 def gather(plan: Plan, observed: Path, ranges: Iterable[Path], seed: int) -> Comparison:
     seen = _load(observed)
     tallies = plan.tallies(seen, seed)
     for file in ranges:
-        tallies.merge(_load(file))
+        for own, state in zip(tallies.parts, _load(file), strict=True):
+            own.merge(state)
     return plan.conclude(seen, tallies)

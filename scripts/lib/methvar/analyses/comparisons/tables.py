@@ -7,24 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.comparisons.columns import INFLUENCE, TABLES
+from methvar.analyses.comparisons.influence import influence_table
 from methvar.engine.block import Block
 from methvar.engine.comparison import Comparison
 from methvar.engine.confounding import confounded_batches
 from methvar.engine.design import FEWEST_LABELLINGS, REPEATS
 from methvar.engine.effects import classes, ratio_column
 from methvar.engine.methods.base import Method
+from methvar.io.tables import in_chunks
 from methvar.stats.arrays import Array, zero_filled
-from methvar.stats.proportions import Overlap, chance_overlap
+from methvar.stats.proportions import chance_overlap
 
 TOP_HITS = 10
-_ROWS_PER_CHUNK = 10_000
 _PROFILES_PER_METHOD = 3
 _LARGEST_OVERLAP_LIST = 10_000
-
-
-def _in_chunks(rows: Array) -> list[Array]:
-    """At least one, for the header. A whole table at once would double the job's memory."""
-    return np.split(rows, range(_ROWS_PER_CHUNK, len(rows), _ROWS_PER_CHUNK))
 
 
 def _method_columns(result: Comparison, name: str, rows: Array) -> dict[str, Any]:
@@ -54,7 +51,8 @@ def probe_table(result: Comparison, rows: Array | None = None) -> pd.DataFrame:
 
 
 def probe_chunks(result: Comparison) -> Iterator[pd.DataFrame]:
-    return (probe_table(result, rows) for rows in _in_chunks(np.arange(len(result.effects))))
+    """A whole table at once would double the job's memory."""
+    return (probe_table(result, rows) for rows in in_chunks(np.arange(len(result.effects))))
 
 
 def _selected_rows(result: Comparison, method: Method) -> Array:
@@ -75,7 +73,7 @@ def _hits(result: Comparison, method: Method, rows: Array) -> pd.DataFrame:
 
 def hit_chunks(result: Comparison) -> Iterator[pd.DataFrame]:
     for method in result.methods:
-        for rows in _in_chunks(_selected_rows(result, method)):
+        for rows in in_chunks(_selected_rows(result, method)):
             yield _hits(result, method, rows)
 
 
@@ -115,15 +113,7 @@ def summary_table(result: Comparison) -> pd.DataFrame:
             "pi0": test_result.facts.get("pi0"),
         }
         rows.append(row)
-    columns = ["method", "tested", "selected", "chance_median", "chance_95", "global_p"]
-    columns += [
-        "significant",
-        "significant_hypervariable",
-        "significant_both_scales",
-        "significant_first_half",
-        "significant_second_half",
-    ]
-    return pd.DataFrame(rows, columns=[*columns, "permutations", "pi0"]).astype({"pi0": float})
+    return TABLES.frame("summary.tsv", rows).drop(columns=INFLUENCE).astype({"pi0": float})
 
 
 def chance_table(result: Comparison) -> pd.DataFrame:
@@ -146,13 +136,13 @@ def overlap_table(result: Comparison) -> pd.DataFrame:
         if top := min(top, total):
             shared = len(np.intersect1d(*np.argsort(ranks, axis=1)[:, :top]))
             rows.append([*names, top, shared, *chance_overlap(shared, top, top, total)])
-    return pd.DataFrame(rows, columns=["method", "against", "top", "shared", *Overlap._fields])
+    return TABLES.frame("overlap.tsv", rows)
 
 
 def type_table(result: Comparison) -> pd.DataFrame:
     """How many probes have each type of variability, and how many of those are significant."""
     if "type" not in result.effects:
-        return pd.DataFrame(columns=["type", "probes", "significant"])
+        return TABLES.frame("types.tsv")
     types = result.effects["type"]
     table = types.value_counts(sort=False).rename("probes").to_frame()
     table["significant"] = np.nan
@@ -164,14 +154,15 @@ def type_table(result: Comparison) -> pd.DataFrame:
 
 def sample_table(result: Comparison) -> pd.DataFrame:
     design = result.design
-    table = design.samples.filter(["exposure"]).rename_axis("sample").reset_index()
-    table.insert(1, "group", design.groups)
+    table = pd.DataFrame({"sample": design.samples.index, "group": design.groups})
+    if design.exposures is not None:
+        table["exposure"] = design.exposures.loc[design.samples.index].to_numpy()
     return table
 
 
 def profile_table(result: Comparison, top: pd.DataFrame) -> pd.DataFrame:
     """Every sample's value at the first few of `top_hits`, as measured and as tested."""
-    tables = [pd.DataFrame(columns=["probe", "sample", "beta", "adjusted_beta"])]
+    tables = []
     for row in top.groupby("method").head(_PROFILES_PER_METHOD).index.unique():
         betas = result.store.read(slice(row, row + 1))[:, result.design.columns]
         scale = Block(betas, result.design).beta
@@ -180,14 +171,30 @@ def profile_table(result: Comparison, top: pd.DataFrame) -> pd.DataFrame:
         if result.design.kind == "an exposure":
             profile["curve"] = scale.adjusted[:, 0] - scale.parts[1][:, 0]
         tables.append(pd.DataFrame(profile))
-    return pd.concat(tables[1:] or tables)
+    return pd.concat(tables) if tables else TABLES.frame("profiles.tsv")
+
+
+def comparison_tables(result: Comparison, threads: int = 1) -> dict[str, Any]:
+    """All of `TABLES`, for the rule and the API. `probes` and `hits` are made chunk by chunk."""
+    top = top_hits(result)
+    return {
+        "probes": probe_chunks(result),
+        "hits": hit_chunks(result),
+        "top": top,
+        "summary": summary_table(result).merge(influence_table(result, threads), "left"),
+        "chance": chance_table(result),
+        "overlap": overlap_table(result),
+        "types": type_table(result),
+        "samples": sample_table(result),
+        "profiles": profile_table(result, top),
+    }
 
 
 def facts(result: Comparison) -> dict[str, Any]:
     """What the figures and the report need to know besides the tables."""
     design = result.design
     return {
-        "settings": result.settings,
+        "settings": result.settings.dump(),
         "simulated": result.store.simulated,
         "kind": design.kind,
         "groups": design.sizes,

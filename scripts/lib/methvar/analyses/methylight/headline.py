@@ -1,6 +1,5 @@
 """Each marker's leading fit. Its form depends on the design and the DNA, never on a result."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,7 +39,7 @@ def within_dna(design: Design, amount: pd.Series) -> Design:
     """Scant DNA reads as PMR 0 more often, so its quantiles join the covariates."""
     strata = np.clip(len(amount) // _FEWEST_PER_STRATUM, 2, BINS)
     columns = pd.get_dummies((amount.rank() - 0.5) * strata // len(amount))
-    return replace(design, covariates=design.covariates | {"DNA quantile": columns}).checked()
+    return design.adjusted_for("DNA quantile", columns)
 
 
 def headline_fit(

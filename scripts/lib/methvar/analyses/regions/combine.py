@@ -10,14 +10,13 @@ from methvar.engine.block import Block
 from methvar.engine.design import Design
 from methvar.engine.membership import Regions
 from methvar.engine.methods.base import Method, TestResult
-from methvar.engine.permute import Chance, pieces, rows_per_block
+from methvar.engine.permute import Chance, Tally, pieces, rows_per_block
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.engine.values import values_at
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import brown
 from methvar.stats.arrays import Array, quietly, zero_filled
-from methvar.stats.permutation_fdr import PooledNull
 from methvar.stats.permuted import Permutations
 from methvar.stats.ranks import Ranked
 from methvar.stats.tails import chi2_of_p
@@ -87,15 +86,14 @@ class _Sums:
         return names[leading, 1 * (np.choose(leading, signed) > 0)]
 
 
-class _Tally:
+class _Tally(Tally):
     """One method's results for a whole set."""
 
     def __init__(self, method: Method, regions: int, permutations: int, agreement: float) -> None:
-        self.method, self._permutations, self._least_agreement = method, permutations, agreement
+        super().__init__(method, regions, permutations, 1)
+        self._permutations, self._least_agreement = permutations, agreement
         self._fisher, self._probes, self._agreement = np.full((3, regions), np.nan)
         self._passes, self._direction = np.zeros(regions, bool), np.full(regions, None)
-        self._null = PooledNull(regions, permutations)
-        self._counts = method.chance_counts(permutations, 1)
 
     def add(self, span: slice, sums: _Sums, scale: Array) -> None:
         agreement, tested = sums.agreement(), sums.probes > 0
@@ -109,9 +107,9 @@ class _Tally:
         if self._permutations and tested.any():
             probes, scale = sums.probes[tested], scale[tested]
             strength = brown.excess(sums.calibrated[:, tested], probes, scale)
-            self._null.add(span.start + np.flatnonzero(tested), strength[0], strength[1:])
+            self.null.add(span.start + np.flatnonzero(tested), strength[0], strength[1:])
             p = brown.brown_p(sums.fisher[1:, tested], probes, scale)
-            self._counts.add([chi2_of_p(p)], passes[1:, tested])
+            self.counts.add([chi2_of_p(p)], passes[1:, tested])
 
     @quietly
     def result(self, scale: Array, empirical_scale: Array) -> TestResult:
@@ -124,9 +122,6 @@ class _Tally:
             "direction": self._direction,
         }
         return result
-
-    def chance(self, result: TestResult) -> Chance:
-        return Chance.gathered(self.method, result, self._null, self._counts)
 
 
 @dataclass(frozen=True)

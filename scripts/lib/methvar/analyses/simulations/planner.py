@@ -41,7 +41,7 @@ def _run(trial: Trial, noise: Noise, settings: Settings, rng: np.random.Generato
     permutations = trial.design.permutations(settings["permutations"], rng)
     tallies = Tallies(trial.design, trial.methods, test_results, permutations)
     tallies.permute(InMemory(betas), 1)
-    chances = tallies.finish()
+    chances = tallies.chances()
     return [
         {"experiment": "plan", "scenario": kind, "samples": trial.size}
         | {"method": method, "measure": measure, "value": value}
