@@ -16,25 +16,25 @@ import pandas as pd
 import yaml
 
 from methvar.analyses.classifiers.run import train
-from methvar.engine.design import Settings
+from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.engine.levels import level_design
 from methvar.io.store import Store
 from methvar.workflow.study.load import load_study
 
 
-def permuted(folder: Path, settings: Settings, rng: np.random.Generator) -> Store:
+def permuted(folder: Path, settings: CheckedClassifier, rng: np.random.Generator) -> Store:
     """Labels move between samples, which suits cohorts with one sample for each patient."""
     store = Store(folder)
     samples = level_design(settings, store.sheet, keep_repeats=True).samples.index
     table = store.sheet.table.copy()
-    column = store.sheet.column(settings["group"]).name
+    column = store.sheet.column(settings.group).name
     table.loc[samples, column] = rng.permutation(table.loc[samples, column].to_numpy())
     store.sheet = replace(store.sheet, table=table)
     return store
 
 
-def mean_figures(store: Store, settings: Settings, seed: int, cores: int) -> pd.Series:
-    metrics = train({settings["cohort"]: store}, settings, seed, cores).tables()["metrics"]
+def mean_figures(store: Store, settings: CheckedClassifier, seed: int, cores: int) -> pd.Series:
+    metrics = train({settings.cohort: store}, settings, seed, cores).tables()["metrics"]
     rows = metrics.query("level == 'all' and metric in ('auc', 'called')")
     return rows.set_index(["evaluation", "model", "metric"])["value"]
 
@@ -47,8 +47,8 @@ def main() -> None:
     parser.add_argument("--cores", type=int, default=2)
     arguments = parser.parse_args()
     study = load_study(yaml.safe_load(arguments.study.read_text()))
-    settings = study["classifiers"][arguments.name] | {"test": [], "predict": []}
-    folder, seed = Path(study.study.outdir, "cohorts", settings["cohort"]), study.study.seed
+    settings = study["classifiers"][arguments.name].without("test", "predict")
+    folder, seed = Path(study.study.outdir, "cohorts", settings.cohort), study.study.seed
 
     start = time.monotonic()
     print(mean_figures(Store(folder), settings, seed, arguments.cores).round(3).to_string())

@@ -8,6 +8,7 @@ DATA holds cohorts/NAME/{betas.tsv.gz,samples.tsv} and annotation/hm450_hg19.tsv
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -91,14 +92,14 @@ def later_disease(data: Path, scratch: Path) -> Rows:
             first = stage(store, "d", RNG.permutation(members(store, "normal"))[:10], tumours[-10:])
             second = stage(store, "l", tumours[: sizes[0]], tumours[sizes[0] : sum(sizes)])
             signature, name = select(first, 1), "{} against {}".format(*sizes)
-            table = later.later_table(signature, first, {"l": second}, FIELD, RNG, 1)
+            table = later.later_table(signature, {"l": second}, FIELD, RNG, 1)
             table = table[table["class"].isin(HYPERVARIABLE)].query("probes == 'selected'")
             for row in table.itertuples():
                 yield name, below(published=row.wilcoxon_p_published, later=row.wilcoxon_p)
             row = validation.summarise("v", validation.independent(signature, second, FIELD, RNG))
             p, low = pd.Series(row).reindex(["wilcoxon_p", "low"]).astype(float)
             yield name, below(validation=p) | {"auc_above_half": low > 0.5}
-            hits = scores.score_discovery(signature, second, FIELD).some_hits
+            hits = scores.score_discovery(replace(signature, discovery=second), FIELD).some_hits
             for test in monte_carlo_tables({"l": hits}, 19, RNG)["monte_carlo"].itertuples():
                 yield name, below(**{test.test: test.p_published})
 

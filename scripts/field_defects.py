@@ -1,10 +1,11 @@
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from methvar.analyses.field_defects.columns import TABLES
 from methvar.analyses.field_defects.run import field_defects
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.engine.stages import open_stages
 from methvar.io.store import open_stores
-from methvar.io.tables import write_json, write_table
 from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
@@ -12,14 +13,7 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     stores, params = open_stores(snakemake.input), snakemake.params
+    settings = FieldDefectsSettings.model_validate(params.settings)
     stages = open_stages(stores, params.stages)
-    tables, facts = field_defects(
-        stages,
-        stores,
-        FieldDefectsSettings.model_validate(snakemake.params.settings),
-        params.seed,
-        snakemake.threads,
-    )
-    for name, table in tables.items():
-        write_table(table, snakemake.output.get(name))
-    write_json(facts, snakemake.output.facts)
+    tables, facts = field_defects(stages, stores, settings, params.seed, snakemake.threads)
+    TABLES.save(Path(snakemake.output.facts).parent, tables, facts)

@@ -1,12 +1,14 @@
 """No analysis holds all of its probes for all of a cohort's samples."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from methvar.analyses.field_defects import scores, signature, validation
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.modules import genes
 from methvar.analyses.modules.promoters import gene_links, promoter_probes
 from methvar.analyses.promoters import replication
@@ -16,7 +18,7 @@ from methvar.engine.stages import open_stage
 from tests.builders import all_values, groups, make_store, null_betas, settings
 
 PROBES, SAMPLES = 6000, 1000
-HITS = {"discovery": "b", "hit_p": 0.001, "hit_test": "t"}
+HITS = FieldDefectsSettings(discovery="b")
 
 
 @pytest.fixture(scope="module")
@@ -43,14 +45,15 @@ def test_a_few_samples_are_read_without_the_others(stage, monkeypatch):
     assert bytes_per_value(lambda: values.values_at(*wanted)) < 1
 
 
+@pytest.mark.slow
 def test_field_defects_keep_no_hit_for_every_probe_and_sample(stage, monkeypatch):
     monkeypatch.setattr(signature, "_FEWEST_PER_PIECE", 32)
-    monkeypatch.setattr(signature, "_VALUES_PER_PIECE", 1)
+    monkeypatch.setattr(signature, "blocks", partial(signature.blocks, values=1))
     classes = np.full(PROBES, signature.HYPERVARIABLE[0])
-    every = signature.Signature(stage.store, np.arange(PROBES), classes, np.zeros(PROBES, int))
+    every = signature.Signature(stage, np.arange(PROBES), classes, np.zeros(PROBES, int))
     rng = np.random.default_rng(0)
     # Less than the hits alone would take as float16.
-    assert bytes_per_value(lambda: scores.score_discovery(every, stage, HITS)) < 2
+    assert bytes_per_value(lambda: scores.score_discovery(every, HITS)) < 2
     assert bytes_per_value(lambda: validation.independent(every, stage, HITS, rng)) < 2
 
 
@@ -64,10 +67,9 @@ def test_genes_are_tested_in_pieces(stage, monkeypatch):
 
 def test_markers_are_replicated_in_pieces(stage, monkeypatch):
     markers = pd.DataFrame({"promoter": 1, "gene": "G", "level": "a", "probe": stage.store.probes})
-    codes = stage.design.samples["code"]
-    given = markers, np.zeros((2, PROBES)), ["a", "b"], stage.store, codes
+    given = markers, np.zeros((2, PROBES)), stage.store, stage.design
     whole = replication.replicate_probes(*given)
-    monkeypatch.setattr(replication, "_VALUES_PER_PIECE", 2**16)
+    monkeypatch.setattr(replication, "FOR_TRANSFER", 2**16)
     pd.testing.assert_frame_equal(replication.replicate_probes(*given), whole)
     assert bytes_per_value(lambda: replication.replicate_probes(*given)) < 1
 

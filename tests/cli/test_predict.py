@@ -14,7 +14,7 @@ from methvar.analyses.classifiers.model import save_model
 from methvar.analyses.classifiers.model_input import read_cpgs
 from methvar.cli.main import main
 from methvar.stats import beta_to_m
-from tests.analyses.classifiers.test_classifier import LABELS, planted, trained
+from tests.analyses.classifiers.builders import LABELS, planted, trained
 from tests.builders import groups
 
 TRUTH = groups(2, 2, 2)

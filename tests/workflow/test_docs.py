@@ -17,7 +17,7 @@ from methvar.cli.main import main
 from methvar.cohort.simulated import SimulatedCohort
 from methvar.io.config import parse
 from methvar.workflow.study.load import study_model
-from tests.analyses.classifiers.test_classifier import LABELS, planted, trained
+from tests.analyses.classifiers.builders import LABELS, planted, trained
 from tests.cli.builders import BETAS, IDS, STAGES
 from tests.geo_mirror import Mirror, write_series
 from tests.shared import ROOT

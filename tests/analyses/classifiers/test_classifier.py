@@ -9,63 +9,20 @@ import pytest
 from pandas.testing import assert_frame_equal
 from scipy import optimize
 
-from methvar.analyses.classifiers import text as say
 from methvar.analyses.classifiers.candidates import Search
 from methvar.analyses.classifiers.learning import MODELS, Nested
 from methvar.analyses.classifiers.metrics import Evaluation
 from methvar.analyses.classifiers.run import train
 from methvar.analyses.classifiers.selection import Step, Training, _grid
-from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.engine.design import Design
 from methvar.errors import InputError
-from methvar.io.config import parse
-from methvar.io.results import Results
-from methvar.io.tables import write_json, write_table
-from methvar.workflow.features import FEATURES
 from methvar.workflow.study.load import load_study
+from tests.analyses.classifiers.builders import LABELS, entry, planted, reported, trained, values
 from tests.builders import groups, make_store, null_betas
 from tests.cohort.studies import matrix_cohort
 
-QUICK = {"folds": 3, "repeats": 1, "candidates": 2, "steps": 2, "combinations": 2, "rounds": 10}
-LABELS = groups(15, 12, 9)
 
-
-def planted(labels, seed=0):
-    """Simulated: cg0 to cg2 mark level a, cg3 to cg5 level b, and cg6 to cg8 level c."""
-    rng = np.random.default_rng(seed)
-    # Every cohort draws from one population, so that a probe has the same baseline in all.
-    betas = rng.choice(null_betas(np.random.default_rng(0), 80, 2000), len(labels), False, axis=1)
-    marked = np.repeat(list("abc"), 3)[:, None] == labels
-    betas[:9] = np.clip(0.2 + 0.55 * marked + rng.normal(0, 0.08, marked.shape), 0, 1)
-    return betas
-
-
-def entry(**given):
-    block = {"cohort": "train", "group": "group"} | QUICK | given
-    return parse(CheckedClassifier, block)
-
-
-def trained(folder, betas, labels=LABELS, others=(), threads=1, **given):
-    stores = [make_store(folder / "train", betas, group=labels), *others]
-    return train({store.folder.name: store for store in stores}, entry(**given), 1, threads)
-
-
-def values(tables, evaluation="nested_cv", model="xgboost"):
-    rows = tables["metrics"].query("evaluation == @evaluation and model == @model")
-    return rows.set_index(["level", "metric"])["value"]
-
-
-def reported(classifier, folder):
-    """The sentences, after drawing every figure."""
-    for name, table in classifier.tables().items():
-        write_table(table, folder / f"{name}.tsv")
-    write_json(classifier.facts(), folder / "facts.json")
-    results = Results(folder)
-    assert all(draw(results).axes for draw in FEATURES["classifiers"].figures)
-    assert say.metric_rows(results)
-    return " ".join(say.sentences(results))
-
-
+@pytest.mark.slow
 def test_planted_markers_are_found_alike_on_any_number_of_threads(tmp_path):
     betas = planted(LABELS)
     betas[np.random.default_rng(1).random(betas.shape) < 0.02] = np.nan
@@ -78,6 +35,7 @@ def test_planted_markers_are_found_alike_on_any_number_of_threads(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_nothing_of_a_fold_reaches_its_model_or_its_calibration(tmp_path):
     betas = planted(LABELS)
     betas[::2, ::11] = np.nan
@@ -96,6 +54,7 @@ def test_nothing_of_a_fold_reaches_its_model_or_its_calibration(tmp_path):
         assert after.temperature(model) != before.temperature(model)
 
 
+@pytest.mark.slow
 def test_permuted_labels_give_chance_where_the_published_figure_does_not(tmp_path):
     rng, nested, published, called = np.random.default_rng(0), [], [], []
     for _ in range(20):
@@ -113,11 +72,12 @@ def test_repeated_samples_of_a_patient_stay_in_one_fold(tmp_path):
     patients = np.repeat(np.arange(18), 2)
     betas = null_betas(np.random.default_rng(0), 80, 18)[:, patients]
     store = make_store(tmp_path / "train", betas, group=groups(18, 18), donor=patients)
-    tables = train({"train": store}, entry() | {"patient": "donor"}, 1).tables()
+    tables = train({"train": store}, entry(patient="donor"), 1).tables()
     assert (tables["predictions"].groupby(patients)["fold"].nunique() == 1).all()
     assert tables["metrics"].query("metric == 'auc'")[["low", "high"]].notna().all(axis=None)
 
 
+@pytest.mark.slow
 def test_a_test_cohort_on_another_platform_that_lacks_a_level(tmp_path):
     labels, rows = np.repeat(["A", "b", "other"], [8, 6, 2]), np.r_[79:0:-1]
     betas, ids = planted(np.char.lower(labels), 1), [f"t{i:02}" for i in range(16)]
@@ -139,6 +99,7 @@ def test_a_test_cohort_on_another_platform_that_lacks_a_level(tmp_path):
     assert "Of the 2 whose level the model never saw" in sentences
 
 
+@pytest.mark.slow
 def test_one_level_in_the_test_cohort_and_nothing_to_find_still_give_a_report(tmp_path):
     rng = np.random.default_rng(0)
     test = make_store(tmp_path / "lone", null_betas(rng, 80, 1), ["t"], group=["0"])
@@ -149,6 +110,7 @@ def test_one_level_in_the_test_cohort_and_nothing_to_find_still_give_a_report(tm
     assert "there is no AUC" in sentences
 
 
+@pytest.mark.slow
 def test_training_samples_under_other_ids_are_no_test(tmp_path):
     betas = planted(LABELS)
     mixed = np.c_[betas[:, 3].round(2), planted(LABELS, 1)[:, 20]]
@@ -170,7 +132,7 @@ def test_cohorts_with_no_usable_cpg_are_refused(tmp_path):
 @pytest.mark.parametrize(("racing", "trials"), [(True, 8 * 1 + 4 * 1 + 2 * 2 + 4), (False, 64)])
 def test_racing_keeps_the_winner_with_fewer_trials(racing, trials):
     nothing, seen = np.empty(0), []
-    training = Training(nothing, nothing, nothing, [nothing] * 8, {"racing": racing})
+    training = Training(nothing, nothing, nothing, [nothing] * 8, entry(racing=racing))
     merits = [(0.5, 1), (0.9, 0.2), (0.9, 0.7), (0.9, 0.7), *[(0.1, 0.1)] * 4]
     assert training._race(merits, lambda merit, _: seen.append(merit) or merit) == (2, (0.9, 0.7))
     assert len(seen) == trials
@@ -238,6 +200,7 @@ def test_a_level_of_four_and_coinciding_ids_are_accepted(checked):
     assert checked(**TWO | {"levels": ["a", "c"], "test": "same_samples", "shared_ids": False})
 
 
+@pytest.mark.slow
 def test_a_cpg_that_one_level_or_the_test_cohort_lacks_is_never_chosen(tmp_path):
     labels = groups(15, 15, 6)
     betas, theirs = planted(labels), planted(labels, 1)

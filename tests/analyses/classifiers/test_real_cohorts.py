@@ -6,12 +6,12 @@ import pytest
 from methvar.analyses.classifiers.calls import classify
 from methvar.analyses.classifiers.model_input import read_cpgs
 from methvar.analyses.classifiers.run import train
-from tests.analyses.classifiers.test_classifier import QUICK, entry, reported, values
+from tests.analyses.classifiers.builders import QUICK, entry, reported, values
 from tests.builders import real_store
 from tests.cohort.studies import prepare
 from tests.shared import COHORTS, SHARED, needs_shared
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.slow]
 BREAST = COHORTS / "breast_tcga_promoters"
 
 
@@ -54,8 +54,7 @@ def test_the_model_calls_the_matrix_as_the_workflow_called_the_store(breast):
 
 
 def test_medulloblastoma_with_four_wnt_tumours_is_reported(tmp_path):
-    settings = entry(steps=1)
-    del settings["folds"]
+    settings = entry(steps=1).but(folds=None)
     classifier = train({"train": real_store(tmp_path / "train", "medulloblastoma")}, settings, 1, 2)
     assert classifier.facts()["folds"] == 4
     assert values(classifier.tables())["SHH", "auc"] > 0.9

@@ -1,5 +1,7 @@
 """Neither the jobs that a comparison is split into, nor the pieces of a score, change a result."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,8 +56,8 @@ def test_field_defects_are_the_same_in_small_pieces(store, monkeypatch):
     given = {"discovery": "b", "later": ["c"], "runs": 20, "splits": 2}
     own = parse(FieldDefectsSettings, given)
     whole, _ = field_defects(stages, {"x": store}, own, 1)
+    monkeypatch.setattr(signature, "blocks", partial(signature.blocks, values=1))
     monkeypatch.setattr(signature, "_FEWEST_PER_PIECE", 30)
-    monkeypatch.setattr(signature, "_VALUES_PER_PIECE", 1)
     assert len(whole["probes"]) > 60
     for name, table in field_defects(stages, {"x": store}, own, 1)[0].items():
         pd.testing.assert_frame_equal(table, whole[name], rtol=1e-9)

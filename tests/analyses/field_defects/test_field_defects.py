@@ -4,11 +4,12 @@ import pytest
 from scipy import stats as sp
 
 from methvar.analyses.field_defects import later, validation
+from methvar.analyses.field_defects.columns import REGION_TABLES, TABLES
 from methvar.analyses.field_defects.regions import bed_text, outlier_regions
 from methvar.analyses.field_defects.run import field_defects
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
-from methvar.analyses.field_defects.text_regions import region_findings
-from methvar.analyses.progression.checks import stage_settings
+from methvar.analyses.field_defects.text import region_findings
 from methvar.engine.stages import open_stage, open_stages
 from methvar.errors import InputError
 from methvar.io.results import Results
@@ -21,6 +22,7 @@ from tests.cohort.test_matrix_cohorts import frame
 
 SIDES = {"cohort": "c", "group": "group", "reference": "a"}
 COMPARISONS = {"risk": SIDES | {"case": "b"}, "cancer": SIDES | {"case": "c"}}
+DEFAULTS = FieldDefectsSettings(discovery="d")
 CARRIERS = np.arange(30, 42)
 
 
@@ -42,13 +44,14 @@ def analyse(folder, cohort, others=None, comparisons=COMPARISONS, **keys):
     study = prepare(
         folder, cohort, others, comparisons=comparisons, field_defects={"f": entry}
     ).study
-    stores = {name: Store(folder / "results" / "cohorts" / name) for name in study["cohorts"]}
-    stages, own = (
-        open_stages(stores, stage_settings(study, list(comparisons))),
-        study["field_defects"]["f"],
-    )
-    tables, facts = field_defects(stages, stores, own, 1)
-    return tables | outlier_regions(stages, own), facts
+    stores = {name: Store(folder / "results" / "cohorts" / name) for name in study.wiring}
+    planned = study.planned["field_defects", "f"]
+    stages = open_stages(stores, planned.stages)
+    tables, facts = field_defects(stages, stores, planned.settings, 1)
+    tables |= outlier_regions(stages, planned.settings)
+    for declared in (TABLES, REGION_TABLES):
+        declared.save(folder, tables)  # refuses other columns than the declared
+    return tables, facts
 
 
 @pytest.fixture
@@ -148,8 +151,9 @@ def test_probes_that_change_together_do_not_fake_progression(tmp_path):
     rng, found = np.random.default_rng(0), []
     noise = rng.normal(size=(200, 40)) + np.outer(np.arange(200) < 50, rng.normal(size=40))
     store = make_store(tmp_path, m_to_beta(0.3 * noise), group=groups(20, 20))
-    signature = Signature(store, np.arange(50), np.full(50, HYPERVARIABLE[0]), np.zeros(200, int))
-    for stage in open_stage(store, settings()).permutations(60, rng):
+    whole = open_stage(store, settings())
+    signature = Signature(whole, np.arange(50), np.full(50, HYPERVARIABLE[0]), np.zeros(200, int))
+    for stage in whole.permutations(60, rng):
         found.append(later._with_random(signature, stage, rng).p.iloc[0])
     headline, published = (np.array(found) < 0.05).sum(axis=0)
     assert headline <= sp.binom.ppf(0.99, 60, 0.05) < published
@@ -164,10 +168,8 @@ def test_regions_are_adjusted_for_covariates(tmp_path):
     age[58], batch = np.nan, ["x", "y"] * 29 + ["x", "z"]
     store = make_store(tmp_path, betas, group=groups(30, 30), age=age, batch=batch)
     store.annotation = pd.DataFrame({"chrom": "chr1", "pos": 100 * np.arange(60)})
-    rule = {"min_probes": 3, "max_gap": 500, "min_delta": 0.15, "p": 0.01}
-    own = {"discovery": "d", "later": [], "regions": rule}
     plain, adjusted = (
-        outlier_regions({"d": open_stage(store, settings(covariates=names))}, own)
+        outlier_regions({"d": open_stage(store, settings(covariates=names))}, DEFAULTS)
         for names in ([], ["age", "batch"])
     )
     assert plain["region_rates"]["wilcoxon_p"][1] < 1e-6
@@ -181,7 +183,7 @@ def test_a_group_that_cannot_be_searched_for_regions_gets_no_count(tmp_path):
     rates = {"group": ["a", "b"], "samples": [9, 0], "unsearched": [0, 8], "with_a_region": 0}
     write_table(pd.DataFrame(rates), tmp_path / "region_rates.tsv")
     write_json({}, tmp_path / "facts.json")
-    (sentence,) = region_findings(Results(tmp_path))
+    (sentence,) = region_findings(Results(tmp_path, REGION_TABLES))
     assert sentence.endswith("8 of the b samples.")
 
 
@@ -234,15 +236,16 @@ def test_nothing_selected_gives_empty_tables(tmp_path):
     assert list(tables["validation"].loc[0, ["auc", "empty_sets"]]) == [0.5, 5]
 
 
+@pytest.mark.slow
 def test_without_defects_the_cross_validated_auc_is_a_half(tmp_path):
     """Heavy tails, so that iEVORA selects probes although nothing differs."""
-    own, rows = {"folds": 5, "hit_p": 0.001, "hit_test": "t"}, []
+    rows = []
     for seed in range(20):
         rng = np.random.default_rng(seed)
         store = make_store(
             tmp_path, m_to_beta(rng.gamma(1, 0.7, (1000, 80)) - 5), group=groups(40, 40)
         )
-        folds = validation.cross_validated(open_stage(store, settings()), own, rng, 1)
+        folds = validation.cross_validated(open_stage(store, settings()), DEFAULTS, rng, 1)
         rows.append(validation.summarise(validation.CROSS_VALIDATION, folds))
     table = pd.DataFrame(rows)
     print(f"\nmean AUC {table['auc'].mean():.3f}, above 0.5 in {(table['low'] > 0.5).sum()}")
@@ -270,6 +273,7 @@ def test_three_controls_are_too_few(tmp_path):
         analyse(tmp_path, cohort)
 
 
+@pytest.mark.slow
 def test_repeated_samples_and_targeted_panels_do_not_fake_a_validation(tmp_path, cohort):
     rng = np.random.default_rng(0)
     noise = np.repeat(rng.beta(10, 90, (600, 20)), 3, axis=1) + rng.normal(0, 0.001, (600, 60))
@@ -288,6 +292,7 @@ def test_repeated_samples_and_targeted_panels_do_not_fake_a_validation(tmp_path,
     assert np.isnan(panel.auc_random)
 
 
+@pytest.mark.slow
 def test_pairs_of_pure_noise_regress_only_on_the_published_probes(tmp_path):
     changes = []
     for seed in range(6):

@@ -9,11 +9,12 @@ from scipy import stats
 
 from methvar.analyses.context import Context
 from methvar.analyses.field_defects import figures_outcome as figures
+from methvar.analyses.field_defects.checks import check_outcome
+from methvar.analyses.field_defects.columns import OUTCOME_TABLES
+from methvar.analyses.field_defects.follow_up import event_cells, follow_up, times
 from methvar.analyses.field_defects.outcome import outcome
-from methvar.analyses.field_defects.outcome_checks import check_outcome
-from methvar.analyses.field_defects.outcome_columns import event_cells, follow_up, times
 from methvar.analyses.field_defects.outcome_sets import sample_sets
-from methvar.analyses.field_defects.settings import FieldDefectsSettings
+from methvar.analyses.field_defects.settings import FieldDefectsSettings, Survival
 from methvar.analyses.field_defects.text_outcome import outcome_account, outcome_findings
 from methvar.analyses.settings import StudySettings
 from methvar.engine.effects import CLASSES
@@ -22,9 +23,9 @@ from methvar.errors import InputError
 from methvar.io.config import parse
 from methvar.io.results import Results
 from methvar.io.sheet import Sheet
-from methvar.io.tables import write_json, write_table
+from methvar.io.tables import write_json
 
-SURVIVAL = {"time": ["time"], "event": "event", "covariates": ["age", "stage"]}
+SURVIVAL = Survival(time=["time"], event="event", covariates=["age", "stage"])
 HEADLINE = f"z_{CLASSES[1]}"
 
 
@@ -50,17 +51,15 @@ def analyse(scores, sheet, clinical=(), survival=SURVIVAL, probes=9, shared=Fals
     sheets = {name: as_sheet(table) for name, table in ({"a": sheet} | others).items()}
     sets = sample_sets(scores, sheets, dict.fromkeys(sheets) | {"a": "patient"}, shared)
     classes = dict.fromkeys(CLASSES, 0) | {CLASSES[1]: probes}
-    tables, facts = outcome(sets, classes, list(clinical), survival)
+    tables, facts = outcome(sets, classes, tuple(clinical), survival)
     return SimpleNamespace(**tables, tables=tables, facts=facts)
 
 
 def told(found, folder):
     """The report's sentences; the figures must draw too."""
-    for name, table in found.tables.items():
-        write_table(table, folder / f"{name}.tsv")
-    write_json(found.facts, folder / "outcome.json")
+    OUTCOME_TABLES.save(folder, found.tables, found.facts)
     write_json({}, folder / "facts.json")
-    results = Results(folder)
+    results = Results(folder, OUTCOME_TABLES)
     assert figures.clinical(results)
     assert figures.survival(results)
     return " ".join(outcome_findings(results) + outcome_account(results))
@@ -81,11 +80,12 @@ def test_planted_links_are_found(tmp_path):
     assert "shorter survival" in told(found, tmp_path)
 
 
+@pytest.mark.slow
 def test_permuted_scores_pass_at_the_stated_rate():
     (scores, sheet), rng, p = study(40), np.random.default_rng(1), []
     for _ in range(40):
         permuted = scores.assign(burden=np.nan, sample=rng.permutation(scores["sample"]))
-        found = analyse(permuted, sheet, ["size"], SURVIVAL | {"covariates": []})
+        found = analyse(permuted, sheet, ["size"], Survival.of(SURVIVAL, covariates=[]))
         p.append([*found.survival["p"], *found.clinical["p"]])
     assert ((np.array(p) < 0.05).sum(axis=0) <= stats.binom.ppf(0.999, 40, 0.05)).all()
 
@@ -110,7 +110,7 @@ def test_an_effect_that_reverses_gets_no_single_hazard_ratio(tmp_path):
     risk = -scores[HEADLINE].to_numpy() / 3
     early = rng.exponential(np.exp(-risk))
     sheet["time"] = np.where(early < 0.7, early, 0.7 + rng.exponential(np.exp(risk)))
-    found = analyse(scores, sheet.assign(event=1), survival=SURVIVAL | {"covariates": []})
+    found = analyse(scores, sheet.assign(event=1), survival=Survival.of(SURVIVAL, covariates=[]))
     _, alone = found.survival.query("headline").itertuples()
     assert alone.ph_p < 0.001
     assert alone.hr_late < 1 < alone.hr_early
@@ -192,9 +192,13 @@ def test_other_codings_need_event_levels():
     sheet = as_sheet({"event": [1, 2, 2]})
     with pytest.raises(InputError, match=r"'1', '2'.*`event_levels`"):
         event_cells(sheet, SURVIVAL)
-    assert list(event_cells(sheet, SURVIVAL | {"event_levels": [2, "x"]})) == [False, True, True]
+    assert list(event_cells(sheet, Survival.of(SURVIVAL, event_levels=[2, "x"]))) == [
+        False,
+        True,
+        True,
+    ]
     with pytest.raises(InputError, match="none is among"):
-        event_cells(sheet, SURVIVAL | {"event_levels": [3]})
+        event_cells(sheet, Survival.of(SURVIVAL, event_levels=[3]))
 
 
 @pytest.mark.parametrize("cell", ["-3", "2020-01-31", "12 months"])
@@ -212,32 +216,32 @@ DEATHS = {
 
 @pytest.mark.parametrize("columns", [["death", "seen"], ["seen", "death"]])
 def test_follow_up_in_two_columns(columns):
-    known = follow_up(as_sheet(DEATHS), SURVIVAL | {"time": columns}).dropna()
+    known = follow_up(as_sheet(DEATHS), Survival.of(SURVIVAL, time=columns)).dropna()
     assert known.to_numpy().tolist() == [[10, 1], [20, 1], [30, 0], [40, 0]]
 
 
 @pytest.mark.parametrize(("column", "words"), [("death", "2 censored"), ("seen", "with an event")])
 def test_times_of_one_outcome_alone_are_refused(column, words):
     with pytest.raises(InputError, match=words):
-        follow_up(as_sheet(DEATHS), SURVIVAL | {"time": [column]})
+        follow_up(as_sheet(DEATHS), Survival.of(SURVIVAL, time=[column]))
 
 
 def test_zeros_are_no_times_and_headings_give_units():
     zeros = {"event": [1, 1, 0, 0], "seen": [5, 15, 30, 40], "days dead": [10, 20, 0, 0]}
     sheet = as_sheet(zeros | {"months": zeros["seen"]})
-    known = follow_up(sheet, SURVIVAL | {"time": ["seen", "days dead"]})
+    known = follow_up(sheet, Survival.of(SURVIVAL, time=["seen", "days dead"]))
     assert list(known["time"]) == [10, 20, 30, 40]
     for columns, words in [(["days dead"], "censored"), (["days dead", "months"], "units")]:
         with pytest.raises(InputError, match=words):
-            follow_up(sheet, SURVIVAL | {"time": columns})
+            follow_up(sheet, Survival.of(SURVIVAL, time=columns))
 
 
 def test_events_are_not_guessed():
     sheet = as_sheet({"censored": [0, 1, 1], "event": ["Deceased", "Decesaed", "Living"]})
     with pytest.raises(InputError, match="event_levels"):
-        event_cells(sheet, {"event": "censored"})
+        event_cells(sheet, SURVIVAL.but(event="censored"))
     with pytest.raises(InputError, match="Decesaed"):
-        event_cells(sheet, SURVIVAL | {"event_levels": ["Deceased"]})
+        event_cells(sheet, Survival.of(SURVIVAL, event_levels=["Deceased"]))
 
 
 def test_placeholders_are_no_clinical_levels():
@@ -258,7 +262,7 @@ def test_placeholders_are_no_clinical_levels():
 def test_the_check_reports_every_mistake():
     entries = {"comparisons": {"x": ComparisonSettings(cohort="a")}}
     context = Context(StudySettings(), entries, {}, {"a": as_sheet(study(9)[1])})
-    given = {"discovery": "x", "clinical": ["stge"], "survival": SURVIVAL | {"event": "sex"}}
+    given = {"discovery": "x", "clinical": ["stge"], "survival": SURVIVAL.dump() | {"event": "sex"}}
     with pytest.raises(InputError) as error:
         check_outcome(parse(FieldDefectsSettings, given), context)
     assert "Did you mean 'stage'" in error.value.args[0]

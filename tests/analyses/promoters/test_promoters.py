@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +5,11 @@ from numpy.testing import assert_allclose
 from scipy import stats as sp
 
 from methvar.analyses.classifiers.candidates import Search
-from methvar.analyses.promoters.rule import Rule, call_promoters
+from methvar.analyses.classifiers.settings import CheckedClassifier
+from methvar.analyses.promoters.columns import TABLES
+from methvar.analyses.promoters.rule import call_promoters
 from methvar.analyses.promoters.run import find_promoters
+from methvar.analyses.promoters.settings import PromoterRule
 from methvar.engine.levels import level_design
 from methvar.engine.promoters import promoter_regions
 from methvar.errors import InputError
@@ -52,8 +53,10 @@ def planted(labels, seed):
 def analyse(folder, cohort, others=None, threads=1, **keys):
     entry = {"cohort": "c", "group": "group", "permutations": 20, **keys}
     study = prepare(folder, cohort, others, promoters={"p": entry}).study
-    stores = {name: Store(folder / "results" / "cohorts" / name) for name in study["cohorts"]}
-    return find_promoters(stores, study["promoters"]["p"], 1, threads)
+    stores = {name: Store(folder / "results" / "cohorts" / name) for name in study.wiring}
+    tables, facts = find_promoters(stores, study["promoters"]["p"], 1, threads)
+    TABLES.save(folder, tables)  # refuses other columns than the declared
+    return tables, facts
 
 
 def called(tables, column="call"):
@@ -111,6 +114,7 @@ def test_p_is_doubled_where_a_small_level_faces_a_larger_one(tmp_path, sizes, fa
     assert table["call"].any()
 
 
+@pytest.mark.slow
 def test_a_patients_further_samples_change_nothing_here_or_in_a_replicate(tmp_path):
     people = np.r_[np.arange(30), np.repeat([0, 1, 2, 15], 5)]
     labels, found = groups(15, 15)[people], []
@@ -137,13 +141,14 @@ def test_the_classifier_selects_promoters_on_a_sample_a_patient(tmp_path):
     betas = frame(planted(labels, 0).fillna(0.5).to_numpy()[:, people])
     cohort = matrix_cohort(tmp_path, betas, group=labels[people], donor=people)
     store = prepare(tmp_path, cohort | {"annotation": annotation(tmp_path)}).store
-    settings = {"candidates": 2, "rule": asdict(Rule()), "group": "group", "where": {}}
+    settings = CheckedClassifier(cohort="c", group="group", candidates=2, rule=PromoterRule())
     search = Search(store, np.ones(len(betas), bool), promoter_regions(store, 2000, 200), settings)
     for patient, kind in {None: "promoter", "donor": "cpg"}.items():
-        design = level_design(settings | {"patient": patient}, store.sheet, keep_repeats=True)
+        design = level_design(settings.but(patient=patient), store.sheet, keep_repeats=True)
         assert search.candidates(design).by_level[0][0].kind == kind
 
 
+@pytest.mark.slow
 def test_replication_in_cohorts_that_lack_levels_or_probes(tmp_path, cohort):
     two, one = groups(15, 15), groups(12)
     rng = np.random.default_rng(0)
@@ -200,6 +205,7 @@ def breast(tss="hg19"):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_basal_promoters_in_breast_cancer_and_none_after_permuting(tmp_path):
     tables, facts = analyse(tmp_path, breast(), levels=["Basal", "LumA", "LumB"], threads=2)
     levels = pd.Series([level for _, level in called(tables)]).value_counts()
@@ -215,12 +221,13 @@ def test_basal_promoters_in_breast_cancer_and_none_after_permuting(tmp_path):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_five_random_tumours_against_thirty_seldom_give_a_call(tmp_path):
     store, rng = prepare(tmp_path, breast()).store, np.random.default_rng(0)
     promoters, betas = promoter_regions(store, 2000, 200), all_values(store)[:, :35]
     labellings = [rng.permutation(35) // 30 for _ in range(60)]
     tested = promoters.where(promoters.sizes >= 3)
-    calls = call_promoters(betas.__getitem__, tested, labellings, Rule())
+    calls = call_promoters(betas.__getitem__, tested, labellings, PromoterRule())
     assert sum(own.call.any() for own in calls) <= 3
 
 

@@ -13,7 +13,7 @@ from methvar.analyses.field_defects.regions import bed_text
 from methvar.analyses.regions.results import write_tracks
 from methvar.io.annotation.cells import chromosomes
 from methvar.io.tables import read_table, write_table
-from tests.analyses.classifiers.test_classifier import LABELS, planted, trained
+from tests.analyses.classifiers.builders import LABELS, planted, trained
 from tests.workflow.report.study import CONTROL, GENE, SET
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)"]

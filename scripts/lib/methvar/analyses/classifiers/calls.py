@@ -1,6 +1,6 @@
 """From a model's scores to calls, withheld where they cannot be trusted."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.classifiers.model import Model
+from methvar.analyses.classifiers.settings import ClassifierSettings
 from methvar.stats.arrays import Array
 from methvar.stats.boosting import margins
 from methvar.stats.calibration import probabilities
@@ -29,7 +30,7 @@ def score(scorer: Callable[[Array], Array], medians: Array, values: Array) -> Sc
 
 
 def call_table(
-    scored: Scored, temperature: float, levels: list[str], limits: Mapping[str, float]
+    scored: Scored, temperature: float, levels: list[str], limits: Model | ClassifierSettings
 ) -> pd.DataFrame:
     """A row per sample, with a probability `p_LEVEL` for each level."""
     chances = probabilities(scored.scores, temperature)
@@ -37,9 +38,9 @@ def call_table(
         {"best": np.array(levels)[chances.argmax(axis=1)], "probability": chances.max(axis=1)}
     )
     reasons = {
-        "low coverage": (scored.coverage < limits["min_coverage"]) | (scored.coverage == 0),
+        "low coverage": (scored.coverage < limits.min_coverage) | (scored.coverage == 0),
         "missing CpGs decide": ~scored.steady,
-        "low probability": table["probability"] < limits["min_probability"],
+        "low probability": table["probability"] < limits.min_probability,
     }
     withheld = pd.Series(np.select(list(reasons.values()), list(reasons), ""), dtype="str")
     table["call"] = table["best"].where(withheld == "")
@@ -59,5 +60,5 @@ def without_guesses(calls: pd.DataFrame) -> pd.DataFrame:
 def classify(model: Model, betas: pd.DataFrame) -> pd.DataFrame:
     """`betas` is samples x the model's CpGs."""
     scored = score(partial(margins, model.booster), model.medians, betas.to_numpy())
-    calls = call_table(scored, model.temperature, model.levels, model.limits)
+    calls = call_table(scored, model.temperature, model.levels, model)
     return without_guesses(calls).set_axis(betas.index.rename("sample")).reset_index()

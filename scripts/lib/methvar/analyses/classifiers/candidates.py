@@ -1,22 +1,24 @@
 """What a model may choose from, found in its training samples alone."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from methvar.analyses.promoters.rule import Rule, call_promoters
-from methvar.engine.design import Design, Settings
+from methvar.analyses.classifiers.settings import CheckedClassifier
+from methvar.analyses.promoters.rule import call_promoters
+from methvar.engine.design import Design
 from methvar.engine.promoters import Promoters
 from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
+from methvar.stats.blocks import FOR_ARITHMETIC
 from methvar.stats.ranks import Ranked
 
 _LEAST_OBSERVED, _LEAST_IN_LEVEL = 0.8, 0.6
 _BASELINE_CPGS = 50
-_VALUES_PER_BLOCK = 2**18
 
 
 class Candidate(NamedTuple):
@@ -58,11 +60,11 @@ class Search:
     store: Store
     eligible: Array  # per store row
     promoters: Promoters | None
-    settings: Settings
+    settings: CheckedClassifier
 
     def candidates(self, design: Design) -> Candidates:
         """A level's specific promoters, or its best single CpGs if it has none."""
-        columns, codes, most = design.columns, design.codes, self.settings["candidates"]
+        columns, codes, most = design.columns, design.codes, self.settings.candidates
         cpgs, usable = self._best_cpgs(columns, codes, max(most, _BASELINE_CPGS))
         singles = [
             [Candidate(self.store.probes[row], "cpg", (row,)) for row in rows[:most].tolist()]
@@ -80,7 +82,7 @@ class Search:
         """Each level's best rows, and whether each store row can be used at all."""
         best = [np.empty((3, 0))] * (codes.max() + 1)
         usable = self.eligible.copy()
-        for span in self.store.matrix.blocks(_VALUES_PER_BLOCK):
+        for span in self.store.matrix.blocks(FOR_ARITHMETIC):
             gap, step = _contrasts(self.store.read(span)[:, columns], codes)
             usable[span] &= ~np.isnan(gap).all(axis=1)
             for code, kept in enumerate(best):
@@ -99,15 +101,11 @@ class Search:
         self, columns: Array, codes: Array, usable: Array
     ) -> dict[int, list[Candidate]]:
         """By level, the most significant first, each with its usable passing probes."""
-        promoters, found = self.promoters, {}
-        if promoters is None or promoters.table.empty:
+        promoters, rule, found = self.promoters, self.settings.rule, {}
+        if rule is None or promoters is None or promoters.table.empty:
             return {}
-        (calls,) = call_promoters(
-            lambda rows: values_at(self.store, rows, columns),
-            promoters,
-            [codes],
-            Rule.of(self.settings["rule"]),
-        )
+        read = partial(values_at, self.store, columns=columns)
+        (calls,) = call_promoters(read, promoters, [codes], rule)
         owners, genes = promoters.owners, promoters.table["gene"]
         for code, called in enumerate(calls.call):
             passing = (calls.evidence.passing[code] != 0) & usable[promoters.rows]

@@ -8,11 +8,12 @@ TABLES = Tables(
         "predictions.tsv": (
             "cohort sample truth best probability call role withheld coverage ... fold"
         ),
-        "curves.tsv": ("evaluation model level sensitivity false_positive_rate precision"),
+        "curves.tsv": "evaluation model level sensitivity false_positive_rate precision",
         "calibration.tsv": "evaluation model samples probability accuracy low high",
-        "selection.tsv": "fold level candidate kind n_probes step ... pr_auc chosen",
+        "selection.tsv": "fold level candidate kind n_probes step f1 pr_auc chosen",
         "stability.tsv": "level candidate kind folds in_model",
         "cpgs.tsv": "level candidate kind probe ...",
     },
+    text="evaluation level cohort sample truth best call withheld candidate fold probe",
     others=("facts.json", "model/model.json", "model/trees.json"),
 )

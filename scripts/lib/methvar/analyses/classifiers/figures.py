@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from methvar.analyses.classifiers.results import MODEL_TITLES, classifier_table, evaluation_title
+from methvar.analyses.classifiers.text import MODEL_TITLES, evaluation_title
 from methvar.io.results import Results
 from methvar.render.style import (
     CHANCE,
@@ -39,7 +39,7 @@ def _title(evaluation: object) -> str:
 
 def curves(results: Results) -> Figure:
     colours = group_colours(results)
-    evaluations = classifier_table(results, "curves").groupby("evaluation", sort=False)
+    evaluations = results.table("curves.tsv").groupby("evaluation", sort=False)
     figure, axes = panels(2 * evaluations.ngroups, 2, 2.7)
     for roc, pr, (name, table) in zip(axes[::2], axes[1::2], evaluations, strict=True):
         roc.plot([0, 1], [0, 1], color=CHANCE, lw=0.6)
@@ -81,7 +81,7 @@ def _counts(axes: Axes, truth: pd.Series, said: pd.Series, rows: list[str], more
 
 
 def confusion(results: Results) -> Figure:
-    table, levels = classifier_table(results, "predictions"), list(results.facts["groups"])
+    table, levels = results.table("predictions.tsv"), list(results.facts["groups"])
     table = table[table["role"].isin(["nested_cv", "test"])]
     cohorts = table.groupby(table["cohort"].where(table["role"] == "test", "nested_cv"), sort=False)
     figure, axes = panels(2 * cohorts.ngroups, 2, 1 + 0.28 * len(levels))
@@ -94,7 +94,7 @@ def confusion(results: Results) -> Figure:
 
 
 def calibration(results: Results) -> Figure:
-    evaluations = classifier_table(results, "calibration").groupby("evaluation", sort=False)
+    evaluations = results.table("calibration.tsv").groupby("evaluation", sort=False)
     figure, all_axes = panels(evaluations.ngroups, 3, 2.6)
     handles = {}
     for axes, (name, table) in zip(all_axes, evaluations, strict=True):
@@ -114,7 +114,7 @@ def calibration(results: Results) -> Figure:
 
 
 def selection(results: Results) -> Figure:
-    table = classifier_table(results, "selection")
+    table = results.table("selection.tsv")
     figure, all_axes = panels(len(results.facts["groups"]), 3, 2.3)
     for axes, (level, paths) in zip(all_axes, table.groupby("level", sort=False), strict=True):
         for _, path in paths[paths["fold"] != "final"].groupby("fold"):
@@ -148,7 +148,7 @@ def _listed(
 
 
 def stability(results: Results) -> Figure:
-    table = classifier_table(results, "stability")
+    table = results.table("stability.tsv")
     table = table[table["in_model"] | (table.groupby("level").cumcount() < _MOST_CANDIDATES)]
     figure, lists = _listed(results, table.assign(label=table["candidate"].str[:18]))
     for axes, rows in lists:
@@ -163,7 +163,7 @@ def stability(results: Results) -> Figure:
 
 
 def cpgs(results: Results) -> Figure:
-    table = classifier_table(results, "cpgs").groupby("level", sort=False).head(_MOST_CPGS)
+    table = results.table("cpgs.tsv").groupby("level", sort=False).head(_MOST_CPGS)
     genes = (table["candidate"].str[:12] + " ").where(table["kind"] == "promoter", "")
     figure, lists = _listed(results, table.assign(label=genes + table["probe"].str[:16]))
     dots = {}

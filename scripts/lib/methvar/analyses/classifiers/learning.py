@@ -51,12 +51,12 @@ def learn(search: Search, design: Design, folds: int, rng: np.random.Generator) 
     rows = np.union1d(found.for_baseline, rows_of(c for some in found.by_level for c in some))
     betas = pd.DataFrame(search.store.matrix.take(rows)[:, design.columns].T, columns=rows)
     medians = betas.groupby(codes).median().fillna(betas.median())
-    splits = [patient_folds(codes, patients, folds, rng) for _ in range(settings["repeats"])]
+    splits = [patient_folds(codes, patients, folds, rng) for _ in range(settings.repeats)]
     training = Training(betas.fillna(betas.median()).to_numpy(), rows, codes, splits, settings)
 
     selection = training.select(found.by_level)
     values, levels = training.of(selection.rows), len(design.labels)
-    booster = boosting.multiclass(values, codes, levels, settings["rounds"])
+    booster = boosting.multiclass(values, codes, levels, settings.rounds)
     net = elastic_net(training.of(found.for_baseline), codes, splits[0])
     own, trees = selection.rows, partial(boosting.margins, booster)
     predictors = (

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.classifiers.columns import TABLES
 from methvar.analyses.classifiers.samples import EVERY_LEVEL, patients_of
 from methvar.engine.design import Design
 from methvar.stats.arrays import Array
@@ -108,28 +109,22 @@ class Evaluation:
         means |= {} if self.binary else {"accuracy": self._share(self._right, everyone)}
         yield EVERY_LEVEL, means | dict(self._of_calls(everyone))
 
-    def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        table.insert(0, "model", self.model)
-        table.insert(0, "evaluation", self.name)
-        return table
-
     def metrics(self) -> pd.DataFrame:
         rows = [
-            (level, metric, *estimate)
+            (self.name, self.model, level, metric, *estimate)
             for level, found in self._estimates()
             for metric, estimate in found.items()
         ]
-        columns = ["level", "metric", "value", "low", "high"]
-        return self._labelled(pd.DataFrame(rows, columns=columns))
+        return TABLES.frame("metrics.tsv", rows)
 
     def curves(self) -> pd.DataFrame:
         """The points of the ROC and precision-recall curves."""
-        columns, tables = ("sensitivity", "false_positive_rate", "precision"), []
+        rows = []
         for code in np.unique(self.design.codes):
-            points = curve(self.chances[:, code], self.design.codes == code)
-            along = {column: getattr(points, column) for column in columns}
-            tables.append(pd.DataFrame({"level": self.design.labels[code], **along}))
-        return self._labelled(pd.concat(tables))
+            drawn = curve(self.chances[:, code], self.design.codes == code)
+            points = zip(drawn.sensitivity, drawn.false_positive_rate, drawn.precision, strict=True)
+            rows += [(self.name, self.model, self.design.labels[code], *point) for point in points]
+        return TABLES.frame("curves.tsv", rows)
 
     def calibration(self) -> pd.DataFrame:
         """How often the best level is right, in equal bins of its probability."""
@@ -137,8 +132,7 @@ class Evaluation:
         edges = np.linspace(1 / self.chances.shape[1], 1, _PROBABILITY_BINS + 1)
         bins = np.digitize(top, edges[1:-1])
         rows = [
-            (inside.sum(), top[inside].mean(), *self._share(self._right, inside))
-            for inside in bins == np.unique(bins)[:, None]
+            (self.name, self.model, own.sum(), top[own].mean(), *self._share(self._right, own))
+            for own in bins == np.unique(bins)[:, None]
         ]
-        columns = ["samples", "probability", "accuracy", "low", "high"]
-        return self._labelled(pd.DataFrame(rows, columns=columns))
+        return TABLES.frame("calibration.tsv", rows)

@@ -16,7 +16,6 @@ from methvar.version import __version__
 
 FORMAT_VERSION = 1
 _DESCRIPTION, _TREES = "model.json", "trees.json"
-_LIMITS = ("min_probability", "min_coverage")
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,8 @@ class Model:
     medians: Array  # levels x CpGs
     booster: Booster
     temperature: float
-    limits: dict[str, float]
+    min_probability: float
+    min_coverage: float
     training: dict[str, Any]
 
 
@@ -39,7 +39,8 @@ def save_model(model: Model, folder: Path) -> None:
         "methvar_version": __version__,
         "levels": model.levels,
         "temperature": model.temperature,
-        **{key: model.limits[key] for key in _LIMITS},
+        "min_probability": model.min_probability,
+        "min_coverage": model.min_coverage,
         "training": model.training,
         "trees_sha256": hashlib.sha256(trees).hexdigest(),
         "cpgs": model.cpgs,
@@ -80,7 +81,8 @@ def _read(folder: Path) -> Model:
     levels, cpgs, medians = facts["levels"], facts["cpgs"], np.array(facts["medians"], np.float32)
     if medians.shape != (len(levels), len(cpgs)) or len(set(cpgs)) != booster.num_features():
         raise ValueError("its levels, CpGs and medians do not fit the trees")
-    temperature, limits = float(facts["temperature"]), {key: float(facts[key]) for key in _LIMITS}
+    temperature = float(facts["temperature"])
+    limits = float(facts["min_probability"]), float(facts["min_coverage"])
     if not temperature > 0:
         raise ValueError("its temperature is not above 0")
-    return Model(levels, cpgs, medians, booster, temperature, limits, facts["training"])
+    return Model(levels, cpgs, medians, booster, temperature, *limits, facts["training"])

@@ -14,6 +14,7 @@ from scipy.special import expit
 from methvar.analyses.classifiers import external, tables
 from methvar.analyses.classifiers.calls import call_table, without_guesses
 from methvar.analyses.classifiers.candidates import Search
+from methvar.analyses.classifiers.columns import TABLES
 from methvar.analyses.classifiers.learning import MODELS, Nested, Predictor
 from methvar.analyses.classifiers.metrics import Evaluation
 from methvar.analyses.classifiers.model import Model
@@ -25,7 +26,8 @@ from methvar.analyses.classifiers.samples import (
     patients_of,
 )
 from methvar.analyses.classifiers.selection import rows_of
-from methvar.engine.design import Design, Settings
+from methvar.analyses.classifiers.settings import CheckedClassifier
+from methvar.engine.design import Design
 from methvar.engine.levels import level_design
 from methvar.engine.promoters import promoter_regions
 from methvar.engine.replicates import require_named_patients
@@ -33,8 +35,6 @@ from methvar.io.store import Store
 from methvar.stats import boosting
 from methvar.stats.arrays import Array
 from methvar.stats.calibration import probabilities
-
-_FIRST_COLUMNS = ["cohort", "sample", "truth", "best", "probability", "call", "role"]
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Classifier:
     seed: int
 
     @property
-    def _settings(self) -> Settings:
+    def _settings(self) -> CheckedClassifier:
         return self.nested.search.settings
 
     @cached_property
@@ -70,7 +70,7 @@ class Classifier:
         training, selection, _, predictors = self.nested.final
         medians, odds = predictors["xgboost"].medians, []
         for code, rows in enumerate(map(rows_of, selection.chosen)):
-            case, rounds = training.codes == code, self._settings["rounds"]
+            case, rounds = training.codes == code, self._settings.rounds
             scorer = partial(
                 boosting.margins, boosting.one_against_rest(training.of(rows), case, rounds)
             )
@@ -99,16 +99,16 @@ class Classifier:
         design, settings = self.nested.design, self._settings
         labels = np.array(design.labels)
         yield self._nested_calls["xgboost"].assign(
-            cohort=settings["cohort"],
+            cohort=settings.cohort,
             sample=design.samples.index,
             truth=labels[design.codes],
             role=NESTED,
         )
         for name, other in self.others.items():
-            ids, is_own = other.sheet.table.index, name == settings["cohort"]
+            ids, is_own = other.sheet.table.index, name == settings.cohort
             truth, role = pd.Series(None, ids, "str"), pd.Series("predict", ids)
             if is_own or name in self.tests:
-                truth = other.sheet.levels(settings["group"]).astype("str")
+                truth = other.sheet.levels(settings.group).astype("str")
             if test := self.tests.get(name):
                 truth.iloc[test.columns], role.iloc[test.columns] = labels[test.codes], "test"
             role[self.seen[name]] = "trained_on"
@@ -120,7 +120,8 @@ class Classifier:
         evaluations = list(self._evaluations())
         calibrated = [found for found in evaluations if found.called is not None]
         predictions = without_guesses(pd.concat(self._predictions(), ignore_index=True))
-        columns = list(dict.fromkeys([*_FIRST_COLUMNS, *predictions]))
+        *first, last = TABLES.names("predictions.tsv")
+        columns = [*first, *predictions.filter(regex="^p_"), last]
         selection = tables.selection_table(self.nested)
         return {
             "metrics": pd.concat(found.metrics() for found in evaluations),
@@ -141,9 +142,10 @@ class Classifier:
             medians=predictor.medians,
             booster=self.nested.final.booster,
             temperature=self._temperatures["xgboost"],
-            limits={key: settings[key] for key in ("min_probability", "min_coverage")},
+            min_probability=settings.min_probability,
+            min_coverage=settings.min_coverage,
             training={
-                "cohort": settings["cohort"],
+                "cohort": settings.cohort,
                 "samples": design.sizes,
                 "simulated": store.simulated,
                 "seed": self.seed,
@@ -169,22 +171,24 @@ class Classifier:
         }
 
 
-def train(stores: dict[str, Store], settings: Settings, seed: int, threads: int = 1) -> Classifier:
-    store = stores[settings["cohort"]]
+def train(
+    stores: dict[str, Store], settings: CheckedClassifier, seed: int, threads: int = 1
+) -> Classifier:
+    store = stores[settings.cohort]
     design = level_design(settings, store.sheet, keep_repeats=True)
     require_named_patients(store, design, settings)
     folds = outer_folds(design, settings, seed)
-    others = {name: stores[name] for name in (*settings["test"], *settings["predict"])}
+    others = {name: stores[name] for name in (*settings.test, *settings.predict)}
     eligible = external.eligible_rows(store, list(others.values()))
     external.refuse_training_copies(store, design, eligible)
     twins = {name: external.copies(store, design, others[name], eligible) for name in others}
     tests = {}
-    for name in settings["test"]:
+    for name in settings.test:
         tests[name] = external_design(name, others[name].sheet, settings, design.labels)
         external.refuse_copies(twins[name], tests[name], name)
     promoters = None
-    if rule := settings.get("rule"):
-        regions = promoter_regions(store, rule["upstream"], rule["downstream"])
-        promoters = regions.where(regions.sizes >= rule["min_probes"])
+    if rule := settings.rule:
+        regions = promoter_regions(store, rule.upstream, rule.downstream)
+        promoters = regions.where(regions.sizes >= rule.min_probes)
     nested = Nested.run(Search(store, eligible, promoters, settings), design, folds, seed, threads)
     return Classifier(nested, others, tests, {name: twins[name].index for name in twins}, seed)

@@ -5,11 +5,10 @@ from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
-from methvar.analyses.promoters.replication import shared_levels
-from methvar.engine.design import Design, Settings
-from methvar.engine.from_sheet import sheet_patients
+from methvar.analyses.classifiers.settings import CheckedClassifier
+from methvar.analyses.promoters.replication import shared_design
+from methvar.engine.design import Design
 from methvar.engine.sharing import individuals
 from methvar.errors import InputError, listing
 from methvar.io.sheet import Sheet
@@ -26,11 +25,11 @@ def patients_of(design: Design) -> Array:
     return individuals([design], [""])[0]
 
 
-def outer_folds(design: Design, settings: Settings, seed: int) -> Array:
+def outer_folds(design: Design, settings: CheckedClassifier, seed: int) -> Array:
     """Each sample's fold. Unless `folds` is set, a small level lowers their number."""
     patients = patients_of(design)
     sizes = levels_held(design.codes, patients).sum(axis=0)
-    count = settings.get("folds", min(_USUAL_FOLDS, sizes.min()))
+    count = settings.folds or min(_USUAL_FOLDS, sizes.min())
     smallest = f"'{design.labels[sizes.argmin()]}' has {sizes.min()} patients"
     if sizes.min() < _FEWEST_PATIENTS:
         raise InputError(
@@ -51,14 +50,13 @@ def outer_folds(design: Design, settings: Settings, seed: int) -> Array:
     return folds
 
 
-def external_design(name: str, sheet: Sheet, settings: Settings, labels: list[str]) -> Design:
+def external_design(
+    name: str, sheet: Sheet, settings: CheckedClassifier, labels: list[str]
+) -> Design:
     """The samples of a test cohort that have one of the levels."""
-    codes, ids = shared_levels(sheet, settings["group"], labels), sheet.table.index
-    samples = pd.DataFrame({"column": range(len(ids)), "patient": sheet_patients(sheet, None)}, ids)
-    if name in settings["test_patients"]:
-        with suppress(InputError):  # the training cohort's column, which this sheet may lack
-            samples["patient"] = sheet_patients(sheet, settings["test_patients"][name])
-    return Design(samples.loc[codes.index].assign(code=codes), labels)
+    with suppress(InputError):  # the training cohort's patient column, which this sheet may lack
+        return shared_design(sheet, settings.group, labels, settings.test_patients.get(name))
+    return shared_design(sheet, settings.group, labels, None)
 
 
 def refuse_shared_ids(training: Design, test: Design, name: str, also: Iterable[str] = ()) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from methvar.analyses.classifiers.candidates import Candidate
-from methvar.engine.design import Settings
+from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.stats import boosting
 from methvar.stats.arrays import Array
 from methvar.stats.calibration import probabilities
@@ -55,13 +55,13 @@ class Training:
     rows: Array
     codes: Array
     splits: list[Array]  # for each repeat, every sample's fold
-    settings: Settings
+    settings: CheckedClassifier
 
     def of(self, rows: Array) -> Array:
         return self.values[:, np.searchsorted(self.rows, rows)]
 
     def multiclass_scores(self, rows: Array, folds: Array) -> Array:
-        values, levels, rounds = self.of(rows), self.codes.max() + 1, self.settings["rounds"]
+        values, levels, rounds = self.of(rows), self.codes.max() + 1, self.settings.rounds
 
         def predict(train: Array, test: Array) -> Array:
             booster = boosting.multiclass(values[train], self.codes[train], levels, rounds)
@@ -78,7 +78,7 @@ class Training:
         values, case = self.of(rows), self.codes == code
 
         def predict(train: Array, test: Array) -> Array:
-            booster = boosting.one_against_rest(values[train], case[train], self.settings["rounds"])
+            booster = boosting.one_against_rest(values[train], case[train], self.settings.rounds)
             return boosting.margins(booster, values[test])
 
         odds = held_out(predict, folds)[:, 0]
@@ -92,7 +92,7 @@ class Training:
         With `racing`, the worse half drops out after an eighth, a quarter and half of the repeats.
         """
         merits: dict[int, list[Merit]] = {at: [] for at in range(len(entrants))}
-        cuts = {-(-len(self.splits) // part) for part in (8, 4, 2) if self.settings["racing"]}
+        cuts = {-(-len(self.splits) // part) for part in (8, 4, 2) if self.settings.racing}
 
         def standing(at: int) -> tuple[Merit, int]:
             return tuple(np.mean(merits[at], axis=0).round(9).tolist()), -at
@@ -109,7 +109,7 @@ class Training:
     def _forward(self, code: int, candidates: list[Candidate]) -> list[Step]:
         path: list[Step] = []
         waiting = list(candidates)
-        while waiting and len(path) < self.settings["steps"]:
+        while waiting and len(path) < self.settings.steps:
             sets = [rows_of([*(step.added for step in path), other]) for other in waiting]
             winner, merit = self._race(sets, lambda *trial: self._f1_and_pr_auc(code, *trial))
             path.append(Step(waiting.pop(winner), *merit))
@@ -119,7 +119,7 @@ class Training:
 
     def select(self, candidates: list[list[Candidate]]) -> Selection:
         paths = [self._forward(code, some) for code, some in enumerate(candidates)]
-        grid = [Selection(paths, sizes) for sizes in _grid(paths, self.settings["combinations"])]
+        grid = [Selection(paths, sizes) for sizes in _grid(paths, self.settings.combinations)]
         if len(grid) == 1:
             return grid[0]
         return grid[self._race([point.rows for point in grid], self._macro_pr_auc)[0]]

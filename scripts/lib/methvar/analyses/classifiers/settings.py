@@ -5,15 +5,8 @@ from collections.abc import Mapping
 from pydantic import Field
 
 from methvar.analyses.promoters.settings import PromoterRule
-from methvar.engine.settings import (
-    LevelKeys,
-)
-from methvar.io.settings import (
-    Cell,
-    Distinct,
-    Fraction,
-    Text,
-)
+from methvar.engine.settings import LevelKeys
+from methvar.io.settings import Cell, Distinct, Fraction, Text
 
 
 class ClassifierSettings(LevelKeys):

@@ -2,26 +2,22 @@
 
 import pandas as pd
 
-from methvar.analyses.classifiers.learning import Learned, Nested
+from methvar.analyses.classifiers.columns import TABLES
+from methvar.analyses.classifiers.learning import Nested
 
 _CANDIDATE = ["level", "candidate", "kind"]
-
-
-def _path(learned: Learned, labels: list[str]) -> pd.DataFrame:
-    paths, sizes = learned.selection
-    rows = [
-        (label, added.name, added.kind, len(added.rows), step, f1, pr_auc, step <= size)
-        for label, path, size in zip(labels, paths, sizes, strict=True)
-        for step, (added, f1, pr_auc) in enumerate(path, 1)
-    ]
-    return pd.DataFrame(rows, columns=[*_CANDIDATE, "n_probes", "step", "f1", "pr_auc", "chosen"])
 
 
 def selection_table(nested: Nested) -> pd.DataFrame:
     """The final model's paths, as fold `final`, then each fold's."""
     runs = {"final": nested.final} | {str(n): run for n, run in enumerate(nested.by_fold, 1)}
-    paths = {fold: _path(learned, nested.design.labels) for fold, learned in runs.items()}
-    return pd.concat(paths, names=["fold"]).reset_index("fold").reset_index(drop=True)
+    rows = [
+        (fold, label, added.name, added.kind, len(added.rows), step, f1, pr_auc, step <= size)
+        for fold, run in runs.items()
+        for label, path, size in zip(nested.design.labels, *run.selection, strict=True)
+        for step, (added, f1, pr_auc) in enumerate(path, 1)
+    ]
+    return TABLES.frame("selection.tsv", rows)
 
 
 def stability_table(selection: pd.DataFrame) -> pd.DataFrame:
@@ -46,5 +42,5 @@ def cpg_table(nested: Nested) -> pd.DataFrame:
         for candidate in chosen
         for row in candidate.rows
     ]
-    table = pd.DataFrame(rows, columns=[*_CANDIDATE, "probe"])
+    table = TABLES.frame("cpgs.tsv", rows)
     return table.join(medians.astype(float).round(6).add_prefix("median_"), on="probe")

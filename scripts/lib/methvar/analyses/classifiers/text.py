@@ -4,19 +4,26 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from methvar.analyses.classifiers.results import MODEL_TITLES, classifier_table, evaluation_title
 from methvar.io.results import Results
 from methvar.render.findings import Findings, account
 from methvar.render.words import count, number, percent, plural, series
 
 _FEW_SAMPLES = 10
 _COLUMNS = ("auc", "pr_auc", "f1", "accuracy", "calls")
+MODEL_TITLES = {
+    "xgboost": "XGBoost",
+    "elastic_net": "Elastic net",
+    "one_against_rest": "One against the rest",
+}
+
+
+def evaluation_title(evaluation: str) -> str:
+    titles = {"nested_cv": "Nested cross-validation", "cv_published": "As published (optimistic)"}
+    return titles.get(evaluation, f"Test cohort {evaluation}")
 
 
 def _metrics(results: Results) -> pd.DataFrame:
-    return classifier_table(results, "metrics").set_index(
-        ["evaluation", "model", "level", "metric"]
-    )
+    return results.table("metrics.tsv").set_index(["evaluation", "model", "level", "metric"])
 
 
 def _figures(results: Results, evaluation: str, model: str = "xgboost") -> pd.DataFrame:
@@ -73,7 +80,7 @@ def _comparison(results: Results) -> str:
 
 
 def _panel(results: Results) -> str:
-    table, parts = classifier_table(results, "cpgs"), []
+    table, parts = results.table("cpgs.tsv"), []
     for level, rows in table.groupby("level", sort=False):
         names = list(rows["candidate"].unique())
         if rows["kind"].iloc[0] == "promoter":
@@ -87,7 +94,7 @@ def _panel(results: Results) -> str:
 
 
 def _unscored(results: Results) -> Iterator[str]:
-    table = classifier_table(results, "predictions")
+    table = results.table("predictions.tsv")
     for cohort, rows in table[table["role"] == "predict"].groupby("cohort", sort=False):
         tally = [f"{count(n)} {level}" for level, n in rows["call"].value_counts().items()]
         tally += [

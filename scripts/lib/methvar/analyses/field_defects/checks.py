@@ -1,12 +1,13 @@
-"""Checks an analysis of field defects against the comparisons and cohorts that it names."""
+"""Checks an analysis of field defects against the comparisons and columns that it names."""
 
 import numpy as np
 
 from methvar.analyses.context import Context, Planned
-from methvar.analyses.field_defects.outcome_checks import check_outcome
+from methvar.analyses.field_defects.follow_up import event_cells, follow_up, times
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.engine.sharing import individuals
-from methvar.errors import InputError, placed
+from methvar.errors import InputError, Problems, placed
+from methvar.io.sheet import Level, Sheet
 from methvar.stats.deviation import FEWEST_CONTROLS
 
 
@@ -35,6 +36,47 @@ def _check_validation(name: str, settings: FieldDefectsSettings, context: Contex
             "for cross-validation; or set `shared_ids: false` if the ids match by coincidence."
         ) from None
     _require_controls(name, (codes == 0).sum())
+
+
+def _holding(column: Level, cohorts: list[str], context: Context) -> list[Sheet]:
+    """A column may be absent from some of the cohorts, but not from all."""
+    sheets = [context.sheets[name] for name in dict.fromkeys(cohorts) if name in context.sheets]
+    holding = [sheet for sheet in sheets if sheet.has_column(column)]
+    if not holding and all(name in context.sheets for name in cohorts):
+        sheets[0].column(column)  # raises, with the nearest name
+    return holding
+
+
+def check_outcome(settings: FieldDefectsSettings, context: Context) -> None:
+    problems, survival = Problems(), settings.survival
+    discovery = [context.comparison(settings.discovery).cohort]
+    later = [context.comparison(name).cohort for name in settings.later]
+    tumours = [*(later or discovery), *settings.outcome]
+    for column in settings.clinical:
+        with problems.at("clinical"):
+            for sheet in _holding(column, discovery + tumours, context):
+                sheet.values(column)
+    if survival:
+        for column in survival.time:
+            with problems.at("survival: time"):
+                for sheet in _holding(column, tumours, context):
+                    times(sheet, column)
+        with problems.at("survival: event"):
+            for sheet in _holding(survival.event, tumours, context):
+                event_cells(sheet, survival)
+        for column in survival.covariates:
+            with problems.at("survival: covariates"):
+                if column in survival.columns:
+                    raise InputError(f"'{column}' is the outcome itself. Remove it.")
+                for sheet in _holding(column, tumours, context):
+                    sheet.values(column)
+    problems.raise_any()
+    if not survival:
+        return
+    with placed("survival: time"):
+        for sheet in _holding(survival.event, tumours, context):
+            if all(sheet.has_column(column) for column in survival.time):
+                follow_up(sheet, survival)
 
 
 def check(name: str, settings: FieldDefectsSettings, context: Context) -> Planned | None:

@@ -6,14 +6,12 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from scipy import special, stats
 
+from methvar.analyses.field_defects.columns import OUTCOME_TABLES, stacked
 from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
-from methvar.io.sheet import Level
+from methvar.io.settings import Cells
 from methvar.stats.multiple import benjamini_hochberg
 
 FEWEST_PATIENTS, FEWEST_IN_LEVEL = 6, 3
-_KEYS = ["set", "role", "cohort", "column", "score"]
-_TESTS = [*_KEYS, "headline", "patients", "left_out", "left_out_why"]
-_TESTS += ["test", "statistic", "p", "q", "reason"]
 
 
 def _usable(
@@ -48,7 +46,7 @@ def _rank_test(x: pd.Series, y: pd.Series) -> dict[str, Any]:
 
 
 def clinical_tables(
-    sets: list[SampleSet], columns: list[Level], headline: str | None
+    sets: list[SampleSet], columns: Cells, headline: str | None
 ) -> dict[str, pd.DataFrame]:
     """The tests, and the points behind those of the headline score and behind any at q < 0.05."""
     rows, points = [], []
@@ -56,8 +54,7 @@ def clinical_tables(
         main = "burden" if samples.role == "matched" else headline
         for column in (name for name in columns if samples.sheet.has_column(name)):
             values = samples.recorded(samples.sheet.values(column))
-            about = {"set": samples.label, "role": samples.role, "cohort": samples.cohort}
-            about["column"] = str(values.name)
+            about = samples.about | {"column": str(values.name)}
             if samples.scores.columns.empty:
                 rows.append(about | {"headline": True, "reason": "no sample has a score"})
                 points.append(pd.DataFrame())
@@ -68,9 +65,8 @@ def clinical_tables(
                 names = {"y": "score_value", "x": "value" if is_numeric_dtype(values) else "level"}
                 used = used.rename(columns=names).rename_axis("sample").reset_index()
                 points.append(used.assign(**about, score=score))
-    tests = pd.DataFrame(rows, columns=_TESTS)
+    tests = OUTCOME_TABLES.frame("clinical.tsv", rows)
     tests["q"] = benjamini_hochberg(tests["p"])
     shown = tests.index[tests["p"].notna() & (tests["headline"] | (tests["q"] < 0.05))]
-    drawn = pd.concat([points[at] for at in shown] or [pd.DataFrame()], ignore_index=True)
-    drawn = drawn.reindex(columns=[*_KEYS, "sample", "score_value", "value", "level"])
+    drawn = stacked(OUTCOME_TABLES, "clinical_points.tsv", [points[at] for at in shown])
     return {"clinical": tests, "clinical_points": drawn}

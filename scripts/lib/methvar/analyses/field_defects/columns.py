@@ -1,5 +1,7 @@
 """The feature's tables and their columns."""
 
+import pandas as pd
+
 from methvar.io.results import Tables
 
 TABLES = Tables(
@@ -23,13 +25,15 @@ TABLES = Tables(
         "roc.tsv": "comparison false_positive_rate sensitivity",
         "held_out.tsv": "comparison sample case burden burden_unadjusted",
         "later.tsv": (
-            "later class probes n progress ... t_median ... t_95 wilcoxon_p wilcoxon_p_published"
+            "later class probes n progress t_05 t_25 t_median t_75 t_95 wilcoxon_p "
+            "wilcoxon_p_published"
         ),
-        "pairs.tsv": ("class probes pairs gaining unchanged reversing mean_change paired_p"),
-        "heat_map.tsv.gz": "comparison role group sample burden ... probe_95 ...",
+        "pairs.tsv": "class probes pairs gaining unchanged reversing mean_change paired_p",
+        "heat_map.tsv.gz": "comparison role group sample burden ...",
         "pair_points.tsv.gz": "class before after",
         "locus.tsv": "probe selected pos chrom stage group mean low high",
     },
+    text="probe chrom gene flags class cohort sample matched comparison later group",
 )
 OUTCOME_TABLES = Tables(
     {
@@ -40,12 +44,13 @@ OUTCOME_TABLES = Tables(
         "clinical_points.tsv": "set role cohort column score sample score_value value level",
         "survival.tsv": (
             "set role cohort score headline model patients left_out left_out_why events column "
-            "terms cut sd hr low high ... p q p_published ph_p ph_global_p midpoint hr_early "
+            "terms cut sd hr low high chi2 p q p_published ph_p ph_global_p midpoint hr_early "
             "hr_late reason"
         ),
         "survival_groups.tsv": "set sample score_value group time event",
         "kaplan_meier.tsv": "set group time at_risk events censored survival se low high",
     },
+    text="set cohort column sample level",
     others=("outcome.json",),
 )
 REGION_TABLES = Tables(
@@ -56,5 +61,11 @@ REGION_TABLES = Tables(
             "group samples unsearched searched_probes with_a_region mean_regions wilcoxon_p"
         ),
     },
+    text="sample group chrom",
     others=("regions.bed",),
 )
+
+
+def stacked(tables: Tables, file: str, parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """Any number of parts as one table, with the file's columns."""
+    return tables.frame(file, pd.concat(parts, ignore_index=True) if parts else None)

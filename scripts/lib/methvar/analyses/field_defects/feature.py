@@ -1,14 +1,7 @@
 """Each sample's burden of outliers, with its validation, progression and outcome."""
 
 from methvar.analyses.feature import Feature
-from methvar.analyses.field_defects import (
-    checks,
-    columns,
-    figures,
-    figures_outcome,
-    figures_regions,
-    text,
-)
+from methvar.analyses.field_defects import checks, columns, figures, figures_outcome, text
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.render.palette import STAGES
 
@@ -32,7 +25,7 @@ FIELD_DEFECTS = Feature(
         figures.locus,
         figures_outcome.clinical,
         figures_outcome.survival,
-        figures_regions.regions,
+        figures.regions,
     ],
     text=text,
     palette=STAGES,

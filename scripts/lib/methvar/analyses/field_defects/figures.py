@@ -236,3 +236,14 @@ def locus(results: Results) -> Figure:
     axes.set(ylim=(0, 1.08), ylabel="Methylation (β)")
     figure.legend(loc="outside lower center", ncols=5)
     return figure
+
+
+def regions(results: Results) -> Figure:
+    counts = results.table("region_counts.tsv").groupby("group", sort=False)["regions"]
+    if not counts.ngroups:
+        return notice("Outlier regions need probes that are annotated as close neighbours.")
+    figure, (axes,) = panels(1, 1, 2)
+    strips(axes, results, [(str(name), part) for name, part in counts])
+    axes.set_ylabel("Outlier regions per sample")
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    return figure

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.field_defects.columns import TABLES
+from methvar.analyses.field_defects.eligible import eligible
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.signature import (
     SIGNS,
     Signature,
@@ -16,7 +20,7 @@ from methvar.analyses.field_defects.signature import (
     select,
 )
 from methvar.engine.block import Block, mean_t
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.engine.effects import CLASSES
 from methvar.engine.sharing import halvings, people_of
 from methvar.engine.stages import Stage
@@ -26,24 +30,12 @@ from methvar.stats.means import rank_sum_p, signed_rank_p
 from methvar.stats.tails import two_sided_t
 
 PROGRESSES_AT = 1.96
-_QUANTILES = {"t_05": 0.05, "t_25": 0.25, "t_median": 0.5, "t_75": 0.75, "t_95": 0.95}
+_QUANTILES = [0.05, 0.25, 0.5, 0.75, 0.95]
 # Every split keeps a row per probe, in which text would take most of the room.
 _LABELS = {
     "class": pd.CategoricalDtype(sorted(CLASSES)),
     "probes": pd.CategoricalDtype(["published", "random", "selected"]),
 }
-T_COLUMNS = ["later", "class", "probes", "n", "progress", *_QUANTILES]
-T_COLUMNS += ["wilcoxon_p", "wilcoxon_p_published"]
-PAIR_COLUMNS = [
-    "class",
-    "probes",
-    "pairs",
-    "gaining",
-    "unchanged",
-    "reversing",
-    "mean_change",
-    "paired_p",
-]
 
 
 def _t_statistics(signature: Signature, later: Stage, probes: str) -> pd.DataFrame:
@@ -99,18 +91,18 @@ def _with_random(signature: Signature, later: Stage, rng: np.random.Generator) -
 
 def _split_t(
     signature: Signature,
-    discovery: Stage,
     later: Stage,
-    settings: Settings,
+    settings: FieldDefectsSettings,
     rng: np.random.Generator,
     threads: int,
 ) -> list[_Split]:
     """One per division of the shared individuals; a single one if there are none."""
-    earlier, people = people_of(discovery, later, settings["shared_ids"])
+    discovery = signature.discovery
+    earlier, people = people_of(discovery, later, settings.shared_ids)
     shared, tables = np.intersect1d(earlier, people), []
     if not len(shared):
         return [_with_random(signature, later, rng)]
-    for half in islice(halvings(discovery.design, earlier, shared, rng), settings["splits"]):
+    for half in islice(halvings(discovery.design, earlier, shared, rng), settings.splits):
         used = np.isin(earlier, half) | ~np.isin(earlier, shared)
         with suppress(InputError):
             rest = later.part(~np.isin(people, half))
@@ -120,101 +112,89 @@ def _split_t(
 
 def later_table(
     signature: Signature,
-    discovery: Stage,
     laters: dict[str, Stage],
-    settings: Settings,
+    settings: FieldDefectsSettings,
     rng: np.random.Generator,
     threads: int,
 ) -> pd.DataFrame:
     """`probes` is selected or random, free of shared individuals; or published, with them."""
     rows = []
     for name, later in laters.items():
-        splits = _split_t(signature, discovery, later, settings, rng, threads)
+        splits = _split_t(signature, later, settings, rng, threads)
         published = _t_statistics(signature, later, "published")
         every = pd.concat([*(split.t for split in splits), published])
         for (kind, probes), part in every.groupby(["class", "probes"]):
             t, repeats = part["t"], 1 if probes == "published" else len(splits)
-            row = [
-                name,
-                kind,
-                probes,
-                np.ceil(len(t) / repeats),
-                (SIGNS[kind] * t > PROGRESSES_AT).mean(),
-            ]
+            size, share = np.ceil(len(t) / repeats), (SIGNS[kind] * t > PROGRESSES_AT).mean()
             p = [np.nan, np.nan]
             if probes == "selected":
                 p = list(pd.DataFrame([split.p.loc[kind] for split in splits]).median())
-            rows.append([*row, *t.quantile(list(_QUANTILES.values())), *p])
-    return pd.DataFrame(rows, columns=T_COLUMNS)
+            rows.append([name, kind, probes, size, share, *t.quantile(_QUANTILES), *p])
+    return TABLES.frame("later.tsv", rows)
 
 
-def matched_pairs(discovery: Stage, laters: dict[str, Stage]) -> tuple[pd.DataFrame, Stage, str]:
-    """Rows of `patient`, with `sample` and `column` of an earlier and a later sample.
+@dataclass(frozen=True)
+class Pairs:
+    """`table` has `patient`, and the `sample` and `column` of an earlier and a later sample."""
 
-    At-risk tissue with its tumour where the cohort has both; else the control and case of one
-    patient, in a later comparison or in the discovery. The comparison with most pairs is taken.
-    Also returns the later samples' comparison, and the earlier ones' label.
-    """
+    table: pd.DataFrame
+    stage: Stage  # of the later samples
+    earlier: str  # the earlier samples' label
+
+    def values(self, signature: Signature, side: str) -> Array:
+        return signature.values(self.stage.store, self.table[f"column_{side}"].to_numpy())
+
+    def steps(self, signature: Signature) -> Array:
+        return self.values(signature, "later") - self.values(signature, "earlier")
+
+
+Tested = tuple[Signature, Pairs]  # probes, and the pairs that are judged at them
+
+
+def matched_pairs(discovery: Stage, laters: dict[str, Stage]) -> Pairs:
+    """At-risk tissue with its tumour where the cohort has both; else the control and case of one
+    patient, in a later comparison or in the discovery. The comparison with most pairs is taken."""
 
     def side(stage: Stage, code: int) -> pd.DataFrame:
         samples = stage.design.samples[stage.design.codes == code].rename_axis("sample")
         return samples.reset_index()[["patient", "sample", "column"]]
 
-    own = [stage for stage in laters.values() if stage.store.folder == discovery.store.folder]
+    *stages, discovery = (eligible(x, keep_repeats=False) for x in (*laters.values(), discovery))
+    own = [stage for stage in stages if stage.store.folder == discovery.store.folder]
     at_risk = [(side(discovery, 1), stage, discovery.design.labels[1]) for stage in own]
-    controls = [
-        (side(stage, 0), stage, stage.design.labels[0]) for stage in (*laters.values(), discovery)
-    ]
+    controls = [(side(stage, 0), stage, stage.design.labels[0]) for stage in (*stages, discovery)]
     for options in (at_risk, controls):
         found = []
         for earlier, stage, label in options:
             pairs = earlier.merge(side(stage, 1), on="patient", suffixes=("_earlier", "_later"))
-            found.append((pairs[pairs["sample_earlier"] != pairs["sample_later"]], stage, label))
-        if any(len(pairs) for pairs, _, _ in found):
-            return max(found, key=lambda option: len(option[0]))
+            distinct = pairs["sample_earlier"] != pairs["sample_later"]
+            found.append(Pairs(pairs[distinct], stage, label))
+        if any(len(pairs.table) for pairs in found):
+            return max(found, key=lambda pairs: len(pairs.table))
     return found[-1]
 
 
-def pair_values(signature: Signature, pairs: pd.DataFrame, stage: Stage) -> tuple[Array, Array]:
-    earlier, later = (
-        signature.values(stage.store, pairs[f"column_{x}"].to_numpy()) for x in ("earlier", "later")
-    )
-    return earlier, later
-
-
-def pair_steps(piece: Signature, pairs: pd.DataFrame, stage: Stage) -> Array:
-    earlier, later = pair_values(piece, pairs, stage)
-    return later - earlier
-
-
 def held_out_pairs(
-    signature: Signature,
-    discovery: Stage,
-    pairs: pd.DataFrame,
-    stage: Stage,
-    folds: int,
-    rng: np.random.Generator,
-    threads: int,
-) -> list[tuple[Signature, pd.DataFrame]]:
+    signature: Signature, pairs: Pairs, folds: int, rng: np.random.Generator, threads: int
+) -> list[Tested]:
     """Pairs with probes chosen without their patients, whose outliers would regress to the mean."""
+    discovery, table, store = signature.discovery, pairs.table, pairs.stage.store
     patients, found = discovery.design.samples["patient"].str.casefold(), []
-    if not pairs["patient"].str.casefold().isin(patients).any():
-        return [(signature.shared_with(stage.store), pairs)]
-    order = rng.permutation(len(pairs))
-    for fold in range(min(folds, len(pairs))):
-        tested = pairs.iloc[order[fold::folds]]
+    if not table["patient"].str.casefold().isin(patients).any():
+        return [(signature.shared_with(store), pairs)]
+    order = rng.permutation(len(table))
+    for fold in range(min(folds, len(table))):
+        tested = table.iloc[order[fold::folds]]
         with suppress(InputError):
             rest = discovery.part(~patients.isin(tested["patient"].str.casefold()).to_numpy())
-            found.append((select(rest, threads).shared_with(stage.store), tested))
+            found.append((select(rest, threads).shared_with(store), replace(pairs, table=tested)))
     return found
 
 
-def _pair_rows(
-    label: str, sets: list[tuple[Signature, pd.DataFrame]], stage: Stage, least: float
-) -> Iterator[list[object]]:
-    def sums(piece: Signature, pairs: pd.DataFrame) -> Array:
+def _pair_rows(label: str, sets: list[Tested], least: float) -> Iterator[list]:
+    def sums(piece: Signature, pairs: Pairs) -> Array:
         """Pairs x classes of: points, their sum, and those gaining, unchanged and reversing."""
-        steps = pair_steps(piece, pairs, stage) * np.array([SIGNS[x] for x in piece.classes])
+        steps = pairs.steps(piece) * np.array([SIGNS[x] for x in piece.classes])
         points = steps.round(6)
         moves = (points > least, abs(points) <= least, points < -least)
         return np.array(
@@ -231,18 +211,9 @@ def _pair_rows(
 
 
 def pair_table(
-    signature: Signature,
-    selected: list[tuple[Signature, pd.DataFrame]],
-    pairs: pd.DataFrame,
-    stage: Stage,
-    settings: Settings,
-    rng: np.random.Generator,
+    published: Tested, selected: list[Tested], least: float, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """Shares of probe-patient points that move on by over `pair_change`, stay, or move back."""
-    sets = {
-        "selected": selected,
-        "random": [(probes.random(rng), tested) for probes, tested in selected],
-        "published": [(signature, pairs)],
-    }
-    rows = [row for x in sets for row in _pair_rows(x, sets[x], stage, settings["pair_change"])]
-    return pd.DataFrame(rows, columns=PAIR_COLUMNS)
+    """Shares of probe-patient points that move on by over `least`, stay, or move back."""
+    random = [(probes.random(rng), tested) for probes, tested in selected]
+    sets = {"selected": selected, "random": random, "published": [published]}
+    return TABLES.frame("pairs.tsv", [row for x in sets for row in _pair_rows(x, sets[x], least)])

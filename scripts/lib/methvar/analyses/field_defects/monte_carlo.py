@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.field_defects.columns import TABLES
 from methvar.stats.arrays import Array
 from methvar.stats.hit_matrix import heterogeneity, stochasticity
 
@@ -26,11 +27,10 @@ def monte_carlo_tables(
                 (stochasticity(hits, runs, rng), *heterogeneity(hits, runs, rng)),
                 strict=True,
             )
-            tests += [[name, test, *hits.shape, *result] for test, result in found]
+            tests += [[name, test, *hits.shape, *result, np.nan] for test, result in found]
             counts = np.bincount(np.nansum(hits, axis=0).astype(int), minlength=len(hits) + 1)
             frequencies += [[name, at, n] for at, n in enumerate(counts)]
-    columns = ["group", "test", "samples", "probes", "observed", "null_mean", "p_published"]
     return {
-        "monte_carlo": pd.DataFrame(tests, columns=columns).assign(p=np.nan),
-        "frequencies": pd.DataFrame(frequencies, columns=["group", "hits", "probes"]),
+        "monte_carlo": TABLES.frame("monte_carlo.tsv", tests),
+        "frequencies": TABLES.frame("frequencies.tsv", frequencies),
     }

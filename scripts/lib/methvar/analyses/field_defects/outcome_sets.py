@@ -32,6 +32,11 @@ class SampleSet:
     partners: pd.Series | None = None
     seen: tuple[str, ...] = ()
 
+    @property
+    def about(self) -> dict[str, str]:
+        """The columns that name it in a table."""
+        return {"set": self.label, "role": self.role, "cohort": self.cohort}
+
     def recorded(self, values: pd.Series) -> pd.Series:
         """The samples' cells of a column; in a pair, the partner's cell fills a gap."""
         own = values[self.scores.index]

@@ -6,21 +6,18 @@ They rest on no selection, so the left-out controls are a fair measure of chance
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.field_defects.columns import REGION_TABLES, stacked
 from methvar.analyses.field_defects.eligible import covariates_of, eligible
-from methvar.engine.design import Settings
+from methvar.analyses.field_defects.settings import FieldDefectsSettings, OutlierRegions
 from methvar.engine.stages import Stage
 from methvar.engine.values import values_at
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, by_sample, quietly
+from methvar.stats.blocks import block_rows
 from methvar.stats.deviation import deviations, predictable
-from methvar.stats.linear import LeastSquares, independent_columns
+from methvar.stats.linear import LeastSquares, independent
 from methvar.stats.means import rank_sum_p
 from methvar.stats.tails import f_tail
-
-_VALUES_PER_BLOCK = 2**17
-_COLUMNS = ["sample", "group", "chrom", "start", "end", "probes", "delta_beta"]
-_RATES = ["group", "samples", "unsearched", "searched_probes", "with_a_region", "mean_regions"]
-_RATES += ["wilcoxon_p"]
 
 
 def _samples(discovery: Stage, laters: list[Stage]) -> pd.DataFrame:
@@ -40,20 +37,17 @@ def _adjustable(discovery: Stage, samples: pd.DataFrame) -> tuple[pd.DataFrame, 
     """Those who have the covariates, and controls in their batch; with the covariates."""
     known, covariates = covariates_of(discovery, pd.Index(samples["sample"]))
     usable = predictable(covariates, samples["control"].to_numpy()[known])
-    covariates = covariates[usable]
-    return samples[known][usable], covariates[:, independent_columns(covariates)]
+    return samples[known][usable], independent(covariates[usable])
 
 
-def _clusters(probes: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+def _clusters(probes: pd.DataFrame, rule: OutlierRegions) -> pd.DataFrame:
     """The probes, in order of position, whose chain of close neighbours is long enough."""
     if "pos" not in probes:
         return pd.DataFrame(columns=["chrom", "pos", "cluster"])
     placed = probes[["chrom", "pos"]].dropna().astype({"pos": int}).sort_values(["chrom", "pos"])
-    apart = (placed["chrom"] != placed["chrom"].shift()) | (
-        placed["pos"].diff() > settings["max_gap"]
-    )
+    apart = (placed["chrom"] != placed["chrom"].shift()) | (placed["pos"].diff() > rule.max_gap)
     placed["cluster"] = apart.cumsum()
-    return placed[placed.groupby("cluster")["pos"].transform("size") >= settings["min_probes"]]
+    return placed[placed.groupby("cluster")["pos"].transform("size") >= rule.min_probes]
 
 
 def _runs(steps: Array, cluster: Array, shortest: int) -> tuple[Array, Array, Array, Array]:
@@ -81,33 +75,28 @@ def _count_p(counts: pd.Series, case: Array, covariates: Array) -> float:
 
 
 def outlier_regions(
-    stages: dict[str, Stage], settings: Settings, threads: int = 1
+    stages: dict[str, Stage], settings: FieldDefectsSettings, threads: int = 1
 ) -> dict[str, pd.DataFrame]:
-    discovery, rule = stages[settings["discovery"]], settings["regions"]
-    everyone = _samples(discovery, [stages[name] for name in settings["later"]])
+    discovery, rule = stages[settings.discovery], settings.regions
+    everyone = _samples(discovery, [stages[name] for name in settings.later])
     samples, covariates = _adjustable(discovery, everyone)
     probes, control = _clusters(discovery.store.annotation, rule), samples["control"].to_numpy()
 
     def search(block: pd.DataFrame) -> pd.DataFrame:
         values = values_at(discovery.store, block.index.to_numpy(), samples["column"].to_numpy())
-        found = deviations(by_sample(values), control, covariates, rule["p"])
+        found = deviations(by_sample(values), control, covariates, rule.p)
         steps = np.where(
-            (found.hits == 1) & (np.abs(found.steps) >= rule["min_delta"]), found.steps, 0
+            (found.hits == 1) & (np.abs(found.steps) >= rule.min_delta), found.steps, 0
         )
-        sample, first, last, mean = _runs(steps, block["cluster"].to_numpy(), rule["min_probes"])
+        sample, first, last, mean = _runs(steps, block["cluster"].to_numpy(), rule.min_probes)
         chrom, pos = block["chrom"].to_numpy(), block["pos"].to_numpy()
         places = {"chrom": chrom[first], "start": pos[first], "end": pos[last]}
-        return samples.iloc[sample].assign(**places, probes=last - first + 1, delta_beta=mean)[
-            _COLUMNS
-        ]
+        return samples.iloc[sample].assign(**places, probes=last - first + 1, delta_beta=mean)
 
-    blocks = (
-        np.searchsorted(probes["cluster"], probes["cluster"]) * len(samples) // _VALUES_PER_BLOCK
-    )
+    blocks = np.searchsorted(probes["cluster"], probes["cluster"]) // block_rows(len(samples))
     found = in_parallel(search, [block for _, block in probes.groupby(blocks)], threads, "regions")
-    regions = pd.concat(found or [pd.DataFrame(columns=_COLUMNS)]).sort_values(
-        ["chrom", "start"], kind="stable"
-    )
+    regions = stacked(REGION_TABLES, "regions.tsv", found)
+    regions = regions.sort_values(["chrom", "start"], kind="stable")
     counts = samples[["sample", "group"]].assign(
         regions=samples["sample"].map(regions["sample"].value_counts()).fillna(0)
     )
@@ -122,7 +111,7 @@ def outlier_regions(
     return {
         "regions": regions,
         "region_counts": counts if len(probes) else counts[:0],
-        "region_rates": pd.DataFrame(rates, columns=_RATES),
+        "region_rates": REGION_TABLES.frame("region_rates.tsv", rates),
     }
 
 

@@ -7,29 +7,26 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.field_defects import later, scores, validation, views
-from methvar.analyses.field_defects.eligible import eligible
 from methvar.analyses.field_defects.monte_carlo import monte_carlo_tables
 from methvar.analyses.field_defects.scores import Scored
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.signature import (
     Signature,
     class_means,
     class_sums,
     select,
 )
-from methvar.engine.design import Settings
 from methvar.engine.effects import CLASSES
 from methvar.engine.stages import Stage
 from methvar.io.store import Store
 from methvar.progress import logger
 
 
-def _probe_table(
-    signature: Signature, discovery: Stage, found: Scored, laters: dict[str, Scored]
-) -> pd.DataFrame:
+def _probe_table(signature: Signature, found: Scored, laters: dict[str, Scored]) -> pd.DataFrame:
     store = signature.store
     table = pd.DataFrame({"probe": store.probes[signature.rows], "class": signature.classes})
     table = table.join(store.annotation.iloc[signature.rows].reset_index(drop=True))
-    controls = (pd.DataFrame(scores.control_values(x, discovery)) for x in signature.pieces())
+    controls = (pd.DataFrame(x.group_values(signature.discovery, 0)) for x in signature.pieces())
     spread = np.hstack([[values.mean(), values.std()] for values in controls])
     table = table.assign(control_mean=spread[0], control_sd=spread[1])
     sets = {role: found.frequencies[role] for role in ("control", "at_risk")}
@@ -37,19 +34,16 @@ def _probe_table(
     return table.assign(**{f"frequency_{name}": shares for name, shares in sets.items()})
 
 
-def _score_table(
-    table: pd.DataFrame, signature: Signature, pairs: pd.DataFrame, paired_in: Stage
-) -> pd.DataFrame:
+def _with_partners(table: pd.DataFrame, signature: Signature, pairs: later.Pairs) -> pd.DataFrame:
     """The later sample of a pair also gets its partner, and its deviation from it."""
-    sums = (class_sums(later.pair_steps(x, pairs, paired_in), x) for x in signature.pieces())
-    own = {
-        "sample": pairs["sample_later"].to_numpy(),
-        "matched": pairs["sample_earlier"].to_numpy(),
-    }
-    steps = class_means(sums, "deviation_").assign(cohort=paired_in.settings["cohort"], **own)
-    return table.merge(
-        steps.astype({"sample": "str", "cohort": "str"}), "left", ["cohort", "sample"]
+    sums = (class_sums(pairs.steps(piece), piece) for piece in signature.pieces())
+    steps = class_means(sums, "deviation_").assign(
+        cohort=pairs.stage.settings.cohort,
+        sample=pairs.table["sample_later"].to_numpy(),
+        matched=pairs.table["sample_earlier"].to_numpy(),
     )
+    keys = ["cohort", "sample"]
+    return table.merge(steps.astype(dict.fromkeys(keys, "str")), "left", keys)
 
 
 def _distinctly_labelled(discovery: Stage, laters: dict[str, Stage]) -> dict[str, Stage]:
@@ -67,37 +61,31 @@ def _distinctly_labelled(discovery: Stage, laters: dict[str, Stage]) -> dict[str
 def field_defects(
     stages: dict[str, Stage],
     stores: dict[str, Store],
-    settings: Settings,
+    settings: FieldDefectsSettings,
     seed: int,
     threads: int = 1,
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     # A stream each, so that a change to one part leaves the others' results as they were.
     for_runs, for_validation, for_later, for_pairs = np.random.default_rng(seed).spawn(4)
-    discovery = stages[settings["discovery"]]
-    laters = _distinctly_labelled(discovery, {name: stages[name] for name in settings["later"]})
+    discovery = stages[settings.discovery]
+    laters = _distinctly_labelled(discovery, {name: stages[name] for name in settings.later})
     signature = select(discovery, threads)
     logger.info(f"{len(signature.rows):,} probes selected")
 
-    found = scores.score_discovery(signature, discovery, settings)
-    pairs, paired_in, earlier = later.matched_pairs(
-        eligible(discovery, keep_repeats=False),
-        {name: eligible(stage, keep_repeats=False) for name, stage in laters.items()},
-    )
-
+    found = scores.score_discovery(signature, settings)
+    pairs = later.matched_pairs(discovery, laters)
     later_scores = {
-        x: scores.score_later(signature, x, laters[x], discovery, settings, pairs["sample_later"])
-        for x in laters
+        name: scores.score_later(signature, name, stage, settings, pairs.table["sample_later"])
+        for name, stage in laters.items()
     }
-    test_results = [
-        scores.score_outcome(signature, stores[x], discovery, settings) for x in settings["outcome"]
-    ]
     uncompared = [
-        scores.score_uncompared(signature, name, stage, discovery, settings)
-        for name, stage in ({settings["discovery"]: discovery} | laters).items()
+        scores.score_uncompared(signature, name, stage, settings)
+        for name, stage in ({settings.discovery: discovery} | laters).items()
     ]
+    uncompared += [scores.score_outcome(signature, stores[x], settings) for x in settings.outcome]
     fresh = {
-        name: validation.without_shared(discovery, stages[name], settings["shared_ids"])
-        for name in settings["validate"]
+        name: validation.without_shared(discovery, stages[name], settings.shared_ids)
+        for name in settings.validation
     }
     held_out = {
         x: validation.independent(signature, fresh[x], settings, for_validation) for x in fresh
@@ -109,25 +97,25 @@ def field_defects(
 
     staged = [found, *later_scores.values()]
     parts = [scored.table.assign(compared=True) for scored in staged]
-    parts += [x.assign(compared=False) for x in (*uncompared, *(o.table for o in test_results))]
+    parts += [table.assign(compared=False) for table in uncompared]
     everyone = pd.concat([part for part in parts if len(part)], ignore_index=True)
-    own = everyone["sample"].where(everyone["comparison"] == settings["discovery"])
-    everyone["burden_adjusted"] = own.map(scores.adjusted_burdens(signature, discovery, settings))
-    tested_pairs = later.held_out_pairs(
-        signature, discovery, pairs, paired_in, settings["folds"], for_pairs, threads
-    )
+    own = everyone["sample"].where(everyone["comparison"] == settings.discovery)
+    everyone["burden_adjusted"] = own.map(scores.adjusted_burdens(signature, settings))
+    tested_pairs = later.held_out_pairs(signature, pairs, settings.folds, for_pairs, threads)
     hit_sets = {"at_risk": found.some_hits}
     hit_sets |= {f"later_{name}": scored.some_hits for name, scored in later_scores.items()}
     tables = {
-        "probes": _probe_table(signature, discovery, found, later_scores),
-        "scores": _score_table(everyone, signature, pairs, paired_in),
-        **monte_carlo_tables(hit_sets, settings["runs"], for_runs),
+        "probes": _probe_table(signature, found, later_scores),
+        "scores": _with_partners(everyone, signature, pairs),
+        **monte_carlo_tables(hit_sets, settings.runs, for_runs),
         **validation.validation_tables(held_out),
-        "later": later.later_table(signature, discovery, laters, settings, for_later, threads),
-        "pairs": later.pair_table(signature, tested_pairs, pairs, paired_in, settings, for_pairs),
+        "later": later.later_table(signature, laters, settings, for_later, threads),
+        "pairs": later.pair_table(
+            (signature, pairs), tested_pairs, settings.pair_change, for_pairs
+        ),
         "heat_map": views.heat_map(signature, staged),
-        "pair_points": views.pair_points(tested_pairs, paired_in),
-        "locus": views.locus(signature, discovery, laters),
+        "pair_points": views.pair_points(tested_pairs),
+        "locus": views.locus(signature, laters),
     }
     design, unadjusted = discovery.design, None
     if not design.is_plain:
@@ -141,7 +129,7 @@ def field_defects(
         "simulated": any(store.simulated for store in stores.values()),
         "kind": design.kind,
         "groups": design.sizes,
-        "ievora": discovery.settings["ievora"],
+        "ievora": discovery.settings.ievora,
         "covariates": list(design.covariates),
         "classes": {name: (signature.classes == name).sum() for name in CLASSES},
         "unadjusted": unadjusted,
@@ -154,8 +142,8 @@ def field_defects(
             for name, stage in fresh.items()
         },
         "pairs": {
-            "count": len(pairs),
-            "earlier": earlier,
-            "later": paired_in.design.labels[1],
+            "count": len(pairs.table),
+            "earlier": pairs.earlier,
+            "later": pairs.stage.design.labels[1],
         },
     }

@@ -8,6 +8,7 @@ import pandas as pd
 
 from methvar.analyses.field_defects.eligible import covariates_of, eligible
 from methvar.analyses.field_defects.monte_carlo import FEWEST, MOST_PROBES, MOST_SAMPLES
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.signature import (
     Signature,
     burden,
@@ -17,7 +18,6 @@ from methvar.analyses.field_defects.signature import (
     hit_share,
     score,
 )
-from methvar.engine.design import Settings
 from methvar.engine.effects import CLASSES
 from methvar.engine.stages import Stage
 from methvar.io.store import Store
@@ -39,7 +39,7 @@ class Scored:
 
 def _listing(stage: Stage, name: str, roles: tuple[str, str]) -> pd.DataFrame:
     design = stage.design
-    table = {"cohort": stage.settings["cohort"], "sample": design.samples.index, "comparison": name}
+    table = {"cohort": stage.settings.cohort, "sample": design.samples.index, "comparison": name}
     table |= {"role": np.array(roles)[design.codes], "group": design.groups}
     return pd.DataFrame(table)
 
@@ -73,8 +73,9 @@ def _scored(
     return Scored(table.join(class_means([sums], "z_")), frequencies, hits, np.hstack(top_z))
 
 
-def score_discovery(signature: Signature, stage: Stage, settings: Settings) -> Scored:
-    design, table = stage.design, _listing(stage, settings["discovery"], ("control", "at_risk"))
+def score_discovery(signature: Signature, settings: FieldDefectsSettings) -> Scored:
+    stage = signature.discovery
+    design, table = stage.design, _listing(stage, settings.discovery, ("control", "at_risk"))
 
     def score_piece(piece: Signature) -> Deviations:
         return score(piece.values(stage.store, design.columns), design.codes == 0, settings)
@@ -82,8 +83,9 @@ def score_discovery(signature: Signature, stage: Stage, settings: Settings) -> S
     return _scored(table, signature, score_piece, np.flatnonzero(design.codes))
 
 
-def adjusted_burdens(signature: Signature, stage: Stage, settings: Settings) -> pd.Series:
+def adjusted_burdens(signature: Signature, settings: FieldDefectsSettings) -> pd.Series:
     """By sample, for all of the discovery's groups who have its covariates."""
+    stage = signature.discovery
     if stage.design.is_plain:
         return pd.Series(dtype=float)
     samples = eligible(stage).design.samples
@@ -97,15 +99,11 @@ def adjusted_burdens(signature: Signature, stage: Stage, settings: Settings) -> 
     return pd.Series(burden(counts), samples.index)
 
 
-def control_values(piece: Signature, stage: Stage) -> Array:
-    return piece.values(stage.store, stage.design.columns[stage.design.codes == 0])
-
-
 def _against(
-    reference: Stage, store: Store, columns: Array, settings: Settings
+    reference: Stage, store: Store, columns: Array, settings: FieldDefectsSettings
 ) -> Callable[[Signature], Deviations]:
     def score_piece(piece: Signature) -> Deviations:
-        controls, values = control_values(piece, reference), piece.values(store, columns)
+        controls, values = piece.group_values(reference, 0), piece.values(store, columns)
         is_control = np.arange(len(controls) + len(values)) < len(controls)
         found = score(np.vstack([controls, values]), is_control, settings)
         return Deviations(*(part[len(controls) :] for part in found))
@@ -122,13 +120,12 @@ def score_later(
     signature: Signature,
     name: str,
     stage: Stage,
-    discovery: Stage,
-    settings: Settings,
+    settings: FieldDefectsSettings,
     matched: pd.Series,
 ) -> Scored:
     """Its cases. The Monte-Carlo tests take the `matched` tumours, if there are enough."""
     case = stage.design.codes == 1
-    reference = _reference(stage, discovery)
+    reference = _reference(stage, signature.discovery)
     scorer = _against(reference, stage.store, stage.design.columns[case], settings)
     table = _listing(stage, name, ("control", "later"))[case]
     tested = np.flatnonzero(table["sample"].isin(matched))
@@ -138,10 +135,10 @@ def score_later(
 
 
 def score_uncompared(
-    signature: Signature, name: str, stage: Stage, discovery: Stage, settings: Settings
+    signature: Signature, name: str, stage: Stage, settings: FieldDefectsSettings
 ) -> pd.DataFrame:
     """The eligible samples that the comparison leaves out, which outcome tests still need."""
-    everyone, is_later = eligible(stage), name != settings["discovery"]
+    everyone, is_later = eligible(stage), name != settings.discovery
     table = _listing(everyone, name, ("control", "later" if is_later else "at_risk"))
     wanted = ~table["sample"].isin(stage.design.samples.index)
     if is_later:
@@ -149,15 +146,15 @@ def score_uncompared(
     if not wanted.any():
         return table[wanted]
     columns = everyone.design.columns[wanted]
-    scorer = _against(_reference(stage, discovery), stage.store, columns, settings)
+    scorer = _against(_reference(stage, signature.discovery), stage.store, columns, settings)
     return _scored(table[wanted], signature, scorer, np.arange(0)).table
 
 
 def score_outcome(
-    signature: Signature, store: Store, discovery: Stage, settings: Settings
-) -> Scored:
+    signature: Signature, store: Store, settings: FieldDefectsSettings
+) -> pd.DataFrame:
     """A cohort of tumours alone, against the discovery's controls: the score is frozen."""
     name = store.folder.name
     table = pd.DataFrame({"cohort": name, "sample": store.sheet.table.index, "comparison": None})
-    scorer = _against(discovery, store, np.arange(store.n_samples), settings)
-    return _scored(table.assign(role="outcome", group=name), signature, scorer, np.arange(0))
+    scorer = _against(signature.discovery, store, np.arange(store.n_samples), settings)
+    return _scored(table.assign(role="outcome", group=name), signature, scorer, np.arange(0)).table

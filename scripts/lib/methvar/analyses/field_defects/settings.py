@@ -17,6 +17,11 @@ class Survival(Settings):
     covariates: tuple[Cell, ...] = ()
     """Columns for a second, adjusted Cox model."""
 
+    @property
+    def columns(self) -> Cells:
+        """Those without which a cohort has no follow-up."""
+        return *self.time, self.event
+
 
 class OutlierRegions(Settings):
     min_probes: int = Field(3, ge=2)

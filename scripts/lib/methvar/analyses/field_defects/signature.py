@@ -7,8 +7,8 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.engine.block import Block
-from methvar.engine.design import Settings
 from methvar.engine.effects import CLASSES, class_codes
 from methvar.engine.methods.bartlett import Ievora
 from methvar.engine.observe import observe
@@ -16,11 +16,11 @@ from methvar.engine.stages import Stage
 from methvar.engine.values import values_at
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, by_sample, quietly, zero_filled
-from methvar.stats.blocks import spans
+from methvar.stats.blocks import blocks
 from methvar.stats.deviation import Deviations, deviations
 from methvar.stats.proportions import matching_cells
 
-_FEWEST_PER_PIECE, _VALUES_PER_PIECE = 128, 2**18
+_FEWEST_PER_PIECE = 128
 HYPERVARIABLE = CLASSES[:2]
 # +1 where a class gains methylation.
 SIGNS = dict(zip(CLASSES, (1, -1, 1, -1), strict=True))
@@ -31,18 +31,22 @@ class Signature:
     """`rows` are in the discovery's store, best first. `cells` groups all its probes by the
     controls' mean and SD, with -1 for the untestable."""
 
-    store: Store
+    discovery: Stage
     rows: Array
     classes: Array
     cells: Array
+
+    @property
+    def store(self) -> Store:
+        return self.discovery.store
 
     def where(self, keep: Array | slice) -> "Signature":
         return replace(self, rows=self.rows[keep], classes=self.classes[keep])
 
     def spans(self) -> list[slice]:
         """A large cohort's values at all the probes would not fit in memory. At least one."""
-        step = max(_FEWEST_PER_PIECE, _VALUES_PER_PIECE // self.store.n_samples)
-        return spans(len(self.rows), step) or [slice(0, 0)]
+        found = blocks(len(self.rows), self.store.n_samples, fewest=_FEWEST_PER_PIECE)
+        return found or [slice(0, 0)]
 
     def pieces(self) -> Iterator["Signature"]:
         return map(self.where, self.spans())
@@ -50,12 +54,6 @@ class Signature:
     @property
     def hypervariable(self) -> Array:
         return np.isin(self.classes, HYPERVARIABLE)
-
-    def places(self, other: Store) -> Array:
-        """The probes' rows in any store; -1 where it lacks them."""
-        if other.folder == self.store.folder:
-            return self.rows
-        return other.probes.get_indexer(self.store.probes[self.rows])
 
     def shared_with(self, other: Store) -> "Signature":
         """Without the probes that `other` lacks, as members or as random stand-ins."""
@@ -79,10 +77,15 @@ class Signature:
 
     def values(self, store: Store, columns: Array) -> Array:
         """Samples x probes; NaN for a probe that the store lacks."""
-        places = self.places(store)
+        places = self.rows
+        if store.folder != self.store.folder:
+            places = store.probes.get_indexer(self.store.probes[places])
         values = np.full((len(columns), len(places)), np.nan)
         values[:, places >= 0] = by_sample(values_at(store, places[places >= 0], columns))
         return values
+
+    def group_values(self, stage: Stage, code: int) -> Array:
+        return self.values(stage.store, stage.design.columns[stage.design.codes == code])
 
 
 def select(stage: Stage, threads: int) -> Signature:
@@ -100,15 +103,13 @@ def select(stage: Stage, threads: int) -> Signature:
     rows = np.argsort(rank)[: np.count_nonzero(rank > 0)]
     testable, cells = ~np.isnan(figures["sd"]), np.full(len(rank), -1)
     cells[testable] = matching_cells(figures["mean"][testable], figures["sd"][testable])
-    return Signature(stage.store, rows, np.array(CLASSES)[figures["class"][rows]], cells)
+    return Signature(stage, rows, np.array(CLASSES)[figures["class"][rows]], cells)
 
 
 def score(
-    values: Array, control: Array, settings: Settings, covariates: Array | None = None
+    values: Array, control: Array, settings: FieldDefectsSettings, covariates: Array | None = None
 ) -> Deviations:
-    return deviations(
-        values, control, covariates, settings["hit_p"], settings["hit_test"] == "normal"
-    )
+    return deviations(values, control, covariates, settings.hit_p, settings.hit_test == "normal")
 
 
 def hit_counts(hits: Array, axis: int) -> Array:

@@ -1,13 +1,15 @@
 """Survival against each score: two groups by PAM, and Cox on the score itself."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.field_defects.outcome_columns import follow_up
+from methvar.analyses.field_defects.columns import OUTCOME_TABLES
+from methvar.analyses.field_defects.follow_up import follow_up
 from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
-from methvar.engine.design import Settings
+from methvar.analyses.field_defects.settings import Survival
 from methvar.stats.arrays import Array
 from methvar.stats.cox import cox, hazard_ratio, proportional_hazards, residual_p
 from methvar.stats.multiple import benjamini_hochberg
@@ -17,18 +19,6 @@ from methvar.stats.survival import kaplan_meier, log_rank
 # Below these, the tests' large-sample p-values cannot be trusted.
 FEWEST_EVENTS, FEWEST_IN_GROUP, FEWEST_EVENTS_PER_TERM = 5, 5, 2
 _PROPORTIONAL_FROM = 0.05
-_COLUMNS = {
-    "survival": [
-        *("set", "role", "cohort", "score", "headline", "model", "patients", "left_out"),
-        *("left_out_why", "events", "column", "terms", "cut", "sd", "hr", "low", "high", "chi2"),
-        *("p", "q", "p_published", "ph_p", "ph_global_p", "midpoint", "hr_early", "hr_late"),
-        "reason",
-    ],
-    "survival_groups": ["set", "sample", "score_value", "group", "time", "event"],
-    "kaplan_meier": [
-        *("set", "group", "time", "at_risk", "events", "censored", "survival", "se", "low", "high")
-    ],
-}
 
 
 def with_groups(patients: pd.DataFrame) -> pd.DataFrame:
@@ -117,32 +107,23 @@ def _models(samples: SampleSet, known: pd.DataFrame, covariates: pd.DataFrame) -
 
 
 def survival_tables(
-    sets: list[SampleSet], survival: Settings, headline: str | None
-) -> dict[str, pd.DataFrame]:
-    """Every score's tests; and the headline score's groups, with their curves."""
-    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in _COLUMNS}
-    for samples in sets:
-        sheet, rows = samples.sheet, []
-        known = follow_up(sheet, survival).loc[samples.scores.index]
-        listed = [name for name in survival["covariates"] if sheet.has_column(name)]
-        covariates = pd.DataFrame({str(x): sheet.values(x) for x in listed}, known.index)
-        for score in dict.fromkeys(filter(None, [headline, *samples.scores])):
-            scored = known.assign(score=samples.scores.get(score))
-            patients = _complete(samples, scored)[0]
-            about = {"score": score, "headline": score == headline}
-            rows += [about | row for row in _models(samples, scored, covariates)]
-            if score == headline and not _obstacle(patients):
-                groups = with_groups(patients).rename_axis("sample").reset_index()
-                parts["survival_groups"].append(groups.assign(set=samples.label))
-                for group, members in groups.groupby("group"):
-                    curve = kaplan_meier(members["time"].to_numpy(), members["event"].to_numpy())
-                    parts["kaplan_meier"].append(curve.assign(set=samples.label, group=group))
-        tests = pd.DataFrame(rows, columns=_COLUMNS["survival"])
-        tests["q"] = benjamini_hochberg(tests["p"])
-        parts["survival"].append(
-            tests.assign(set=samples.label, role=samples.role, cohort=samples.cohort)
-        )
-    return {
-        name: pd.concat(parts[name] or [pd.DataFrame()], ignore_index=True).reindex(columns=columns)
-        for name, columns in _COLUMNS.items()
-    }
+    samples: SampleSet, survival: Survival, headline: str | None
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Parts of tables, by name: the headline score's groups and curves, and every score's tests."""
+    sheet, rows = samples.sheet, []
+    known = follow_up(sheet, survival).loc[samples.scores.index]
+    listed = filter(sheet.has_column, survival.covariates)
+    covariates = pd.DataFrame({str(x): sheet.values(x) for x in listed}, known.index)
+    for score in dict.fromkeys(filter(None, [headline, *samples.scores])):
+        scored = known.assign(score=samples.scores.get(score))
+        patients = _complete(samples, scored)[0]
+        about = {"score": score, "headline": score == headline}
+        rows += [about | row for row in _models(samples, scored, covariates)]
+        if score == headline and not _obstacle(patients):
+            groups = with_groups(patients).reset_index(names="sample")
+            yield "survival_groups", groups
+            for group, members in groups.groupby("group"):
+                curve = kaplan_meier(members["time"].to_numpy(), members["event"].to_numpy())
+                yield "kaplan_meier", curve.assign(group=group)
+    tests = OUTCOME_TABLES.frame("survival.tsv", rows)
+    yield "survival", tests.assign(q=benjamini_hochberg(tests["p"]))

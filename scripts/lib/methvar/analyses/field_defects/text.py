@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 
 from methvar.analyses.field_defects.text_outcome import outcome_account, outcome_findings
-from methvar.analyses.field_defects.text_regions import region_findings
 from methvar.io.results import Results
 from methvar.render.findings import Findings, group_sizes, scope
 from methvar.render.words import count, number, p_value, percent, plural, series
@@ -166,6 +165,33 @@ def _pairs(results: Results) -> list[str]:
     return [
         f"From {about['earlier']} to {about['later']} in {plural(about['count'], 'patient')}, "
         f"{parts}."
+    ]
+
+
+def region_findings(results: Results) -> list[str]:
+    rates = list(results.table("region_rates.tsv").itertuples())
+    if not rates:
+        return ["Outlier regions were not sought: that needs probes annotated as close neighbours."]
+    controls, *cases = rates
+    unsearched = [
+        "Not searched for regions, for lack of covariates or of controls that share them: "
+        f"{count(row.unsearched)} of the {row.group} samples."
+        for row in rates
+        if row.unsearched
+    ]
+    parts = [
+        f"{count(row.with_a_region)} of {count(row.samples)} {row.group} samples (mean "
+        f"{number(row.mean_regions, 1)}; p = {p_value(row.wilcoxon_p)})"
+        for row in cases
+        if row.samples
+    ]
+    if not parts:
+        return unsearched
+    return [
+        f"Outlier regions of several neighbouring probes occur in {series(parts)}. The chance "
+        f"level, from left-out controls, is {count(controls.with_a_region)} of "
+        f"{count(controls.samples)} (mean {number(controls.mean_regions, 1)}).",
+        *unsearched,
     ]
 
 

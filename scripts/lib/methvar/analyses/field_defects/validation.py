@@ -7,6 +7,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.field_defects.columns import TABLES, stacked
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.signature import (
     Signature,
     burden,
@@ -15,7 +17,6 @@ from methvar.analyses.field_defects.signature import (
     score,
     select,
 )
-from methvar.engine.design import Settings
 from methvar.engine.sharing import balanced_order, individuals, people_of
 from methvar.engine.stages import Stage
 from methvar.errors import InputError
@@ -48,7 +49,11 @@ def _auc(scores: Array, case: Array) -> tuple[float, float]:
 
 
 def _hold_out(
-    signature: Signature, stage: Stage, new: Array, settings: Settings, rng: np.random.Generator
+    signature: Signature,
+    stage: Stage,
+    new: Array,
+    settings: FieldDefectsSettings,
+    rng: np.random.Generator,
 ) -> HeldOut:
     """Scores the `new` samples of `stage`, against its other controls if it has any."""
     design = stage.design
@@ -99,19 +104,19 @@ def without_shared(discovery: Stage, other: Stage, shared_ids: bool) -> Stage:
 
 
 def independent(
-    signature: Signature, stage: Stage, settings: Settings, rng: np.random.Generator
+    signature: Signature, stage: Stage, settings: FieldDefectsSettings, rng: np.random.Generator
 ) -> list[HeldOut]:
     return [_hold_out(signature, stage, np.ones(len(stage.design.codes), bool), settings, rng)]
 
 
 def cross_validated(
-    discovery: Stage, settings: Settings, rng: np.random.Generator, threads: int
+    discovery: Stage, settings: FieldDefectsSettings, rng: np.random.Generator, threads: int
 ) -> list[HeldOut]:
     """Discovery is redone without each fold. One that leaves a group short is passed over."""
     design = discovery.design
     (people,) = individuals([design], [""])
     order = balanced_order(design, people, np.unique(people), rng)
-    folds, found = min(settings["folds"], np.bincount(design.codes).min()), []
+    folds, found = min(settings.folds, np.bincount(design.codes).min()), []
     for fold in range(folds):
         new = np.isin(people, order[fold::folds])
         if len(set(design.codes[new])) == 2:
@@ -130,34 +135,30 @@ def _roc(samples: pd.DataFrame) -> Array:
     return np.interp(_ROC_STEPS, np.r_[0, points.false_positive_rate], np.r_[0, points.sensitivity])
 
 
+def _mean_auc(sets: list[HeldOut], score: str) -> Array:
+    tables = (held.samples for held in sets)
+    return np.mean([_auc(x[score].to_numpy(), x["case"].to_numpy()) for x in tables], axis=0)
+
+
 def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
     """Folds have different probes, so their AUCs are averaged and their burdens never pooled."""
     row: dict[str, object] = {"comparison": name}
     if not sets or (name != CROSS_VALIDATION and not sets[0].probes):
         return row | {"probes": 0}
     samples = pd.concat([held.samples for held in sets])
-    by_score = {
-        score: np.array(
-            [_auc(h.samples[score].to_numpy(), h.samples["case"].to_numpy()) for h in sets]
-        )
-        for score in ("burden", "burden_unadjusted")
-    }
     # Folds share training samples, which widens the variance (Nadeau and Bengio 2003).
     overlap = 1 + len(sets) / (len(sets) - 1) if len(sets) > 1 else 1
-    auc, variance = by_score["burden"].mean(axis=0)
+    auc, variance = _mean_auc(sets, "burden")
     reach = _Z95 * np.sqrt(variance / len(sets) * overlap)
     random = np.mean([held.random_aucs for held in sets], axis=0)
     cases = samples["case"].sum()
     low, high = beyond_separation(auc, auc - reach, auc + reach, cases, len(samples) - cases)
     row |= {"auc": auc, "low": low, "high": high}
-    row |= {"auc_unadjusted": by_score["burden_unadjusted"][:, 0].mean()}
+    row |= {"auc_unadjusted": _mean_auc(sets, "burden_unadjusted")[0]}
     row |= {"auc_random": random.mean(), "auc_random_95": np.quantile(random, 0.95)}
     scored = samples["case"][samples["burden"].notna() | (name == CROSS_VALIDATION)]
-    row |= {
-        "controls": (~scored).sum(),
-        "cases": scored.sum(),
-        "unscored": len(samples) - len(scored),
-    }
+    row |= {"controls": (~scored).sum(), "cases": scored.sum()}
+    row |= {"unscored": len(samples) - len(scored)}
     row |= {"probes": np.ceil(np.mean([held.probes for held in sets])), "sets": len(sets)}
     row |= {"empty_sets": sum(not held.probes for held in sets)}
     if name != CROSS_VALIDATION:
@@ -168,26 +169,17 @@ def summarise(name: str, sets: list[HeldOut]) -> dict[str, object]:
 
 
 def validation_tables(results: dict[str, list[HeldOut]]) -> dict[str, pd.DataFrame]:
-    columns = ["comparison", "auc", "low", "high", "auc_unadjusted", "auc_random", "auc_random_95"]
-    columns += ["wilcoxon_p", "controls", "cases", "probes", "higher", "equal", "lower"]
-    columns += ["higher_random", "unscored", "sets", "empty_sets"]
-    curves = [pd.DataFrame(columns=["comparison", "false_positive_rate", "sensitivity"])]
-    burdens = [
-        pd.DataFrame(columns=["comparison", "sample", "case", "burden", "burden_unadjusted"])
-    ]
+    curves, burdens = [], []
     for name, sets in results.items():
         if any(held.probes for held in sets):
             sensitivity = np.mean([_roc(held.samples) for held in sets], axis=0)
-            points = {
-                "false_positive_rate": np.r_[0, _ROC_STEPS],
-                "sensitivity": np.r_[0, sensitivity],
-            }
-            curves.append(pd.DataFrame({"comparison": name, **points}))
-            table = pd.concat([held.samples for held in sets]).rename_axis("sample").reset_index()
-            burdens.append(table.assign(comparison=name)[burdens[0].columns])
-    summary = pd.DataFrame([summarise(*item) for item in results.items()], columns=columns)
+            points = [(0, 0), *zip(_ROC_STEPS, sensitivity, strict=True)]
+            curves += [(name, *point) for point in points]
+            table = pd.concat([held.samples for held in sets]).reset_index(names="sample")
+            burdens.append(table.assign(comparison=name))
+    summary = TABLES.frame("validation.tsv", [summarise(*item) for item in results.items()])
     return {
-        "validation": summary.astype(dict.fromkeys(columns[1:], float)),
-        "roc": pd.concat(curves[1:] or curves),
-        "held_out": pd.concat(burdens[1:] or burdens),
+        "validation": summary.astype(dict.fromkeys(summary.columns[1:], float)),
+        "roc": TABLES.frame("roc.tsv", curves),
+        "held_out": stacked(TABLES, "held_out.tsv", burdens),
     }

@@ -1,11 +1,13 @@
 """The values that the figures of field defects draw, cut to a size that a figure can show."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.field_defects.later import pair_values
+from methvar.analyses.field_defects.columns import TABLES, stacked
+from methvar.analyses.field_defects.later import Tested
 from methvar.analyses.field_defects.scores import TOP_PROBES, Scored
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
 from methvar.engine.stages import Stage
@@ -32,16 +34,16 @@ def heat_map(signature: Signature, staged: list[Scored]) -> pd.DataFrame:
     return table.iloc[np.argsort(table["role"] != "control", kind="stable")]
 
 
-def pair_points(tested: list[tuple[Signature, pd.DataFrame]], stage: Stage) -> pd.DataFrame:
+def pair_points(tested: list[Tested]) -> pd.DataFrame:
     """Each patient's values at probes that were chosen without them."""
-    tables, patients = [], sum(len(pairs) for _, pairs in tested)
+    tables, patients = [], sum(len(pairs.table) for _, pairs in tested)
     for kind, (signature, pairs) in product(HYPERVARIABLE, tested):
         own = np.flatnonzero(signature.classes == kind)
         some = signature.where(own[evenly(len(own), _PAIR_POINTS // max(patients, 1) + 1)])
-        earlier, later = pair_values(some, pairs, stage)
+        earlier, later = pairs.values(some, "earlier"), pairs.values(some, "later")
         points = {"before": earlier.ravel(), "after": later.ravel()}
         tables.append(pd.DataFrame({"class": kind, **points}).dropna())
-    return pd.concat(tables or [pd.DataFrame(columns=["class", "before", "after"])])
+    return stacked(TABLES, "pair_points.tsv.gz", tables)
 
 
 def _locus_rows(signature: Signature) -> tuple[np.ndarray, pd.Series | None]:
@@ -61,27 +63,19 @@ def _locus_rows(signature: Signature) -> tuple[np.ndarray, pd.Series | None]:
     return near.to_numpy(), probes.loc[near, "pos"]
 
 
-def locus(signature: Signature, discovery: Stage, laters: dict[str, Stage]) -> pd.DataFrame:
+def locus(signature: Signature, laters: dict[str, Stage]) -> pd.DataFrame:
     """Each group's mean and range at a few probes."""
     rows, positions = _locus_rows(signature)
-    shown = Signature(signature.store, rows, np.full(len(rows), ""), signature.cells)
+    shown, discovery = replace(signature, rows=rows), signature.discovery
     about = pd.DataFrame(
         {"probe": signature.store.probes[rows], "selected": np.isin(rows, signature.rows)}
     )
     about["pos"] = np.nan if positions is None else positions.to_numpy(float)
     about["chrom"] = None if positions is None else signature.store.annotation["chrom"][rows[0]]
-    groups, tables = (
-        [(discovery, 0), (discovery, 1), *((stage, 1) for stage in laters.values())],
-        [],
-    )
+    groups = [(discovery, 0), (discovery, 1), *((stage, 1) for stage in laters.values())]
+    tables = []
     for order, (stage, code) in enumerate(groups):
-        values = pd.DataFrame(
-            shown.values(stage.store, stage.design.columns[stage.design.codes == code])
-        )
-        spread = {
-            "mean": values.mean(),
-            "low": values.quantile(0.05),
-            "high": values.quantile(0.95),
-        }
+        betas = pd.DataFrame(shown.group_values(stage, code))
+        spread = {"mean": betas.mean(), "low": betas.quantile(0.05), "high": betas.quantile(0.95)}
         tables.append(about.assign(stage=order, group=stage.design.labels[code], **spread))
     return pd.concat(tables)

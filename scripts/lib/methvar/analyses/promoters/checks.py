@@ -1,7 +1,7 @@
 """Checks an analysis of promoters against its cohorts."""
 
 from methvar.analyses.context import Context, Needs, Planned
-from methvar.analyses.promoters.replication import shared_levels
+from methvar.analyses.promoters.replication import shared_design
 from methvar.analyses.promoters.settings import CheckedPromoters, PromotersSettings
 from methvar.engine.levels import level_design
 from methvar.errors import InputError, placed
@@ -28,7 +28,7 @@ def check(name: str, settings: PromotersSettings, context: Context) -> Planned |
             if other == settings.cohort:
                 raise InputError(f"'{other}' is the cohort itself. Name another.")
             if other in context.sheets:
-                shared_levels(context.sheets[other], settings.group, design.labels)
+                shared_design(context.sheets[other], settings.group, design.labels, None)
     return Planned(
         checked,
         [settings.cohort, *settings.replicate],

@@ -25,4 +25,5 @@ TABLES = Tables(
         "loci.tsv.gz": "promoter gene level probe passing pos sample group beta",
         "heat_map.tsv.gz": "promoter gene level sample group beta",
     },
+    text="gene level probe chrom cohort sample group source",
 )

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.promoters.probes import ProbeFigures
+from methvar.analyses.promoters.settings import PromoterRule
 from methvar.stats import anova
 from methvar.stats.arrays import Array, by_sample
 from methvar.stats.means import welch
@@ -29,12 +30,12 @@ def _verdicts(
 
 
 def parametric_table(
-    betas: Array, codes: Array, figures: ProbeFigures, rows: Array, alpha: float, delta: float
+    betas: Array, codes: Array, figures: ProbeFigures, rows: Array, rule: PromoterRule
 ) -> pd.DataFrame:
     """For the store's `rows`, whose values `betas` holds. Tests are on M, and sizes on beta."""
 
     def by_p(name: str, shapes: Array, robust: Array, parametric: Array) -> pd.DataFrame:
-        found = [benjamini_hochberg(p) < alpha for p in (robust, parametric)]
+        found = [benjamini_hochberg(p) < rule.alpha for p in (robust, parametric)]
         return _verdicts(name, shapes, found[0], found[1], ~np.isnan(robust + parametric))
 
     levels, m, shapes = len(figures.n), beta_to_m(betas), figures.shape_m[:, rows]
@@ -56,7 +57,7 @@ def parametric_table(
             by_p("Brunner-Munzel / t test", shapes[pair], brunner_munzel(*two).p, welch(*two).p)
         )
         steps = [np.diff(x[pair], axis=0)[0] for x in (figures.trimean[:, rows], means)]
-        large = [np.abs(step).round(6) > delta for step in steps]
+        large = [np.abs(step).round(6) > rule.delta for step in steps]
         beta_shapes = figures.shape_beta[:, rows][pair]
         tables.append(
             _verdicts("trimean / mean", beta_shapes, large[0], large[1], ~np.isnan(steps[0]))

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.promoters.columns import TABLES
 from methvar.analyses.promoters.rule import rank_tests, strict_tests
 from methvar.engine.design import Design
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import anova
 from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.blocks import FOR_ARITHMETIC
 from methvar.stats.moderated import moderate
 from methvar.stats.moments import Moments
 from methvar.stats.multiple import benjamini_hochberg
 from methvar.stats.ranks import Ranked, level_pairs
 from methvar.stats.scales import beta_to_m
 from methvar.stats.shapes import SHAPES, STATES, distribution_type, methylation_state, trimean
-
-_VALUES_PER_BLOCK = 2**17
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,7 @@ def probe_figures(store: Store, design: Design, threads: int) -> ProbeFigures:
             *map(np.array, zip(*levels, strict=True)),
         ]
 
-    spans = store.spans(max(1, _VALUES_PER_BLOCK // store.n_samples))
-    blocks = in_parallel(measure, spans, threads, "testing probes")
+    blocks = in_parallel(measure, store.matrix.blocks(FOR_ARITHMETIC), threads, "testing probes")
     return ProbeFigures(*(np.concatenate(parts, axis=-1) for parts in zip(*blocks, strict=True)))
 
 
@@ -113,4 +112,4 @@ def shape_table(figures: ProbeFigures, labels: list[str]) -> pd.DataFrame:
         for level, label in enumerate(labels)
         for code, name in enumerate(names)
     ]
-    return pd.DataFrame(rows, columns=["of", "level", "type", "probes"])
+    return TABLES.frame("shapes.tsv", rows)

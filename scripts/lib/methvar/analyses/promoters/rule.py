@@ -1,32 +1,18 @@
 """Calling the promoters that are specific to one level."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from methvar.analyses.promoters.settings import PromoterRule
 from methvar.engine.promoters import Promoters
 from methvar.stats import brown
 from methvar.stats.arrays import Array, run_sums
+from methvar.stats.blocks import FOR_TRANSFER, block_rows
 from methvar.stats.multiple import benjamini_hochberg, with_allowance
 from methvar.stats.ranks import Ranked, RankTests, level_pairs
 from methvar.stats.shapes import trimean
-
-_VALUES_PER_PIECE = 2**20
-
-
-@dataclass(frozen=True)
-class Rule:
-    alpha: float = 0.05
-    delta: float = 0.2
-    min_probes: int = 3
-    min_passing: int = 2
-    passing_share: float = 0.25
-
-    @classmethod
-    def of(cls, settings: dict[str, Any]) -> "Rule":
-        return cls(**{field.name: settings[field.name] for field in fields(cls)})
 
 
 class Evidence(NamedTuple):
@@ -83,7 +69,7 @@ def _by_level(pairwise: Array, levels: int) -> Array:
 class _Piece:
     """Some promoters' values, ranked once for all labellings."""
 
-    def __init__(self, values: Array, sizes: Array, rule: Rule) -> None:
+    def __init__(self, values: Array, sizes: Array, rule: PromoterRule) -> None:
         self.ranked, self.sizes, self.rule = Ranked(values), sizes, rule
         self.rank_scale = brown.rank_scale(self.ranked, sizes)
 
@@ -137,7 +123,7 @@ class _Piece:
         return evidence
 
 
-def decide(pieces: Sequence[Evidence], rule: Rule, allowance: float) -> Calls:
+def decide(pieces: Sequence[Evidence], rule: PromoterRule, allowance: float) -> Calls:
     evidence = Evidence(*(np.concatenate(parts, axis=1) for parts in zip(*pieces, strict=True)))
     p = with_allowance(np.maximum(evidence.p_brown, evidence.p_rank), allowance)
     q = np.array([benjamini_hochberg(row) for row in p])
@@ -149,7 +135,7 @@ def call_promoters(
     read: Callable[[Array], Array],
     promoters: Promoters,
     labellings: Sequence[Array],
-    rule: Rule,
+    rule: PromoterRule,
     every_p: bool = False,
     allowance: float = 1,
 ) -> list[Calls]:
@@ -160,7 +146,7 @@ def call_promoters(
     `allowance` is a factor on the p-values of the strict rule.
     """
     pieces: list[list[Evidence]] = [[] for _ in labellings]
-    for part in promoters.pieces(max(1, _VALUES_PER_PIECE // len(labellings[0]))):
+    for part in promoters.pieces(block_rows(len(labellings[0]), FOR_TRANSFER)):
         piece = _Piece(read(part.rows), part.sizes, rule)
         for at, codes in enumerate(labellings):
             pieces[at].append((piece.judge if every_p and not at else piece.judge_shortlist)(codes))

@@ -1,16 +1,19 @@
 """One analysis of promoters, from its settings to its tables."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.promoters import probes, replication, tables
+from methvar.analyses.promoters import probes, replication
+from methvar.analyses.promoters.columns import TABLES
 from methvar.analyses.promoters.parametric import parametric_table
-from methvar.analyses.promoters.rule import Calls, Rule, call_promoters
+from methvar.analyses.promoters.rule import Calls, call_promoters
+from methvar.analyses.promoters.settings import CheckedPromoters
+from methvar.analyses.promoters.tables import Called
 from methvar.engine.confounding import confounded_batches
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.engine.levels import level_design
 from methvar.engine.promoters import Promoters, promoter_regions
 from methvar.engine.replicates import require_named_patients
@@ -20,6 +23,7 @@ from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
+from methvar.stats.blocks import spans
 from methvar.stats.chance import global_p
 
 _PERMUTATIONS_PER_BATCH = 50
@@ -33,26 +37,6 @@ def _count_calls(calls: Calls) -> dict[str, int]:
     return {name: int(called.max(axis=0).sum()) for name, called in rules.items()}
 
 
-def _calls_by_chance(
-    call: Callable[[list[Array]], list[Calls]],
-    design: Design,
-    permutations: int,
-    seed: int,
-    threads: int,
-) -> pd.DataFrame:
-    orders = design.exchangeability.draw(
-        permutations * design.can_permute, np.random.default_rng(seed)
-    )
-    starts = range(0, len(orders), _PERMUTATIONS_PER_BATCH)
-
-    def count(start: int) -> list[dict[str, int]]:
-        labellings = design.codes[orders[start : start + _PERMUTATIONS_PER_BATCH]]
-        return [_count_calls(calls) for calls in call(list(labellings))]
-
-    rows = [row for batch in in_parallel(count, starts, threads, "permutations") for row in batch]
-    return pd.DataFrame(rows, columns=["call", "call_published"])
-
-
 def _compared_rows(promoters: Promoters, calls: Calls, samples: int) -> Array:
     """The probes of called promoters, as in the paper; with no call, those of all promoters."""
     called = calls.call.sum(axis=0) > 0
@@ -60,83 +44,71 @@ def _compared_rows(promoters: Promoters, calls: Calls, samples: int) -> Array:
     return rows[:: -(-len(rows) * samples // _COMPARED_VALUES)]
 
 
-def _about_replicate(codes: pd.Series, design: Design) -> dict[str, Any]:
+def _about_replicate(there: Design, design: Design) -> dict[str, Any]:
+    there = replace(there, samples=there.samples[~there.repeats])
     return {
-        "groups": {design.labels[code]: n for code, n in codes.value_counts().sort_index().items()},
-        "shared_samples": codes.index.isin(design.samples.index).sum(),
+        "groups": {label: n for label, n in there.sizes.items() if n},
+        "shared_samples": there.samples.index.isin(design.samples.index).sum(),
     }
 
 
 def find_promoters(
-    stores: dict[str, Store], settings: Settings, seed: int, threads: int = 1
+    stores: dict[str, Store], settings: CheckedPromoters, seed: int, threads: int = 1
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
-    store, rule = stores[settings["cohort"]], Rule.of(settings)
+    store = stores[settings.cohort]
     design = level_design(settings, store.sheet)
     require_named_patients(store, design, settings)
-    every = promoter_regions(store, settings["upstream"], settings["downstream"])
-    promoters, labels = every.where(every.sizes >= rule.min_probes), design.labels
+    every = promoter_regions(store, settings.upstream, settings.downstream)
+    promoters, labels = every.where(every.sizes >= settings.min_probes), design.labels
     if promoters.table.empty:
         raise InputError(
-            f"none of the {len(every.table):,} promoters has {rule.min_probes} of the probes of "
-            f"'{settings['cohort']}'. Use a matrix with whole promoters, or lower `min_probes`."
+            f"none of the {len(every.table):,} promoters has {settings.min_probes} of the probes "
+            f"of '{settings.cohort}'. Use a matrix with whole promoters, or lower `min_probes`."
         )
 
     def read(rows: Array) -> Array:
         return values_at(store, rows, design.columns)
 
     def call(labellings: list[Array], every_p: bool = False) -> list[Calls]:
-        return call_promoters(read, promoters, labellings, rule, every_p, design.skew_allowance)
+        return call_promoters(read, promoters, labellings, settings, every_p, design.skew_allowance)
 
     (calls,) = call([design.codes], every_p=True)
     is_small = len(promoters.rows) * len(design.codes) < _SMALL_VALUES
-    permutations = settings.get("permutations", 100 if is_small else 40)
-    chance = _calls_by_chance(call, design, permutations, seed, threads)
+    count = (settings.permutations or (100 if is_small else 40)) * design.can_permute
+    labellings = design.codes[design.exchangeability.draw(count, np.random.default_rng(seed))]
+    batches = [list(labellings[span]) for span in spans(count, _PERMUTATIONS_PER_BATCH)]
+    counts = in_parallel(lambda x: [*map(_count_calls, call(x))], batches, threads, "permutations")
+    chance = TABLES.frame("chance.tsv", [row for batch in counts for row in batch])
     figures = probes.probe_figures(store, design, threads)
-    table = tables.promoter_table(promoters, calls, labels)
+    called = Called(store, design, promoters, calls)
 
-    members = tables.member_probes(table[table["call"]], promoters, calls, labels, store)
+    members = called.members(called.table.query("call"))
     markers = members[members.pop("passing")]
     centres = figures.trimean[:, markers.pop("row")]
-    there = {
-        name: replication.one_per_patient(
-            stores[name].sheet, settings["group"], labels, settings["replicate_patients"][name]
-        )
-        for name in settings["replicate"]
+    group, patients = settings.group, settings.replicate_patients
+    others = {
+        name: replication.shared_design(stores[name].sheet, group, labels, patients[name])
+        for name in settings.replicate
     }
-    replicated = [
-        replication.replicate_probes(markers, centres, labels, stores[name], codes)
-        for name, codes in there.items()
-    ]
-    replicated_probes, replicated_promoters = replication.replicate_promoters(replicated)
+    parts = [replication.replicate_probes(markers, centres, stores[x], others[x]) for x in others]
+    replicated = TABLES.frame("replication_probes.tsv", pd.concat(parts) if parts else None)
 
-    top = tables.top_of_each_level(table, settings["loci"])
-    loci = tables.member_probes(top, promoters, calls, labels, store)
-    loci["pos"] = store.annotation["pos"].to_numpy()[loci["row"]]
-    rows, limma = (
-        _compared_rows(promoters, calls, len(design.codes)),
-        probes.limma_significant(figures, rule.alpha),
-    )
+    rows = _compared_rows(promoters, calls, len(design.codes))
     found = {
-        "promoters": table,
+        "promoters": called.table,
         "probes": probes.probe_table(store.probes, figures, labels),
         "markers": markers.assign(**{f"trimean_{x}": centres[at] for at, x in enumerate(labels)}),
         "chance": chance,
-        "coverage": every.table["n_probes"]
-        .value_counts()
-        .sort_index()
-        .rename("promoters")
-        .reset_index(),
+        "coverage": every.table.groupby("n_probes").size().reset_index(name="promoters"),
         "shapes": probes.shape_table(figures, labels),
-        "parametric": parametric_table(
-            read(rows), design.codes, figures, rows, rule.alpha, rule.delta
+        "parametric": parametric_table(read(rows), design.codes, figures, rows, settings),
+        "overlap": called.overlap(
+            probes.limma_significant(figures, settings.alpha), settings.regions
         ),
-        "overlap": tables.overlap_table(
-            promoters, calls, labels, limma, settings["regions"], store
-        ),
-        "replication": replicated_promoters,
-        "replication_probes": replicated_probes,
-        "loci": tables.sample_values(loci, store, design),
-        "heat_map": tables.heat_map_table(table, promoters, calls, store, design),
+        "replication": replication.replicate_promoters(replicated),
+        "replication_probes": replicated,
+        "loci": called.loci(settings.loci),
+        "heat_map": called.heat_map(),
     }
     observed = _count_calls(calls)
     return found, {
@@ -152,5 +124,5 @@ def find_promoters(
         "calls": observed,
         "allowance": design.skew_allowance,
         "global_p": {x: global_p(chance[x].to_numpy(), n) for x, n in observed.items()},
-        "replicates": {name: _about_replicate(codes, design) for name, codes in there.items()},
+        "replicates": {name: _about_replicate(there, design) for name, there in others.items()},
     }

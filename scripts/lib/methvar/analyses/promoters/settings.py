@@ -4,20 +4,8 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from methvar.engine.settings import (
-    LevelKeys,
-    PromoterWindow,
-)
-from methvar.io.settings import (
-    Cell,
-    Cells,
-    Count,
-    Distinct,
-    File,
-    Fraction,
-    Share,
-    Text,
-)
+from methvar.engine.settings import LevelKeys, PromoterWindow
+from methvar.io.settings import Cell, Cells, Count, Distinct, File, Fraction, Share, Text
 
 
 class PromoterRule(PromoterWindow):

@@ -1,11 +1,12 @@
-"""Clinical values and follow-up, read from a sample sheet."""
+"""Follow-up times and events, read from a sample sheet."""
 
 import pandas as pd
 
-from methvar.engine.design import Settings
+from methvar.analyses.field_defects.settings import Survival
 from methvar.errors import InputError, listing
 from methvar.io.columns import says, unit_of
 from methvar.io.labels import plain, spellings
+from methvar.io.settings import Cells
 from methvar.io.sheet import Level, Sheet
 
 _CODINGS = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("alive", "dead"))
@@ -29,20 +30,19 @@ def times(sheet: Sheet, name: Level) -> pd.Series:
     return values
 
 
-def event_column(sheet: Sheet, survival: Settings) -> pd.Series:
-    name = survival["event"]
-    return sheet.naming(name, survival.get("event_levels", [])).levels(name).dropna()
+def event_column(sheet: Sheet, survival: Survival) -> pd.Series:
+    return sheet.naming(survival.event, survival.event_levels or ()).levels(survival.event).dropna()
 
 
-def event_cells(sheet: Sheet, survival: Settings) -> pd.Series:
+def event_cells(sheet: Sheet, survival: Survival) -> pd.Series:
     """For each sample that has an entry, whether it is an event."""
     cells = event_column(sheet, survival)
     place = f"column '{cells.name}' of {sheet.path} holds {listing(sorted(cells.unique()))}"
-    if "event_levels" in survival:
+    if survival.event_levels:
         # Another cohort may be the one that has a level.
         written = sheet.cells(cells.name).dropna().unique().tolist()
-        own = [level for level in survival["event_levels"] if spellings(level, written)]
-        found = sheet.chosen(survival["event"], own)[cells.index].notna()
+        own = [level for level in survival.event_levels if spellings(level, written)]
+        found = sheet.chosen(survival.event, own)[cells.index].notna()
         if not found.any() and cells.nunique() > 1:
             raise InputError(f"{place}, and none is among `event_levels`. List those of an event.")
         return found
@@ -55,7 +55,7 @@ def event_cells(sheet: Sheet, survival: Settings) -> pd.Series:
     raise InputError(f"{place}. List the values that mean an event as `event_levels`.")
 
 
-def _one_time(sheet: Sheet, names: list[Level], event: pd.Series) -> pd.Series:
+def _one_time(sheet: Sheet, names: Cells, event: pd.Series) -> pd.Series:
     """Of two columns, the one that censored patients fill less holds the time of the event."""
     if len({unit_of(sheet.column(name)) for name in names} - {""}) > 1:
         raise InputError(f"the columns {listing(names)} have different units. Give both in one.")
@@ -71,7 +71,7 @@ def _one_time(sheet: Sheet, names: list[Level], event: pd.Series) -> pd.Series:
     return columns[of_events].where(event == 1, columns[of_censored])
 
 
-def _require_both_outcomes(sheet: Sheet, names: list[Level], known: pd.DataFrame) -> None:
+def _require_both_outcomes(sheet: Sheet, names: Cells, known: pd.DataFrame) -> None:
     """Times of the dead alone, or of the living alone, give a biased answer."""
     timed = (known["time"] > 0).groupby(known["event"]).agg(["mean", "sum", "size"])
     for code, whom, least in [(0, "censored samples", 0.1), (1, "samples with an event", 0.5)]:
@@ -83,13 +83,9 @@ def _require_both_outcomes(sheet: Sheet, names: list[Level], known: pd.DataFrame
             )
 
 
-def follow_up(sheet: Sheet, survival: Settings) -> pd.DataFrame:
+def follow_up(sheet: Sheet, survival: Survival) -> pd.DataFrame:
     """`time` and `event` (1 or 0) for every sample of the sheet; NaN where missing."""
     event = event_cells(sheet, survival).astype(float).reindex(sheet.table.index)
-    known = pd.DataFrame({"time": _one_time(sheet, survival["time"], event), "event": event})
-    _require_both_outcomes(sheet, survival["time"], known)
+    known = pd.DataFrame({"time": _one_time(sheet, survival.time, event), "event": event})
+    _require_both_outcomes(sheet, survival.time, known)
     return known
-
-
-def follow_up_columns(survival: Settings) -> list[Level]:
-    return [*survival["time"], survival["event"]] if survival else []

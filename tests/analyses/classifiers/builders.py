@@ -1,0 +1,50 @@
+"""Small simulated cohorts with planted markers, and classifiers trained on them."""
+
+import numpy as np
+
+from methvar.analyses.classifiers import text as say
+from methvar.analyses.classifiers.columns import TABLES
+from methvar.analyses.classifiers.run import train
+from methvar.analyses.classifiers.settings import CheckedClassifier
+from methvar.io.config import parse
+from methvar.io.results import Results
+from methvar.workflow.features import FEATURES
+from tests.builders import groups, make_store, null_betas
+
+QUICK = {"folds": 3, "repeats": 1, "candidates": 2, "steps": 2, "combinations": 2, "rounds": 10}
+LABELS = groups(15, 12, 9)
+
+
+def planted(labels, seed=0):
+    """Simulated: cg0 to cg2 mark level a, cg3 to cg5 level b, and cg6 to cg8 level c."""
+    rng = np.random.default_rng(seed)
+    # Every cohort draws from one population, so that a probe has the same baseline in all.
+    betas = rng.choice(null_betas(np.random.default_rng(0), 80, 2000), len(labels), False, axis=1)
+    marked = np.repeat(list("abc"), 3)[:, None] == labels
+    betas[:9] = np.clip(0.2 + 0.55 * marked + rng.normal(0, 0.08, marked.shape), 0, 1)
+    return betas
+
+
+def entry(**given):
+    block = {"cohort": "train", "group": "group"} | QUICK | given
+    return parse(CheckedClassifier, block)
+
+
+def trained(folder, betas, labels=LABELS, others=(), threads=1, **given):
+    stores = [make_store(folder / "train", betas, group=labels), *others]
+    return train({store.folder.name: store for store in stores}, entry(**given), 1, threads)
+
+
+def values(tables, evaluation="nested_cv", model="xgboost"):
+    rows = tables["metrics"].query("evaluation == @evaluation and model == @model")
+    return rows.set_index(["level", "metric"])["value"]
+
+
+def reported(classifier, folder):
+    """The sentences, after drawing every figure."""
+    TABLES.save(folder, classifier.tables(), classifier.facts())
+    results = Results(folder, TABLES)
+    assert all(draw(results).axes for draw in FEATURES["classifiers"].figures)
+    assert say.metric_rows(results)
+    found = say.findings(results)
+    return " ".join([*found.headline, *found.details])
