@@ -25,8 +25,7 @@ from benchmarks.calibration_designs import DESIGNS, PLANTED, Noise, Rng, Study
 from methvar.analyses.comparisons.tables import summary_table
 from methvar.analyses.regions.run import compare_regions
 from methvar.analyses.regions.settings import CheckedRegions
-from methvar.analyses.simulations.rates import summarise
-from methvar.analyses.simulations.trial import Row, discoveries
+from methvar.analyses.simulations.trial import Row, discoveries, summarise
 from methvar.engine.comparison import Comparison, compare
 from methvar.engine.settings import CheckedComparison
 from methvar.io.config import parse

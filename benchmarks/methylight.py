@@ -13,6 +13,7 @@ import pandas as pd
 from methvar.analyses.methylight.headline import LEVEL, headline
 from methvar.analyses.methylight.marker import Regressions
 from methvar.analyses.methylight.methods import all_methods
+from methvar.analyses.methylight.settings import MethylightSettings
 from methvar.engine.design import Design
 from methvar.stats.arrays import Array
 from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
@@ -54,7 +55,10 @@ CELLS = [
 
 
 def rates(cell: Cell, runs: int) -> pd.Series:
-    rng, settings = np.random.default_rng(1), {"bins": 5, "scale": cell.scale}
+    rng, settings = (
+        np.random.default_rng(1),
+        MethylightSettings(table="simulated", scale=cell.scale),
+    )
     patients = np.repeat(np.arange(sum(cell.sizes)), cell.samples_each)
     codes = np.repeat([0, 1], cell.sizes)[patients]
     design = Design(pd.DataFrame({"code": codes, "patient": patients, "stratum": ""}), ["a", "b"])

@@ -14,7 +14,8 @@ import yaml
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import measure, run_command
-from methvar.cohort.arrays import ArrayLayout, measure_array
+from methvar.cohort.array_layout import ArrayLayout
+from methvar.cohort.arrays import measure_array
 from methvar.io.idat import read_idat
 from methvar.stats.bmiq import bmiq
 from tests.simulated_arrays import SimulatedChip, idat_pair

@@ -6,8 +6,8 @@ Usage: python -m benchmarks.simulations STUDY [--cores N]
 import argparse
 import time
 
-from methvar.analyses.simulations.checks import DEFAULTS
 from methvar.analyses.simulations.run import simulate
+from methvar.analyses.simulations.settings import DEFAULTS, CheckedSimulation
 
 
 def main() -> None:
@@ -15,7 +15,7 @@ def main() -> None:
     parser.add_argument("study", choices=["variability", "diffvar", "methylight"])
     parser.add_argument("--cores", type=int, default=2)
     arguments = parser.parse_args()
-    settings = {"study": arguments.study} | DEFAULTS[arguments.study]
+    settings = CheckedSimulation(study=arguments.study, **DEFAULTS[arguments.study])
     wall, cpu = time.monotonic(), time.process_time()
     tables, _ = simulate(settings, None, 1, arguments.cores)
     print(tables["rates"].to_string(float_format="{:.4f}".format))

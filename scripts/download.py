@@ -1,3 +1,4 @@
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from methvar.cohort.origin import Origin
@@ -14,10 +15,6 @@ with job(snakemake):
         annotation = origin.annotation(platform)
         lines += annotation.sources if annotation else []
     for part in origin.parts() if origin.series else []:
-        files = (
-            [part.matrix]
-            if part.matrix
-            else [file for pair in part.idats.values() for file in pair]
-        )
+        files = [part.matrix] if part.matrix else chain(*part.idats.values())
         lines += map(str, files)
     write_text("".join(f"{line}\n" for line in lines), snakemake.output[0])

@@ -1,8 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.cohort.batches import join_batches
-from methvar.cohort.normalise import measure_cohort
+from methvar.cohort.normalise import join_batches, measure_cohort
 from methvar.cohort.origin import Origin
 from methvar.cohort.settings import CheckedCohort
 from methvar.workflow.jobs import job
@@ -15,10 +14,7 @@ with job(snakemake):
     if batches := snakemake.input.get("batches"):
         parts = join_batches(list(map(Path, batches)), folder)
     else:
-        parts = measure_cohort(
-            Origin(CheckedCohort.model_validate(snakemake.params.settings)),
-            folder,
-            snakemake.threads,
-        )
+        origin = Origin(CheckedCohort.model_validate(snakemake.params.settings))
+        parts = measure_cohort(origin, folder, snakemake.threads)
     for measured in parts:
         measured.save()

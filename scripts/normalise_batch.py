@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from methvar.cohort.batches import measure_batch
+from methvar.cohort.normalise import measure_cohort
 from methvar.cohort.origin import Origin
 from methvar.cohort.settings import CheckedCohort
 from methvar.workflow.jobs import job
@@ -10,10 +10,8 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
-    origin, folder = (
-        Origin(CheckedCohort.model_validate(snakemake.params.settings)),
-        Path(snakemake.output[0]),
-    )
-    number, batches = int(snakemake.wildcards.batch), int(snakemake.wildcards.batches)
-    for measured in measure_batch(origin, number, batches, folder, snakemake.threads):
+    origin = Origin(CheckedCohort.model_validate(snakemake.params.settings))
+    folder = Path(snakemake.output[0])
+    batch, batches = int(snakemake.wildcards.batch), int(snakemake.wildcards.batches)
+    for measured in measure_cohort(origin, folder, snakemake.threads, batch, batches):
         measured.save()

@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from methvar.analyses.qc.columns import MEASURED_TABLES
 from methvar.cohort.cohort import store_cohort
 from methvar.cohort.normalise import saved_parts
 from methvar.cohort.origin import Origin
 from methvar.cohort.settings import CheckedCohort
 from methvar.io.store import Store
-from methvar.io.tables import write_table
 from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
@@ -23,5 +23,4 @@ with job(snakemake):
         snakemake.threads,
         Store(Path(array[0]).parent) if array else None,
     )
-    for name, table in tables.items():
-        write_table(table, snakemake.output.get(name))
+    MEASURED_TABLES.save(Path(snakemake.output.measurements).parent, tables)

@@ -13,6 +13,7 @@ from methvar.analyses.modules import genes
 from methvar.analyses.modules.promoters import gene_links, promoter_probes
 from methvar.analyses.promoters import replication
 from methvar.cohort import cell_types
+from methvar.cohort.settings import CellTypes
 from methvar.engine import values
 from methvar.engine.stages import open_stage
 from tests.builders import all_values, groups, make_store, null_betas, settings
@@ -78,7 +79,7 @@ def test_cell_fractions_are_the_same_a_few_samples_at_a_time(stage, monkeypatch)
     store = stage.store
     reference = pd.DataFrame(np.random.default_rng(1).random((30, 2)), store.probes[:30])
     cohort = cell_types.Cohort(store.matrix, store.probes, store.sheet)
-    given = cohort, reference, {"sum_to_one": True}, None
+    given = cohort, reference, CellTypes(reference="given.tsv")
     whole, _ = cell_types.estimate(*given)
-    monkeypatch.setattr(cell_types, "_VALUES_PER_PIECE", 30 * 300)
+    monkeypatch.setattr(cell_types, "FOR_TRANSFER", 30 * 300 // 16)
     pd.testing.assert_frame_equal(cell_types.estimate(*given)[0], whole, check_exact=True)

@@ -6,16 +6,17 @@ from types import SimpleNamespace
 
 import pandas as pd
 
+from methvar.analyses.qc.columns import MEASURED_TABLES, TABLES
+from methvar.analyses.qc.feature import QC
 from methvar.analyses.qc.run import quality_control
 from methvar.analyses.qc.text import cohort_problems
 from methvar.cohort.cohort import store_cohort
 from methvar.cohort.normalise import measure_cohort, saved_parts
 from methvar.cohort.origin import Origin
-from methvar.io.results import Results
 from methvar.io.store import Store
-from methvar.io.tables import write_json, write_table
 from methvar.workflow.study.load import load_study
 from tests.builders import all_values
+from tests.shared import COHORTS
 
 
 def prepare(folder, cohort, others=None, **top):
@@ -36,12 +37,9 @@ def prepare(folder, cohort, others=None, **top):
         )
     store, qc = Store(out / "cohorts" / "c"), out / "qc"
     qc.mkdir(exist_ok=True)
-    for name, table in tables.items():
-        write_table(table, qc / f"{name}.tsv")
-    found, facts = quality_control(store, qc, cohort.get("patient"), cohort.get("sex"), 1)
-    for name, table in found.items():
-        write_table(table, qc / f"{name}.tsv")
-    write_json(facts, qc / "facts.json")
+    MEASURED_TABLES.save(qc, tables)
+    found, facts = quality_control(store, qc, study["qc"]["c"], 1)
+    TABLES.save(qc, found, facts)
     return SimpleNamespace(
         study=study,
         store=store,
@@ -50,8 +48,8 @@ def prepare(folder, cohort, others=None, **top):
         samples=found["samples"].set_index("sample"),
         identity=found["identity"],
         associations=found["associations"],
-        results=Results(qc),
-        problems=" ".join(cohort_problems(Results(qc))),
+        results=QC.results(qc),
+        problems=" ".join(cohort_problems(QC.results(qc))),
     )
 
 
@@ -61,3 +59,13 @@ def matrix_cohort(folder, betas, name="m", **columns):
     sheet.to_csv(folder / f"{name}_sheet.csv")
     betas.to_csv(folder / f"{name}.csv", index_label="probe")
     return {"betas": str(folder / f"{name}.csv"), "samples": str(folder / f"{name}_sheet.csv")}
+
+
+def frame(values):
+    probes = [f"cg{at:08}" for at in range(len(values))]
+    return pd.DataFrame(values, probes, [f"s{at:02}" for at in range(values.shape[1])])
+
+
+def real(cohort, **keys):
+    files = {"betas": "betas.tsv.gz", "samples": "samples.tsv"}
+    return {key: str(COHORTS / cohort / name) for key, name in files.items()} | keys

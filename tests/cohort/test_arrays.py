@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from methvar.cohort.arrays import ArrayLayout, measure_array
+from methvar.cohort.array_layout import ArrayLayout
+from methvar.cohort.arrays import measure_array
 from methvar.cohort.noob import expected_signal, huber
 from methvar.cohort.swan import swan, swan_weights
 from methvar.errors import InputError

@@ -6,14 +6,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from methvar.cohort.array_layout import GREEN
-from methvar.cohort.arrays import ArrayLayout, measure_array
+from methvar.cohort.array_layout import GREEN, ArrayLayout
+from methvar.cohort.arrays import measure_array
 from methvar.errors import InputError
-from methvar.io.annotation.load import Mirrors, load_annotation
+from methvar.io.annotation.downloads import Mirrors
+from methvar.io.annotation.load import load_annotation
 from methvar.io.annotation.model import Annotation
 from methvar.io.idat import platform_of, read_idat
 from methvar.io.idat_files import check_chips, find_idats, sheet_of_folder
 from methvar.io.sheet import read_sheet
+from tests.io.annotation.builders import named
 from tests.shared import SHARED, needs_shared
 from tests.simulated_arrays import idat_bytes, idat_pair, write_pair
 
@@ -112,7 +114,7 @@ def test_whole_450k_channel(tmp_path):
         "probes": [str(folder / "hm450_addresses.tsv.gz")],
         "controls": str(DATA / "controls" / "450k_controls.csv.gz"),
     }
-    layout = ArrayLayout(load_annotation(files, None, {"addresses"}, Mirrors("", ""), None))
+    layout = ArrayLayout(load_annotation(named(files), None, {"addresses"}, Mirrors("", ""), None))
     assert (len(layout.probes), layout.type_two.sum(), layout.is_snp.sum()) == (
         485_577,
         350_076,

@@ -3,8 +3,8 @@
 import pandas as pd
 import yaml
 
+from methvar.analyses.qc.feature import QC
 from methvar.cli.init import own_config
-from methvar.io.results import Results
 from methvar.render.style import save_all
 from methvar.workflow.features import FEATURES
 from methvar.workflow.report.page import render
@@ -15,7 +15,7 @@ from tests.io.builders import pileup
 
 def report(done, outdir):
     (outdir / "qc").mkdir(parents=True)
-    results = Results(done.results.folder.rename(outdir / "qc" / "c"))
+    results = QC.results(done.results.folder.rename(outdir / "qc" / "c"))
     (results.folder / "figures").mkdir()
     save_all(results, FEATURES["qc"].figures)
     return render(outdir, read_parts(outdir, {"qc": ["c"]}), 1)

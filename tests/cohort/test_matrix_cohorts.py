@@ -13,14 +13,9 @@ from methvar.engine.from_sheet import build_design
 from methvar.errors import InputError
 from methvar.stats import impute_knn, m_to_beta
 from tests.builders import groups, make_store, null_betas, settings
-from tests.cohort.studies import matrix_cohort, prepare
+from tests.cohort.studies import frame, matrix_cohort, prepare, real
 from tests.geo_mirror import Mirror, write_series
 from tests.shared import COHORTS, SHARED, needs_shared
-
-
-def frame(values):
-    probes = [f"cg{at:08}" for at in range(len(values))]
-    return pd.DataFrame(values, probes, [f"s{at:02}" for at in range(values.shape[1])])
 
 
 @pytest.fixture
@@ -135,11 +130,6 @@ def test_a_reference_built_from_purified_samples_explains_away_fat(tmp_path, rng
     assert adjusted == 0
     with pytest.raises(InputError, match=r"tell 'Epi' from 'Fat'.*min_difference"):
         prepare(tmp_path, cohort | {"cell_types": types | {"min_difference": 1}}, {"pure": pure})
-
-
-def real(cohort, **keys):
-    files = {"betas": "betas.tsv.gz", "samples": "samples.tsv"}
-    return {key: str(COHORTS / cohort / name) for key, name in files.items()} | keys
 
 
 @needs_shared

@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from methvar.analyses.qc.feature import QC
 from methvar.analyses.qc.text import checks_made
-from methvar.cohort.batches import join_batches, measure_batch
-from methvar.cohort.normalise import measure_cohort
+from methvar.cohort.normalise import join_batches, measure_cohort
 from methvar.cohort.origin import Origin
 from methvar.cohort.sex import predict_sex, sex_check
 from methvar.errors import InputError
-from methvar.io.results import Results
 from methvar.io.sex import sex_column
 from methvar.io.sheet import Sheet
 from methvar.render.style import save_all
@@ -101,7 +100,7 @@ def in_batches(folder, cohort, count):
         return measure_cohort(origin, folder, 1)[0]
     batches = [folder / f"batch_{number}" for number in range(count)]
     for number, batch in enumerate(batches, 1):
-        for measured in measure_batch(origin, number, count, batch, 1):
+        for measured in measure_cohort(origin, batch, 1, number, count):
             measured.save()
     return join_batches(batches, folder / "joined")[0]
 
@@ -213,7 +212,7 @@ def test_placentas_reach_a_report_with_their_sex(tmp_path, positions, source):
         np.testing.assert_allclose(ranges, [[-5.6, -4.5], [0.2, 0.6]], atol=0.1)
         folder = tmp_path / "report" / "qc" / "c"
         folder.parent.mkdir(parents=True)
-        results = Results(done.results.folder.rename(folder))
+        results = QC.results(done.results.folder.rename(folder))
         (folder / "figures").mkdir()
         save_all(results, FEATURES["qc"].figures)
         page = render(tmp_path / "report", read_parts(tmp_path / "report", {"qc": ["c"]}), 1)

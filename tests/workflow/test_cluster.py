@@ -10,8 +10,7 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from methvar.cohort.batches import join_batches, measure_batch
-from methvar.cohort.normalise import measure_cohort
+from methvar.cohort.normalise import join_batches, measure_cohort
 from methvar.cohort.origin import Origin
 from methvar.errors import InputError
 from methvar.workflow.launch import checked_study, hand_to_cluster_jobs
@@ -56,7 +55,7 @@ def origin_of(cohort):
 def in_batches(origin, folder, count):
     batches = [folder / f"batch{number}" for number in range(count)]
     for number, batch in enumerate(batches, 1):
-        for measured in measure_batch(origin, number, count, batch, 1):
+        for measured in measure_cohort(origin, batch, 1, number, count):
             measured.save()
     return join_batches(batches, folder / "joined")
 

@@ -17,8 +17,7 @@ from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
 from methvar.stats import m_to_beta
 from tests.builders import groups, make_store, settings
-from tests.cohort.studies import matrix_cohort, prepare
-from tests.cohort.test_matrix_cohorts import frame
+from tests.cohort.studies import frame, matrix_cohort, prepare
 
 SIDES = {"cohort": "c", "group": "group", "reference": "a"}
 COMPARISONS = {"risk": SIDES | {"case": "b"}, "cancer": SIDES | {"case": "c"}}

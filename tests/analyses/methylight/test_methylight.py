@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from methvar.analyses.methylight import text as report
+from methvar.analyses.methylight.columns import TABLES
 from methvar.analyses.methylight.fit import Model
 from methvar.analyses.methylight.headline import headline_fit
 from methvar.analyses.methylight.load import load
@@ -11,7 +12,6 @@ from methvar.analyses.methylight.run import analyse
 from methvar.analyses.simulations.methylight import simulate
 from methvar.errors import InputError
 from methvar.io.results import Results
-from methvar.io.tables import write_json, write_table
 from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
 from methvar.workflow.features import FEATURES
 from methvar.workflow.study.load import load_study
@@ -23,6 +23,11 @@ GROUPS = {"group": "status", "reference": "normal", "case": "tumour"}
 
 def checked(**settings):
     return load_study({"methylight": {"own": settings}})["methylight"]["own"]
+
+
+def simulation(**given):
+    study = load_study({"simulations": {"own": {"study": "methylight"} | given}})
+    return study["simulations"]["own"]
 
 
 @pytest.fixture
@@ -62,10 +67,8 @@ def test_columns_can_be_recoded_and_given_a_type(settings_for):
 
 
 def saved(folder, tables, facts):
-    for name, table in tables.items():
-        write_table(table, folder / f"{name}.tsv")
-    write_json(facts, folder / "facts.json")
-    return Results(folder)
+    TABLES.save(folder, tables, facts)
+    return Results(folder, TABLES)
 
 
 @needs_shared
@@ -283,7 +286,7 @@ def test_the_simulated_table_shows_what_was_planted():
 
 
 def test_the_simulation_holds_its_level_and_orders_power_as_published():
-    rates, _ = simulate({"runs": 500}, 1, 2)
+    rates, _ = simulate(simulation(runs=500), 1, 2)
     nulls = rates[rates["measure"] == "false_positive_rate"].groupby("method")["value"].mean()
     assert nulls[["wls_q", "wls_w"]].tolist() == pytest.approx([0.05, 0.05], abs=0.01)
     power = rates.query("experiment == 'power' and scenario == 'a.i'").set_index("method")["value"]
@@ -292,7 +295,9 @@ def test_the_simulation_holds_its_level_and_orders_power_as_published():
 
 
 def test_the_simulation_is_the_same_on_any_number_of_threads():
-    one, three = (simulate({"runs": 130, "samples": [5, 200]}, 4, threads) for threads in (1, 3))
+    one, three = (
+        simulate(simulation(runs=130, samples=[5, 200]), 4, threads) for threads in (1, 3)
+    )
     for first, second in zip(one, three, strict=True):
         pd.testing.assert_frame_equal(first, second)
     assert one[0].query("samples == 5 and method == 'wls_q'")["value"].isna().all()

@@ -15,8 +15,7 @@ from methvar.engine.promoters import promoter_regions
 from methvar.errors import InputError
 from methvar.io.store import Store
 from tests.builders import all_values, groups
-from tests.cohort.studies import matrix_cohort, prepare
-from tests.cohort.test_matrix_cohorts import frame, real
+from tests.cohort.studies import frame, matrix_cohort, prepare, real
 from tests.shared import SHARED, needs_shared
 
 GENES, PER_GENE = 60, 5

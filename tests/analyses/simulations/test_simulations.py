@@ -9,12 +9,12 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from methvar.analyses.simulations import diffvar
-from methvar.analyses.simulations.checks import DEFAULTS
 from methvar.analyses.simulations.planner import plant
-from methvar.analyses.simulations.rates import summarise
 from methvar.analyses.simulations.run import simulate
+from methvar.analyses.simulations.settings import DEFAULTS, CheckedSimulation, PlannerSettings
 from methvar.analyses.simulations.text import sentences
-from methvar.analyses.simulations.trial import Trial
+from methvar.analyses.simulations.trial import Trial, summarise
+from methvar.engine.settings import ComparisonSettings
 from methvar.errors import InputError
 from methvar.stats import beta_to_m
 from methvar.workflow.study.load import load_study
@@ -23,7 +23,7 @@ from tests.shared import needs_shared
 
 
 def simulated(study, store=None, threads=1, **given):
-    settings = {"study": study, "where": {}} | DEFAULTS[study] | given
+    settings = CheckedSimulation(study=study, **DEFAULTS[study] | given)
     tables, facts = simulate(settings, store, 1, threads)
     return tables["rates"], facts
 
@@ -43,7 +43,9 @@ def test_intervals_match_scipy():
 def test_a_trial_gives_what_a_stored_cohort_gives(tmp_path):
     betas = null_betas(np.random.default_rng(0), 300, 40).astype(np.float32)
     stored = run(make_store(tmp_path, betas, group=np.repeat(["a", "b"], 20)))
-    trial = Trial(20, {f"my {name}": (name, {}) for name in stored.test_results}).test(betas)
+    defaults = ComparisonSettings(cohort="any")
+    variants = {f"my {name}": (name, getattr(defaults, name)) for name in stored.test_results}
+    trial = Trial(20, variants).test(betas)
     for name, result in stored.test_results.items():
         assert_allclose(trial[f"my {name}"].q, result.q)
 
@@ -78,7 +80,8 @@ def test_outliers_cost_bartlett_and_f_their_error_control_but_not_diffvar():
 def test_planting_moves_the_stated_share_of_cases_by_the_stated_amount():
     betas = np.repeat([[0.1], [0.9]] * 500, 200, axis=1)
     before, effect = betas.copy(), {"affected": 0.1, "carriers": 0.3, "effect": 0.25}
-    planted = plant(betas, effect, np.random.default_rng(0))
+    settings = PlannerSettings(study="planner", **DEFAULTS["planner"] | effect)
+    planted = plant(betas, settings, np.random.default_rng(0))
     assert planted.sum() == 100
     assert set(betas[betas != before].round(6)) == {0.35, 0.65}
     assert (betas != before).sum() == (betas != before)[planted, 100:].sum()
@@ -129,4 +132,6 @@ def test_a_plan_of_one_size_claims_only_what_was_tried(tmp_path, effect, words):
     given = {"runs": 2, "samples": [20], "methods": ["limma"], "permutations": 50, "carriers": 1}
     store = make_store(tmp_path, betas, group=["a"] * 40)
     _, facts = simulated("planner", store, effect=effect, **given)
-    assert words in sentences(SimpleNamespace(facts=facts))[0]
+    assert (
+        words in sentences(SimpleNamespace(facts=facts | {"settings": facts["settings"].dump()}))[0]
+    )

@@ -2,7 +2,10 @@
 
 import pytest
 
-from methvar.io.annotation.load import Mirrors, load_annotation
+from methvar.io.annotation.downloads import Mirrors
+from methvar.io.annotation.load import load_annotation
+from methvar.io.annotation.model import AnnotationFiles
+from methvar.io.config import parse
 from tests.shared import SHARED
 
 REAL = SHARED / "data" / "annotation"
@@ -74,8 +77,12 @@ rs04 M_mapping M_mapping TRUE
 """.replace(" ", "\t")
 
 
+def named(block):
+    return parse(AnnotationFiles, block)
+
+
 def local(**given):
-    return load_annotation(given, None, [], Mirrors("", ""), pytest.fail)
+    return load_annotation(named(given), None, [], Mirrors("", ""), pytest.fail)
 
 
 def values(table):

@@ -28,6 +28,7 @@ from tests.io.annotation.builders import (
     UPSTREAM,
     ZHOU_MANIFEST,
     local,
+    named,
     saved,
     values,
 )
@@ -290,7 +291,7 @@ def test_any_damage_gives_a_table_or_an_input_error(
     damaged = content[:at] + inserted + content[at + cut :]
     block = {key: saved(tmp_path_factory.getbasetemp() / "damaged", damaged)}
     try:
-        check_annotation(block, None, [])
+        check_annotation(named(block), None, [])
         assert local(**block).probes.index.is_unique
     except InputError as error:
         assert "damaged" in str(error)  # noqa: PT017

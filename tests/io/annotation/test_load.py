@@ -6,7 +6,8 @@ import pytest
 
 from methvar.errors import InputError
 from methvar.io.annotation.align import aligned, coverage, cpg_ids, require_coverage
-from methvar.io.annotation.load import Mirrors, check_annotation, load_annotation, own_files
+from methvar.io.annotation.downloads import Mirrors
+from methvar.io.annotation.load import check_annotation, load_annotation
 from tests.io.annotation.builders import (
     EXPECTED,
     GENCODE,
@@ -17,6 +18,7 @@ from tests.io.annotation.builders import (
     ROWS,
     ZHOU_MANIFEST,
     local,
+    named,
     saved,
     values,
 )
@@ -39,8 +41,8 @@ def download(tmp_path):
             saved(tmp_path / f"download{len(asked)}", content)
             return tmp_path / f"download{len(asked)}"
 
-        check_annotation(block, platform, needs)
-        return load_annotation(block, platform, needs, Mirrors("geo/", "zhou"), fetch), asked
+        check_annotation(named(block), platform, needs)
+        return load_annotation(named(block), platform, needs, Mirrors("geo/", "zhou"), fetch), asked
 
     return loaded
 
@@ -109,7 +111,7 @@ def test_own_files_that_suffice_use_no_network(download, file):
     block = {"probes": [file("manifest", MANIFEST)], "snps": [file("snps", "cg01\n")]}
     annotation, asked = download("450k", ["addresses", "design", "genes", "snp"], **block)
     assert asked == []
-    assert annotation.sources == [str(path) for path in own_files(block)]
+    assert annotation.sources == [str(path) for path in named(block).paths()]
     assert download(None, [])[0].probes.empty
 
 
@@ -141,9 +143,9 @@ def test_dates_in_a_download_are_left_out_with_a_warning(download, caplog):
 def test_an_unmet_need_names_the_key_to_add(file, platform, need, key):
     block = {"probes": [file("rows", ROWS)]}
     with pytest.raises(InputError, match=f"`annotation: {key}`"):
-        check_annotation(block, platform, [need])
+        check_annotation(named(block), platform, [need])
     with pytest.raises(InputError, match=f"`annotation: {key}`"):
-        load_annotation(block, platform, [need], Mirrors("", ""), pytest.fail)
+        load_annotation(named(block), platform, [need], Mirrors("", ""), pytest.fail)
 
 
 def test_stated_builds_must_agree(file):
@@ -155,7 +157,7 @@ def test_stated_builds_must_agree(file):
         ({"probes": ["absent.csv"]}, "absent.csv is not a file"),
     ]:
         with pytest.raises(InputError, match=message):
-            check_annotation(block, None, [])
+            check_annotation(named(block), None, [])
     assert local(probes=[file("genes.hg38.csv", "probe,gene\ncg01,A\n")]).build == "hg19"
 
 

@@ -20,7 +20,7 @@ from methvar.io.download import Downloads
 from methvar.io.geo.header import read_header
 from methvar.io.geo.samples import sample_sheet
 from methvar.io.geo.series import fetch_parts, plan_series
-from methvar.io.geo.site import folder_of
+from methvar.io.geo.site import Site, folder_of
 from tests.geo_mirror import Mirror, write_series
 from tests.io.builders import GEO, read
 from tests.shared import needs_shared
@@ -56,8 +56,9 @@ class Geo:
         path = self.root / MATRIX
         path.write_bytes(gzip.compress(change(gzip.decompress(path.read_bytes()))))
 
-    def plan(self, **given):
-        return plan_series({"geo": "gse12345"} | given, self.mirror.url + "/", self.downloads)
+    def plan(self, geo="gse12345", geo_platform=None, platform=None, geo_file=None):
+        site = Site(geo, self.mirror.url + "/", self.downloads)
+        return plan_series(site, geo_platform, platform, geo_file)
 
     def fetch(self, samples=GSM, **given):
         return fetch_parts(self.plan(**given), samples, self.downloads)

@@ -13,8 +13,8 @@ from methvar.errors import InputError, choices, listing
 from methvar.io.cells import read_cells
 from methvar.io.download import Downloads
 from methvar.io.formats.opening import require_file
-from methvar.io.geo.overview import suggested_cohort
-from methvar.io.geo.series import DEFAULT_GEO_URL, methylation_matrices, plan_series
+from methvar.io.geo.overview import series_of, suggested_cohort
+from methvar.io.geo.series import DEFAULT_GEO_URL, methylation_matrices
 from methvar.io.geo.site import Site
 from methvar.io.idat_files import sheet_of_folder
 from methvar.io.matrix.layout import read_layout, source_of
@@ -130,7 +130,7 @@ def _from_geo(site: Site) -> Cohort:
             f"no file of {site.accession} has values that match its samples. See what it holds "
             f"with `methvar geo {site.accession}`."
         )
-    return cohort, plan_series(cohort, site.root, site.downloads).sheet
+    return cohort, series_of(cohort, site).sheet
 
 
 def own_config(sources: list[str], geo_url: str | None, cache: Path | None) -> str:

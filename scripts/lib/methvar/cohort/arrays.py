@@ -15,9 +15,6 @@ from methvar.errors import InputError
 from methvar.io.idat import Idat, platform_of, read_idat
 from methvar.stats.arrays import Array
 
-__all__ = ["STEPS", "ArrayLayout", "ArrayValues", "measure_array"]
-
-STEPS = ("noob", "swan")
 BETA_OFFSET = 100  # Illumina's, which steadies the beta values of dim probes
 # Revisions of a platform differ by 2% of addresses; other platforms can share most of theirs.
 _LEAST_FIT_OF_WHOLE_CHIP = 0.95
@@ -81,9 +78,7 @@ def _detection_p(total: Array, medians: Array, spreads: Array, layout: ArrayLayo
 def measure_array(
     green: Path, red: Path, layout: ArrayLayout, steps: Collection[str] = ()
 ) -> ArrayValues:
-    """Safe to call from several threads. With both steps, noob comes first."""
-    if unknown := set(steps) - set(STEPS):
-        raise ValueError(f"unknown steps {sorted(unknown)}: choose from {STEPS}")
+    """Safe to call from several threads. Of the `steps`, it applies noob and then SWAN."""
     intensities, beads = _read_pair(green, red, layout)
     negatives = intensities[:, layout.controls_at["negative"]]
     medians, spreads = np.array([median_and_mad(colour) for colour in negatives]).T

@@ -78,34 +78,15 @@ def _write_kept(matrix: CpgMatrix, rows: Array, path: Path) -> tuple[DiskMatrix,
     return DiskMatrix.from_blocks(path, blocks(), int(kept.sum())), counts
 
 
-def _with_cell_types(
-    cohort: cell_types.Cohort,
-    probes: pd.DataFrame,
-    facts: Facts,
-    settings: Facts,
-    purified: Store | None,
-) -> cell_types.Cohort:
-    if "reference" in settings:
-        reference = cell_types.read_reference(Path(settings["reference"]))
-    else:
-        other = purified and cell_types.Cohort(purified.matrix, purified.probes, purified.sheet)
-        reference = cell_types.build_reference(other or cohort, settings)
-
-    def in_sites() -> Array:
-        build = (facts["annotation"] or {}).get("build")
-        return probes_in_sites(Path(settings["sites"]), probes.set_index("probe"), build)
-
-    fractions, facts["cell_types"] = cell_types.estimate(cohort, reference, settings, in_sites)
-    cells = fractions.map("{:.6f}".format, na_action="ignore").astype("str")
-    return cohort._replace(sheet=replace(cohort.sheet, table=cohort.sheet.table.join(cells)))
-
-
 def _provenance(origin: Origin, measured: list[Measured]) -> Facts:
     settings = origin.settings
+    left_out = (
+        {"cache", "expect"} if settings.analysis_needs else {"cache", "expect", "analysis_needs"}
+    )
     return {
-        "source": "simulated" if "simulated" in settings else origin.source,
+        "source": "simulated" if settings.simulated else origin.source,
         "parts": [part.facts for part in measured],
-        "settings": {key: value for key, value in settings.dump().items() if key != "cache"},
+        "settings": settings.model_dump(mode="json", exclude_none=True, exclude=left_out),
     }
 
 
@@ -157,13 +138,12 @@ def store_cohort(
     with staged(folder) as scratch:
         sources: list[Annotation | None]
         if origin.source == "bismark":
-            read = measure_sequencing(origin, array, scratch / "measured")
-            measured, sources, unreached = [read.measured], [read.annotation], read.unreached
+            sequenced, genome, unreached = measure_sequencing(origin, array, scratch / "measured")
+            measured, sources = [sequenced], [genome]
         else:
             measured = measured or measure_cohort(origin, scratch / "measured", threads)
             sources = [origin.annotation(platform) for platform in origin.platforms]
-            reads_idats = origin.source == "idat" and "command" not in settings
-            unreached = unread_probes(sources) if reads_idats else None
+            unreached = unread_probes(sources) if origin.reads_idats else None
         matrix = CpgMatrix(measured)
         annotation, about_annotation = _annotate(sources, matrix.probes)
         found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)), threads)
@@ -179,16 +159,24 @@ def store_cohort(
             "measurements": _for_comparisons(samples.loc[sheet.table.index]),
         }
 
-        cohort = cell_types.Cohort(values, matrix.probes[rows], sheet)
         probes = _probe_table(matrix.probes, annotation).iloc[rows]
-        if "cell_types" in settings:
+        if types := settings.cell_types:
+            cohort = cell_types.Cohort(values, matrix.probes[rows], sheet)
             with placed("cell_types"):
-                cohort = _with_cell_types(cohort, probes, facts, settings["cell_types"], purified)
-        if settings["impute"]:
+                reference = cell_types.reference_for(types, purified or cohort)
+                allowed: Array | bool = True
+                if types.sites:
+                    build = (about_annotation or {}).get("build")
+                    allowed = probes_in_sites(Path(types.sites), probes.set_index("probe"), build)
+                fractions, facts["cell_types"] = cell_types.estimate(
+                    cohort, reference, types, allowed
+                )
+                sheet = cell_types.with_fractions(sheet, fractions)
+        if settings.impute:
             facts["imputed_exactly"] = impute_in_place(
-                values, sheet.table.index, settings["neighbours"], threads
+                values, sheet.table.index, settings.neighbours, threads
             )
-        describe_store(scratch, probes, cohort.sheet, facts, sources[0].tss if sources[0] else None)
+        describe_store(scratch, probes, sheet, facts, sources[0].tss if sources[0] else None)
     return {
         "measurements": samples.reset_index(),
         "densities": found.densities.reset_index(),

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from methvar.cohort.settings import Command
 from methvar.errors import InputError
 from methvar.io.parts import Part
 from methvar.io.sheet import Sheet
@@ -15,7 +16,7 @@ _PLACES = ("{raw}", "{samples}", "{betas}")
 _LAST_LINES = 15
 
 
-def command_words(command: str | list[str]) -> list[str]:
+def command_words(command: Command) -> list[str]:
     """No shell is involved, so paths and sample names stay text."""
     try:
         words = shlex.split(command) if isinstance(command, str) else list(map(str, command))
@@ -33,7 +34,7 @@ def command_words(command: str | list[str]) -> list[str]:
     return words
 
 
-def command_files(command: str | list[str]) -> list[Path]:
+def command_files(command: Command) -> list[Path]:
     """The program, scripts and data that it names, whose change should rerun it."""
     program, *words = command_words(command)
     named = [shutil.which(program) or "", *words, *(word.partition("=")[2] for word in words)]
@@ -55,9 +56,7 @@ def _linked_idats(part: Part, raw: Path) -> list[str]:
     return stems
 
 
-def run_command(
-    command: str | list[str], part: Part, sheet: Sheet, folder: Path, threads: int
-) -> Part:
+def run_command(command: Command, part: Part, sheet: Sheet, folder: Path, threads: int) -> Part:
     """The part that the program returns: a matrix of beta values, still to be checked."""
     folder = folder.resolve()
     folder.mkdir(parents=True)

@@ -7,7 +7,7 @@ from methvar.cohort.measure import Measured
 from methvar.errors import InputError
 from methvar.io.annotation.align import cpg_ids
 from methvar.stats.arrays import Array, quietly, run_sums, runs, zero_filled
-from methvar.stats.blocks import spans
+from methvar.stats.blocks import blocks
 
 
 class _Part:
@@ -39,19 +39,16 @@ class CpgMatrix:
         shared = (places >= 0).all(axis=0)
         if not shared.any():
             raise InputError("the platforms share no probe. Choose one with `geo_platform`.")
-        self.probes, self.not_shared, self._places = (
-            every[shared],
-            every[~shared],
-            places[:, shared],
-        )
+        self.probes, self.not_shared = every[shared], every[~shared]
+        self._places = places[:, shared]
         self.replicates = sum(len(part.measured.probes) - len(part.cpgs) for part in self._parts)
         samples = pd.concat([part.samples for part in measured])
         self._order = samples.index.argsort()
         self.samples = samples.iloc[self._order]
 
     def pieces(self, rows: Array) -> list[Array]:
-        return [rows[span] for span in spans(len(rows), max(1, 2**18 // len(self.samples)))]
+        return [rows[span] for span in blocks(len(rows), len(self.samples))]
 
     def read(self, rows: Array) -> Array:
-        blocks = [part.read(at[rows]) for part, at in zip(self._parts, self._places, strict=True)]
-        return blocks[0] if len(blocks) == 1 else np.hstack(blocks)[:, self._order]
+        values = [part.read(at[rows]) for part, at in zip(self._parts, self._places, strict=True)]
+        return values[0] if len(values) == 1 else np.hstack(values)[:, self._order]

@@ -1,12 +1,11 @@
 """Which probes a cohort loses, and why."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from methvar.cohort.array_layout import WITHDRAWN
 from methvar.cohort.probe_kinds import is_not_cpg
+from methvar.cohort.settings import CohortSettings
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
 from methvar.stats.impute import MOSTLY_MISSING
@@ -19,19 +18,19 @@ _FLAG_FILTERS = {
 
 
 def removal_reasons(
-    probes: pd.Index, annotation: pd.DataFrame, missing: Array, settings: dict[str, Any]
+    probes: pd.Index, annotation: pd.DataFrame, missing: Array, settings: CohortSettings
 ) -> pd.Categorical:
     """Per probe, the first filter that removes it; NaN if it stays. Every filter is a category."""
-    filters = settings["filters"]
+    filters = settings.filters
     tests = {"genotyping or control probe": is_not_cpg(probes)}
     if "withdrawn" in annotation:
         tests[WITHDRAWN] = annotation["withdrawn"]
-    for name in filters["chromosomes"]:
+    for name in filters.chromosomes:
         tests[f"on chromosome {name.upper()}"] = annotation["chrom"].isin([f"chr{name.upper()}"])
     for key, (flag, reason) in _FLAG_FILTERS.items():
-        if filters[key]:
+        if getattr(filters, key):
             tests[reason] = annotation[flag]
-    limit = min(filters["probe_failures"], MOSTLY_MISSING if settings["impute"] else 1)
+    limit = min(filters.probe_failures, MOSTLY_MISSING if settings.impute else 1)
     if limit < 1:
         where = f"over {100 * limit:g}% of samples" if limit else "any sample"
         tests[f"failed or missing in {where}"] = missing > limit

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from methvar.cohort.arrays import BETA_OFFSET, ArrayLayout, measure_array
+from methvar.cohort.array_layout import ArrayLayout
+from methvar.cohort.arrays import BETA_OFFSET, measure_array
 from methvar.cohort.probe_kinds import is_not_cpg
+from methvar.cohort.settings import Filters
 from methvar.cohort.type_bias import bmiq_in_place, require_most_fitted
 from methvar.cohort.y_signal import YSignal
 from methvar.errors import InputError, listing
@@ -25,11 +27,7 @@ from methvar.io.store import read_probes, read_samples
 from methvar.io.tables import read_json, write_json, write_table
 from methvar.progress import in_parallel, reporting
 from methvar.stats.arrays import Array
-from methvar.stats.blocks import spans
-
-Filters = dict[str, Any]
-
-_EVERY_SAMPLE = slice(None)
+from methvar.stats.blocks import FOR_TRANSFER, blocks
 
 
 @dataclass(frozen=True)
@@ -49,18 +47,16 @@ class Measured:
 
     @classmethod
     def load(cls, folder: Path) -> "Measured":
-        matrix, samples = (
-            DiskMatrix(folder / "betas.npy"),
-            read_samples(folder, ("sample", "removed", "bmiq_failure")),
-        )
+        matrix = DiskMatrix(folder / "betas.npy")
+        samples = read_samples(folder, ("sample", "removed", "bmiq_failure"))
         return cls(matrix, read_probes(folder), samples, read_json(folder / "facts.json"))
 
 
 def _mask(betas: Array, detection: Array | None, beads: Array | None, filters: Filters) -> Array:
     """Blanks the failed values of probes x samples. Counts values, undetected and few beads."""
     present = ~np.isnan(betas)
-    undetected = np.zeros_like(present) if detection is None else detection > filters["detection_p"]
-    few_beads = np.zeros_like(present) if beads is None else beads < filters["min_beads"]
+    undetected = np.zeros_like(present) if detection is None else detection > filters.detection_p
+    few_beads = np.zeros_like(present) if beads is None else beads < filters.min_beads
     betas[undetected | few_beads] = np.nan
     kinds = present | undetected, undetected, present & few_beads & ~undetected
     return np.stack([kind.sum(axis=0) for kind in kinds], axis=-1)
@@ -74,15 +70,13 @@ def _quality(
     )
     table["failed_share"] = table["undetected"] / table.pop("values")
     table["conversion"] = conversion
+    most, least = filters.sample_failures, filters.conversion
     reasons = {
-        f"over {100 * filters['sample_failures']:g}% of probes failed detection": (
-            table["failed_share"] > filters["sample_failures"]
-        ),
-        f"bisulfite conversion below {100 * filters['conversion']:g}%": conversion
-        < filters["conversion"],
+        f"over {100 * most:g}% of probes failed detection": table["failed_share"] > most,
+        f"bisulfite conversion below {100 * least:g}%": conversion < least,
     }
-    table["removed"] = pd.Series(np.select(list(reasons.values()), list(reasons), ""), table.index)
-    return table.assign(removed=table["removed"].mask(table["removed"] == ""))
+    removed = pd.Series(np.select(list(reasons.values()), list(reasons), ""), table.index)
+    return table.assign(removed=removed.mask(removed == ""))
 
 
 def require_survivors(samples: pd.DataFrame) -> None:
@@ -105,6 +99,7 @@ def _read_matrix(
 ) -> Measured:
     assert part.matrix is not None
     samples = part.samples[share]
+    sheet = replace(sheet, table=sheet.table.loc[part.samples])
     layout = read_layout(part.matrix, sheet, part.source, part.aliases)
     ids: list[pa.StringArray] = []
     counts = np.zeros((len(samples), 3), dtype=np.int64)
@@ -113,8 +108,8 @@ def _read_matrix(
     facts["out_of_range"] = 0
 
     def betas() -> Iterator[Array]:
-        blocks = matrix_blocks(layout, threads, scratch=folder)
-        for probes, whole in reporting(blocks, lambda _: f"{sum(map(len, ids)):,} probes read"):
+        read = matrix_blocks(layout, threads, scratch=folder)
+        for probes, whole in reporting(read, lambda _: f"{sum(map(len, ids)):,} probes read"):
             facts["out_of_range"] += int(np.sum(whole.get("clipped", 0)))  # alike in every batch
             planes = {kind: plane[:, share] for kind, plane in whole.items()}
             if "betas" in planes:
@@ -144,7 +139,7 @@ def _read_arrays(
     sex_rows = y_signal.rows(layout.probes)
 
     def read(row: int) -> tuple[Array, float]:
-        values = measure_array(*part.idats[part.samples[row]], layout, set(steps) - {"bmiq"})
+        values = measure_array(*part.idats[part.samples[row]], layout, steps)
         betas = values.betas.copy()
         counts = _mask(betas, values.detection_p, values.beads, filters)
         matrix.put([row], betas[None])
@@ -170,9 +165,9 @@ def _with_samples_in_rows(measured: Measured, path: Path) -> Measured:
 
 def with_probes_in_rows(measured: Measured, path: Path) -> Measured:
     source = measured.matrix
-    pieces = spans(source.width, max(1, 2**20 // source.height))
-    blocks = (source.take(np.arange(source.height), piece).T for piece in pieces)
-    turned = DiskMatrix.from_blocks(path, blocks, source.height)
+    pieces = blocks(source.width, source.height, FOR_TRANSFER)
+    rows = (source.take(np.arange(source.height), piece).T for piece in pieces)
+    turned = DiskMatrix.from_blocks(path, rows, source.height)
     source.path.unlink()
     return replace(measured, matrix=turned)
 
@@ -185,7 +180,7 @@ def measure(
     filters: Filters,
     folder: Path,
     threads: int,
-    share: slice = _EVERY_SAMPLE,
+    share: slice,
 ) -> Measured:
     """Works a sample or a block of probes at a time, so memory does not grow with the samples.
 
@@ -198,15 +193,7 @@ def measure(
         batch = replace(part, samples=part.samples[share])
         measured = _read_arrays(batch, annotation, steps, filters, scratch, threads)
     else:
-        measured = _read_matrix(
-            part,
-            replace(sheet, table=sheet.table.loc[part.samples]),
-            annotation,
-            filters,
-            folder,
-            threads,
-            share,
-        )
+        measured = _read_matrix(part, sheet, annotation, filters, folder, threads, share)
         if "bmiq" in steps:
             measured = _with_samples_in_rows(measured, scratch)
     done = [step for step in steps if step != "bmiq"]
@@ -219,7 +206,7 @@ def measure(
             samples = bmiq_in_place(measured.matrix, measured.samples, design, threads)
             measured = replace(measured, samples=samples)
             done.append("bmiq")
-    if share == _EVERY_SAMPLE:
+    if part.samples[share] == part.samples:
         require_survivors(measured.samples)
     if measured.matrix.path == scratch:
         measured = with_probes_in_rows(measured, folder / "betas.npy")

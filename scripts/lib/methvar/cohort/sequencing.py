@@ -1,7 +1,7 @@
 """From sequencing files to a matrix on disk: of their own sites, or of another cohort's probes."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,14 +24,7 @@ from methvar.stats.arrays import Array, quietly
 MAX_SITES = 5_000_000
 
 
-@dataclass(frozen=True)
-class Sequenced:
-    measured: Measured
-    annotation: Annotation
-    unreached: pd.DataFrame  # probe and reason, for the array's probes that got no value
-
-
-def require_same_build(own: str | None, other: str | None, cohort: str) -> None:
+def require_same_build(own: str | None, other: str | None, cohort: str | None) -> None:
     if own and other and own != other:
         raise InputError(
             f"the sites are in {own}, but the probes of '{cohort}' are in {other}. Annotate that "
@@ -60,8 +53,9 @@ class _Probes:
 
 
 def _samples(origin: Origin, axis: Axis, scratch: Path) -> Iterator[Sample]:
-    if files := origin.coverage_files.values():
-        return (read_coverage(file, origin.settings["min_coverage"], axis) for file in files)
+    if least := origin.settings.min_coverage:
+        files = origin.coverage_files.values()
+        return (read_coverage(file, least, axis) for file in files)
     return read_fractions(origin.path, list(origin.unedited.table.index), axis, scratch)
 
 
@@ -95,13 +89,13 @@ def _quality(origin: Origin, counts: list[tuple[int, int, float, int]]) -> pd.Da
     table = pd.DataFrame(counts, index, ["sites", "low_coverage", "depth", "values"])
     table["file"] = [file.name for file in origin.coverage_files.values()] or origin.path.name
     settings = origin.settings
-    lack = f"no site with {settings['min_coverage']} reads" if origin.coverage_files else "no value"
-    if "map_to" in settings:
-        lack += f" within {settings['map_window']} bp of a probe"
+    lack = f"no site with {settings.min_coverage} reads" if origin.coverage_files else "no value"
+    if settings.map_to:
+        lack += f" within {settings.map_window} bp of a probe"
     empty = table.pop("values") == 0
     if empty.all():
         remedies = ["lower `min_coverage`"] * bool(origin.coverage_files)
-        remedies += ["compare the builds and chromosome names"] * ("map_to" in settings)
+        remedies += ["compare the builds and chromosome names"] * bool(settings.map_to)
         raise InputError(
             f"{origin.path}: there is {lack} in {listing(index, most=3)}. "
             f"{', or '.join(['Check the files', *remedies])}."
@@ -112,20 +106,25 @@ def _quality(origin: Origin, counts: list[tuple[int, int, float, int]]) -> pd.Da
 
 def _genome(origin: Origin, array: Store | None) -> Annotation:
     """The build and the start sites: the user's, or else the array's. No build is guessed."""
-    build = open_own(origin.settings.get("annotation", {})).build
+    build = open_own(origin.settings.own_annotation).build
     own = replace(origin.annotation(None) or Annotation(pd.DataFrame()), build=build)
     if array is None:
         return own
     facts = array.facts["annotation"]
-    require_same_build(build, facts["build"], origin.settings["map_to"])
+    require_same_build(build, facts["build"], origin.settings.map_to)
     tss, sources = array.tss if own.tss is None else own.tss, facts["sources"] + own.sources
     return replace(own, build=build or facts["build"], tss=tss, sources=sources)
 
 
-def measure_sequencing(origin: Origin, array: Store | None, scratch: Path) -> Sequenced:
-    """Holds one sample in memory at a time. `array` is the cohort that `map_to` names."""
+def measure_sequencing(
+    origin: Origin, array: Store | None, scratch: Path
+) -> tuple[Measured, Annotation, pd.DataFrame]:
+    """Holds one sample in memory at a time. `array` is the cohort that `map_to` names.
+
+    The table has `probe` and `reason`, for the array's probes that got no value.
+    """
     scratch.mkdir()
-    genome, window = _genome(origin, array), origin.settings.get("map_window", 0)
+    genome, window = _genome(origin, array), origin.settings.map_window or 0
     axis, counts = Axis(genome.build), []
     probes = _Probes(array, window, axis) if array else None
 
@@ -151,7 +150,7 @@ def measure_sequencing(origin: Origin, array: Store | None, scratch: Path) -> Se
         facts["modkit"] = first.meaning
     measured = Measured(by_sample, table.index, quality, facts)
     lost = probes.table.index.delete(every) if probes else table.index[:0]
-    return Sequenced(
+    return (
         with_probes_in_rows(measured, scratch / "betas.npy"),
         replace(genome, probes=table),
         pd.DataFrame({"probe": lost, "reason": f"no sequenced value within {window} bp"}),

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from methvar.errors import listing
-from methvar.io.annotation.model import Need
+from methvar.io.annotation.model import AnnotationFiles, Need
 from methvar.io.settings import (
     Cell,
     Cells,
@@ -31,7 +31,6 @@ def _of_one_column(labels: str | Mapping[str, Where]) -> str | Mapping[str, Wher
     return labels
 
 
-Files = Annotated[tuple[File, ...], Field(min_length=1)]
 Accession = Annotated[
     str,
     Field(pattern=r"^[Gg][Ss][Ee]\d{1,9}$"),
@@ -57,23 +56,6 @@ class SimulatedSize(Settings):
     """Individuals who give a normal sample."""
     patients: int = Field(42, ge=3, le=5000)
     """Individuals who each give an adjacent and a tumour sample."""
-
-
-class AnnotationFiles(Settings):
-    build: Literal["hg19", "hg38"] | None = None
-    """The genome build of all positions."""
-    probes: Files | None = None
-    """Manifests, or tables of the probes' design, positions and genes."""
-    controls: File | None = None
-    """The addresses of the control probes."""
-    tss: File | None = None
-    """Transcription start sites."""
-    snps: Files | None = None
-    """Probes that overlap a SNP."""
-    cross_reactive: Files | None = None
-    """Probes that bind in several places."""
-    masks: Files | None = None
-    """Any other probes to flag."""
 
 
 class Filters(Settings):
@@ -181,6 +163,10 @@ class CohortSettings(Settings):
     """How many probes a filled value rests on."""
     cell_types: CellTypes | None = None
     """Estimates each sample's [cell fractions](config.md#cell-types)."""
+
+    @property
+    def own_annotation(self) -> AnnotationFiles:
+        return self.annotation or AnnotationFiles()
 
 
 class CheckedCohort(CohortSettings):

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from methvar.cohort.settings import AnnotationFiles, CheckedCohort
+from methvar.cohort.settings import CheckedCohort
+from methvar.io.annotation.model import LIST_KEYS
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,9 @@ class Wiring:
         own = self.store_settings.without(
             "impute", "neighbours", "cell_types", "full_annotation", "analysis_needs"
         )
-        flags = ("snps", "cross_reactive", "masks")
         own = own.but(
-            filters=own.filters.without("probe_failures", "chromosomes", *flags),
-            annotation=(own.annotation or AnnotationFiles()).without("tss", *flags),
+            filters=own.filters.without("probe_failures", "chromosomes", *LIST_KEYS.values()),
+            annotation=own.own_annotation.without("tss", *LIST_KEYS.values()),
         )
         if own.command is None:
             return own.without("labels", "rename", "recode", "column_types")

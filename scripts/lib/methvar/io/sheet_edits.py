@@ -1,6 +1,6 @@
 """What a config may do to a sample sheet: join, rename, recode, label and exclude."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -57,7 +57,7 @@ def recoded(sheet: Sheet, columns: Mapping[str, Mapping[str, Level]]) -> Sheet:
     return replace(sheet, table=table)
 
 
-def labelled(sheet: Sheet, labels: Mapping[str, Mapping[str, list[Level]]]) -> Sheet:
+def labelled(sheet: Sheet, labels: Mapping[str, Mapping[str, Sequence[Level]]]) -> Sheet:
     """With each sample's group in a new column, which is missing for the other levels."""
     [(column, groups)] = labels.items()
     found = pd.Series(None, sheet.table.index, dtype="str")

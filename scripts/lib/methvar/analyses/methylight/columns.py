@@ -7,10 +7,11 @@ TABLES = Tables(
         "markers.tsv": (
             "marker method scale n estimate low high se t df p q shuffled_p shuffled_q "
             "chance_rate significant p_published dna_adjusted individuals mean_reference "
-            "mean_case zeros ... no_variance not_tested"
+            "mean_case zeros above_100 no_variance not_tested"
         ),
         "fits.tsv": "marker method scale n estimate low high se t df p q",
         "pmr.tsv": "marker sample group pmr dna ...",
         "curves.tsv": "plate marker slope intercept efficiency r_squared standards",
     },
+    text="marker sample group plate",
 )

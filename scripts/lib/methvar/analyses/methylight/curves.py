@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.methylight.assay import CURVE_COLUMNS
-from methvar.engine.design import Settings
+from methvar.analyses.methylight.columns import TABLES
+from methvar.analyses.methylight.settings import Wells
 from methvar.errors import InputError
 from methvar.io.cells import find
 
@@ -28,16 +28,15 @@ def _fitted(standards: pd.DataFrame, place: str) -> dict[str, float]:
     }
 
 
-def standard_curves(wells: pd.DataFrame, targets: list[str], settings: Settings) -> pd.DataFrame:
+def standard_curves(wells: pd.DataFrame, targets: list[str], own: Wells, path: str) -> pd.DataFrame:
     """A curve for each plate of each target.
 
     The first that exists of: its entry in `curves`, the plate's standards, the target's standards
     on all plates, and `slope`. A curve that was given with no intercept has NaN.
     """
-    own, path = settings["wells"], settings["table"]
     given = {
-        find(name, wells["marker"].unique(), f"wells.curves: {path} has no target"): curve
-        for name, curve in own["curves"].items()
+        find(name, wells["marker"].unique(), f"wells.curves: {path} has no target"): curve.dump()
+        for name, curve in own.curves.items()
     }
     standards = wells[(wells["known"] > 0) & np.isfinite(wells["ct"])]
     curves = []
@@ -50,8 +49,8 @@ def standard_curves(wells: pd.DataFrame, targets: list[str], settings: Settings)
             curve = given[marker]
         elif series:
             curve = _fitted(series[0], f"{path}: the standards of '{marker}'")
-        elif "slope" in own:
-            curve = {"slope": own["slope"]}
+        elif own.slope:
+            curve = {"slope": own.slope}
         else:
             raise InputError(
                 f"{path} has no standards at two amounts for '{marker}'. Under `wells`, name "
@@ -60,7 +59,7 @@ def standard_curves(wells: pd.DataFrame, targets: list[str], settings: Settings)
             )
         efficiency = 10 ** (-1 / curve["slope"]) - 1
         curves.append({"plate": plate, "marker": marker, "efficiency": efficiency, **curve})
-    return pd.DataFrame(curves, columns=CURVE_COLUMNS)
+    return TABLES.frame("curves.tsv", curves)
 
 
 def quantities(wells: pd.DataFrame, curves: pd.DataFrame) -> pd.Series:

@@ -12,7 +12,7 @@ from methvar.stats.arrays import Array, group_codes, quietly
 from methvar.stats.tails import two_sided_t
 from methvar.stats.weighted_t import between_clusters, t_of_effects
 
-_VALUES_PER_CHUNK = 200_000
+_VALUES_PER_CHUNK = 200_000  # it decides how the random numbers are drawn
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Model:
     def permuted_p_values(
         self, values: Array, weights: Array, permutations: int, seed: int
     ) -> Array:
-        """Permutations the part of the labels that the covariates do not explain.
+        """Permutes the part of the labels that the covariates do not explain.
 
         Each sample keeps its PMR, DNA and weight, none of which depends on its label. Markers
         measured on the same samples get the same permutations, which keeps their correlation.

@@ -7,8 +7,10 @@ import pandas as pd
 from scipy import special, stats
 
 from methvar.analyses.methylight.fit import Model
-from methvar.engine.design import Design, Settings
+from methvar.analyses.methylight.settings import MethylightSettings
+from methvar.engine.design import Design
 from methvar.stats.arrays import Array
+from methvar.stats.chance import permutation_p
 from methvar.stats.empirical_weights import BINS
 from methvar.stats.robust_t import robust_slope
 
@@ -20,14 +22,16 @@ _FEWEST_PER_STRATUM = 6
 _TIE = 1 + 1e-9  # a permutation that repeats the observed labels must count, whatever the rounding
 
 
-def fewest_individuals(settings: Settings) -> int:
-    return max(2 * FEWEST_PER_GROUP, FEWEST_PER_BIN * settings["bins"])
+def fewest_individuals(settings: MethylightSettings) -> int:
+    return max(2 * FEWEST_PER_GROUP, FEWEST_PER_BIN * settings.bins)
 
 
-def headline(individuals: int, smaller_group: int, has_dna: bool, settings: Settings) -> str:
+def headline(
+    individuals: int, smaller_group: int, has_dna: bool, settings: MethylightSettings
+) -> str:
     enough = individuals >= fewest_individuals(settings) and smaller_group >= FEWEST_PER_GROUP
     method = "wls_q" if has_dna and enough else "ols"
-    return f"{method}_log" if settings["scale"] == "log" else method
+    return f"{method}_log" if settings.scale == "log" else method
 
 
 def differs_in_dna(design: Design, amount: pd.Series) -> bool:
@@ -59,7 +63,7 @@ def headline_fit(
     found = {"estimate": own["estimate"], "se": robust.se, "df": robust.df}
     if model.design.can_permute:
         null = np.sort(model.permuted_p_values(values, weights, permutations, seed))
-        found["shuffled_p"] = (1 + np.count_nonzero(null <= own["p"] * _TIE)) / (1 + permutations)
+        found["shuffled_p"] = permutation_p(np.count_nonzero(null <= own["p"] * _TIE), permutations)
         found["chance_rate"] = float(np.mean(null < LEVEL))
         critical = null[int(LEVEL * (1 + permutations)) - 1] / _TIE
         half = own["se"] * special.stdtrit(own["df"], 1 - critical / 2)

@@ -3,16 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from methvar.analyses.methylight.assay import Assay, Dna, dna_columns
+from methvar.analyses.methylight.assay import Assay, read_dna
 from methvar.analyses.methylight.qpcr import Rows, read_rows
+from methvar.analyses.methylight.settings import MethylightSettings
 from methvar.analyses.methylight.simulated import SIMULATED, simulated_rows
 from methvar.analyses.methylight.wells import read_wells
 from methvar.analyses.methylight.wide import read_pmr
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.engine.from_sheet import build_design
+from methvar.engine.settings import DesignSettings
 from methvar.errors import InputError, listing, placed
 from methvar.io import sheet_edits
 from methvar.io.numbers import without_point
@@ -41,27 +42,24 @@ def _with_sheet(assay: Assay, path: Path) -> Assay:
     return replace(assay, sheet=Sheet(table, sheet.path), notes=assay.notes + notes)
 
 
-def _dna_in_sheet(sheet: Sheet, settings: Settings) -> Dna:
-    is_ct = "dna_ct" in settings
-    cells = sheet.column(*dna_columns(settings)).fillna("")
-    rows = Rows(cells.to_frame(), sheet.path, "sample")
-    return Dna(rows.amounts(str(cells.name), np.nan if is_ct else 0), str(cells.name), is_ct)
-
-
-def load(settings: Settings, seed: int) -> tuple[Assay, Design]:
-    table = settings["table"]
+def load(settings: MethylightSettings, seed: int) -> tuple[Assay, Design]:
+    table = settings.table
     rows = simulated_rows(seed) if table == SIMULATED else read_rows(Path(table))
-    assay = (read_wells if "wells" in settings else read_pmr)(rows, settings)
-    if "samples" in settings:
+    assay = (
+        read_wells(rows, settings, settings.wells) if settings.wells else read_pmr(rows, settings)
+    )
+    if settings.samples:
         with placed("samples"):
-            assay = _with_sheet(assay, Path(settings["samples"]))
+            assay = _with_sheet(assay, Path(settings.samples))
     with placed("recode"):
-        sheet = sheet_edits.recoded(assay.sheet, settings["recode"])
+        sheet = sheet_edits.recoded(assay.sheet, settings.recode)
     with placed("column_types"):
-        assay = replace(assay, sheet=sheet.with_types(settings["column_types"]))
-    if assay.dna is None and dna_columns(settings):
-        assay = replace(assay, dna=_dna_in_sheet(assay.sheet, settings))
-    design = build_design(settings, assay.sheet, keep_repeats=True)
+        assay = replace(assay, sheet=sheet.with_types(settings.column_types))
+    if assay.dna is None and settings.dna_columns:
+        cells = assay.sheet.column(*settings.dna_columns).fillna("").to_frame()
+        rows = Rows(cells, assay.sheet.path, "sample")
+        assay = replace(assay, dna=read_dna(rows, cells.index.to_series(), settings))
+    design = build_design(DesignSettings.of(settings), assay.sheet, keep_repeats=True)
     if assay.dna is None:
         return assay, design
     # Every method gets the same samples, so that their results can be compared.

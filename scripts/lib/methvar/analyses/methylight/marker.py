@@ -10,7 +10,8 @@ from methvar.analyses.methylight.fit import Model
 from methvar.analyses.methylight.headline import differs_in_dna, headline, headline_fit, within_dna
 from methvar.analyses.methylight.load import with_samples
 from methvar.analyses.methylight.methods import Method
-from methvar.engine.design import SMALLEST_GROUP, Design, Settings
+from methvar.analyses.methylight.settings import MethylightSettings
+from methvar.engine.design import SMALLEST_GROUP, Design
 from methvar.errors import InputError
 from methvar.stats.arrays import group_codes
 from methvar.stats.empirical_weights import (
@@ -32,7 +33,11 @@ class Marker:
 
 class Regressions:
     def __init__(
-        self, design: Design, amount: pd.Series | None, methods: list[Method], settings: Settings
+        self,
+        design: Design,
+        amount: pd.Series | None,
+        methods: list[Method],
+        settings: MethylightSettings,
     ) -> None:
         self.design, self.amount, self.methods, self.settings = design, amount, methods, settings
         self._models: dict[bytes, Model | None] = {}
@@ -54,7 +59,7 @@ class Regressions:
         samples, amount = pd.DataFrame({"pmr": pmr}), np.zeros(len(pmr))
         if self.amount is not None:
             samples = samples.iloc[by_quantity(self.amount[pmr.index].to_numpy())].copy()
-            samples["bin"] = quantile_bins(len(pmr), self.settings["bins"]) + 1
+            samples["bin"] = quantile_bins(len(pmr), self.settings.bins) + 1
             amount = self.amount[samples.index].to_numpy()
         values, weights = samples["pmr"].to_numpy(), pd.DataFrame(index=samples.index)
         for method in self.methods:

@@ -1,10 +1,13 @@
 """A MethyLight analysis, from its settings to its tables."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from methvar.analyses.methylight import headline
 from methvar.analyses.methylight.assay import Dna
+from methvar.analyses.methylight.columns import TABLES
 from methvar.analyses.methylight.load import load
 from methvar.analyses.methylight.marker import Marker, Regressions
 from methvar.analyses.methylight.methods import (
@@ -14,24 +17,18 @@ from methvar.analyses.methylight.methods import (
     Method,
     all_methods,
 )
+from methvar.analyses.methylight.settings import MethylightSettings
 from methvar.analyses.methylight.simulated import SIMULATED
-from methvar.engine.design import Design, Settings
+from methvar.engine.design import Design
 from methvar.stats.multiple import benjamini_hochberg
 
-_FIT = ["marker", "method", "scale", "n", "estimate", "low", "high", "se", "t", "df", "p", "q"]
-_MARKER = [
-    *_FIT,
-    *("shuffled_p", "shuffled_q", "chance_rate", "significant", "p_published"),
-    *("dna_adjusted", "individuals"),
-    *("mean_reference", "mean_case", "zeros", "above_100", "no_variance", "not_tested"),
-]
 
-
-def _methods(dna: Dna | None, settings: Settings) -> list[Method]:
+def _methods(dna: Dna | None, settings: MethylightSettings) -> list[Method]:
     if dna is None:
         return list(UNWEIGHTED)
-    thresholds = settings.get("thresholds", CT_THRESHOLDS if dna.is_ct else GENOME_THRESHOLDS)
-    return all_methods(thresholds, dna.is_ct, settings["bins"], settings.get("window"))
+    default = CT_THRESHOLDS if dna.is_ct else GENOME_THRESHOLDS
+    thresholds = default if settings.thresholds is None else settings.thresholds
+    return all_methods(thresholds, dna.is_ct, settings.bins, settings.window)
 
 
 def _default_permutations(markers: int) -> int:
@@ -40,7 +37,7 @@ def _default_permutations(markers: int) -> int:
 
 
 def _marker_table(markers: list[Marker], fdr: float) -> pd.DataFrame:
-    table = pd.DataFrame([marker.summary for marker in markers], columns=_MARKER)
+    table = TABLES.frame("markers.tsv", [marker.summary for marker in markers])
     table["q"] = benjamini_hochberg(table["p"])
     table["shuffled_q"] = benjamini_hochberg(table["shuffled_p"])
     table["significant"] = (table["q"] <= fdr) & table["shuffled_p"].notna()
@@ -49,7 +46,7 @@ def _marker_table(markers: list[Marker], fdr: float) -> pd.DataFrame:
 
 
 def _fit_table(markers: list[Marker]) -> pd.DataFrame:
-    table = pd.DataFrame([fit for marker in markers for fit in marker.fits], columns=_FIT)
+    table = TABLES.frame("fits.tsv", [fit for marker in markers for fit in marker.fits])
     table["q"] = table.groupby("method")["p"].transform(benjamini_hochberg)
     return table
 
@@ -60,18 +57,20 @@ def _sample_table(markers: list[Marker], design: Design, dna: Dna | None) -> pd.
     table["group"] = design.samples["code"].map(dict(enumerate(design.labels)))
     table["dna"] = dna.values if dna else np.nan
     table = table.rename_axis("sample").reset_index()
-    first = ["marker", "sample", "group", "pmr", "dna"]
+    first = TABLES.names("pmr.tsv")
     return table[[*first, *table.columns.drop(first)]]
 
 
-def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Settings]:
+def analyse(
+    settings: MethylightSettings, seed: int
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     assay, design = load(settings, seed)
     dna, methods = assay.dna, _methods(assay.dna, settings)
     regressions = Regressions(design, dna.amount if dna else None, methods, settings)
-    permutations = settings.get("permutations", _default_permutations(assay.pmr.shape[1]))
+    permutations = settings.permutations or _default_permutations(assay.pmr.shape[1])
     markers = [regressions.of(pmr, permutations, seed) for _, pmr in assay.pmr.items()]
     tables = {
-        "markers": _marker_table(markers, settings["fdr"]),
+        "markers": _marker_table(markers, settings.fdr),
         "fits": _fit_table(markers),
         "pmr": _sample_table(markers, design, dna),
         "curves": assay.curves,
@@ -79,7 +78,7 @@ def analyse(settings: Settings, seed: int) -> tuple[dict[str, pd.DataFrame], Set
     facts = {
         "settings": settings,
         "kind": design.kind,
-        "simulated": settings["table"] == SIMULATED,
+        "simulated": settings.table == SIMULATED,
         "groups": design.sizes,
         "samples": len(design.samples),
         "individuals": design.samples["patient"].nunique(),

@@ -5,18 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from methvar.engine.settings import (
-    ModelKeys,
-)
-from methvar.io.settings import (
-    Cell,
-    Cells,
-    ColumnTypes,
-    File,
-    Recoding,
-    Settings,
-    Share,
-)
+from methvar.engine.settings import ModelKeys
+from methvar.io.settings import Cell, Cells, ColumnTypes, File, Recoding, Settings, Share
 
 Slope = Annotated[float, Field(ge=-10, le=-1)]
 
@@ -88,3 +78,13 @@ class MethylightSettings(ModelKeys):
     """Permutations of the labels; by default 50 a marker, and at least 2,000."""
     fdr: Share = 0.05
     """For `significant`."""
+
+    @property
+    def model_columns(self) -> list[Cell]:
+        """The columns that describe samples in the model."""
+        single = self.given("group", "exposure", "patient", "strata")
+        return [*(getattr(self, key) for key in single), *self.covariates, *self.where]
+
+    @property
+    def dna_columns(self) -> list[Cell]:
+        return [column for column in (self.dna, self.dna_ct) if column is not None]

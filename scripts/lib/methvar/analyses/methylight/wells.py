@@ -3,17 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.methylight.assay import (
-    CURVE_COLUMNS,
-    Assay,
-    Dna,
-    chosen_markers,
-    dna_columns,
-    model_columns,
-)
+from methvar.analyses.methylight.assay import Assay, Dna, chosen_markers
+from methvar.analyses.methylight.columns import TABLES
 from methvar.analyses.methylight.curves import doubtful, quantities, standard_curves
 from methvar.analyses.methylight.qpcr import Rows, has_no_signal
-from methvar.engine.design import Settings
+from methvar.analyses.methylight.settings import MethylightSettings, Wells
 from methvar.errors import InputError, listing
 from methvar.io.cells import find
 from methvar.io.text import folded
@@ -22,52 +16,50 @@ _ID_HEADINGS = ("sample", "sample name", "sample id")
 _MOST_CYCLES = 70
 
 
-def _ids(rows: Rows, settings: Settings) -> pd.Series:
+def _ids(rows: Rows, settings: MethylightSettings) -> pd.Series:
     """An export's first column is often the well's position, so a heading counts for more."""
     usual = next(filter(rows.has, _ID_HEADINGS), rows.table.columns[0])
-    return rows.column(settings.get("sample_id", usual))
+    return rows.column(usual if settings.sample_id is None else settings.sample_id)
 
 
-def _readings(rows: Rows, own: Settings) -> pd.DataFrame:
+def _readings(rows: Rows, own: Wells) -> pd.DataFrame:
     """With no signal, a well's Ct is infinite and its quantity 0."""
     wells = pd.DataFrame(np.nan, rows.table.index, ["ct", "quantity", "known"])
-    if "ct" in own:
-        ct = rows.amounts(own["ct"], no_signal=np.inf)
+    if own.ct is not None:
+        ct = rows.amounts(own.ct, no_signal=np.inf)
         rows.refuse(
-            rows.column(own["ct"]),
+            rows.column(own.ct),
             (ct == 0) | (np.isfinite(ct) & (ct > _MOST_CYCLES)),
             f"is no Ct between 0 and {_MOST_CYCLES}. Write Undetermined for no signal.",
         )
-        wells["ct"] = ct.mask(ct > own.get("max_ct", np.inf), np.inf)
-    if "quantity" in own:
-        wells["quantity"] = rows.amounts(own["quantity"], no_signal=0)
-    if "standard_quantity" in own:
-        wells["known"] = rows.amounts(own["standard_quantity"], no_signal=np.nan)
+        wells["ct"] = ct.mask(ct > (own.max_ct or np.inf), np.inf)
+    if own.quantity is not None:
+        wells["quantity"] = rows.amounts(own.quantity, no_signal=0)
+    if own.standard_quantity is not None:
+        wells["known"] = rows.amounts(own.standard_quantity, no_signal=np.nan)
     wells.loc[np.isinf(wells["ct"]), "quantity"] = 0
     return wells
 
 
-def _wells(rows: Rows, ids: pd.Series, own: Settings) -> pd.DataFrame:
-    wells = _readings(rows, own).assign(sample=ids, marker=rows.labels(own["target"]))
-    wells["plate"] = rows.labels(own["plate"]) if "plate" in own else ""
-    wells["blank"] = ids.map(folded).isin([folded(str(name)) for name in own["blanks"]])
+def _wells(rows: Rows, ids: pd.Series, own: Wells) -> pd.DataFrame:
+    wells = _readings(rows, own).assign(sample=ids, marker=rows.labels(own.target))
+    wells["plate"] = rows.labels(own.plate) if own.plate is not None else ""
+    wells["blank"] = ids.map(folded).isin([folded(str(name)) for name in own.blanks])
     wells["standard"] = wells["known"] > 0
-    if "task" in own:
-        task = rows.column(own["task"]).map(folded)
+    if own.task is not None:
+        task = rows.column(own.task).map(folded)
         wells["blank"] |= task.str.startswith(("ntc", "neg"))
         wells["standard"] = task.str.startswith(("standard", "std"))
         wells["known"] = wells["known"].where(wells["standard"])
     measured = wells[["ct", "quantity"]].notna().any(axis=1)
     # Some instruments write no signal as NaN, N/A or nothing. Their blank wells give this away.
     empty = ~measured & (wells["marker"] != "")
-    readings = (rows.column(own[key]) for key in ("ct", "quantity") if key in own)
+    readings = (rows.column(name) for name in (own.ct, own.quantity) if name is not None)
     says_so = any(has_no_signal(cells).any() for cells in readings)
     wells["empty_is_silent"] = empty & (not says_so and (empty & wells["blank"]).any())
     wells.loc[wells["empty_is_silent"], ["ct", "quantity"]] = np.inf, 0
     unlabelled = (wells["marker"] == "") & (ids != "") & measured
-    rows.refuse(
-        rows.column(own["target"]), unlabelled, "is no target. Fill it in or remove the row."
-    )
+    rows.refuse(rows.column(own.target), unlabelled, "is no target. Fill it in or remove the row.")
     return wells[wells["marker"] != ""]
 
 
@@ -87,27 +79,20 @@ def _relative(means: pd.Series, references: list[str], path: str) -> pd.DataFram
 
 
 def _notes(wells: pd.DataFrame, unknown: pd.DataFrame, curves: pd.DataFrame) -> list[str]:
+    silent, empty = unknown["quantity"] == 0, unknown["empty_is_silent"]
+    nameless = (wells["sample"] == "") & ~wells["standard"] & ~wells["blank"]
     counts = {
-        "Wells with no signal count as no copies, also in the mean of replicates": unknown[
-            "quantity"
-        ]
-        == 0,
-        "Empty readings count as no signal, because blank wells read the same": unknown[
-            "empty_is_silent"
-        ],
+        "Wells with no signal count as no copies, also in the mean of replicates": silent,
+        "Empty readings count as no signal, because blank wells read the same": empty,
         "Wells with an empty reading were left out (if they gave no signal, write Undetermined, "
         "or PMR will be too high)": unknown["quantity"].isna(),
-        "Wells that name no sample were left out": (wells["sample"] == "")
-        & ~wells["standard"]
-        & ~wells["blank"],
+        "Wells that name no sample were left out": nameless,
     }
+    contaminated = wells.loc[wells["blank"] & (wells["quantity"] > 0), "marker"].unique()
+    poor = doubtful(curves)
     names = {
-        "A blank well gave a signal, which may mean contamination, for": wells.loc[
-            wells["blank"] & (wells["quantity"] > 0), "marker"
-        ].unique(),
-        "The standard curve has an efficiency outside 80 to 120%, or R² under 0.98, for": doubtful(
-            curves
-        ),
+        "A blank well gave a signal, which may mean contamination, for": contaminated,
+        "The standard curve has an efficiency outside 80 to 120%, or R² under 0.98, for": poor,
     }
     return [
         *(f"{what}: {found.sum():,}." for what, found in counts.items() if found.any()),
@@ -122,19 +107,19 @@ def _dna(control: pd.DataFrame, curves: pd.DataFrame, name: str) -> Dna:
     return Dna(control.groupby("sample")["quantity"].mean(), f"{name} quantity")
 
 
-def read_wells(rows: Rows, settings: Settings) -> Assay:
-    own, ids = settings["wells"], _ids(rows, settings)
+def read_wells(rows: Rows, settings: MethylightSettings, own: Wells) -> Assay:
+    ids = _ids(rows, settings)
     wells = _wells(rows, ids, own)
     targets, no_target = sorted(wells["marker"].unique()), f"{rows.path} has no target"
-    control = find(own["control"], targets, f"wells.control: {no_target}")
+    control = find(own.control, targets, f"wells.control: {no_target}")
     others = [name for name in targets if name != control]
     markers = chosen_markers(settings, others, others, no_target)
     no_sample = f"wells.methylated_reference: column '{ids.name}' of {rows.path} has no sample"
-    references = [find(name, ids.unique(), no_sample) for name in own["methylated_reference"]]
+    references = [find(name, ids.unique(), no_sample) for name in own.methylated_reference]
 
-    curves = pd.DataFrame(columns=CURVE_COLUMNS)
-    if "quantity" not in own:
-        curves = standard_curves(wells, [control, *markers], settings)
+    curves = TABLES.frame("curves.tsv")
+    if own.quantity is None:
+        curves = standard_curves(wells, [control, *markers], own, settings.table)
         wells["quantity"] = quantities(wells, curves)
     wells = wells[wells["marker"].isin([control, *markers])]
     is_reference = wells["sample"].isin(references)
@@ -149,16 +134,13 @@ def read_wells(rows: Rows, settings: Settings) -> Assay:
     keys = ["plate", "marker", "sample"]
     means = wells[is_unknown | (is_reference & ~wells["standard"])].groupby(keys)["quantity"].mean()
     means = means.combine_first(wells[is_reference].groupby(keys)["quantity"].mean())
-    sheet = rows.sheet(ids[unknown.index], [*model_columns(settings), *dna_columns(settings)])
+    sheet = rows.sheet(ids[unknown.index], [*settings.model_columns, *settings.dna_columns])
     relative = _relative(means, references, rows.path)
     relative = relative.reindex(index=sheet.table.index, columns=[control, *markers])
     input_dna = relative[control].where(relative[control] > 0)
     notes = _notes(wells, unknown, curves)
     if len(failed := input_dna.index[input_dna.isna()]):
         notes.append(f"With no signal for {control}, these have no PMR: {listing(failed)}.")
-    dna = (
-        None
-        if dna_columns(settings)
-        else _dna(unknown[unknown["marker"] == control], curves, control)
-    )
+    controls = unknown[unknown["marker"] == control]
+    dna = None if settings.dna_columns else _dna(controls, curves, control)
     return Assay(100 * relative[markers].div(input_dna, axis=0), sheet, dna, notes, curves)

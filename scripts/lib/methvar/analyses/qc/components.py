@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+from methvar.analyses.qc.columns import TABLES
 from methvar.errors import InputError
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store
+from methvar.stats.blocks import FOR_TRANSFER, block_rows
 from methvar.stats.multiple import benjamini_hochberg
 from methvar.stats.quality import Components, leading_components
 
@@ -18,7 +20,7 @@ _COMPONENTS, _MOST_PROBES, _FEWEST_SAMPLES = 8, 50_000, 5
 def components(store: Store, seed: int) -> Components:
     """From evenly spaced probes, which on a whole array give the same components sooner."""
     step = -(-store.n_probes // _MOST_PROBES)
-    spans = store.spans(step * max(1, 2**20 // store.n_samples))
+    spans = store.spans(step * block_rows(store.n_samples, FOR_TRANSFER))
     blocks = (
         store.matrix.take(np.arange(span.start, span.stop, step)).astype(float) for span in spans
     )
@@ -56,6 +58,6 @@ def associations(scores: pd.DataFrame, sheet: Sheet, quality: pd.DataFrame) -> p
     with warnings.catch_warnings(action="ignore"):  # a constant stretch of scores gives NaN
         for name, column in columns.items():
             if tested := _test(column.dropna(), scores):
-                rows += [[name, tested[0], at, p] for at, p in enumerate(tested[1], 1)]
-    table = pd.DataFrame(rows, columns=["column", "test", "component", "p"])
+                rows += [[name, tested[0], at, p, np.nan] for at, p in enumerate(tested[1], 1)]
+    table = TABLES.frame("associations.tsv", rows)
     return table.assign(q=benjamini_hochberg(table["p"]))

@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 
 from methvar.analyses.qc import identity
+from methvar.analyses.qc.columns import MEASURED_TABLES
 from methvar.analyses.qc.components import associations, components
 from methvar.cohort import sex
-from methvar.io.sheet import Level
+from methvar.engine.settings import CohortColumns
 from methvar.io.store import Store
 from methvar.io.tables import read_table
 
@@ -31,18 +32,18 @@ def _flags(samples: pd.DataFrame) -> pd.Series:
 
 
 def quality_control(
-    store: Store, folder: Path, patient: Level | None, stated_sex: Level | None, seed: int
+    store: Store, folder: Path, columns: CohortColumns, seed: int
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     """`folder` holds the tables that `store_cohort` returned."""
     samples, densities, genotypes = (
-        read_table(folder / f"{name}.tsv", ("sample", "removed"))
+        read_table(folder / f"{name}.tsv", MEASURED_TABLES.text.split())
         .fillna({"sample": "NA"})
         .set_index("sample")
         for name in ("measurements", "densities", "genotypes")
     )
-    sheet, kept = store.sheet, store.sheet.table.index
+    sheet, kept, patient = store.sheet, store.sheet.table.index, columns.patient
     samples["density_distance"] = (densities - densities.median()).abs().mean(axis=1) / 2
-    sexes, about_sex = sex.sex_check(samples, sheet, stated_sex)
+    sexes, about_sex = sex.sex_check(samples, sheet, columns.sex)
     unlisted = [name for name in sex.MEASURES if name not in ("x_probes", "x_low_end")]
     samples = samples.drop(columns=unlisted, errors="ignore").join(sexes)
     samples["flags"] = _flags(samples)

@@ -16,7 +16,7 @@ def _own_annotation(cohort: str, context: Context) -> OwnFiles | None:
     """None if the cohort has a mistake of its own, or its files are yet to be simulated."""
     if not (wiring := context.wiring.get(cohort)) or wiring.store_settings.simulated:
         return None
-    return open_own(wiring.store_settings.get("annotation", {}))
+    return open_own(wiring.store_settings.own_annotation)
 
 
 def _check_names(regions: RegionSets) -> None:

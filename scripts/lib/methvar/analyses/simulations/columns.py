@@ -4,7 +4,7 @@ from methvar.io.results import Tables
 
 TABLES = Tables(
     {
-        "rates.tsv": ("experiment scenario samples method measure ... value low high runs"),
+        "rates.tsv": "experiment scenario samples method measure ... value low high runs ...",
         "examples.tsv": "scenario ...",
     },
 )

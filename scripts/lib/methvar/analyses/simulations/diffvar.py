@@ -7,9 +7,13 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.simulations.noise import Noise
-from methvar.analyses.simulations.rates import summarise
+from methvar.analyses.simulations.settings import ArraySimulation
 from methvar.analyses.simulations.trial import Row, Run, Trial, discoveries, example_table, run_all
-from methvar.engine.design import Settings
+from methvar.engine.settings import (
+    BartlettOptions,
+    ClassicalVarianceOptions,
+    DiffVarOptions,
+)
 from methvar.stats.arrays import Array
 from methvar.stats.scales import m_to_beta
 
@@ -20,11 +24,11 @@ _PROBES_PER_OUTLIER, _PROBES_PER_VARIABLE = 50, 10
 # The grid of sizes has five times the probes, as in the paper, and so needs fewer runs.
 GRID_PROBES, RUNS_PER_GRID = 5, 10
 _FALSE_POSITIVE_RATES = np.r_[np.arange(1, 10) * 0.0025, np.arange(1, 21) * 0.025].round(4)
-_TESTS: dict[str, tuple[str, Settings]] = {
-    "Bartlett": ("bartlett", {"scale": "m", "adjust": "bh"}),
-    "F test": ("f_test", {}),
-    "DiffVar (absolute)": ("diffvar", {"var_ratio": 1}),
-    "DiffVar (squared)": ("diffvar", {"var_ratio": 1, "deviation": "squared"}),
+_TESTS = {
+    "Bartlett": ("bartlett", BartlettOptions(scale="m", adjust="bh")),
+    "F test": ("f_test", ClassicalVarianceOptions()),
+    "DiffVar (absolute)": ("diffvar", DiffVarOptions(var_ratio=1)),
+    "DiffVar (squared)": ("diffvar", DiffVarOptions(var_ratio=1, deviation="squared")),
 }
 
 
@@ -41,35 +45,30 @@ def draw(
     return m_to_beta(m), variable
 
 
-def _rows(trial: Trial, experiment: str, scenario: str, values: dict[tuple, float]) -> list[Row]:
-    return [
-        {"experiment": experiment, "scenario": scenario, "samples": trial.size}
-        | {"method": method, "measure": measure, "at": at, "value": value}
-        for (method, measure, at), value in values.items()
-    ]
-
-
 def _null(trial: Trial, scenario: str, betas: Array, outliers: int = 0) -> list[Row]:
-    errors: dict[tuple, float] = {}
-    ranked = {}
+    errors, ranks = [], []
     for method, result in trial.test(betas).items():
         p = result.p[result.tested]
-        errors |= {(method, "false_positive_rate", level): (p < level).mean() for level in LEVELS}
+        for level in LEVELS:
+            cell = trial.cell("unchanged", scenario, method, "false_positive_rate")
+            errors.append(cell | {"at": level, "value": (p < level).mean()})
         for top in np.unique(np.linspace(0, 2.5 * outliers, 21).astype(int))[1:]:
-            ranked[method, "outliers_found", top] = (result.rank[-outliers:] <= top).mean()
-    return _rows(trial, "unchanged", scenario, errors) + _rows(trial, "ranks", scenario, ranked)
+            cell = trial.cell("ranks", scenario, method, "outliers_found")
+            ranks.append(cell | {"at": top, "value": (result.rank[-outliers:] <= top).mean()})
+    return errors + ranks
 
 
 def _models(trial: Trial, probes: int, rng: np.random.Generator) -> list[Row]:
-    outliers, curves = probes // _PROBES_PER_OUTLIER, {}
+    outliers = probes // _PROBES_PER_OUTLIER
     rows = _null(trial, "no outliers", draw(probes, SIZE, 0, None, rng)[0])
     rows += _null(trial, "outliers", draw(probes, SIZE, outliers, None, rng)[0], outliers)
     betas, variable = draw(probes, SIZE, outliers, RATIOS["twofold"], rng)
     for method, result in trial.test(betas).items():
         cuts = np.quantile(result.rank[~variable], _FALSE_POSITIVE_RATES)
         for rate, cut in zip(_FALSE_POSITIVE_RATES, cuts, strict=True):
-            curves[method, "power", rate] = (result.rank[variable] < cut).mean()
-    return rows + _rows(trial, "roc", "twofold", curves)
+            cell = trial.cell("roc", "twofold", method, "power")
+            rows.append(cell | {"at": rate, "value": (result.rank[variable] < cut).mean()})
+    return rows
 
 
 def _resampled(trial: Trial, noise: Noise, rng: np.random.Generator) -> list[Row]:
@@ -79,18 +78,17 @@ def _resampled(trial: Trial, noise: Noise, rng: np.random.Generator) -> list[Row
 def _power(trial: Trial, probes: int, scenario: str, rng: np.random.Generator) -> list[Row]:
     outliers = probes // _PROBES_PER_OUTLIER
     betas, variable = draw(GRID_PROBES * probes, trial.size, outliers, RATIOS[scenario], rng)
-    values = {
-        (method, measure, np.nan): value
+    return [
+        trial.cell("sizes", scenario, method, measure) | {"at": np.nan, "value": value}
         for method, result in trial.test(betas).items()
         for measure, value in discoveries(result.selected, variable).items()
-    }
-    return _rows(trial, "sizes", scenario, values)
+    ]
 
 
-def _runs(settings: Settings, noise: Noise | None) -> Iterator[Run]:
-    probes, runs = settings["probes"], settings["runs"]
+def _runs(settings: ArraySimulation, noise: Noise | None) -> Iterator[Run]:
+    probes, runs = settings.probes, settings.runs
     yield from [partial(_models, Trial(SIZE, _TESTS), probes)] * runs
-    for size in settings["samples"]:
+    for size in settings.samples:
         trial = Trial(size, _TESTS)
         for scenario in RATIOS:
             yield from [partial(_power, trial, probes, scenario)] * max(2, runs // RUNS_PER_GRID)
@@ -99,9 +97,8 @@ def _runs(settings: Settings, noise: Noise | None) -> Iterator[Run]:
 
 
 def simulate(
-    settings: Settings, seed: int, threads: int, noise: Noise | None = None
+    settings: ArraySimulation, seed: int, threads: int, noise: Noise | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    test_results = run_all(list(_runs(settings, noise)), seed, threads)
-    betas, _ = draw(settings["probes"], SIZE, 2, RATIOS["fivefold"], np.random.default_rng(seed))
+    betas, _ = draw(settings.probes, SIZE, 2, RATIOS["fivefold"], np.random.default_rng(seed))
     shown = {"no change": len(betas) // 4 * 2, "one outlier": -2, "fivefold variance": 0}
-    return summarise(test_results, shares=True), example_table(betas, shown)
+    return run_all(list(_runs(settings, noise)), seed, threads), example_table(betas, shown)

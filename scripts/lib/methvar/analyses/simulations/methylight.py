@@ -1,6 +1,5 @@
 """The simulation study of Rakovski et al. (2011): false-positive rates and power."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,16 +7,18 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.methylight.methods import all_methods
-from methvar.analyses.simulations.rates import summarise
+from methvar.analyses.simulations.settings import CheckedSimulation
+from methvar.analyses.simulations.trial import summarise
+from methvar.progress import in_order
 from methvar.stats.arrays import Array
+from methvar.stats.blocks import blocks
 from methvar.stats.empirical_weights import by_quantity, quantile_bins
 from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
 from methvar.stats.weighted_t import two_group_p
 
 LEVEL = 0.05
-RUNS = 10_000
 PUBLISHED_SAMPLES = 100
-_VALUES_PER_CHUNK = 50_000
+_VALUES_PER_CHUNK = 50_000  # each chunk has its own seed, so this decides the random numbers
 _EXAMPLE_TUMOURS = 3_000
 
 
@@ -86,9 +87,10 @@ def _cases(samples: int) -> list[Case]:
     ]
 
 
-def _rejections(case: Case, runs: int, seed: np.random.SeedSequence) -> dict[Any, Array]:
+def _rejections(case: Case, chunk: tuple[slice, np.random.SeedSequence]) -> dict[Any, Array]:
     """By experiment and method. A data set that a method cannot test yields no finding."""
-    rng = np.random.default_rng(seed)
+    span, seed = chunk
+    runs, rng = span.stop - span.start, np.random.default_rng(seed)
     proportions = np.hstack([own.draw((runs, case.samples), rng) for own in case.populations])
     genomes = draw_genomes(proportions.shape, rng)
     order = by_quantity(genomes)
@@ -108,11 +110,10 @@ def _rejections(case: Case, runs: int, seed: np.random.SeedSequence) -> dict[Any
     return found
 
 
-def _rates(case: Case, runs: int, key: list[int], pool: ThreadPoolExecutor) -> pd.DataFrame:
-    step = max(_VALUES_PER_CHUNK // (2 * case.samples), 1)
-    sizes = [min(step, runs - start) for start in range(0, runs, step)]
-    seeds = np.random.SeedSequence(key).spawn(len(sizes))
-    chunks = list(pool.map(partial(_rejections, case), sizes, seeds))
+def _rates(case: Case, runs: int, key: list[int], threads: int) -> pd.DataFrame:
+    spans = blocks(runs, 2 * case.samples, _VALUES_PER_CHUNK)
+    seeds = np.random.SeedSequence(key).spawn(len(spans))
+    chunks = list(in_order(partial(_rejections, case), zip(spans, seeds, strict=True), threads))
     cells = pd.DataFrame(
         [(own, case.scenario, case.samples, method, case.measure) for own, method in chunks[0]],
         columns=["experiment", "scenario", "samples", "method", "measure"],
@@ -150,16 +151,14 @@ def _examples(rng: np.random.Generator) -> pd.DataFrame:
 
 
 def simulate(
-    settings: dict[str, Any], seed: int, threads: int
+    settings: CheckedSimulation, seed: int, threads: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rates, and example tumours. Each chunk of runs has its own seed."""
-    runs = settings.get("runs") or RUNS
-    with ThreadPoolExecutor(threads) as pool:
-        tables = [
-            _rates(case, runs, [seed, samples, index], pool)
-            for samples in dict.fromkeys(settings.get("samples") or [PUBLISHED_SAMPLES])
-            for index, case in enumerate(_cases(samples))
-        ]
+    """The rates, and example tumours."""
+    tables = [
+        _rates(case, settings.runs, [seed, samples, index], threads)
+        for samples in settings.samples
+        for index, case in enumerate(_cases(samples))
+    ]
     rates = pd.concat(tables, ignore_index=True)
     published = [
         PUBLISHED_POWER.get(key, np.nan)

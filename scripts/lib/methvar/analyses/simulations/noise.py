@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from methvar.engine.design import Settings
+from methvar.analyses.simulations.settings import ArraySimulation, CheckedSimulation
 from methvar.errors import InputError, placed
 from methvar.io.sheet import Sheet
 from methvar.io.store import Store
@@ -13,14 +13,14 @@ FEWEST_SAMPLES, FEWEST_PROBES = 10, 100
 _MOST_MISSING, _POOL_VALUES = 0.2, 2**25
 
 
-def noise_columns(sheet: Sheet, settings: Settings) -> Array:
+def noise_columns(sheet: Sheet, settings: CheckedSimulation) -> Array:
     """The samples that pass `where`; of an individual's several, the first."""
     kept = pd.Series(True, sheet.table.index)
     with placed("where"):
-        for name, levels in settings["where"].items():
+        for name, levels in (settings.where or {}).items():
             kept &= sheet.chosen(name, levels).notna()
-    if "patient" in settings:
-        patients = sheet.individuals(settings["patient"]).where(kept)
+    if settings.patient is not None:
+        patients = sheet.individuals(settings.patient).where(kept)
         kept &= patients.isna() | ~patients.duplicated()
     if kept.sum() < FEWEST_SAMPLES:
         raise InputError(
@@ -33,16 +33,17 @@ def noise_columns(sheet: Sheet, settings: Settings) -> Array:
 class Noise:
     """Holds a random part of a large store, from which each run draws."""
 
-    def __init__(self, store: Store, settings: Settings, seed: int) -> None:
+    def __init__(self, store: Store, settings: ArraySimulation, seed: int) -> None:
         columns = noise_columns(store.sheet, settings)
-        most = max(settings["probes"], _POOL_VALUES // len(columns))
+        most = max(settings.probes, _POOL_VALUES // len(columns))
         chosen = np.random.default_rng(seed).permutation(store.n_probes) < most
         parts = []
         for span in store.matrix.blocks():
             betas = store.read(span)[chosen[span]][:, columns]
             parts.append(betas[np.isnan(betas).mean(axis=1) <= _MOST_MISSING])
         self._betas, self.samples = np.concatenate(parts), len(columns)
-        self.probes = min(settings["probes"], len(self._betas))
+        self.simulated = store.simulated
+        self.probes = min(settings.probes, len(self._betas))
         if self.probes < FEWEST_PROBES:
             raise InputError(
                 f"cohort '{store.folder.name}' has {self.probes} probes with values in most of "

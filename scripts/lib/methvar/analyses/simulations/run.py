@@ -1,10 +1,16 @@
 """One simulation, from its settings to its tables."""
 
+from typing import Any
+
 import pandas as pd
 
 from methvar.analyses.simulations import diffvar, methylight, planner, variability
 from methvar.analyses.simulations.noise import Noise
-from methvar.engine.design import Settings
+from methvar.analyses.simulations.settings import (
+    ArraySimulation,
+    CheckedSimulation,
+    PlannerSettings,
+)
 from methvar.io.store import Store
 
 _KINDS = {
@@ -16,19 +22,20 @@ _KINDS = {
 
 
 def simulate(
-    settings: Settings, store: Store | None, seed: int, threads: int = 1
-) -> tuple[dict[str, pd.DataFrame], Settings]:
-    study, noise = settings["study"], Noise(store, settings, seed) if store else None
-    facts: Settings = {"settings": settings, "kind": _KINDS[study], "simulated": True}
-    if noise and store:
-        facts["noise"] = {"samples": noise.samples, "probes": noise.probes}
-        facts["noise"]["simulated"] = store.simulated
-    if study == "planner" and noise:
-        rates, examples = planner.simulate(settings, seed, threads, noise)
-        facts["plan"] = planner.recommendations(rates, settings["power"])
-    elif study == "diffvar":
-        rates, examples = diffvar.simulate(settings, seed, threads, noise)
+    settings: CheckedSimulation, store: Store | None, seed: int, threads: int = 1
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+    facts = {"settings": settings, "kind": _KINDS[settings.study], "simulated": True}
+    noise = Noise(store, ArraySimulation.of(settings), seed) if store else None
+    if noise:
+        facts["noise"] = {key: getattr(noise, key) for key in ("samples", "probes", "simulated")}
+    if settings.study == "planner" and noise:
+        plan = PlannerSettings.of(settings)
+        rates, examples = planner.simulate(plan, seed, threads, noise)
+        facts["plan"] = planner.recommendations(rates, plan.power)
+    elif settings.study == "diffvar":
+        rates, examples = diffvar.simulate(ArraySimulation.of(settings), seed, threads, noise)
+    elif settings.study == "variability":
+        rates, examples = variability.simulate(ArraySimulation.of(settings), seed, threads)
     else:
-        paper = variability if study == "variability" else methylight
-        rates, examples = paper.simulate(settings, seed, threads)
+        rates, examples = methylight.simulate(settings, seed, threads)
     return {"rates": rates, "examples": examples}, facts

@@ -49,3 +49,15 @@ class CheckedSimulation(SimulationSettings):
     runs: int
     samples: tuple[int, ...]
     patient: Cell | None = None
+
+
+class ArraySimulation(CheckedSimulation):
+    probes: int
+
+
+class PlannerSettings(ArraySimulation):
+    effect: float
+    carriers: float
+    affected: float
+    power: float
+    permutations: int

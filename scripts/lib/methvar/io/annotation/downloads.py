@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-DEFAULT_ZHOU_URL = "https://github.com/zhou-lab"
-
 _GEO_MANIFESTS = {
     "27k": "GPL8nnn/GPL8490/suppl/GPL8490_HumanMethylation27_270596_v.1.2.csv.gz",
     "450k": "GPL13nnn/GPL13534/suppl/GPL13534_HumanMethylation450_15017482_v.1.1.csv.gz",
@@ -13,12 +11,11 @@ _ZHOU_NAMES = {"27k": "HM27", "450k": "HM450", "epic": "EPIC", "epicv2": "EPICv2
 # A tag, since the lab rebuilds the tables on its main branch under the same names.
 _ZHOU_RELEASE = "InfiniumAnnotationData/raw/v8.1"
 _GENCODE = {"hg19": "v26lift37", "hg38": "v41"}
-PLATFORMS = tuple(_ZHOU_NAMES)
 
 
 class Mirrors(NamedTuple):
     geo: str  # the folder that holds platforms/
-    zhou: str  # in place of DEFAULT_ZHOU_URL
+    zhou: str  # the folder that holds InfiniumAnnotationData/
 
 
 def sources(platform: str, build: str, mirrors: Mirrors) -> dict[str, str]:

@@ -6,18 +6,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from methvar.errors import InputError, choices
+from methvar.errors import InputError
 from methvar.io.annotation import genes, genome, lists
 from methvar.io.annotation.controls import read_controls
-from methvar.io.annotation.downloads import DEFAULT_ZHOU_URL, PLATFORMS, Mirrors, sources
+from methvar.io.annotation.downloads import Mirrors, sources
 from methvar.io.annotation.merge import merged, with_flag
-from methvar.io.annotation.model import Annotation, Need
-from methvar.io.annotation.own import OwnFiles, open_own, own_files
+from methvar.io.annotation.model import Annotation, AnnotationFiles, Need
+from methvar.io.annotation.own import OwnFiles, open_own
 from methvar.io.annotation.probes import open_probes, ordering_for, read_probes
 from methvar.io.annotation.table import open_table
 from methvar.io.annotation.tss import read_tss
-
-__all__ = ["DEFAULT_ZHOU_URL", "Mirrors", "check_annotation", "load_annotation", "own_files"]
 
 Fetch = Callable[[str], Path]
 
@@ -74,8 +72,6 @@ def _downloads(
     needs: Collection[Need], met: set[str], platform: str | None, build: str, mirrors: Mirrors
 ) -> dict[str, str]:
     """The URL for each need that is not met."""
-    if platform not in (None, *PLATFORMS):
-        raise InputError(f"`platform` cannot be '{platform}'. {choices(platform, PLATFORMS)}")
     wanted = {*needs, *(["controls"] if "addresses" in needs else [])} - met
     if platform is None:
         if lacking := [_NEEDS[need] for need in _NEEDS if need in wanted]:
@@ -160,7 +156,9 @@ def _probe_table(parts: _Parts, own: list[str]) -> pd.DataFrame:
     return probes
 
 
-def check_annotation(settings: dict, platform: str | None, needs: Collection[Need]) -> None:
+def check_annotation(
+    settings: AnnotationFiles, platform: str | None, needs: Collection[Need]
+) -> None:
     """What can be known from the files' first lines, without the network."""
     own = open_own(settings)
     build = own.build or _default_build(platform, {})
@@ -168,7 +166,11 @@ def check_annotation(settings: dict, platform: str | None, needs: Collection[Nee
 
 
 def load_annotation(
-    settings: dict, platform: str | None, needs: Collection[Need], mirrors: Mirrors, fetch: Fetch
+    settings: AnnotationFiles,
+    platform: str | None,
+    needs: Collection[Need],
+    mirrors: Mirrors,
+    fetch: Fetch,
 ) -> Annotation:
     own = open_own(settings)
     parts = _read_own(own)
@@ -178,7 +180,7 @@ def load_annotation(
     met = own.gives - ({"controls"} if parts.controls is None else set())
     urls = _downloads(needs, met, platform, build, mirrors)
     _download(parts, urls, build, fetch)
-    files = [str(path) for path in own_files(settings)]
+    files = [str(path) for path in settings.paths()]
     probes = _probe_table(parts, files)
     if parts.unlabelled and parts.tss is not None and "pos" in probes:
         genome.require_tss_fit(probes, parts.tss, " and ".join(parts.placed()))

@@ -1,9 +1,13 @@
 """What is known about an array's probes, in one layout whatever its source."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
+from typing import Annotated, Literal
 
 import pandas as pd
+from pydantic import Field
+
+from methvar.io.settings import File, Settings
 
 # addresses: what reading IDATs needs (addresses, design, channel, controls).
 Need = Literal["addresses", "design", "positions", "genes", "snp", "cross_reactive", "tss"]
@@ -11,6 +15,34 @@ Need = Literal["addresses", "design", "positions", "genes", "snp", "cross_reacti
 FLAGS = ("snp", "cross_reactive", "masked", "withdrawn")
 # What describes a CpG, as opposed to the beads that measure it.
 DESCRIPTIVE = ("chrom", "pos", "gene", "region", "island", *FLAGS)
+LIST_KEYS = {"snp": "snps", "cross_reactive": "cross_reactive", "masked": "masks"}  # by flag
+
+Files = Annotated[tuple[File, ...], Field(min_length=1)]
+
+
+class AnnotationFiles(Settings):
+    build: Literal["hg19", "hg38"] | None = None
+    """The genome build of all positions."""
+    probes: Files | None = None
+    """Manifests, or tables of the probes' design, positions and genes."""
+    controls: File | None = None
+    """The addresses of the control probes."""
+    tss: File | None = None
+    """Transcription start sites."""
+    snps: Files | None = None
+    """Probes that overlap a SNP."""
+    cross_reactive: Files | None = None
+    """Probes that bind in several places."""
+    masks: Files | None = None
+    """Any other probes to flag."""
+
+    def paths(self, *keys: str) -> list[Path]:
+        """The files under these keys, or under all, each once."""
+        given = [
+            getattr(self, key) for key in keys or ("probes", "controls", "tss", *LIST_KEYS.values())
+        ]
+        names = (name for own in given for name in ([own] if isinstance(own, str) else own or ()))
+        return list(dict.fromkeys(map(Path, names)))
 
 
 @dataclass(frozen=True)

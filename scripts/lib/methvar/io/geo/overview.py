@@ -1,7 +1,6 @@
 """What `methvar geo` prints: a series' platforms, files and columns, and a cohort to paste."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 import yaml
@@ -14,6 +13,7 @@ from methvar.io.geo.samples import sample_sheet
 from methvar.io.geo.series import (
     DEFAULT_GEO_URL,
     TEXT_FILE,
+    Series,
     check_samples,
     describe_platform,
     methylation_matrices,
@@ -89,7 +89,7 @@ def _levels(sheet: Sheet, name: str) -> str:
     return ", ".join(shown)
 
 
-def suggested_cohort(site: Site, matrix: Matrix, has_siblings: bool) -> dict[str, Any] | None:
+def suggested_cohort(site: Site, matrix: Matrix, has_siblings: bool) -> dict[str, str] | None:
     """With the series matrix's values, else known IDATs, else the first file that fits."""
     cohort, gpl = {"geo": site.accession}, matrix.header.gpl
     if gpl in PLATFORMS:
@@ -106,9 +106,14 @@ def suggested_cohort(site: Site, matrix: Matrix, has_siblings: bool) -> dict[str
     return next((option for option in options if _fits(option, site)), None)
 
 
-def _fits(cohort: dict[str, Any], site: Site) -> bool:
+def series_of(cohort: dict[str, str], site: Site) -> Series:
+    """Of a suggested cohort."""
+    return plan_series(site, *map(cohort.get, ("geo_platform", "platform", "geo_file")))
+
+
+def _fits(cohort: dict[str, str], site: Site) -> bool:
     try:
-        series = plan_series(cohort, site.root, site.downloads)
+        series = series_of(cohort, site)
         check_samples(series, list(series.sheet.table.index))
     except InputError:
         return False

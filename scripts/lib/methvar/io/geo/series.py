@@ -1,10 +1,8 @@
 """From a cohort's `geo` settings to its samples, and then to its values as local files."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from methvar.errors import InputError, choices, listing, placed
 from methvar.io.download import Downloads, naming
@@ -14,6 +12,7 @@ from methvar.io.geo.samples import sample_aliases, sample_sheet
 from methvar.io.geo.site import Matrix, Site, check_table_end, file_name
 from methvar.io.matrix.layout import read_layout, source_of
 from methvar.io.parts import Part, Source
+from methvar.io.settings import Where
 from methvar.io.sheet import Sheet
 
 DEFAULT_GEO_URL = "https://ftp.ncbi.nlm.nih.gov/geo"
@@ -51,18 +50,20 @@ class Series:
         return self.values[0].source
 
 
-def plan_series(settings: Mapping[str, Any], geo_url: str, downloads: Downloads) -> Series:
-    """Reads only metadata and first rows, and from the second time on only the cache."""
-    site = Site(settings["geo"], geo_url, downloads)
-    matrices = _choose(site, settings)
+def plan_series(site: Site, gpl: str | None, stated: str | None, file: str | None) -> Series:
+    """From a cohort's `geo_platform`, `platform` and `geo_file`.
+
+    Reads only metadata and first rows, and from the second time on only the cache.
+    """
+    matrices = _choose(site, gpl, stated)
     headers, idats = [matrix.header for matrix in matrices], locate_idats(site, matrices)
     aliases = sample_aliases(headers, idats.names)
-    name = str(settings.get("geo_file") or "").strip()
+    name = (file or "").strip()
     wants_archive = name.lower() == f"{site.accession}_RAW.tar".lower()
     idats = replace(idats, prefer_archive=wants_archive)
     values = []
     for matrix in matrices:
-        platform = PLATFORMS.get(matrix.header.gpl, settings.get("platform"))
+        platform = PLATFORMS.get(matrix.header.gpl, stated)
         if name.lower() == "idat" or wants_archive:
             _require_idats(site, matrices, idats)
             values.append(Values(matrix.header.ids, platform, "idat"))
@@ -78,14 +79,13 @@ def plan_series(settings: Mapping[str, Any], geo_url: str, downloads: Downloads)
     return Series(site.accession, sheet, aliases, values, idats, title)
 
 
-def series_sheet(settings: Mapping[str, Any], geo_url: str, downloads: Downloads) -> Sheet:
+def series_sheet(site: Site, gpl: str | None, stated: str | None, where: Where) -> Sheet:
     """The samples that `geo_where` chooses. Unlike `plan_series`, it needs no values to exist."""
-    site = Site(settings["geo"], geo_url, downloads)
-    matrices = _choose(site, settings)
+    matrices = _choose(site, gpl, stated)
     headers = [matrix.header for matrix in matrices]
     sheet = sample_sheet(site.accession, headers, locate_idats(site, matrices).names)
     with placed("geo_where"):
-        for column, levels in settings.get("geo_where", {}).items():
+        for column, levels in where.items():
             sheet = replace(sheet, table=sheet.table[sheet.has_level(column, levels).notna()])
     return sheet
 
@@ -138,8 +138,8 @@ def describe_platform(matrix: Matrix) -> str:
     return f"{header.gpl} ({chip}, {len(header.ids):,} samples)"
 
 
-def _choose(site: Site, settings: Mapping[str, Any]) -> list[Matrix]:
-    gpl, platform = str(settings.get("geo_platform") or "").strip(), settings.get("platform")
+def _choose(site: Site, geo_platform: str | None, platform: str | None) -> list[Matrix]:
+    gpl = (geo_platform or "").strip()
 
     def is_needed(own: str) -> bool:
         if gpl:

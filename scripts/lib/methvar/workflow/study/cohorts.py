@@ -10,34 +10,27 @@ import pandas as pd
 from methvar.analyses.context import Context, Needs
 from methvar.analyses.settings import StudySettings
 from methvar.cohort import cell_types
+from methvar.cohort.checks import check_groups, check_keys, check_steps, with_sequencing_defaults
 from methvar.cohort.command import command_files
+from methvar.cohort.groups import check_sizes
 from methvar.cohort.origin import LOCAL_SOURCES, Origin
-from methvar.cohort.settings import (
-    AnnotationFiles,
-    CellTypes,
-    CheckedCohort,
-    CohortSettings,
-    SimulatedSize,
-)
+from methvar.cohort.sequencing import require_same_build
+from methvar.cohort.settings import CellTypes, CheckedCohort, CohortSettings, SimulatedSize
 from methvar.cohort.simulated import SimulatedCohort
 from methvar.cohort.wiring import Wiring
 from methvar.digests import fingerprint, once
 from methvar.errors import InputError, Problems, listing, placed
-from methvar.io.annotation.load import check_annotation, own_files
+from methvar.io.annotation.load import check_annotation
+from methvar.io.annotation.model import AnnotationFiles
 from methvar.io.annotation.own import open_own
 from methvar.io.formats import r_data
 from methvar.io.formats.opening import require_file
 from methvar.io.geo.series import check_samples
 from methvar.io.matrix.layout import read_layout
+from methvar.io.sequencing.bismark import check_coverage_files
+from methvar.io.sequencing.fractions import open_fractions
 from methvar.io.sheet import Sheet
-from methvar.workflow.study.groups import check_sizes, unknown_labels
-from methvar.workflow.study.sequencing import (
-    check_sequencing,
-    check_sequencing_keys,
-    with_sequencing_defaults,
-)
 
-SOURCES = (*LOCAL_SOURCES, "geo", "simulated")
 _MAY_BE_FOLDERS = ("betas", "m_values", "bismark")
 _NOT_FOR_THE_STORE = ("patient", "sex", "batches", "expect")
 
@@ -48,7 +41,7 @@ def check_cohorts(context: Context, needs: Needs, problems: Problems) -> None:
     for name, given in study.cohorts.items():
         with problems.at(f"cohorts.{name}"):
             cohort = CheckedCohort.of(study, given)
-            _check_keys(cohort)
+            check_keys(cohort)
             if cohort.simulated:
                 sheet, wiring = _check_simulated(name, cohort, cohort.simulated, study)
             else:
@@ -64,20 +57,9 @@ def check_cohorts(context: Context, needs: Needs, problems: Problems) -> None:
             del sheets[name]
             with problems.at(f"cohorts.{name}.cell_types"):
                 if types := _cell_types(name, settings, context, plain):
-                    sheets[name] = _with_stand_in_fractions(sheet, types)
-
-
-def _check_keys(cohort: CheckedCohort) -> None:
-    sources = cohort.given(*SOURCES)
-    if len(sources) != 1:
-        raise InputError(f"give exactly one of {listing(SOURCES)}; it has {listing(sources)}.")
-    if not cohort.geo and (stray := cohort.given("geo_file", "geo_platform")):
-        raise InputError(f"{listing(stray)} goes with `geo`. Remove it.")
-    check_sequencing_keys(cohort)
-    if cohort.filters.masks and not (cohort.annotation and cohort.annotation.masks):
-        raise InputError(
-            "filters.masks: list the files of probes under `annotation: {masks: ...}`."
-        )
+                    sheets[name] = cell_types.with_fractions(
+                        sheet, _stand_in_fractions(sheet, types)
+                    )
 
 
 def _check_simulated(
@@ -104,25 +86,25 @@ def _with_needs(
     wanted: set[Any] = set(needs.get(name, ()))
     for other, mapped in study.cohorts.items():
         if mapped.map_to == name:
-            has_own = mapped.annotation and mapped.annotation.tss
+            has_own = mapped.own_annotation.tss
             wanted |= {"positions"} | (set() if has_own else needs.get(other, set()) & {"tss"})
     is_known = cohort.given("platform", "geo", "idat")
     wants_all = bool(cohort.annotation or ("all" in wanted and is_known))
     return cohort.but(
-        full_annotation=wants_all and not own_files(cohort.get("annotation", {})),
+        full_annotation=wants_all and not cohort.own_annotation.paths(),
         analysis_needs=tuple(sorted(wanted - {"all"})),
     )
 
 
 def _check_real(name: str, cohort: CheckedCohort, context: Context) -> tuple[Sheet, Wiring]:
-    annotation = cohort.get("annotation", {})
+    annotation = cohort.own_annotation
     paths = {key: Path(getattr(cohort, key)) for key in cohort.given(*LOCAL_SOURCES, "cache")}
     by_sample = [key for key in _MAY_BE_FOLDERS if key in paths and paths[key].is_dir()]
     matrices = [path for key, path in paths.items() if key not in ("idat", "cache", *by_sample)]
     types = cohort.cell_types or CellTypes()
     sheets = [Path(cohort.samples)] if cohort.samples else []
     references = [Path(file) for file in (types.reference, types.sites) if file]
-    files = [*matrices, *sheets, *own_files(annotation), *references]
+    files = [*matrices, *sheets, *annotation.paths(), *references]
     for file in [*files, *paths.values()]:
         context.keep_apart_from_results(file)
     for file in files:
@@ -137,20 +119,20 @@ def _check_real(name: str, cohort: CheckedCohort, context: Context) -> tuple[She
         with placed("annotation"):
             cohort = cohort.but(analysis_needs=tuple(sorted(needs - open_own(annotation).gives)))
     origin = Origin(cohort.without(*_NOT_FOR_THE_STORE))
-    _check_groups(cohort, origin)
+    check_groups(cohort, origin)
     sheet = origin.sheet
-    _check_steps(origin)
+    check_steps(origin)
     for platform in origin.platforms:
         with placed("annotation"):
             check_annotation(annotation, platform, origin.needs(platform))
     scripts = []
     if cohort.command is not None:
         with placed("command"):
-            scripts = command_files(cohort["command"])
+            scripts = command_files(cohort.command)
     elif origin.series:
         check_samples(origin.series, list(sheet.table.index))
     elif cohort.bismark:
-        check_sequencing(name, origin, "tss" in needs, context)
+        _check_sequencing(name, origin, "tss" in needs, context)
         files += origin.coverage_files.values()
     elif by_sample:
         matrices = read_layout(origin.path, origin.unedited, origin.source).files
@@ -166,11 +148,10 @@ def _check_real(name: str, cohort: CheckedCohort, context: Context) -> tuple[She
 
     # The sheet may come from GEO or the IDAT folder, so its cells are digested and not its file.
     cells, ids = sheet.table.to_csv(), (list(sheet.table.index), origin.idats)
-    heads = (
-        [values.start for values in origin.series.values if values.start] if origin.series else []
-    )
+    series = origin.series
+    heads = [values.start for values in series.values if values.start] if series else []
     wiring = Wiring(origin.settings, files, len(sheet.table), fingerprint([*files, *heads], cells))
-    measured = [*matrices, *heads, *scripts, *own_files(wiring.measure_settings["annotation"])]
+    measured = [*matrices, *heads, *scripts, *wiring.measure_settings.own_annotation.paths()]
     measured += [file for pair in origin.idats.values() for file in pair]
     steps = [origin.steps(platform) for platform in origin.platforms]
     return sheet, replace(
@@ -181,41 +162,30 @@ def _check_real(name: str, cohort: CheckedCohort, context: Context) -> tuple[She
         downloads=bool(cohort.geo) or any(p and origin.needs(p) for p in origin.platforms),
         purified=_other_purified_cohort(name, cohort),
         map_to=cohort.map_to,
-        series_title=origin.series.title if origin.series else "",
+        series_title=series.title if series else "",
     )
 
 
-def _check_groups(cohort: CheckedCohort, origin: Origin) -> None:
-    """A series' empty table is reported along with its labels, so that one edit mends both."""
-    sheet = origin.edited
-    try:
-        if cohort.labels == "unknown":
-            raise unknown_labels(cohort, sheet)
-        check_sizes(cohort, sheet)
-    except InputError as about_groups:
-        try:
-            _ = origin.series
-        except InputError as about_values:
-            raise InputError(*about_groups.args, *about_values.args) from None
-        raise
+def _check_sequencing(name: str, origin: Origin, needs_tss: bool, context: Context) -> None:
+    if origin.coverage_files:
+        check_coverage_files(list(origin.coverage_files.values()))
+    else:
+        open_fractions(origin.path, list(origin.unedited.table.index))
+    own, other = open_own(origin.settings.own_annotation), origin.settings.map_to
+    if other:
+        with placed("map_to"):
+            _check_array(name, other, own.build, context)
+    elif needs_tss and not own.tss:
+        raise InputError("promoters need transcription start sites. Give `annotation: tss`.")
 
 
-def _check_steps(origin: Origin) -> None:
-    asked = set(origin.settings.get("normalise", ()))
-    needs_idats = sorted(asked & {"noob", "swan"})
-    if needs_idats and (origin.source != "idat" or "command" in origin.settings):
-        raise InputError(
-            f"normalise: {listing(needs_idats)} needs the control probes in IDAT files, and cannot "
-            "follow a `command`. For a matrix, only bmiq applies."
-        )
-    reads_controls = origin.source == "idat" and "command" not in origin.settings
-    if origin.settings.filters["conversion"] and not reads_controls:
-        raise InputError(
-            "filters.conversion needs the control probes, which methvar reads only from IDATs and "
-            "without a `command`. Remove it, and list poorly converted samples under `exclude`."
-        )
-    if "swan" in asked and "27k" in origin.platforms:
-        raise InputError("normalise: swan evens out two probe types, and 27K has one. Remove it.")
+def _check_array(name: str, other: str, build: str | None, context: Context) -> None:
+    array = context.cohort(other)
+    if array.bismark:
+        raise InputError(f"'{other}' is sequencing data too. Name a cohort of arrays.")
+    if array.cell_types and array.cell_types.cohort == name:
+        raise InputError(f"'{other}' takes its cell types from this cohort. Remove one of the two.")
+    require_same_build(build, array.own_annotation.build, other)
 
 
 def _other_purified_cohort(name: str, cohort: CohortSettings) -> str | None:
@@ -235,16 +205,12 @@ def _cell_types(
     other = settings.cohort or name
     if other != name and _other_purified_cohort(other, context.cohort(other)):
         raise InputError(f"'{other}' takes its own cell types from another cohort. Remove those.")
-    return (
-        sorted(set(cell_types.purified_types(settings.dump(), sheets[other])))
-        if other in sheets
-        else []
-    )
+    if other not in sheets:
+        return []
+    return sorted(set(cell_types.purified_types(settings, sheets[other])))
 
 
-def _with_stand_in_fractions(sheet: Sheet, types: list[str]) -> Sheet:
+def _stand_in_fractions(sheet: Sheet, types: list[str]) -> pd.DataFrame:
     """The fractions do not exist yet, but comparisons that name them must be checked now."""
-    cell_types.require_new_columns(types, sheet)
     random = np.random.default_rng(0).dirichlet(np.ones(len(types)), len(sheet.table))
-    fractions = pd.DataFrame(random, sheet.table.index, types).map("{:.6f}".format)
-    return replace(sheet, table=sheet.table.join(fractions))
+    return pd.DataFrame(random, sheet.table.index, types)
