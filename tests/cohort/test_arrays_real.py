@@ -99,6 +99,7 @@ def test_450k_subset_gives_minfis_signals(tmp_path):
         assert values.beads is None
 
 
+@pytest.mark.slow
 def test_whole_450k_channel(tmp_path):
     name, folder = "5723646052_R02C02", DATA / "hm450_whole"
     green, red = folder / f"{name}_Grn.idat.gz", tmp_path / f"{name}_Red.idat"

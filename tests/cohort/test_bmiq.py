@@ -87,6 +87,7 @@ def test_unfit_samples_are_named_before_fitting(spoil, reason):
         bmiq(spoil(seen), TYPE_TWO)
 
 
+@pytest.mark.slow
 def test_odd_distributions_give_betas_or_a_reason():
     rng = np.random.default_rng(1)
     for _ in range(60):

@@ -1,6 +1,7 @@
 """The report says what reading did to the values."""
 
 import pandas as pd
+import pytest
 import yaml
 
 from methvar.analyses.qc.feature import QC
@@ -21,6 +22,7 @@ def report(done, outdir):
     return render(outdir, read_parts(outdir, {"qc": ["c"]}), 1)
 
 
+@pytest.mark.slow
 def test_values_outside_the_range_are_counted(tmp_path):
     betas = pd.DataFrame({"a": [-0.002, 0, 0.4], "b": [1.002, 1, 1.01]}, ["cg1", "cg2", "cg3"])
     done = prepare(tmp_path, matrix_cohort(tmp_path, betas))
@@ -28,6 +30,7 @@ def test_values_outside_the_range_are_counted(tmp_path):
     assert "3 beta values in m.csv lay up to 0.01 outside" in report(done, tmp_path / "report")
 
 
+@pytest.mark.slow
 def test_a_folder_of_bedmethyl_is_drafted_stored_and_named(tmp_path):
     (folder := tmp_path / "pileups").mkdir()
     for sample, calls in {"a": (5, 10, 5), "b": (10, 10, 0)}.items():

@@ -53,6 +53,7 @@ def test_signals_become_betas_and_undetected_values_missing(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_annotation_reaches_the_hits_and_too_little_is_refused(tmp_path, rng):
     betas = frame(null_betas(rng, 200, 24))
     betas.iloc[[0, 199], 12:] = rng.uniform(0, 1, (2, 12))
@@ -95,6 +96,7 @@ def test_imputation_is_on_request_and_blocks_come_close_to_exact(tmp_path, rng, 
     assert errors[1] < 1.2 * errors[0]
 
 
+@pytest.mark.slow
 def test_a_reference_built_from_purified_samples_explains_away_fat(tmp_path, rng):
     profiles = rng.beta(0.3, 0.3, (500, 2))
     fat = np.r_[rng.uniform(0.1, 0.5, 15), rng.uniform(0.4, 0.8, 15)]
@@ -133,6 +135,7 @@ def test_a_reference_built_from_purified_samples_explains_away_fat(tmp_path, rng
 
 
 @needs_shared
+@pytest.mark.slow
 def test_laboratory_mixtures_come_out_in_order(tmp_path):
     types = {"reference": str(COHORTS / "titration_27k" / "reference.tsv.gz")}
     sheet = prepare(tmp_path, real("titration_27k", cell_types=types)).store.sheet.table
@@ -143,6 +146,7 @@ def test_laboratory_mixtures_come_out_in_order(tmp_path):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_sex_is_predicted_on_real_arrays(tmp_path):
     annotation = {"probes": str(SHARED / "data" / "annotation" / "hm27_hg19.tsv.gz")}
     samples = prepare(tmp_path, real("kidney_tcga_27k", annotation=annotation)).samples

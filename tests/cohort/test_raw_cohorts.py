@@ -64,6 +64,7 @@ def test_quality_control_finds_each_planted_fault_and_no_other(tmp_path, arrays)
     assert done.betas.loc[CHIP.probes.query("chrom == 'chrY'").index, "a1"].isna().mean() > 0.8
 
 
+@pytest.mark.slow
 def test_the_default_chain_comes_closest_to_the_planted_betas(tmp_path, arrays):
     cohort, planted = arrays
     errors = []
@@ -93,6 +94,7 @@ def test_every_probe_and_sample_is_accounted_for(tmp_path, arrays):
     assert done.betas.notna().all(axis=None)
 
 
+@pytest.mark.slow
 def test_idats_from_geo_give_the_same_betas(tmp_path, arrays):
     cohort = arrays[0]
     pairs = {
@@ -108,6 +110,7 @@ def test_idats_from_geo_give_the_same_betas(tmp_path, arrays):
     assert_allclose(served.betas, prepare(tmp_path, cohort).betas[titles])
 
 
+@pytest.mark.slow
 def test_a_flat_sample_is_flagged_and_bmiq_removes_it(tmp_path, arrays):
     betas = (
         arrays[1].drop(columns="dead").assign(flat=np.random.default_rng(0).normal(0.5, 0.03, 4060))
@@ -137,6 +140,7 @@ green, red = (sheet["Basename"].add(x).apply(first_means).T for x in ("_Grn.idat
 """
 
 
+@pytest.mark.slow
 def test_an_external_program_receives_the_idats_and_is_checked(tmp_path, arrays):
     script = tmp_path / "my script; x.py"
     cohort = {key: arrays[0][key] for key in ("idat", "samples")} | {

@@ -111,6 +111,7 @@ def test_a_changed_file_changes_the_digest(tmp_path, cohort):
 
 
 @pytest.mark.parametrize(("depths", "withheld"), [((30, 30), False), ((60, 15), True)])
+@pytest.mark.slow
 def test_variability_is_withheld_where_the_groups_differ_in_depth(tmp_path, depths, withheld):
     """Simulated: every sample has the same methylation, and only the reads differ."""
     rng, level = np.random.default_rng(0), np.linspace(0.2, 0.8, 300)

@@ -105,6 +105,7 @@ def in_batches(folder, cohort, count):
     return join_batches(batches, folder / "joined")[0]
 
 
+@pytest.mark.slow
 def test_unfit_arrays_are_removed_whatever_the_batches(tmp_path):
     cohort = signal_cohort(tmp_path, KINDS | {"failed_too": failed(6)})
     whole = in_batches(tmp_path, cohort, 1)
@@ -158,6 +159,7 @@ def test_codes_are_not_guessed_and_words_are_not_turned(cells, truth, read, unre
     assert (found, about["unread"]) == (read, list(unread))
 
 
+@pytest.mark.slow
 def test_the_report_gives_the_codes_or_asks_for_them(tmp_path):
     arrays = {f"s{at}": KINDS["female" if at < 3 else "male"] for at in range(8)}
     cohort = signal_cohort(tmp_path, arrays, gender=list("22211112"), mixed=list("12121212"))
@@ -200,6 +202,7 @@ def real(name, source, annotation, **more):
 
 @needs_shared
 @pytest.mark.parametrize("source", ["signals", "betas"])
+@pytest.mark.slow
 def test_placentas_reach_a_report_with_their_sex(tmp_path, positions, source):
     cohort = real("placenta_cord_raw", source, positions, sex="sex_from_y")
     done = prepare(tmp_path, cohort | ({"normalise": "bmiq"} if source == "betas" else {}))

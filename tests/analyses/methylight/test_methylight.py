@@ -84,6 +84,7 @@ def test_weights_and_fits_match_r(settings_for):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_the_real_table_loads_as_it_is(tmp_path):
     path = SHARED / "data" / "resources" / "methylight_widqec_pmr.tsv"
     model = {"group": "type", "reference": "Control", "case": "Endometrial cancer"}
@@ -285,6 +286,7 @@ def test_the_simulated_table_shows_what_was_planted():
     assert best["chance_rate"] == pytest.approx(0.05, abs=0.02)
 
 
+@pytest.mark.slow
 def test_the_simulation_holds_its_level_and_orders_power_as_published():
     rates, _ = simulate(simulation(runs=500), 1, 2)
     nulls = rates[rates["measure"] == "false_positive_rate"].groupby("method")["value"].mean()
@@ -294,6 +296,7 @@ def test_the_simulation_holds_its_level_and_orders_power_as_published():
     assert rates["published"].count() == 8
 
 
+@pytest.mark.slow
 def test_the_simulation_is_the_same_on_any_number_of_threads():
     one, three = (
         simulate(simulation(runs=130, samples=[5, 200]), 4, threads) for threads in (1, 3)
@@ -349,6 +352,7 @@ def test_the_robust_p_is_doubled_for_groups_of_unlike_size(settings_for, cases, 
     assert fit["high"] == pytest.approx(1 + stats.t.isf(0.025 / factor, fit["df"]) / t)
 
 
+@pytest.mark.slow
 def test_scant_dna_in_one_group_is_no_difference_in_methylation(settings_for, tmp_path):
     rng, table = np.random.default_rng(0), wide(200).drop(columns="MLH1")
     table["dna"] = genomes = draw_genomes(200, rng) / np.resize([1, 10], 200)

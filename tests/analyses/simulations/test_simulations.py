@@ -66,6 +66,7 @@ def test_the_hierarchical_model_has_the_stated_variances():
     assert_allclose(variances[variable].mean(axis=0), np.array([0.64, 1.28]) * 20 / 18, rtol=0.05)
 
 
+@pytest.mark.slow
 def test_outliers_cost_bartlett_and_f_their_error_control_but_not_diffvar():
     rates, _ = simulated("diffvar", runs=3, probes=5000, samples=[10])
     clean = by_method(rates, "scenario == 'no outliers' and at == 0.05")
@@ -101,6 +102,7 @@ def test_the_planner_names_the_smallest_size_with_the_power(tmp_path):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_on_real_noise_only_significant_keeps_its_fdr(tmp_path):
     store, normal = real_store(tmp_path, "colon_tcga"), {"group": ["normal"]}
     rates, _ = simulated("planner", store, where=normal, samples=[19], methods=["bartlett"])

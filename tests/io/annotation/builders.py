@@ -1,5 +1,7 @@
 """Constructed annotation files in each layout, and where the real ones are."""
 
+import json
+
 import pytest
 
 from methvar.io.annotation.downloads import Mirrors
@@ -78,7 +80,8 @@ rs04 M_mapping M_mapping TRUE
 
 
 def named(block):
-    return parse(AnnotationFiles, block)
+    """The settings of an `annotation` block, whose files may be paths."""
+    return parse(AnnotationFiles, json.loads(json.dumps(block, default=str)))
 
 
 def local(**given):

@@ -36,8 +36,8 @@ class Origin:
 
     @cached_property
     def series(self) -> Series | None:
-        own = self.settings
-        return self._site and plan_series(self._site, own.geo_platform, own.platform, own.geo_file)
+        own, site = self.settings, self._site
+        return plan_series(site, own.geo_platform, own.platform, own.geo_file) if site else None
 
     @property
     def source(self) -> Source:
