@@ -61,6 +61,7 @@ def quality_control(
         "associations": associations(scores, sheet, quality),
     }
     return tables, {
+        "settings": columns,
         "kind": "quality control",
         "simulated": store.simulated,
         "store": store.facts,
