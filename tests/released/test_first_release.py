@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+from methvar import Cohort
 from methvar.cli.main import main
 from methvar.io.store import Store
 from tests.workflow.runs import succeed
@@ -54,15 +55,14 @@ def assert_same_table(new, released):
 
 
 def test_the_store_holds_the_input_matrix():
-    store, given = Store(STORE), read(RELEASED / "betas.tsv", index_col=0)
-    betas = pd.DataFrame(store.read(slice(0, 200)), store.probes, store.sheet.table.index)
+    betas, given = Cohort.open(STORE).betas, read(RELEASED / "betas.tsv", index_col=0)
     expected = given.sort_index(axis=1).astype(np.float32)
     assert_frame_equal(betas, expected, check_exact=True, check_dtype=False, check_names=False)
 
 
 def test_the_store_holds_the_sheet_as_typed():
     given = pd.read_csv(RELEASED / "samples.csv", dtype=str, index_col=0)
-    assert_frame_equal(Store(STORE).sheet.table, given.sort_index())
+    assert_frame_equal(Cohort.open(STORE).samples, given.sort_index())
 
 
 def test_the_store_holds_the_annotation():

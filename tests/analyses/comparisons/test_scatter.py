@@ -29,9 +29,8 @@ def store(tmp_path):
 
 @pytest.mark.parametrize("parts", [3, 20])
 def test_ranges_of_probes_give_the_tables_of_one_job(store, tmp_path, monkeypatch, parts):
-    monkeypatch.setattr(
-        permute, "FOR_ARITHMETIC", 40 * 50
-    )  # 12 blocks: some of 20 ranges are empty
+    # 12 blocks, so some of 20 ranges are empty
+    monkeypatch.setattr(permute, "FOR_ARITHMETIC", 40 * 50)
     plan, observed = Plan(store, own := settings(permutations=50)), tmp_path / "observed"
     scatter.observe_probes(plan, 1, observed)
     ranges = [tmp_path / str(part) for part in range(parts)]

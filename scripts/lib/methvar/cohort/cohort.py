@@ -32,7 +32,7 @@ from methvar.stats.scales import BETA_CLIP
 Facts = dict[str, Any]
 
 
-def _annotate(
+def annotate(
     annotations: list[Annotation | None], probes: pd.Index
 ) -> tuple[pd.DataFrame, Facts | None]:
     """Merged platforms take the first one's annotation, and the flags of all."""
@@ -55,7 +55,7 @@ def _annotate(
     return table.filter(DESCRIPTIVE).reset_index(drop=True), facts
 
 
-def _probe_table(probes: pd.Index, annotation: pd.DataFrame) -> pd.DataFrame:
+def probe_table(probes: pd.Index, annotation: pd.DataFrame) -> pd.DataFrame:
     table = annotation.drop(columns=list(FLAGS), errors="ignore")
     table.insert(0, "probe", probes)
     if present := [flag for flag in FLAGS if flag in annotation]:
@@ -99,7 +99,7 @@ def _all_and_kept_samples(origin: Origin, measured: pd.DataFrame) -> tuple[pd.Da
     return samples, replace(origin.sheet, table=table[samples["removed"].isna()[table.index]])
 
 
-def _for_comparisons(samples: pd.DataFrame) -> Facts:
+def for_comparisons(samples: pd.DataFrame) -> Facts:
     """What tells whether groups differ in sex or in sequencing depth."""
     table = samples.filter([*MEASURES, "depth"]).round(4)
     return table.astype(object).where(table.notna(), None).to_dict("list")
@@ -145,7 +145,7 @@ def store_cohort(
             sources = [origin.annotation(platform) for platform in origin.platforms]
             unreached = unread_probes(sources) if origin.reads_idats else None
         matrix = CpgMatrix(measured)
-        annotation, about_annotation = _annotate(sources, matrix.probes)
+        annotation, about_annotation = annotate(sources, matrix.probes)
         found = survey(matrix, annotation.get("chrom", pd.Series("", annotation.index)), threads)
         reasons = removal_reasons(matrix.probes, annotation, found.missing, settings)
         rows = np.flatnonzero(reasons.isna())
@@ -156,10 +156,10 @@ def store_cohort(
         facts |= counts | {
             "provenance": _provenance(origin, measured),
             "annotation": about_annotation,
-            "measurements": _for_comparisons(samples.loc[sheet.table.index]),
+            "measurements": for_comparisons(samples.loc[sheet.table.index]),
         }
 
-        probes = _probe_table(matrix.probes, annotation).iloc[rows]
+        probes = probe_table(matrix.probes, annotation).iloc[rows]
         if types := settings.cell_types:
             cohort = cell_types.Cohort(values, matrix.probes[rows], sheet)
             with placed("cell_types"):

@@ -57,24 +57,24 @@ class Plan:
     ) -> None:
         """`withheld` is for a store that is derived from the cohort's."""
         self.store, self._settings = store, settings
-        self._design = build_design(settings, store.sheet)
+        self.design = build_design(settings, store.sheet)
         if withheld is None:
-            require_named_patients(store, self._design, settings)
-        self._methods = chosen_methods(settings, self._design)
+            require_named_patients(store, self.design, settings)
+        self._methods = chosen_methods(settings, self.design)
         self._withheld = (
-            withheld_methods(store, self._design, self._methods) if withheld is None else withheld
+            withheld_methods(store, self.design, self._methods) if withheld is None else withheld
         )
 
     def observe(self, threads: int) -> Observed:
-        return observe(self.store, self._design, self._methods, describe, threads)
+        return observe(self.store, self.design, self._methods, describe, threads)
 
     def tallies(self, observed: Observed, seed: int) -> Tallies:
-        permutations = draw_permutations(self.store, self._design, self._settings, seed)
+        permutations = draw_permutations(self.store, self.design, self._settings, seed)
         methods = [method for method in self._methods if method.name not in self._withheld]
-        return Tallies(self._design, methods, observed.test_results, permutations)
+        return Tallies(self.design, methods, observed.test_results, permutations)
 
     def conclude(self, observed: Observed, tallies: Tallies) -> Comparison:
-        store, design, orders = self.store, self._design, tallies.permutations.orders
+        store, design, orders = self.store, self.design, tallies.permutations.orders
         both = tallies.both_scales_fdr()
         return Comparison(
             self._settings,

@@ -18,7 +18,7 @@ from methvar.stats.arrays import Array
 from methvar.stats.scales import m_to_beta
 
 MAX_PROBES, MAX_VALUES = 30_000_000, 20_000_000_000
-_LOWEST_BETA, _HIGHEST_BETA = np.float32(-0.01), np.float32(1.01)  # normalisation overshoots
+LOWEST_BETA, HIGHEST_BETA = np.float32(-0.01), np.float32(1.01)  # normalisation overshoots
 _LARGEST_M = 40
 _LARGEST_LOG_SIGNAL = 20
 _SIGNAL = (-1e9, 1e9, "a signal")  # subtracting a background leaves some below 0
@@ -126,7 +126,7 @@ def _check_scale(low: float, high: float, layout: MatrixLayout) -> None:
     if low > high:
         raise InputError(f"{layout.path} has no values for the samples of the sheet.")
     seen = f"{layout.path}: values run from {low:.4g} to {high:.4g}, so they look like"
-    if layout.source == "m_values" and low >= _LOWEST_BETA and high <= _HIGHEST_BETA:
+    if layout.source == "m_values" and low >= LOWEST_BETA and high <= HIGHEST_BETA:
         raise InputError(f"{seen} beta values, not M-values. Give the file as `betas`.")
     if layout.source == "signals" and high <= _LARGEST_LOG_SIGNAL:
         raise InputError(
@@ -142,7 +142,7 @@ def _check_range(
     layout: MatrixLayout,
 ) -> None:
     if layout.source == "betas":
-        wrong = (values < _LOWEST_BETA) | (values > _HIGHEST_BETA)
+        wrong = (values < LOWEST_BETA) | (values > HIGHEST_BETA)
     else:
         wrong = np.isfinite(values) & (np.abs(values) > _LARGEST_M)
     if not wrong.any():
@@ -151,9 +151,9 @@ def _check_range(
     low, high = seen
     if wrong.mean() < 0.02 or (low > -0.5 and high < 1.5):
         likely = "Most fit, so correct the others or write NA for them."
-    elif low < _LOWEST_BETA and high <= _LARGEST_M:
+    elif low < LOWEST_BETA and high <= _LARGEST_M:
         likely = "They look like M-values: give the file as `m_values`."
-    elif low >= _LOWEST_BETA and high <= 100:
+    elif low >= LOWEST_BETA and high <= 100:
         likely = "They look like percentages: divide them by 100 and give the file as `betas`."
     else:
         likely = (

@@ -1,0 +1,240 @@
+"""The Python API, which runs the same code as the workflow's rules. See docs/library.md."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+from pydantic import Field
+from threadpoolctl import threadpool_limits
+
+from methvar.analyses.comparisons.tables import comparison_tables, facts
+from methvar.cohort.frames import from_frames
+from methvar.cohort.settings import CohortSettings
+from methvar.engine.comparison import Plan
+from methvar.engine.design import Design
+from methvar.engine.settings import CheckedComparison, CohortColumns, ComparisonSettings
+from methvar.errors import InputError, placed
+from methvar.io.columns import names_person
+from methvar.io.config import parse
+from methvar.io.settings import Count, Settings
+from methvar.io.store import Dataset, Store
+from methvar.io.tables import read_json
+
+
+class Cohort:
+    """Beta values and their sample sheet, joined by sample id.
+
+    The frames are copied and read as the workflow reads files. Values become float32, samples are
+    sorted by id, genotyping and control probes are dropped, and EPICv2's replicates are averaged.
+
+    Parameters
+    ----------
+    betas : pandas.DataFrame
+        Probes x samples, from 0 to 1, with NaN where a value is missing. The probe ids are the
+        index or the first column. Columns that `samples` does not list are left out.
+    samples : pandas.DataFrame
+        A row per sample, in any order. The ids are the index, or the first column if the index
+        only numbers the rows. A categorical column is a factor.
+    patient : str, optional
+        The column that names the individual. Set it whenever someone gave several samples.
+    annotation : pandas.DataFrame, optional
+        `chrom` and `pos`, and optionally `gene`, `region` and `island`, by probe id.
+    sex : str, optional
+        The column of stated sex, if its heading does not show it.
+    batches : list of str, optional
+        Columns to check for confounding with the groups; by default those named like a batch.
+    column_types : dict, optional
+        "factor" or "number", for each column that could be either.
+
+    Raises
+    ------
+    InputError
+        If ids are missing, repeated or unmatched, or the values are no beta values.
+    """
+
+    def __init__(
+        self,
+        betas: pd.DataFrame,
+        samples: pd.DataFrame,
+        patient: str | None = None,
+        annotation: pd.DataFrame | None = None,
+        *,
+        sex: str | None = None,
+        batches: Sequence[str] | None = None,
+        column_types: Mapping[str, str] | None = None,
+    ) -> None:
+        settings = parse(CohortSettings, {"column_types": column_types})
+        data = from_frames(betas, samples, annotation, settings)
+        self._hold(data, {"patient": patient, "sex": sex, "batches": batches})
+
+    @classmethod
+    def open(
+        cls,
+        folder: str | Path,
+        patient: str | None = None,
+        *,
+        sex: str | None = None,
+        batches: Sequence[str] | None = None,
+    ) -> Self:
+        """Opens a store that the workflow has made. Comparisons read it a block at a time.
+
+        Parameters
+        ----------
+        folder : str or pathlib.Path
+            Such as `results/cohorts/liver`.
+        patient, sex : str, optional
+            As for `Cohort`. By default the study's own, which are recorded with the cohort's
+            quality control in the same results folder.
+        batches : list of str, optional
+            As for `Cohort`.
+
+        Returns
+        -------
+        Cohort
+        """
+        folder = Path(folder).expanduser().resolve()
+        if not (folder / "store.json").is_file():
+            raise InputError(f"{folder} has no store.json. Give a folder in results/cohorts.")
+        record = folder.parent.parent / "qc" / folder.name / "facts.json"
+        study = read_json(record) if record.is_file() else {}
+        given = {"patient": patient, "sex": sex, "batches": batches}
+        columns = study.get("settings", {}) | {k: x for k, x in given.items() if x is not None}
+        cohort = cls.__new__(cls)
+        cohort._hold(Store(folder), columns, study.get("patients_named", False))
+        return cohort
+
+    def _hold(self, data: Dataset, columns: Mapping[str, Any], has_patients: bool = False) -> None:
+        self._data, self._has_patients = data, has_patients
+        self._columns = parse(CohortColumns, columns)
+        for key, value in self._columns.dump().items():
+            with placed(key):
+                for name in value if key == "batches" else [value]:
+                    data.sheet.heading(name)
+
+    @cached_property
+    def betas(self) -> pd.DataFrame:
+        """Probes x samples in float32. It is read-only: make a new cohort from a changed copy."""
+        data = self._data
+        values = data.read(slice(0, data.n_probes))
+        values.flags.writeable = False
+        return pd.DataFrame(values, data.probes.copy(), data.sheet.table.index.copy(), copy=False)
+
+    @property
+    def samples(self) -> pd.DataFrame:
+        """A copy of the sheet, as text, in the order of the columns of `betas`."""
+        return self._data.sheet.table.copy()
+
+    def __repr__(self) -> str:
+        return f"<Cohort of {self._data.n_probes:,} probes and {self._data.n_samples:,} samples>"
+
+    def _warn_of_unnamed_patients(self, design: Design) -> None:
+        if self._columns.patient is not None:
+            return
+        sheet = self._data.sheet
+        signs = [
+            f"the column '{name}' repeats among the compared samples"
+            for name in filter(names_person, sheet.intact)
+            if sheet.individuals(name)[design.samples.index].dropna().duplicated().any()
+        ]
+        if self._has_patients:
+            signs.append("the study that made this store names a `patient` column")
+        if signs:
+            warnings.warn(
+                f"Every sample counts as another individual, but {signs[0]}. Give the cohort its "
+                f"`patient`, which is '{sheet.table.index.name}' if no one gave several samples.",
+                stacklevel=3,
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class ComparisonResult:
+    """What the workflow writes to `comparisons/NAME`. docs/results.md explains the columns.
+
+    Attributes
+    ----------
+    probes : pandas.DataFrame
+        As `probes.tsv.gz`: a row per probe, with its effect sizes and each method's results.
+    hits : pandas.DataFrame
+        As `hits.tsv`: a row for each method and probe that it selected, best first.
+    summary : pandas.DataFrame
+        As `summary.tsv`: a row per method, with its counts beside those that chance gives.
+    facts : dict
+        As `facts.json`, with the group sizes, `samples_left_out`, batches that are `confounding`,
+        and why any method's significance was `withheld`.
+    """
+
+    probes: pd.DataFrame = field(repr=False)
+    hits: pd.DataFrame = field(repr=False)
+    summary: pd.DataFrame
+    facts: dict[str, Any] = field(repr=False)
+
+
+class _Run(Settings):
+    seed: int = Field(ge=0)
+    threads: Count
+
+
+def compare(cohort: Cohort, *, seed: int = 1, threads: int = 1, **keys: Any) -> ComparisonResult:
+    """Tests every probe for differences in variability and in mean, with a permutation FDR.
+
+    Parameters
+    ----------
+    cohort : Cohort
+        From data frames, or from `Cohort.open`.
+    seed : int
+        Fixes the permutations. With a study's seed, the tables are that study's.
+    threads : int
+        How many cores to use. It changes no result.
+    **keys
+        Any key of a comparison in docs/config.md but `regions`. Give `group` with `reference` and
+        `case`, or `group` with `levels`, or `exposure`. Among the others are `covariates`,
+        `paired`, `where`, `methods`, `permutations`, `fdr`, and a method's options as in
+        `limma={"treat": 0.5}`.
+
+    Returns
+    -------
+    ComparisonResult
+        With the data frames `probes`, `hits` and `summary`.
+
+    Raises
+    ------
+    InputError
+        If a key, column or level is unknown, or the design cannot be tested.
+
+    Warns
+    -----
+    UserWarning
+        If the cohort has no `patient`, but individuals seem to have given several samples.
+
+    References
+    ----------
+    docs/methods.md describes the methods and the permutations. The default methods come from
+    Bartlett (1937); Teschendorff et al. (2016) for iEVORA; Phipson and Oshlack (2014) for DiffVar;
+    Ahn and Wang (2013) for the joint score test; Wahl et al. (2014) for GAMLSS; and Smyth (2004)
+    for limma.
+
+    Examples
+    --------
+    >>> result = methvar.compare(cohort, group="status", reference="normal", case="hcc")
+    >>> result.hits.query("method == 'ievora' and significant")
+    """
+    if not isinstance(cohort, Cohort):
+        raise InputError("`compare` takes a cohort: give `methvar.Cohort(betas, samples)`.")
+    if "regions" in keys:
+        raise InputError("regions: `compare` tests probes. To test regions, run the workflow.")
+    for key in sorted(keys.keys() & {*CohortColumns.model_fields, "column_types", "annotation"}):
+        raise InputError(f"{key}: this belongs to the cohort. Give it to `methvar.Cohort`.")
+    run = parse(_Run, {"seed": seed, "threads": threads})
+    settings = parse(ComparisonSettings, keys | {"cohort": cohort._data.name})
+    settings.require_consistent()
+    with threadpool_limits(1):  # as in a job, so that results do not depend on the cores
+        plan = Plan(cohort._data, CheckedComparison.of(settings, cohort._columns))
+        cohort._warn_of_unnamed_patients(plan.design)
+        result = plan.run(run.seed, run.threads)
+        tables = comparison_tables(result, run.threads)
+    probes, hits = (pd.concat(tables[name], ignore_index=True) for name in ("probes", "hits"))
+    return ComparisonResult(probes, hits, tables["summary"], facts(result))
