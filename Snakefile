@@ -6,6 +6,7 @@ sys.path.insert(0, str(Path(str(workflow.current_basedir)) / "scripts" / "lib"))
 
 
 include: "rules/common.smk"
+include: "rules/cohort_inputs.smk"
 include: "rules/simulate.smk"
 include: "rules/download.smk"
 include: "rules/cohorts.smk"
@@ -19,21 +20,8 @@ for feature in FEATURES:
 include: "rules/report.smk"
 
 
+# The default target, since the rules of included files do not count.
 rule all:
-    default_target: True
     input:
         rules.report.output,
         get_results,
-
-
-onstart:
-    set_job_environment()
-    RUN.start(workflow.dag, logger)
-
-
-onsuccess:
-    print(RUN.succeed(Path(rules.report.output[0])), file=sys.stderr)
-
-
-onerror:
-    print(RUN.fail(), file=sys.stderr)

@@ -18,7 +18,7 @@ from methvar.engine.comparison import Plan
 from methvar.io.store import Store
 from methvar.io.tables import write_chunks
 from methvar.workflow.jobs import limit_threads
-from methvar.workflow.launch import KEEP_FREED_MEMORY, set_job_environment
+from methvar.workflow.launch import KEEP_FREED_MEMORY, keep_freed_memory
 from methvar.workflow.study.load import load_study
 
 
@@ -42,7 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     if not KEEP_FREED_MEMORY.keys() <= os.environ.keys():  # start again as a job would start
-        set_job_environment()
+        keep_freed_memory()
         os.execv(sys.executable, sys.orig_argv)
     folder, seconds = parser.parse_args().folder, defaultdict(dict)
     for threads in (2, 1, 2):  # the first round only loads the libraries

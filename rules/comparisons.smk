@@ -1,6 +1,9 @@
 # Needs a store. Makes a comparison's tables: every method's tests and their chance level.
 
 
+include: "comparison_inputs.smk"
+
+
 # These two run only for a large cohort, whose permutations are spread over several jobs.
 rule observe:
     input:

@@ -9,7 +9,7 @@ for feature in [name for name in FEATURES if FEATURES[name]["figures"]]:
         input:
             files_of(feature, "tables"),
         output:
-            files_of(feature, "figures"),
+            [result(feature, file) for file in FEATURES[feature]["figures"]],
         log:
             OUT / "logs" / f"{feature}_figures" / "{name}.log",
         localrule: True
@@ -30,7 +30,7 @@ rule report:
     input:
         get_report_parts,
     output:
-        page=OUT / "report.html",
+        page=report(OUT / "report.html", category="report", labels={"name": "the whole study"}),
         findings=OUT / "findings.txt",
     log:
         OUT / "logs" / "report.log",

@@ -3,10 +3,14 @@
 
 rule simulate_cohort:
     output:
-        **in_folder(
-            "simulated", "betas.tsv.gz", "samples.tsv", "annotation.tsv", "tss.tsv", "truth.tsv"
-        ),
-        **in_folder("simulated", "gene_sets.gmt", "sites.bed", "network.tsv"),
+        betas=OUT / "simulated" / "{name}" / "betas.tsv.gz",
+        samples=OUT / "simulated" / "{name}" / "samples.tsv",
+        annotation=OUT / "simulated" / "{name}" / "annotation.tsv",
+        tss=OUT / "simulated" / "{name}" / "tss.tsv",
+        truth=OUT / "simulated" / "{name}" / "truth.tsv",
+        gene_sets=OUT / "simulated" / "{name}" / "gene_sets.gmt",
+        sites=OUT / "simulated" / "{name}" / "sites.bed",
+        network=OUT / "simulated" / "{name}" / "network.tsv",
     log:
         OUT / "logs" / "simulate_cohort" / "{name}.log",
     conda:

@@ -43,7 +43,7 @@ def start(folder, *arguments, study=STUDY):
     if not file.exists() or file.read_text() != study:
         file.write_text(study)
     return subprocess.Popen(
-        [*METHVAR_RUN, "study.yaml", "--cores", "1", *map(str, arguments)],
+        [*METHVAR_RUN, "study.yaml", *map(str, arguments), "--cores", "1"],
         cwd=folder,
         env=os.environ | {"PYTHONPATH": str(ROOT / "scripts" / "lib")},
         stdout=subprocess.PIPE,

@@ -110,12 +110,10 @@ def test_the_rules_import_only_the_standard_library():
 @pytest.mark.slow
 def test_libraries_keep_to_the_granted_threads():
     program = """
-from methvar.workflow.launch import set_job_environment
-set_job_environment()
-import numba, numpy, pyarrow, threadpoolctl
+import numpy, pyarrow, threadpoolctl
 from methvar.workflow.jobs import limit_threads
 limit_threads(1)
-import scipy.linalg, xgboost
+import numba, scipy.linalg, xgboost
 pools = {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
 print(pools, pyarrow.cpu_count(), pyarrow.io_thread_count(), numba.get_num_threads())
 """

@@ -1,16 +1,21 @@
 """Quick cases of what `make test-faults` tries at length."""
 
 import errno
+import logging
 import os
 import signal
 import time
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
+import snakemake.api  # before snakemake.dag, which cannot be imported first
+import snakemake.dag
 
 from methvar.cli import main as cli
 from methvar.io.tables import write_chunks, write_table
 from methvar.workflow.reruns.run import Run
+from methvar.workflow.reruns.schedule import follow_records
 from methvar.workflow.reruns.unfinished import discard_unfinished, writing
 from tests.same_tables import digests
 from tests.workflow.runs import STUDY, await_file, contents, finish, send, start, succeed
@@ -55,6 +60,12 @@ def test_a_read_only_working_folder_is_named(tmp_path, monkeypatch):
     cli.main()
 
 
+def test_a_snakemake_that_lacks_a_wrapped_method_is_named(monkeypatch):
+    monkeypatch.delattr(snakemake.dag.DAG, "update_needrun")
+    with pytest.raises(SystemExit, match=r"has no `update_needrun`.*Install Snakemake 9"):
+        follow_records()
+
+
 def test_only_a_dead_jobs_outputs_are_discarded(tmp_path):
     dead, live, done = (tmp_path / name for name in ("dead", "live", "done"))
     for file in (dead, live, done):
@@ -87,11 +98,20 @@ def test_a_failed_write_leaves_the_old_table(tmp_path):
         ("methvar: no level 'd'. Choose another.\n", "methvar: no level 'd'. Choose another."),
     ],
 )
-def test_a_failed_run_ends_with_each_failed_jobs_cause(tmp_path, logged, words):
-    run, logs = Run({"outdir": tmp_path}), tmp_path / "logs"
-    logs.mkdir()
-    for name, text in {"failed": logged, "fine": "[10:00:00] qc one: done\n"}.items():
-        (logs / f"{name}.log").write_text(text)
-        os.utime(logs / f"{name}.log", (time.time() + 1,) * 2)
-    assert run.fail().count("methvar: ") == 1 + ("fault" in words)
-    assert words in run.fail()
+def test_a_failed_run_ends_with_each_failed_jobs_cause(
+    tmp_path, monkeypatch, capsys, logged, words
+):
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(logging, "raiseExceptions", True)
+    logs = {"failed": logged, "fine": "[10:00:00] qc one: done\n", "not_ours": "Traceback\n"}
+    own = [tmp_path / "logs" / f"{name}.log" for name in ("failed", "fine", "not_begun")]
+    run = Run({"outdir": str(tmp_path), "identity": {}})
+    run.start([], [Mock(input=[], output=[], log=own)], logging.Logger("run"))
+    (tmp_path / "logs").mkdir()
+    for name, text in logs.items():
+        (tmp_path / "logs" / f"{name}.log").write_text(text)
+        os.utime(tmp_path / "logs" / f"{name}.log", (time.time() + 1,) * 2)
+    run.fail()
+    said = capsys.readouterr().err
+    assert said.count("methvar: ") == 1 + ("fault" in words)
+    assert words in said

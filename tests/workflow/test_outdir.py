@@ -5,9 +5,10 @@ import json
 import logging
 import os
 import shutil
+from contextlib import redirect_stderr
 from dataclasses import dataclass, field
+from io import StringIO
 from pathlib import Path
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -67,10 +68,12 @@ def study_of(file="study.yaml", cohort="one", data="a", **keys):
 def run(study, jobs):
     """Returns what is printed at the end."""
     held = Run(study)
-    held.start(SimpleNamespace(jobs=jobs, needrun_jobs=lambda: jobs), logging.Logger("run"))
+    held.start(jobs, jobs, logging.Logger("run"))
     for job in jobs:
         job.work()
-    return held.succeed(OUT / "report.html")
+    with redirect_stderr(StringIO()) as printed:
+        held.succeed()
+    return printed.getvalue().strip()
 
 
 def as_first_release(study, **sections):
@@ -89,7 +92,10 @@ def jobs(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(logging, "raiseExceptions", True)
     regions = Job("regions", {"regions/first/hits.tsv": "hits", BED: "track"}, params={"case": "a"})
-    pages = {"report.html": REPORT, "findings.txt": "first\n  - No probe & no region.\n"}
+    pages = {
+        "report.html": REPORT,
+        "findings.txt": "first: a and b\n  - No probe & no region.\n",
+    }
     return [regions, Job("report", pages, regions.output)]
 
 
@@ -247,6 +253,17 @@ def test_a_second_study_is_refused_while_the_first_has_results(jobs, second):
     for path in OUT.glob("[!.]*"):
         shutil.move(path, ".")
     Run(study_of(**second)).check(jobs)
+
+
+def test_a_study_without_cohorts_is_known_by_its_analyses(jobs):
+    def simulating(name, runs):
+        config = {"simulations": {name: {"study": "variability", "runs": runs}}}
+        return json.loads(plan(config, []))
+
+    run(simulating("first", 20), jobs)
+    Run(simulating("first", 30)).check(jobs)
+    with pytest.raises(SystemExit, match="another study, with the data 'first'"):
+        Run(simulating("second", 20)).check(jobs)
 
 
 def test_edits_renames_and_copies_are_the_same_study(jobs, monkeypatch, tmp_path_factory):

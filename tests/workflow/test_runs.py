@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -88,6 +89,16 @@ def test_a_null_study_finishes_and_says_why_it_is_empty(finished):
     assert "first: <b>$x_$ against a" in (results / "findings.txt").read_text(encoding="utf-8")
 
 
+def test_snakemakes_own_report_lists_the_tables_and_figures(finished, tmp_path):
+    status, output = run(finished[0], "study.yaml", "--report", tmp_path / "all.html")
+    assert status == 0, output
+    page = (tmp_path / "all.html").read_text(encoding="utf-8")
+    listed = json.JSONDecoder().raw_decode(page.partition("var categories = ")[2])[0]
+    assert set(listed) == {"comparisons", "progression", "qc", "report"}
+    assert set(listed["comparisons"]) == {"first", "second"}
+    assert {Path(file).name for file in listed["progression"]["both"]} == {"ppv.tsv", "ppv.png"}
+
+
 LIBRARY = "scripts/lib/methvar"
 ANALYSES = {"compare": 2, "comparisons_figures": 2, "progression": 1, "progression_figures": 1}
 
@@ -115,6 +126,8 @@ ANALYSES = {"compare": 2, "comparisons_figures": 2, "progression": 1, "progressi
             '"""Edited. ',
             {"progression_figures": 1},
         ),
+        (f"{LIBRARY}/analyses/comparisons/text.py", '"""', '"""Edited. ', {"report": 1}),
+        (f"{LIBRARY}/analyses/progression/templates/details.html", "{%", " {%", {"report": 1}),
         (f"{LIBRARY}/workflow/report/templates/report.css", "body", "body ", {"report": 1}),
         (f"{LIBRARY}/stats/joint.py", '"""', '"""Edited. ', ANALYSES),
     ],

@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from methvar.io.files import whole_or_absent
 
 # Outside `outdir`, which a dry run must leave alone. To lose it costs only time.
 _MEMORY = Path(".snakemake/methvar-digests.json")
@@ -56,9 +57,8 @@ def remembered() -> Iterator[None]:
         if _known != before:
             with suppress(OSError):
                 _MEMORY.parent.mkdir(exist_ok=True)
-                partial = _MEMORY.with_suffix(f".{os.getpid()}")
-                partial.write_text(json.dumps(_known), encoding="utf-8")
-                partial.replace(_MEMORY)
+                with whole_or_absent(_MEMORY) as file:
+                    file.write_text(json.dumps(_known), encoding="utf-8")
 
 
 def fingerprint(files: Iterable[str | Path], *also: object) -> str:

@@ -21,14 +21,14 @@ _SETS_DETAIL = ("-n", "--dry", "-q", "--quiet", "--verbose", "--profile")
 _SETS_CORES = ("-c", "--cores", "-j", "--jobs", "--profile", "--workflow-profile")
 
 
-def _config_files(arguments: list[str]) -> list[Path]:
+def _config_files(arguments: list[str]) -> list[str]:
     files: list[str] = []
     for at, argument in enumerate(arguments):
         option, equals, value = argument.partition("=")
         if option in ("--configfile", "--configfiles"):
             following = takewhile(lambda word: not word.startswith("-"), arguments[at + 1 :])
             files += [value] if equals else following
-    return [Path(file) for file in files]
+    return files
 
 
 def _profile(name: str) -> str:
@@ -69,22 +69,19 @@ def _require_working_folder() -> None:
 
 def _run(arguments: list[str]) -> None:
     """Becomes Snakemake, so that its signals and exit status are the command's own."""
-    if arguments and arguments[0].endswith((".yaml", ".yml")):
-        arguments = ["--configfile", *arguments]
-    for file in _config_files(arguments):
+    configs = list(takewhile(lambda word: word.endswith((".yaml", ".yml")), arguments))
+    arguments = arguments[len(configs) :]
+    for file in map(Path, [*configs, *_config_files(arguments)]):
         check_yaml(file)  # Snakemake would reject it without naming the line
     if not any(word.startswith(("-d", "--dir")) for word in arguments):
         _require_working_folder()
+    command = [sys.executable, "-m", "snakemake"]
+    if configs:
+        command += ["--configfile", *configs]
     # Jobs log their own progress, which Snakemake's account of each would bury.
-    quiet = [] if any(word.startswith(_SETS_DETAIL) for word in arguments) else _QUIET
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *quiet,
-        "--snakefile",
-        str(WORKFLOW / "Snakefile"),
-    ]
+    if not any(word.startswith(_SETS_DETAIL) for word in arguments):
+        command += _QUIET
+    command += ["--snakefile", str(WORKFLOW / "Snakefile")]  # ends the lists, before any target
     sized = any(argument.startswith(_SETS_CORES) for argument in arguments)
     if not sized and "SNAKEMAKE_PROFILE" not in os.environ:
         command += ["--cores", "all"]
@@ -187,7 +184,7 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser(
         "run",
         help="run a study, or the simulated demo",
-        usage="methvar run [--configfile STUDY.yaml] [--cores N] [Snakemake's other options]",
+        usage="methvar run [STUDY.yaml] [TARGET ...] [--cores N] [Snakemake's other options]",
         description="Runs a study in the current folder; with no config, the simulated demo. "
         "Every option goes to Snakemake: see `snakemake --help`.",
     )

@@ -7,7 +7,7 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 from urllib.parse import unquote
@@ -156,7 +156,7 @@ def made_once(path: Path, make: Callable[[Path], object]) -> Path:
         return path
     partial = path.parent / ".partial" / path.name
     try:
-        with locked(partial.with_name(f".{path.name}.lock"), wait=True) or nullcontext():
+        with locked(partial.with_name(f".{path.name}.lock"), wait=True):
             if not path.exists():
                 make(partial)
                 partial.replace(path)

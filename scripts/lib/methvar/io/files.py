@@ -24,8 +24,8 @@ def whole_or_absent(path: str | Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def locked(path: Path, wait: bool = False) -> IO[str] | None:
-    """The open file, locked until it is closed; or None if another process has it.
+def locked(path: Path, wait: bool = False) -> IO[str]:
+    """The open file, locked until it is closed. Raises BlockingIOError if another process has it.
 
     The system releases the lock when its holder dies, so none is ever left stale.
     """
@@ -35,7 +35,7 @@ def locked(path: Path, wait: bool = False) -> IO[str] | None:
         fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
     except BlockingIOError:
         file.close()
-        return None
+        raise
     except OSError as error:
         # Some cluster file systems are mounted without locks. Running unguarded beats not running.
         if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):

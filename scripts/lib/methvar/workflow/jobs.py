@@ -2,11 +2,9 @@
 
 import logging
 import os
-import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +13,6 @@ from threadpoolctl import threadpool_limits
 
 from methvar.errors import InputError, explain
 from methvar.progress import logger
-from methvar.version import __version__
 from methvar.workflow.reruns import disk
 from methvar.workflow.reruns.records import Records
 from methvar.workflow.reruns.unfinished import writing
@@ -24,6 +21,7 @@ _THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
     "MKL_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
 _INTERRUPTED = 130
@@ -40,10 +38,8 @@ def limit_threads(granted: int) -> None:
 @contextmanager
 def job(snakemake: Any) -> Iterator[None]:
     """Progress goes to the log and the terminal; a user's mistake to the log, for the run's end."""
-    label, outdir = (
-        " ".join([snakemake.rule, *snakemake.wildcards]),
-        Path(snakemake.config["outdir"]),
-    )
+    label = " ".join([snakemake.rule, *snakemake.wildcards])
+    outdir = Path(snakemake.config["outdir"])
     log = logging.FileHandler(snakemake.log[0], mode="w", encoding="utf-8")
     for handler in (log, logging.StreamHandler()):
         handler.setFormatter(logging.Formatter(f"[%(asctime)s] {label}: %(message)s", "%H:%M:%S"))
@@ -76,8 +72,3 @@ def job(snakemake: Any) -> Iterator[None]:
         if not disk.has_room(outdir):
             disk.release_reserve(outdir)
     logger.info("done")
-
-
-def versions() -> dict[str, str]:
-    libraries = {name: version(name.lower()) for name in ("NumPy", "SciPy", "statsmodels")}
-    return {"methvar": __version__, "Python": platform.python_version(), **libraries}

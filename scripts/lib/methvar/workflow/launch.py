@@ -3,7 +3,6 @@
 This and the Snakefile's other imports use nothing but the standard library.
 """
 
-import fcntl
 import hashlib
 import json
 import os
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from methvar.errors import InputError
+from methvar.io.files import locked, whole_or_absent
 from methvar.workflow.sources import PACKAGE, WORKFLOW
 
 _PLAN_VARIABLE = "METHVAR_PLAN"
@@ -41,15 +41,13 @@ def checked_study(config: Mapping[str, Any], workflow: Any) -> dict[str, Any]:
 
 def hand_to_cluster_jobs(study: dict[str, Any], path: Path) -> None:
     """Each parses the Snakefile again, where the checks would cost time and might go online."""
-    partial = path.with_suffix(".partial")
-    partial.write_text(json.dumps(study), encoding="utf-8")
-    partial.replace(path)
+    with whole_or_absent(path) as file:
+        file.write_text(json.dumps(study), encoding="utf-8")
     os.environ[_PLAN_VARIABLE] = str(path.absolute())
 
 
-def set_job_environment() -> None:
-    """What must be set before a job starts. Jobs inherit it."""
-    os.environ["NUMBA_NUM_THREADS"] = "1"
+def keep_freed_memory() -> None:
+    """For the jobs, which inherit the environment: glibc reads it only as a process starts."""
     for name, value in KEEP_FREED_MEMORY.items():
         os.environ.setdefault(name, value)
 
@@ -64,9 +62,7 @@ def _conda_environment(environments: Path) -> Path:
     conda = shutil.which("conda") or os.environ.get("CONDA_EXE")
     if not conda:
         raise InputError("`--sdm conda` needs the program `conda`. Put it on the PATH.")
-    environments.mkdir(parents=True, exist_ok=True)
-    with prefix.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(prefix.with_suffix(".lock"), wait=True):
         if not whole.exists():
             print(f"Creating {prefix}, in which the config is checked.", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)

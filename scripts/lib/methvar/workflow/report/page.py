@@ -1,6 +1,8 @@
 """Renders report.html: one page that needs no network."""
 
+import platform
 from collections import defaultdict
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from markupsafe import Markup
 from methvar.render import words
 from methvar.render.references import References
 from methvar.render.style import figure_file
-from methvar.workflow.jobs import versions
+from methvar.version import __version__
 from methvar.workflow.report.parts import Part, cohorts_first, simulated_sources
 from methvar.workflow.report.pictures import LARGEST_PAGE, Pictures
 from methvar.workflow.sources import PACKAGE
@@ -66,9 +68,10 @@ def render(outdir: Path, parts: list[Part], seed: int, largest: int = LARGEST_PA
         "cite": references.cite,
         "picture": lambda results, x: pictures.attributes(results.folder / figure_file(x, "png")),
     }
+    libraries = {name: version(name.lower()) for name in ("NumPy", "SciPy", "statsmodels")}
     page = environment.get_template("report.html").render(
         seed=seed,
-        versions=versions(),
+        versions={"methvar": __version__, "Python": platform.python_version(), **libraries},
         simulated=simulated_sources(parts),
         parts=parts,
         own=own,

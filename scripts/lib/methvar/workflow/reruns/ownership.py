@@ -1,6 +1,5 @@
 """methvar replaces only files that it wrote, and builds only on results as it left them."""
 
-import html
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -17,6 +16,12 @@ _IN_FOLDERS = (
     r"regions/[^/]+/bed/[^/]+\.(average|brown)\.\w+\.bed"
     r"|measured/.+/\d+/(betas\.npy|probes\.tsv|samples\.tsv|facts\.json)"
 )
+# How the two files begin that a user's own might be named like.
+_SIGNATURES = {
+    "report.html": r".*<title>methvar report",
+    "findings.txt": r"(Simulated data\. .*?\n\n)?[\w.-]+: .*\n  [-!] ",
+}
+_LOG_LINE = r"\[\d\d:\d\d:\d\d\] \w[^\n]*: "
 _FOREIGN = (
     "{} is in the way of a result, and methvar has no record of writing it. Move it, or choose "
     "another `outdir`."
@@ -49,7 +54,7 @@ def _objections(
                 if os.path.lexists(folder) and not folder.is_dir():
                     yield folder, _FOREIGN.format(folder)
         for log in map(Path, job.log):
-            if os.path.lexists(log) and not _logs(log, rf"\Z|methvar: |\[[\d:]+\] {job.rule}\b"):
+            if os.path.lexists(log) and not _begins(log, rf"\Z|methvar: |{_LOG_LINE}"):
                 yield log, _FOREIGN.format(log)
         for output in set(map(Path, job.output)).difference(unfinished):
             yield from _replaced(records, job, output)
@@ -68,43 +73,27 @@ def _replaced(records: Records, job: Any, output: Path) -> Iterator[tuple[Path, 
 
 def _is_vouched_for(records: Records, job: Any) -> bool:
     """0.1.0 kept no records, and a copy may have lost them. A log or that release's plan serves."""
-    if _logs(Path(job.log[0]), rf"(.*\n)?\[[\d:]+\] {job.rule}\b[^\n]*: done\n\Z"):
+    if _begins(Path(job.log[0]), rf"(.*\n)?{_LOG_LINE}done\n\Z"):
         return True
     names = first_release_names(records.outdir)
     if "name" in job.wildcards_dict:
         return job.wildcards_dict["name"] in names
-    return bool(names) and _is_report(records.outdir / "report.html")
-
-
-def _is_report(file: Path) -> bool:
-    return file.is_file() and "<title>methvar report" in _text(file)
+    return bool(names) and _begins(records.outdir / "report.html", _SIGNATURES["report.html"])
 
 
 def _holds(file: Path, content: str) -> bool:
     return file.is_file() and digest(file) == content
 
 
-def _text(file: Path) -> str:
-    return file.read_text(encoding="utf-8", errors="replace")
-
-
-def _logs(log: Path, pattern: str) -> bool:
-    return log.is_file() and bool(re.match(pattern, _text(log), re.DOTALL))
+def _begins(file: Path, pattern: str) -> bool:
+    if not file.is_file():
+        return False
+    return bool(re.match(pattern, file.read_text(encoding="utf-8", errors="replace"), re.DOTALL))
 
 
 def _looks_own(records: Records, output: Path, file: Path) -> bool:
-    """As far as can be told without a record."""
-    name, report = records.name(file), records.outdir / "report.html"
-    if not file.is_file():
-        return False
-    if file != output:
-        return bool(re.fullmatch(_IN_FOLDERS, name))
-    if name == report.name:
-        return _is_report(report)
-    if name == "findings.txt" and _is_report(report):
-        # They are the report's own sentences, but for the lines that count what is left out.
-        pieces = re.split(r"<[^>]*>", _text(report))  # a tag may part two words, or lie within one
-        shown = html.unescape(" ".join([*pieces, "".join(pieces)]))
-        quoted = re.sub(r"The report has \d+ more|No real tissue was measured for", "", _text(file))
-        return set(re.findall(r"\w+", quoted)) <= set(re.findall(r"\w+", shown))
-    return True
+    """As far as can be told without a record. A file that passes is set aside, not deleted."""
+    name = records.name(file)
+    if name in _SIGNATURES:
+        return _begins(file, _SIGNATURES[name])
+    return file.is_file() and (file == output or bool(re.fullmatch(_IN_FOLDERS, name)))

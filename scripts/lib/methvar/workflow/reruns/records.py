@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from methvar.digests import digests
-from methvar.workflow.reruns.state import STATE, read_state
 
+# Under `outdir`, so that runs from different working folders see each other.
+STATE = ".methvar"
 # Where rules make files that settings name, as they would a user's.
 MADE_INPUTS = ("simulated", "downloads")
 # What Snakemake, file managers and LibreOffice leave in a folder.
@@ -20,6 +21,14 @@ _LITTER = re.compile(r"\.snakemake_timestamp|\.DS_Store|\._.*|Thumbs\.db|desktop
 class Record(TypedDict):
     recipe: str
     files: dict[str, str]  # digests, by path within `outdir`
+
+
+def read_state(path: Path) -> Any:
+    """A JSON file under `STATE`; or None if it is absent, or was cut short by a kill."""
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
 
 
 def files_of(output: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""A run's hold on its `outdir`: one run at a time, and no finished result lost to a failure."""
+"""Guards `outdir` during a run: one run at a time, and no finished result lost to a failure."""
 
 import atexit
 import logging
@@ -14,19 +14,11 @@ from typing import IO, Any
 
 from methvar.digests import remembered
 from methvar.errors import InputError, explain
-from methvar.io.files import locked
-from methvar.workflow.launch import hand_to_cluster_jobs
-from methvar.workflow.reruns import disk
+from methvar.io.files import locked, whole_or_absent
+from methvar.workflow.launch import hand_to_cluster_jobs, keep_freed_memory
+from methvar.workflow.reruns import disk, tenancy
 from methvar.workflow.reruns.ownership import require_own
-from methvar.workflow.reruns.records import Records, files_of
-from methvar.workflow.reruns.state import STATE
-from methvar.workflow.reruns.tenancy import (
-    keep_first_release_plan,
-    last_study,
-    may_be_another,
-    plan_file,
-    require_same_study,
-)
+from methvar.workflow.reruns.records import STATE, Records, files_of
 from methvar.workflow.reruns.unfinished import discard_unfinished, notes, unfinished_outputs
 
 _ERROR_MARK = "methvar: "
@@ -54,19 +46,20 @@ def _cause(log: Path) -> str | None:
 
 class Run:
     def __init__(self, study: dict[str, Any]) -> None:
-        self._study, self._outdir = study, Path(study["outdir"])
-        self._state, self._records = self._outdir / STATE, Records(self._outdir)
+        self._study, self.outdir = study, Path(study["outdir"])
+        self._state, self._records = self.outdir / STATE, Records(self.outdir)
         self._previous = self._state / "previous"
         self._set_aside = self._state / "replaced" / time.strftime("%Y-%m-%d_%H%M%S")
         self._lock: IO[str] | None = None
         self._outputs: list[Path] = []
+        self._logs: list[Path] = []
         self._full_disk_untold = False
         self._started = time.time()
 
     def outdated(self, jobs: Iterable[Any]) -> list[Any]:
-        """Snakemake adds those whose outputs are missing, and all that depend on either."""
+        """The jobs to rerun. Snakemake adds those that lack an output, and all that follow."""
         with self._explained():
-            unfinished = unfinished_outputs(self._outdir)
+            unfinished = unfinished_outputs(self.outdir)
             return [
                 job
                 for job in jobs
@@ -76,74 +69,71 @@ class Run:
 
     def check(self, jobs: Sequence[Any]) -> None:
         """Refuses jobs that would replace what is not theirs. Changes nothing in `outdir`."""
-        if not jobs:
-            return
         with self._explained(), remembered():
-            last = last_study(self._outdir)
-            results = [self._outdir / "report.html", *self._records.outputs()]
-            if last and any(map(Path.exists, results)):
-                require_same_study(self._study, last, self._outdir)
-            require_own(self._records, jobs, unfinished_outputs(self._outdir))
+            tenancy.require_same_study(self._study, self._records)
+            require_own(self._records, jobs, unfinished_outputs(self.outdir))
 
-    def start(self, dag: Any, logger: logging.Logger) -> None:
+    def start(self, jobs: Sequence[Any], needed: Sequence[Any], logger: logging.Logger) -> None:
         """Dry runs never get here, and so take no lock."""
         logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
         logger.addFilter(self._is_worth_showing)
-        jobs = list(dag.needrun_jobs())
+        keep_freed_memory()
         with self._explained():
-            self._lock = locked(self._state / "lock")
+            with suppress(BlockingIOError):
+                self._lock = locked(self._state / "lock")
             # Another run may have ended between the choice of jobs and the lock.
-            is_free = self._lock is not None and set(self.outdated(dag.jobs)).issubset(jobs)
+            is_free = self._lock is not None and set(self.outdated(jobs)).issubset(needed)
             if is_free:
-                self.check(jobs)
-                discard_unfinished(self._outdir, self._set_aside_unfinished)
-            if not is_free or notes(self._outdir):
+                self.check(needed)
+                discard_unfinished(self.outdir, self._set_aside_unfinished)
+            if not is_free or notes(self.outdir):
                 raise InputError(
-                    f"another run, or a job left from one, is writing to {self._outdir.absolute()}."
+                    f"another run, or a job left from one, is writing to {self.outdir.absolute()}."
                     " Wait for it to end, or choose another `outdir`."
                 )
-            disk.release_reserve(self._outdir)
-            for folder in (self._outdir, Path()):
+            disk.release_reserve(self.outdir)
+            for folder in (self.outdir, Path()):
                 if not disk.has_room(folder):
                     raise disk.full_disk(folder)
-            disk.keep_reserve(self._outdir)
-            self._outputs = [Path(file) for job in jobs for file in job.output]
+            disk.keep_reserve(self.outdir)
+            self._outputs = [Path(file) for job in needed for file in job.output]
+            self._logs = sorted(Path(file) for job in needed for file in job.log)
             self._keep(self._outputs, self._previous)
             self._keep(self._in_doubt(), self._set_aside)
-            keep_first_release_plan(self._outdir)
-            hand_to_cluster_jobs(self._study, plan_file(self._outdir))
+            tenancy.keep_first_release_plan(self.outdir)
+            hand_to_cluster_jobs(self._study, tenancy.plan_file(self.outdir))
 
-    def succeed(self, report: Path) -> str:
-        disk.release_reserve(self._outdir)
-        if report not in self._outputs:
-            return self._told_of_set_aside()
-        shutil.rmtree(self._previous, ignore_errors=True)  # all that was kept has been replaced
-        findings = report.with_name("findings.txt").read_text(encoding="utf-8")
-        return f"\n{findings.rstrip()}\n{self._told_of_set_aside()}\nThe report is {report}"
+    def succeed(self) -> None:
+        disk.release_reserve(self.outdir)
+        said, report = self._told_of_set_aside(), self.outdir / "report.html"
+        if report in self._outputs:
+            shutil.rmtree(self._previous, ignore_errors=True)  # all that was kept has been replaced
+            findings = report.with_name("findings.txt").read_text(encoding="utf-8")
+            said = f"\n{findings.rstrip()}\n{said}\nThe report is {report}"
+        print(said, file=sys.stderr)
 
-    def fail(self) -> str:
-        """The messages of this run's failed jobs, to be shown last, where they are seen."""
-        disk.release_reserve(self._outdir)
+    def fail(self) -> None:
+        """Repeats the messages of this run's failed jobs at the end, where they are seen."""
+        disk.release_reserve(self.outdir)
         with suppress(OSError):
-            discard_unfinished(self._outdir)
-        logs = sorted((self._outdir / "logs").rglob("*.log"))
+            discard_unfinished(self.outdir)
+        logs = filter(Path.exists, self._logs)
         recent = (log for log in logs if log.stat().st_mtime >= self._started)
         said = [cause for log in recent if (cause := _cause(log))]
         # A job may have had no room to say so.
-        if self._full_disk_untold or not disk.has_room(self._outdir):
+        if self._full_disk_untold or not disk.has_room(self.outdir):
             self._full_disk_untold = False
             said = [cause for cause in said if _NO_CAUSE not in cause]
-            said.append(explain(disk.full_disk(self._outdir)) + "\n")
+            said.append(explain(disk.full_disk(self.outdir)) + "\n")
         if self._previous.exists():
             said.insert(0, f"The results from before this run are in {self._previous}.\n")
         messages = "".join(f"\n{message}" for message in dict.fromkeys(said))
-        return self._told_of_set_aside() + messages
+        print(self._told_of_set_aside() + messages, file=sys.stderr)
 
     def _in_doubt(self) -> list[Path]:
         """Results that may be another study's, or that may have been edited unseen."""
         unrecorded = [output for output in self._outputs if not self._records.of(output)]
-        last = last_study(self._outdir)
-        if last and may_be_another(self._study, last):
+        if tenancy.may_be_another(self._study, self.outdir):
             return unrecorded + self._records.outputs()
         return unrecorded
 
@@ -163,14 +153,14 @@ class Run:
         """When Snakemake itself finds the disk full, it logs a traceback and may skip `onerror`."""
         if not disk.tells_of_full_disk(str(record.msg)):
             return not re.fullmatch(_CHATTER, str(record.msg))
-        disk.release_reserve(self._outdir)
+        disk.release_reserve(self.outdir)
         self._full_disk_untold = True
         atexit.register(self._tell_of_full_disk)
         return False
 
     def _tell_of_full_disk(self) -> None:
         if self._full_disk_untold:
-            print(self.fail(), file=sys.stderr)
+            self.fail()
 
     def _keep(self, outputs: Iterable[Path], folder: Path) -> None:
         """Snakemake deletes a job's old outputs before it runs. A hard link outlives that."""
@@ -178,10 +168,11 @@ class Run:
             kept = folder / self._records.name(file)
             kept.parent.mkdir(parents=True, exist_ok=True)
             kept.unlink(missing_ok=True)
-            with suppress(OSError):
+            try:
                 os.link(file, kept)
-            if not kept.exists():  # the file system has no hard links
-                Path(shutil.copy2(file, self._state / "copy")).replace(kept)
+            except OSError:  # the file system has no hard links
+                with whole_or_absent(kept) as copy:
+                    shutil.copy2(file, copy)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -191,7 +182,7 @@ class Run:
             sys.exit(explain(error))
         except OSError as error:
             if disk.is_full_disk(error):
-                sys.exit(explain(disk.full_disk(self._outdir)))
+                sys.exit(explain(disk.full_disk(self.outdir)))
             reason = (
                 f"outdir: {error.filename}: {error.strerror}. Choose a folder you can write to."
             )

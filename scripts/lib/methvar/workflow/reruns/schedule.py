@@ -1,36 +1,79 @@
-"""Makes Snakemake rerun jobs by the records in `outdir`, not by time stamps and `.snakemake/`.
+"""Has a `Run` choose and guard methvar's jobs, and leaves those of an importing workflow alone.
 
-Snakemake has no hook between building its graph of jobs and running it, and skips `onstart` when
-it sees nothing to do. All that reaches into its classes is in this file.
+Snakemake has no hook between building its graph of jobs and running it, skips `onstart` when it
+sees nothing to do, and ignores a module's handlers. All that replaces its methods is in this file.
 """
 
+import math
 import sys
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from methvar.errors import InputError, explain
 from methvar.workflow.reruns.run import Run
 
 
-async def _no_time(job: Any) -> None:
-    return None
-
-
-def follow_records(run: Run) -> None:
+@cache  # each `use rule` of an importing workflow reads the Snakefile again
+def follow_records() -> None:
     from snakemake.dag import DAG
     from snakemake.jobs import Job
 
-    build = DAG.init
+    _require(DAG, "init", "cleanup", "update_needrun", "needrun")
+    _require(Job, "output_mintime")
+    build, oldest_output = DAG.init, Job.output_mintime.fget
 
     async def build_and_decide(dag: Any, *arguments: Any, **options: Any) -> None:
         await build(dag, *arguments, **options)
         dag.cleanup()  # of the jobs beyond --until
-        dag.forcefiles.update(file for job in run.outdated(dag.jobs) for file in job.output)
-        await dag.update_needrun()
-        if dag.workflow.touch or dag.workflow.dag_settings.allowed_rules:
-            reason = "--touch and --allowed-rules would pass old results off as new. Omit them."
-            sys.exit(explain(InputError(reason)))
-        if dag.workflow.executor_plugin:  # not for --summary, --dag and the like
-            run.check(list(dag.needrun_jobs()))
+        by_outdir = defaultdict(list)
+        for job in dag.jobs:
+            if run := _run_of(job):
+                by_outdir[run.outdir].append(job)
+        for jobs in by_outdir.values():
+            await _decide(dag, jobs)
 
-    DAG.init = build_and_decide
-    Job.output_mintime = property(_no_time)
+    async def newer_than_any_input(job: Any) -> float | None:
+        return math.inf if _run_of(job) else await oldest_output(job)
+
+    DAG.init, Job.output_mintime = build_and_decide, property(newer_than_any_input)
+
+
+def _run_of(job: Any) -> Run | None:
+    """The `RUN` of the Snakefile that defined the job's rule, if that is methvar's."""
+    _require(job.rule, "module_globals")
+    run = job.rule.module_globals.get("RUN")
+    return run if isinstance(run, Run) else None
+
+
+async def _decide(dag: Any, jobs: list[Any]) -> None:
+    from snakemake.logging import logger
+
+    run, workflow = _run_of(jobs[0]), dag.workflow
+    assert run is not None
+    _require(dag, "forcefiles")
+    _require(workflow, "touch", "executor_plugin", "_onstart", "_onsuccess", "_onerror")
+    if workflow.touch or workflow.dag_settings.allowed_rules:
+        reason = "--touch and --allowed-rules would pass old results off as new. Omit them."
+        sys.exit(explain(InputError(reason)))
+    dag.forcefiles.update(file for job in run.outdated(jobs) for file in job.output)
+    await dag.update_needrun()
+    needed = list(filter(dag.needrun, jobs))
+    if needed and workflow.executor_plugin:  # not for --summary, --dag and the like
+        run.check(needed)
+        start = partial(run.start, jobs, needed, logger)
+        workflow.onstart(partial(_in_turn, start, workflow._onstart))
+        workflow.onsuccess(partial(_in_turn, run.succeed, workflow._onsuccess))
+        workflow.onerror(partial(_in_turn, run.fail, workflow._onerror))
+
+
+def _in_turn(own: Callable[[], None], importers: Callable[[Any], None], log: Any) -> None:
+    own()
+    importers(log)
+
+
+def _require(part: Any, *names: str) -> None:
+    if gone := [name for name in names if not hasattr(part, name)]:
+        reason = f"this Snakemake has no `{gone[0]}`, which reruns rely on. Install Snakemake 9."
+        sys.exit(explain(InputError(reason)))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from methvar.errors import InputError, listing
-from methvar.workflow.reruns.state import STATE, read_state
+from methvar.workflow.reruns.records import STATE, Records, read_state
 
 Study = dict[str, Any]
 
@@ -17,26 +17,27 @@ def plan_file(outdir: Path) -> Path:
     return outdir / STATE / "plan.json"
 
 
-def last_study(outdir: Path) -> Study | None:
-    return read_state(plan_file(outdir))
+def _last_study(outdir: Path) -> Study:
+    return read_state(plan_file(outdir)) or {}
 
 
 def keep_first_release_plan(outdir: Path) -> None:
     """It must outlast this run, which may replace only some of the results of 0.1.0."""
-    if (last := last_study(outdir)) and "identity" not in last:
+    if (last := _last_study(outdir)) and "identity" not in last:
         shutil.copyfile(plan_file(outdir), outdir / STATE / _FIRST_RELEASE_PLAN)
 
 
 def first_release_names(outdir: Path) -> set[str]:
     """The cohorts and analyses that 0.1.0 last ran here."""
-    plan = read_state(outdir / STATE / _FIRST_RELEASE_PLAN) or last_study(outdir) or {}
+    plan = read_state(outdir / STATE / _FIRST_RELEASE_PLAN) or _last_study(outdir)
     if "identity" in plan:
         return set()
     return {name for section in plan.values() if isinstance(section, dict) for name in section}
 
 
-def may_be_another(study: Study, last: Study) -> bool:
+def may_be_another(study: Study, outdir: Path) -> bool:
     """It is not refused, but has none of the last one's data, or none of its configs' names."""
+    last = _last_study(outdir)
     now, then = study["identity"], last.get("identity")
     if not then or _settings(study) == _settings(last):
         return False
@@ -45,10 +46,15 @@ def may_be_another(study: Study, last: Study) -> bool:
     return any(old and old.isdisjoint(new) for old, new in pairs)
 
 
-def require_same_study(study: Study, last: Study, outdir: Path) -> None:
+def require_same_study(study: Study, records: Records) -> None:
     """The demo gives way to any study, since a first study usually follows it."""
+    outdir, last = records.outdir, _last_study(records.outdir)
+    if not last or not any(map(Path.exists, [outdir / "report.html", *records.outputs()])):
+        return
     now, then = study["identity"], last.get("identity", {})
-    names, last_names = _names(study), _names(last)
+    # A study without cohorts is known by the names of its analyses.
+    sections = ["cohorts"] if study["cohorts"] and last["cohorts"] else study["source_sections"]
+    names, last_names = ({x for key in sections for x in own.get(key, ())} for own in (study, last))
     is_demo = list(last["cohorts"]) == ["demo"] and "simulated" in last["cohorts"]["demo"]
     if is_demo or _settings(study) == _settings(last):
         return
@@ -71,10 +77,6 @@ def _configs(identity: dict[str, Any], outdir: Path) -> set[Path]:
     """Those that send their results to this very folder."""
     ways = {(outdir / name).resolve(): back for name, back in identity.get("configs", {}).items()}
     return {file for file, back in ways.items() if (file.parent / back).resolve() == outdir}
-
-
-def _names(study: Study) -> set[str]:
-    return {*study["cohorts"], *study["methylight"]} or set(study["simulations"])
 
 
 def _settings(study: Study) -> Study:

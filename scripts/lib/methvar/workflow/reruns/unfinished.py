@@ -7,11 +7,11 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from methvar.io.files import PARTIAL, locked
-from methvar.workflow.reruns.state import STATE, read_state
+from methvar.workflow.reruns.records import STATE, read_state
 
 _SCRATCH = (f"{PARTIAL}*", ".averages-*")
 
@@ -20,20 +20,11 @@ def notes(outdir: Path) -> list[Path]:
     return list((outdir / STATE / "unfinished").glob("*.json"))
 
 
-def remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
-
-
 @contextmanager
 def writing(outdir: Path, job: str, outputs: Iterable[str]) -> Iterator[None]:
     """The note stays unless the block ends well."""
     path = outdir / STATE / "unfinished" / f"{job}.json"
-    note = locked(path, wait=True)
-    assert note is not None
-    with note:
+    with locked(path, wait=True) as note:
         note.truncate(0)
         json.dump([os.path.relpath(output, outdir) for output in outputs], note)
         note.flush()
@@ -44,14 +35,15 @@ def writing(outdir: Path, job: str, outputs: Iterable[str]) -> Iterator[None]:
 def discard_unfinished(outdir: Path, first: Callable[[Path], None] = lambda output: None) -> None:
     """`first` sees each output. Spares a job that has outlived its run and is still writing."""
     for path in notes(outdir):
-        if (note := locked(path)) is None:
-            continue
-        with note:
+        with suppress(BlockingIOError), locked(path):
             for output in _noted(outdir, path):
                 first(output)
                 left = (scratch for pattern in _SCRATCH for scratch in output.parent.glob(pattern))
                 for leftover in [output, *left]:
-                    remove(leftover)
+                    if leftover.is_dir() and not leftover.is_symlink():
+                        shutil.rmtree(leftover)
+                    else:
+                        leftover.unlink(missing_ok=True)
             path.unlink()
 
 

@@ -7,7 +7,7 @@ import inspect
 import json
 import pickle
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -35,9 +35,11 @@ def plan(config: Mapping[str, Any], files: list[str]) -> str:
         features[feature]["entries"][name] = entry | {"colours": colours}
     derived = {
         "wiring": {
-            name: vars(wiring) | {"measure_settings": wiring.measure_settings}
+            name: vars(wiring)
+            | {"measure_settings": wiring.measure_settings, "inputs": _made(wiring.files, context)}
             for name, wiring in context.wiring.items()
         },
+        "source_sections": ["cohorts", *(x.section for x in FEATURES.values() if x.stands_alone)],
         "store_files": FILES,
         "features": features,
         "identity": identity(context, files),
@@ -57,8 +59,7 @@ def _feature(feature: Feature) -> dict[str, Any]:
 
 def _entry(planned: Planned, context: Context) -> dict[str, Any]:
     """Files that rules make are a job's `inputs`. The user's own enter by their `digest`."""
-    folders = [Path(context.study.outdir, folder) for folder in MADE_INPUTS]
-    made = [file for file in planned.files if any(map(Path(file).is_relative_to, folders))]
+    made = _made(planned.files, context)
     cohorts = [*(stage.cohort for stage in planned.stages.values()), *planned.cohorts]
     return {
         "settings": planned.settings,
@@ -67,6 +68,12 @@ def _entry(planned: Planned, context: Context) -> dict[str, Any]:
         "inputs": made,
         "digest": fingerprint(file for file in planned.files if file not in made),
     }
+
+
+def _made(files: Iterable[str | Path], context: Context) -> list[str | Path]:
+    """Of a user's files, Snakemake would heed the time stamps and read braces as wildcards."""
+    folders = [Path(context.study.outdir, folder) for folder in MADE_INPUTS]
+    return [file for file in files if any(map(Path(file).is_relative_to, folders))]
 
 
 def _as_json(value: Settings | Path) -> Any:
