@@ -1,5 +1,6 @@
 """The Python API gives the workflow's tables, and joins samples by id."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from methvar.io.tables import read_table, write_table
 from methvar.stats import beta_to_m
 from methvar.workflow import sources
 from tests.builders import TWO_GROUPS, groups, make_store, null_betas
-from tests.shared import COHORTS, SHARED, needs_shared
+from tests.shared import COHORTS, ROOT, SHARED, needs_shared
 from tests.workflow.runs import succeed
 
 FILES = {"probes": "probes.tsv.gz", "hits": "hits.tsv", "summary": "summary.tsv"}
@@ -222,6 +223,16 @@ def test_patients_are_never_ignored_in_silence(tmp_path):
         compare(Cohort.open(store.folder), **TWO_GROUPS, **QUICK)
     with pytest.raises(InputError, match=r"no store\.json"):
         Cohort.open(tmp_path)
+
+
+@pytest.mark.slow
+def test_the_documented_examples_run():
+    docs = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    api, single = {}, {}
+    for code, names in zip(re.findall("(?s)```python\n(.*?)```", docs), (api, single), strict=True):
+        exec(code, names)
+    assert set(api["found"]["probe"]) == set(api["betas"].index[:20])
+    assert single["result"].p.shape == (1000,)
 
 
 def test_importing_the_package_loads_no_library():

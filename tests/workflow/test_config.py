@@ -14,7 +14,6 @@ from methvar.engine.settings import ComparisonSettings, MethodName
 from methvar.errors import InputError, explain
 from methvar.io.sheet import read_sheet
 from methvar.workflow.study.load import load_study
-from tests.shared import ROOT
 
 COLUMNS = {
     "id": [f"s{i:02}" for i in range(12)],
@@ -165,10 +164,3 @@ def test_settings_cannot_be_changed():
     comparison = load(comparing(SIDES))["comparisons"]["x"]
     with pytest.raises(ValidationError, match="frozen"):
         comparison.ievora.q = 0.5
-
-
-def test_the_library_example_runs():
-    docs = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
-    names = {}
-    exec(re.search("```python\n(.*?)```", docs, re.DOTALL)[1], names)
-    assert names["result"].p.shape == (1000,)
