@@ -26,7 +26,7 @@ from methvar.analyses.comparisons.tables import summary_table
 from methvar.analyses.regions.run import compare_regions
 from methvar.analyses.regions.settings import CheckedRegions
 from methvar.analyses.simulations.trial import Row, discoveries, summarise
-from methvar.engine.comparison import Comparison, compare
+from methvar.engine.comparison import Comparison, Plan
 from methvar.engine.settings import CheckedComparison
 from methvar.io.config import parse
 from methvar.io.disk_matrix import DiskMatrix
@@ -89,7 +89,7 @@ def _results(study: Study, probes: pd.DataFrame, seed: int) -> dict[str, Compari
         )
         if isinstance(settings, CheckedRegions):
             return compare_regions(Store(name), settings, seed).sets["islands"].approaches
-        return {"probes": compare(Store(name), settings, seed)}
+        return {"probes": Plan(Store(name), settings).run(seed, 1)}
 
 
 def _outcomes(study: Study, result: Comparison) -> Iterator[tuple[str, str, float]]:

@@ -17,7 +17,7 @@ import yaml
 
 from methvar.analyses.classifiers.run import train
 from methvar.analyses.classifiers.settings import CheckedClassifier
-from methvar.engine.levels import level_design
+from methvar.engine.from_sheet import level_design
 from methvar.io.store import Store
 from methvar.workflow.study.load import load_study
 

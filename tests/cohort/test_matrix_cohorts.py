@@ -7,12 +7,11 @@ from numpy.testing import assert_allclose
 
 from methvar.analyses.comparisons.tables import hit_chunks
 from methvar.cohort import imputation
-from methvar.engine.comparison import compare
 from methvar.engine.confounding import confounded_batches
 from methvar.engine.from_sheet import build_design
 from methvar.errors import InputError
 from methvar.stats import impute_knn, m_to_beta
-from tests.builders import groups, make_store, null_betas, settings
+from tests.builders import compare, groups, make_store, null_betas, settings
 from tests.cohort.studies import frame, matrix_cohort, prepare, real
 from tests.geo_mirror import Mirror, write_series
 from tests.shared import COHORTS, SHARED, needs_shared

@@ -9,10 +9,18 @@ from scipy import stats as sp
 
 from methvar.analyses.comparisons import tables
 from methvar.cohort.simulated import SimulatedCohort
-from methvar.engine.comparison import compare
 from methvar.engine.methods.registry import METHODS
 from methvar.stats import beta_to_m, m_to_beta
-from tests.builders import all_values, groups, make_store, null_betas, run, settings, summary
+from tests.builders import (
+    all_values,
+    compare,
+    groups,
+    make_store,
+    null_betas,
+    run,
+    settings,
+    summary,
+)
 
 
 @pytest.fixture

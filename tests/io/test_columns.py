@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from methvar.analyses.methylight.qpcr import Rows
 from methvar.analyses.qc.components import associations
-from methvar.engine.from_sheet import build_design
-from methvar.engine.levels import level_design
+from methvar.engine.from_sheet import build_design, level_design
 from methvar.engine.settings import LevelKeys
 from methvar.errors import InputError
 from methvar.io.download import Downloads

@@ -11,10 +11,10 @@ from methvar.analyses.field_defects import signature
 from methvar.analyses.field_defects.run import field_defects
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.engine import permute
-from methvar.engine.comparison import Plan, compare
+from methvar.engine.comparison import Plan
 from methvar.engine.stages import open_stage
 from methvar.io.config import parse
-from tests.builders import groups, make_store, null_betas, settings
+from tests.builders import compare, groups, make_store, null_betas, settings
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from methvar.analyses.promoters.columns import TABLES
 from methvar.analyses.promoters.rule import call_promoters
 from methvar.analyses.promoters.run import find_promoters
 from methvar.analyses.promoters.settings import PromoterRule
-from methvar.engine.levels import level_design
+from methvar.engine.from_sheet import level_design
 from methvar.engine.promoters import promoter_regions
 from methvar.errors import InputError
 from methvar.io.store import Store

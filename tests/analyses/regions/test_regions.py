@@ -10,14 +10,13 @@ from methvar.analyses.regions import sets, tables
 from methvar.analyses.regions.results import write_tracks
 from methvar.analyses.regions.run import compare_regions
 from methvar.engine import permute
-from methvar.engine.comparison import compare
 from methvar.engine.membership import ProbeMap
 from methvar.engine.methods.registry import METHODS
 from methvar.errors import InputError
 from methvar.stats import beta_to_m, m_to_beta
 from methvar.stats.region_average import region_averages
 from methvar.workflow.study.load import load_study
-from tests.builders import all_values, groups, make_store, null_betas, real_store, settings
+from tests.builders import all_values, compare, groups, make_store, null_betas, real_store, settings
 from tests.shared import SHARED, needs_shared, reference
 
 CASE = groups(20, 20) == "b"

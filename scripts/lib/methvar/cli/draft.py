@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from methvar.cli import guess
-from methvar.engine.levels import MOST_LEVELS
+from methvar.engine.from_sheet import MOST_LEVELS
 from methvar.errors import listing
 from methvar.io.sheet import Sheet
 

@@ -119,7 +119,7 @@ def _values(betas: pd.DataFrame, columns: Array) -> Array:
 
 
 def _require_betas(values: Array, probes: pd.Index, samples: pd.Index) -> None:
-    low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    low, high = (x.reduce(values, axis=None, initial=np.nan) for x in (np.fmin, np.fmax))
     if np.isnan(low):
         raise InputError("`betas` has no values for the samples in `samples`.")
     if low >= LOWEST_BETA and high <= HIGHEST_BETA:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from methvar.engine.confounding import sex_confounded
 from methvar.engine.design import Design
 from methvar.engine.effects import describe, effect_table
 from methvar.engine.from_sheet import build_design
@@ -14,7 +15,6 @@ from methvar.engine.observe import Observed, observe
 from methvar.engine.permute import Chance, Tallies, draw_permutations
 from methvar.engine.replicates import require_named_patients
 from methvar.engine.settings import CheckedComparison
-from methvar.engine.sexes import sex_confounded
 from methvar.engine.withholding import withheld_methods
 from methvar.io.store import Dataset
 from methvar.stats.arrays import Array
@@ -95,7 +95,3 @@ class Plan:
         tallies = self.tallies(observed, seed)
         tallies.permute(self.store, threads)
         return self.conclude(observed, tallies)
-
-
-def compare(store: Dataset, settings: CheckedComparison, seed: int, threads: int = 1) -> Comparison:
-    return Plan(store, settings).run(seed, threads)

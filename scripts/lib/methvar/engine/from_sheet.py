@@ -1,4 +1,4 @@
-"""From a comparison's settings and the sample sheet to its design."""
+"""From an analysis's settings and the sample sheet to its design."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from methvar.engine.design import Design
-from methvar.engine.settings import DesignSettings
+from methvar.engine.settings import DesignSettings, LevelKeys
 from methvar.errors import InputError, Problems, listing, placed
 from methvar.io.settings import Cells
 from methvar.io.sex import as_sex, sex_column
 from methvar.io.sheet import Level, Sheet
+
+MOST_LEVELS = 12
 
 
 def as_named(settings: DesignSettings, sheet: Sheet) -> Sheet:
@@ -104,10 +106,10 @@ def build_design(settings: DesignSettings, sheet: Sheet, keep_repeats: bool = Fa
             notes += _merged_spellings(sheet, settings.compared)
             others = sheet.levels(settings.compared)[samples["code"].isna()].dropna().unique()
             reasons[f"not compared: {listing(sorted(others))}"] = samples["code"].isna()
-    for name, levels in settings.where.items():
+    for column, levels in settings.where.items():
         with problems.at("where"):
-            require(name)
-            reasons[f"filtered on {name}"] = sheet.chosen(name, levels).isna()
+            require(column)
+            reasons[f"filtered on {column}"] = sheet.chosen(column, levels).isna()
     for name in settings.covariates:
         with problems.at("covariates"):
             require(name)
@@ -154,6 +156,25 @@ def build_design(settings: DesignSettings, sheet: Sheet, keep_repeats: bool = Fa
         samples, labels, covariates, settings.paired, left_out, notes, readings, exposures
     ).checked()
     return _with_sex(design if keep_repeats else design.without_repeats(), settings, sheet)
+
+
+def level_design(settings: LevelKeys, sheet: Sheet, keep_repeats: bool = False) -> Design:
+    """From `group`, `where`, the cohort's `patient`, and `levels` (by default all, sorted).
+
+    Rank tests count samples as independent, so a patient's first sample stands for them in a level.
+    """
+    keys = DesignSettings.of(settings)
+    if not (levels := keys.levels):
+        sheet, kept = as_named(keys, sheet), sheet.table.index
+        for column, wanted in keys.where.items():
+            kept = kept.intersection(sheet.chosen(column, wanted).dropna().index)
+        levels = tuple(sorted(sheet.factor(keys.compared, kept).dropna().unique()))
+    if not 2 <= len(levels) <= MOST_LEVELS:
+        raise InputError(
+            f"2 to {MOST_LEVELS} levels are needed, and '{keys.group}' gives "
+            f"{listing(levels)}. Choose among them with `levels`."
+        )
+    return build_design(keys.but(levels=levels), sheet, keep_repeats)
 
 
 def _with_sex(design: Design, settings: DesignSettings, sheet: Sheet) -> Design:

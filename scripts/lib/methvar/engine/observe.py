@@ -8,9 +8,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from methvar.engine.block import Block
+from methvar.engine.confounding import sex_confounded
 from methvar.engine.design import Design
 from methvar.engine.methods.base import Method, TestResult
-from methvar.engine.sexes import sex_confounded
 from methvar.io.store import Dataset
 from methvar.progress import in_order, reporting
 from methvar.stats.arrays import Array

@@ -7,7 +7,7 @@ from methvar.analyses.classifiers.settings import CheckedClassifier, ClassifierS
 from methvar.analyses.context import Context, Planned
 from methvar.analyses.promoters.settings import PromoterRule
 from methvar.engine.design import Design
-from methvar.engine.levels import level_design
+from methvar.engine.from_sheet import level_design
 from methvar.errors import InputError, listing, placed
 
 _SAMPLE_KEYS = ("cohort", "group", "levels", "where")

@@ -28,7 +28,7 @@ from methvar.analyses.classifiers.samples import (
 from methvar.analyses.classifiers.selection import rows_of
 from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.engine.design import Design
-from methvar.engine.levels import level_design
+from methvar.engine.from_sheet import level_design
 from methvar.engine.promoters import promoter_regions
 from methvar.engine.replicates import require_named_patients
 from methvar.io.store import Store

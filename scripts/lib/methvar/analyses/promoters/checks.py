@@ -3,7 +3,7 @@
 from methvar.analyses.context import Context, Needs, Planned
 from methvar.analyses.promoters.replication import shared_design
 from methvar.analyses.promoters.settings import CheckedPromoters, PromotersSettings
-from methvar.engine.levels import level_design
+from methvar.engine.from_sheet import level_design
 from methvar.errors import InputError, placed
 
 

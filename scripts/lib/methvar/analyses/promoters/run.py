@@ -14,7 +14,7 @@ from methvar.analyses.promoters.settings import CheckedPromoters
 from methvar.analyses.promoters.tables import Called
 from methvar.engine.confounding import confounded_batches
 from methvar.engine.design import Design
-from methvar.engine.levels import level_design
+from methvar.engine.from_sheet import level_design
 from methvar.engine.promoters import Promoters, promoter_regions
 from methvar.engine.replicates import require_named_patients
 from methvar.engine.settings import DesignSettings
