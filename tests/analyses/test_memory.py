@@ -14,7 +14,6 @@ from methvar.analyses.modules.promoters import gene_links, promoter_probes
 from methvar.analyses.promoters import replication
 from methvar.cohort import cell_types
 from methvar.cohort.settings import CellTypes
-from methvar.engine import values
 from methvar.engine.stages import open_stage
 from tests.builders import all_values, groups, make_store, null_betas, settings
 
@@ -40,10 +39,10 @@ def bytes_per_value(work):
 
 
 def test_a_few_samples_are_read_without_the_others(stage, monkeypatch):
-    monkeypatch.setattr(values, "FOR_TRANSFER", 2**16)
-    wanted = stage.store, np.arange(PROBES)[::-1], np.array([7, 3])
-    np.testing.assert_array_equal(values.values_at(*wanted), all_values(stage.store)[::-1, [7, 3]])
-    assert bytes_per_value(lambda: values.values_at(*wanted)) < 1
+    monkeypatch.setattr("methvar.io.store.FOR_TRANSFER", 2**16)
+    store, wanted = stage.store, (np.arange(PROBES)[::-1], np.array([7, 3]))
+    np.testing.assert_array_equal(store.values_at(*wanted), all_values(store)[::-1, [7, 3]])
+    assert bytes_per_value(lambda: store.values_at(*wanted)) < 1
 
 
 @pytest.mark.slow

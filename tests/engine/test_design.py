@@ -11,7 +11,6 @@ from methvar.engine.block import Block
 from methvar.engine.from_sheet import build_design
 from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.observe import observe
-from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.sheet import Sheet
 from methvar.io.store import InMemory
@@ -71,5 +70,5 @@ def test_an_added_covariate_may_not_be_confounded(samples):
 
 def test_a_matrix_in_memory_keeps_its_precision():
     betas = null_betas(np.random.default_rng(1), 20, 6)
-    values = values_at(InMemory(betas), np.array([7, 2]), np.array([5, 0]))
+    values = InMemory(betas).values_at(np.array([7, 2]), np.array([5, 0]))
     np.testing.assert_array_equal(values, betas[[7, 2]][:, [5, 0]], strict=True)

@@ -7,7 +7,6 @@ import pandas as pd
 
 from methvar.engine.design import Design
 from methvar.engine.settings import CohortColumns
-from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.columns import names_batch, names_person
 from methvar.io.settings import Settings
@@ -31,7 +30,7 @@ def _could_name_individuals(name: str, codes: Array, sides: Array) -> bool:
 @quietly
 def _distances(store: Dataset, design: Design) -> Array:
     """Samples x samples: the root mean square difference."""
-    values = values_at(store, evenly(store.n_probes, _MOST_PROBES), design.columns).astype(float)
+    values = store.values_at(evenly(store.n_probes, _MOST_PROBES), design.columns).astype(float)
     seen, filled = (~np.isnan(values)).astype(float), zero_filled(values)
     squares, shared = (filled**2).T @ seen, seen.T @ seen
     distances = np.sqrt(np.maximum(squares + squares.T - 2 * filled.T @ filled, 0) / shared)

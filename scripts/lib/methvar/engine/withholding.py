@@ -7,7 +7,6 @@ import numpy as np
 from methvar.engine.block import Block
 from methvar.engine.design import Design
 from methvar.engine.methods.base import TINY_GROUP, Method
-from methvar.engine.values import values_at
 from methvar.io.store import Dataset
 from methvar.stats.arrays import evenly
 
@@ -27,7 +26,7 @@ def _wider_group(
 ) -> str | None:
     """In words: a group of `under` so many samples that has so many `times` the variance of
     another, of at least `against` samples."""
-    scale = Block(values_at(store, evenly(store.n_probes, _PROBES), design.columns), design).m
+    scale = Block(store.values_at(evenly(store.n_probes, _PROBES), design.columns), design).m
     usable = scale.testable & (scale.spread_moments.n > 1).all(axis=0)
     variance = scale.spread_moments.variance[:, usable]
     others = variance[design.members.sum(axis=0) >= against]

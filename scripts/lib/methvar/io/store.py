@@ -17,7 +17,7 @@ from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
 from methvar.io.tables import read_json, read_table, write_json, write_table
 from methvar.stats.arrays import Array
-from methvar.stats.blocks import spans
+from methvar.stats.blocks import FOR_TRANSFER, blocks, spans
 from methvar.version import __version__
 
 FORMAT_VERSION = 1
@@ -43,8 +43,19 @@ class Dataset(ABC):
     @abstractmethod
     def take(self, rows: Array) -> Array: ...
 
+    def values_at(self, rows: Array, columns: Array) -> Array:
+        """A few samples of a large cohort take no more memory than a small cohort."""
+        values = np.empty((len(rows), len(columns)), self.dtype, order="F")
+        for span in blocks(len(rows), self.n_samples, FOR_TRANSFER):
+            values[span] = self.take(rows[span])[:, columns]
+        return values
+
     def spans(self, rows: int) -> list[slice]:
         return spans(self.n_probes, rows)
+
+    @property
+    def build(self) -> str | None:
+        return (self.facts.get("annotation") or {}).get("build")
 
     @property
     def simulated(self) -> bool:
@@ -115,7 +126,7 @@ class Store(Dataset):
         return read_table(self.folder / "tss.tsv", ("gene", "chrom", "strand"))
 
     @cached_property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> Sheet:  # type: ignore[override]
         provenance = self.facts["provenance"]
         return Sheet(
             read_samples(self.folder, None), provenance["sheet"], provenance.get("column_types", {})

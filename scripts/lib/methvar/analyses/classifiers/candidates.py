@@ -10,7 +10,6 @@ from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.analyses.promoters.rule import call_promoters
 from methvar.engine.design import Design
 from methvar.engine.promoters import Promoters
-from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
@@ -104,7 +103,7 @@ class Search:
         promoters, rule, found = self.promoters, self.settings.rule, {}
         if rule is None or promoters is None or promoters.table.empty:
             return {}
-        read = partial(values_at, self.store, columns=columns)
+        read = partial(self.store.values_at, columns=columns)
         (calls,) = call_promoters(read, promoters, [codes], rule)
         owners, genes = promoters.owners, promoters.table["gene"]
         for code, called in enumerate(calls.call):

@@ -13,7 +13,6 @@ from methvar.engine.design import Design
 from methvar.engine.methods.base import Method, TestResult
 from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.observe import observe
-from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.store import InMemory
 from methvar.stats.arrays import Array, evenly, quietly, zero_filled
@@ -53,7 +52,7 @@ def _likeliest(result: Comparison, method: Method, threads: int) -> Array:
     design, whole = result.design, result.test_results[method.name]
     rows, samples = np.flatnonzero(whole.selected), len(design.codes)
     most = max(_SEARCHED // (samples * min(samples, _SUSPECTS)), _FEWEST_PROBES)
-    betas = values_at(result.store, rows[evenly(len(rows), most)], design.columns)
+    betas = result.store.values_at(rows[evenly(len(rows), most)], design.columns)
     suspects = _suspects(betas, method)
     copies = np.vstack([np.where(_goes_along(design, at), np.nan, betas) for at in suspects])
     without = observe(InMemory(copies), design.in_own_columns(), [method], lambda _: {}, threads)

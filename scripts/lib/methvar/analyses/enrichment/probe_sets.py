@@ -11,7 +11,6 @@ from scipy import sparse
 from methvar.analyses.enrichment.probe_genes import REGIONS
 from methvar.analyses.enrichment.site_sets import read_sites
 from methvar.engine.design import Settings
-from methvar.engine.values import build_of
 from methvar.errors import placed
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
@@ -58,7 +57,7 @@ def collect_sets(
     """The sets that hold some, but not all, tested probes; and how much of each file matched."""
     found, matches = _annotated_sets(store.annotation, pairs), []
     probes = store.annotation.assign(probe=store.probes)
-    build = build_of(store)
+    build = store.build
     for name, source in sites.items():
         with placed(f"sites.{name}"):
             read = read_sites(name, Path(source["path"]), probes, build)

@@ -10,7 +10,6 @@ from methvar.analyses.field_defects.columns import REGION_TABLES, stacked
 from methvar.analyses.field_defects.eligible import covariates_of, eligible
 from methvar.analyses.field_defects.settings import FieldDefectsSettings, OutlierRegions
 from methvar.engine.stages import Stage
-from methvar.engine.values import values_at
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, by_sample, quietly
 from methvar.stats.blocks import block_rows
@@ -83,7 +82,7 @@ def outlier_regions(
     probes, control = _clusters(discovery.store.annotation, rule), samples["control"].to_numpy()
 
     def search(block: pd.DataFrame) -> pd.DataFrame:
-        values = values_at(discovery.store, block.index.to_numpy(), samples["column"].to_numpy())
+        values = discovery.store.values_at(block.index.to_numpy(), samples["column"].to_numpy())
         found = deviations(by_sample(values), control, covariates, rule.p)
         steps = np.where(
             (found.hits == 1) & (np.abs(found.steps) >= rule.min_delta), found.steps, 0

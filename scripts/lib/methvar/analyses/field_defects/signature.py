@@ -13,7 +13,6 @@ from methvar.engine.effects import CLASSES, class_codes
 from methvar.engine.methods.bartlett import Ievora
 from methvar.engine.observe import observe
 from methvar.engine.stages import Stage
-from methvar.engine.values import values_at
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, by_sample, quietly, zero_filled
 from methvar.stats.blocks import blocks
@@ -81,7 +80,7 @@ class Signature:
         if store.folder != self.store.folder:
             places = store.probes.get_indexer(self.store.probes[places])
         values = np.full((len(columns), len(places)), np.nan)
-        values[:, places >= 0] = by_sample(values_at(store, places[places >= 0], columns))
+        values[:, places >= 0] = by_sample(store.values_at(places[places >= 0], columns))
         return values
 
     def group_values(self, stage: Stage, code: int) -> Array:

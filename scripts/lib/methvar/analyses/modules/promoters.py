@@ -9,7 +9,6 @@ from scipy import sparse
 from methvar.analyses.enrichment.gene_ids import gene_keys
 from methvar.analyses.enrichment.probe_genes import PROMOTER, probe_genes
 from methvar.engine.stages import Stage
-from methvar.engine.values import values_at
 from methvar.errors import InputError, listing
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, mean_of_observed, quietly, zero_filled
@@ -65,7 +64,7 @@ def promoter_values(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> Arra
     owners = sparse.csc_array(
         (np.ones(len(entries)), (places[0], entries)), (len(genes), len(rows))
     )
-    betas = values_at(store, rows, stage.design.columns).astype(np.float64, order="C")
+    betas = store.values_at(rows, stage.design.columns).astype(np.float64, order="C")
     level = mean_of_observed(betas, 1)[:, None]
     parts = np.hstack([betas - level, level])  # the last column is for the probes' own means
     means = (owners @ zero_filled(parts)) / (owners @ ~np.isnan(parts))

@@ -5,7 +5,6 @@ import numpy as np
 from methvar.analyses.progression.candidates import DIRECTIONS, TopLists
 from methvar.engine.block import Block
 from methvar.engine.stages import Stage
-from methvar.engine.values import values_at
 from methvar.stats.arrays import Array, quietly, squares
 from methvar.stats.blocks import blocks
 
@@ -35,7 +34,7 @@ def progress_draws(
     signs = np.array([DIRECTIONS[direction] for _, direction, _ in lists])
     counts = np.zeros((len(lists), len(weights)))
     for span in blocks(len(rows), max(weights.shape)):
-        block = Block(values_at(later.store, places[rows[span]], design.columns), design)
+        block = Block(later.store.values_at(places[rows[span]], design.columns), design)
         influence = parts @ block.beta.parts[1].astype(np.float32)
         moved = t[rows[span]] + weights @ (influence / np.sqrt(squares(influence)))
         for sign in DIRECTIONS.values():

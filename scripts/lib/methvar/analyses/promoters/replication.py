@@ -8,7 +8,6 @@ import pandas as pd
 from methvar.analyses.promoters.rule import trimeans
 from methvar.engine.design import Design
 from methvar.engine.from_sheet import sheet_patients
-from methvar.engine.values import values_at
 from methvar.errors import InputError, listing
 from methvar.io.sheet import Level, Sheet
 from methvar.io.store import Store
@@ -53,7 +52,7 @@ def replicate_probes(
     level, centres, probes = level[kept], centres[:, kept], np.arange(kept.sum())
     present, there = np.isin(np.arange(len(centres)), codes), np.full(centres.shape, np.nan)
     for span in blocks(len(level), len(columns), FOR_TRANSFER):
-        values = values_at(other, places[kept][span], columns)
+        values = other.values_at(places[kept][span], columns)
         there[present, span] = trimeans(values, group_codes(codes))
     table = markers[kept].assign(
         cohort=other.folder.name,

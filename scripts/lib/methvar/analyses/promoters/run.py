@@ -18,7 +18,6 @@ from methvar.engine.from_sheet import level_design
 from methvar.engine.promoters import Promoters, promoter_regions
 from methvar.engine.replicates import require_named_patients
 from methvar.engine.settings import DesignSettings
-from methvar.engine.values import values_at
 from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.progress import in_parallel
@@ -67,7 +66,7 @@ def find_promoters(
         )
 
     def read(rows: Array) -> Array:
-        return values_at(store, rows, design.columns)
+        return store.values_at(rows, design.columns)
 
     def call(labellings: list[Array], every_p: bool = False) -> list[Calls]:
         return call_promoters(read, promoters, labellings, settings, every_p, design.skew_allowance)

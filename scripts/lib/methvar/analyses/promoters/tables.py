@@ -12,7 +12,6 @@ from methvar.analyses.promoters.columns import TABLES
 from methvar.analyses.promoters.rule import Calls
 from methvar.engine.design import Design
 from methvar.engine.promoters import Promoters
-from methvar.engine.values import build_of, values_at
 from methvar.io.bed import probes_in_sites
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, run_sums
@@ -71,7 +70,7 @@ class Called:
 
     def _with_betas(self, members: pd.DataFrame) -> pd.DataFrame:
         """`members`, with a row for each sample's `beta`."""
-        betas = values_at(self.store, members["row"].to_numpy(), self.design.columns)
+        betas = self.store.values_at(members["row"].to_numpy(), self.design.columns)
         samples = {"sample": self.design.samples.index, "group": self.design.groups}
         table = members.drop(columns="row").merge(pd.DataFrame(samples), how="cross")
         return table.assign(beta=betas.ravel())
@@ -92,7 +91,7 @@ class Called:
     def _overlaps(self, bed: str) -> Array:
         """Whether each promoter has a probe in one of the file's regions."""
         placed = self.store.annotation.set_index(self.store.probes)
-        inside = probes_in_sites(Path(bed), placed, build_of(self.store))
+        inside = probes_in_sites(Path(bed), placed, self.store.build)
         return run_sums(1 * inside[self.promoters.rows], self.promoters.sizes) > 0
 
     def overlap(self, limma: Array, regions: Mapping[str, str]) -> pd.DataFrame:

@@ -12,7 +12,6 @@ from methvar.engine.membership import Regions
 from methvar.engine.methods.base import Method, TestResult
 from methvar.engine.permute import Chance, Tally, pieces, rows_per_block
 from methvar.engine.permuted_block import PermutedBlock
-from methvar.engine.values import values_at
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import brown
@@ -156,7 +155,7 @@ def combine(
 
     def work(span: slice) -> None:
         part = regions.part(span)
-        betas, owners = values_at(store, part.rows, design.columns), part.owners
+        betas, owners = store.values_at(part.rows, design.columns), part.owners
         scales[span] = _scales(betas, design, part.sizes)
         sums = [
             _Sums(m, probe_outcomes[m.name], permutations + 1, len(part.table)) for m in methods

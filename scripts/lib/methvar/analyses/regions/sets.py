@@ -9,7 +9,6 @@ import pandas as pd
 from methvar.engine.design import Settings
 from methvar.engine.membership import ProbeMap, Regions
 from methvar.engine.promoters import promoter_windows
-from methvar.engine.values import build_of
 from methvar.errors import InputError, Problems, listing
 from methvar.io.annotation.genome import CHROMOSOMES
 from methvar.io.bed import read_bed
@@ -71,7 +70,7 @@ def set_names(settings: Settings) -> list[str]:
 
 def _intervals(name: str, store: Store, settings: Settings) -> pd.DataFrame:
     if name in settings["bed"]:
-        return bed_intervals(Path(settings["bed"][name]), build_of(store))
+        return bed_intervals(Path(settings["bed"][name]), store.build)
     if name == "islands":
         return island_intervals(store.annotation)
     windows = promoter_windows(store, settings["upstream"], settings["downstream"])

@@ -13,7 +13,6 @@ from methvar.analyses.regions.sets import ISLAND_GAP, MOST_PROBES
 from methvar.engine.comparison import Comparison
 from methvar.engine.effects import classes
 from methvar.engine.methods.base import Method
-from methvar.engine.values import build_of
 from methvar.io.tables import in_chunks
 from methvar.stats.region_average import PROBE_MISSING, SAMPLE_MISSING
 
@@ -152,7 +151,7 @@ def facts(results: RegionResults) -> dict[str, Any]:
     return {
         "settings": results.settings,
         "simulated": results.store.simulated,
-        "build": build_of(results.store),
+        "build": results.store.build,
         "kind": design.kind,
         "groups": design.sizes,
         "shuffles": results.permutations,
