@@ -1,7 +1,7 @@
 """Where the workflow's own files are, and digests of the files that a rule depends on."""
 
-import ast
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
@@ -9,18 +9,17 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; in a checkout the package is inside it.
 WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[2]
 REGISTRY = "workflow/features.py"
+# Parsing every module would add most of a second to each start of the workflow.
+_IMPORT = re.compile(r"(?m)^ *(?:from|import) (methvar[\w.]*)(?: import (\([^)]*\)|.*))?")
 
 
 @cache
 def _imports(source: Path) -> frozenset[Path]:
     """The package's modules that a file names in its imports."""
-    modules = set()
-    for node in ast.walk(ast.parse(source.read_bytes())):
-        if isinstance(node, ast.Import):
-            modules |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            modules |= {node.module or "", *(f"{node.module}.{alias.name}" for alias in node.names)}
-    stems = [PACKAGE.parent / m.replace(".", "/") for m in modules if m.split(".")[0] == "methvar"]
+    stems = []
+    for module, names in _IMPORT.findall(source.read_text(encoding="utf-8")):
+        stem = PACKAGE.parent / module.replace(".", "/")
+        stems += [stem, *(stem / name for name in re.findall(r"\w+", names) if stem.is_dir())]
     files = [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py")]
     return frozenset(file for file in files if file.is_file())
 

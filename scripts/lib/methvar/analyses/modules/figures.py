@@ -1,6 +1,7 @@
 """The figures of a search for modules."""
 
-import networkx as nx
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
@@ -11,13 +12,14 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
-from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
 
 from methvar.analyses.modules.text import shown_modules, why_no_module
 from methvar.io.results import Results
 from methvar.render.style import CHANCE, INK, SIGNIFICANT, WIDTH, notice, panels, shortened
 from methvar.render.words import p_value
+
+if TYPE_CHECKING:  # slow imports wait for their use, since every run loads this file
+    from networkx import Graph
 
 _COLOURS = colormaps["RdBu_r"].with_extremes(bad=CHANCE)
 _MOST_LABELS, _MOST_ROWS = 60, 30
@@ -35,9 +37,13 @@ def _strongest(members: pd.DataFrame, most: int) -> pd.DataFrame:
     return members.loc[members["t"].abs().nlargest(most).index]
 
 
-def _layout(graph: nx.Graph) -> dict[str, np.ndarray]:
+def _layout(graph: "Graph") -> dict[str, np.ndarray]:
     """Springs pile a dense core on one spot, so each gene then takes a cell of a honeycomb."""
-    places = np.array(list(nx.kamada_kawai_layout(graph).values()))
+    from networkx import kamada_kawai_layout
+    from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
+
+    places = np.array(list(kamada_kawai_layout(graph).values()))
     reach = int(np.sqrt(len(graph))) + 2
     column, row = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
     cells = np.column_stack([column + row % 2 / 2, row * 0.75**0.5])
@@ -50,7 +56,9 @@ def _layout(graph: nx.Graph) -> dict[str, np.ndarray]:
 
 
 def _network(axes: Axes, members: pd.DataFrame, edges: pd.DataFrame, scale: Normalize) -> None:
-    graph = nx.Graph()
+    from networkx import Graph
+
+    graph = Graph()
     graph.add_nodes_from(members["gene"])
     graph.add_edges_from(edges[["gene_a", "gene_b"]].to_numpy())
     places = _layout(graph)
