@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.field_defects import later, scores, validation
-from methvar.analyses.field_defects.monte_carlo import monte_carlo_tables
+from methvar.analyses.field_defects.hits import monte_carlo_tables
 from methvar.analyses.field_defects.regions import outlier_regions
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, select
@@ -96,7 +96,7 @@ def later_disease(data: Path, scratch: Path) -> Rows:
             table = table[table["class"].isin(HYPERVARIABLE)].query("probes == 'selected'")
             for row in table.itertuples():
                 yield name, below(published=row.wilcoxon_p_published, later=row.wilcoxon_p)
-            row = validation.summarise("v", validation.independent(signature, second, FIELD, RNG))
+            row = validation.summarise("v", [validation.hold_out(signature, second, FIELD, RNG)])
             p, low = pd.Series(row).reindex(["wilcoxon_p", "low"]).astype(float)
             yield name, below(validation=p) | {"auc_above_half": low > 0.5}
             hits = scores.score_discovery(replace(signature, discovery=second), FIELD).some_hits

@@ -54,7 +54,7 @@ def test_field_defects_keep_no_hit_for_every_probe_and_sample(stage, monkeypatch
     rng = np.random.default_rng(0)
     # Less than the hits alone would take as float16.
     assert bytes_per_value(lambda: scores.score_discovery(every, HITS)) < 2
-    assert bytes_per_value(lambda: validation.independent(every, stage, HITS, rng)) < 2
+    assert bytes_per_value(lambda: validation.hold_out(every, stage, HITS, rng)) < 2
 
 
 def test_genes_are_tested_in_pieces(stage, monkeypatch):

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 from methvar import digests
-from methvar.analyses.classifiers.earlier_calls import require_replaceable
+from methvar.analyses.classifiers.predict import require_replaceable
 from methvar.digests import fingerprint
 from methvar.errors import InputError
 from methvar.io.tables import write_table

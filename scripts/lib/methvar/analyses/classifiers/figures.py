@@ -23,6 +23,7 @@ from methvar.render.style import (
 )
 
 _LINES: dict[str, dict[str, Any]] = {"xgboost": {"lw": 1.3}, "elastic_net": {"lw": 0.9, "ls": ":"}}
+_SLANT: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
 _UNIT = (-0.02, 1.02)
 _MOST_CANDIDATES, _MOST_CPGS = 12, 25
 
@@ -60,20 +61,15 @@ def curves(results: Results) -> Figure:
 
 def _counts(axes: Axes, truth: pd.Series, said: pd.Series, rows: list[str], more: int) -> None:
     """With `more`, a last column counts the samples of which nothing is said."""
-    counts = np.array(
-        [
-            [((truth == level) & hit).sum() for hit in (*(said == c for c in rows), said.isna())]
-            for level in rows
-        ]
-    )
+    outcomes = [*(said == level for level in rows), said.isna()]
+    counts = np.array([[((truth == level) & hit).sum() for hit in outcomes] for level in rows])
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     width, labels = len(rows) + more, [shortened(level, 14) for level in rows]
     axes.imshow(shares[:, :width], cmap="Blues", vmin=0, vmax=1, aspect="auto")
     for (y, x), count in np.ndenumerate(counts[:, :width]):
         axes.text(x, y, count, ha="center", va="center", c="white" if shares[y, x] > 0.6 else INK)
-    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
     crowded = width * max(8, *map(len, labels)) > 45
-    axes.set_xticks(range(width), [*labels, "withheld"][:width], **(slant if crowded else {}))
+    axes.set_xticks(range(width), [*labels, "withheld"][:width], **(_SLANT if crowded else {}))
     axes.set_yticks(range(len(rows)), labels)
     axes.set_ylabel("True level")
     axes.tick_params(length=0)
@@ -104,9 +100,8 @@ def calibration(results: Results) -> Figure:
             rows = table[table["model"] == model]
             x, y = rows["probability"], rows["accuracy"]
             reach = np.clip([y - rows["low"], rows["high"] - y], 0, None)
-            handles[MODEL_TITLES[model]] = axes.errorbar(
-                x, y, reach, fmt="o", ms=4, lw=0.7, c=colour
-            )
+            bars = axes.errorbar(x, y, reach, fmt="o", ms=4, lw=0.7, c=colour)
+            handles[MODEL_TITLES[model]] = bars
         axes.set(xlim=_UNIT, ylim=_UNIT, title=_title(name), aspect="equal")
         axes.set(xlabel="Probability of the best level", ylabel="Share right")
     _legend(figure, [*handles.items(), ("least probability for a call", limit)])
@@ -124,9 +119,7 @@ def selection(results: Results) -> Figure:
         (f1,) = axes.plot(path["step"], path["f1"], "o-", color=SIGNIFICANT, lw=1.2, ms=4)
         kept = axes.axvspan(0.5, path["chosen"].sum() + 0.5, color=SIGNIFICANT, alpha=0.08, lw=0)
         names = [f"+ {shortened(name, 16)}" for name in path["candidate"]]
-        axes.set_xticks(
-            path["step"], names, rotation=40, ha="right", rotation_mode="anchor", size=7
-        )
+        axes.set_xticks(path["step"], names, size=7, **_SLANT)
         axes.set(title=shortened(str(level), 24), ylim=(0, 1.04))
         axes.set_xlim(0.5, table["step"].max() + 0.5)
     figure.supylabel("Inner cross-validation")
@@ -169,9 +162,8 @@ def cpgs(results: Results) -> Figure:
     dots = {}
     for axes, rows in lists:
         for level, colour in group_colours(results).items():
-            dots[level] = axes.scatter(
-                rows[f"median_{level}"], range(len(rows)), 14, colour, alpha=0.85
-            )
+            medians = rows[f"median_{level}"]
+            dots[level] = axes.scatter(medians, range(len(rows)), 14, colour, alpha=0.85)
         axes.set(xlim=(-0.04, 1.04), xlabel="Median beta")
         axes.grid(axis="y", color="#EEEEEE")
         axes.set_axisbelow(True)

@@ -55,15 +55,14 @@ def learn(search: Search, design: Design, folds: int, rng: np.random.Generator) 
     training = Training(betas.fillna(betas.median()).to_numpy(), rows, codes, splits, settings)
 
     selection = training.select(found.by_level)
-    values, levels = training.of(selection.rows), len(design.labels)
-    booster = boosting.multiclass(values, codes, levels, settings.rounds)
-    net = elastic_net(training.of(found.for_baseline), codes, splits[0])
-    own, trees = selection.rows, partial(boosting.margins, booster)
-    predictors = (
-        Predictor(own, medians[own].to_numpy(), trees),
-        Predictor(found.for_baseline, medians[found.for_baseline].to_numpy(), net),
-    )
-    return Learned(training, selection, booster, dict(zip(MODELS, predictors, strict=True)))
+    own, wide = selection.rows, found.for_baseline
+    booster = boosting.multiclass(training.of(own), codes, len(design.labels), settings.rounds)
+    net = elastic_net(training.of(wide), codes, splits[0])
+    predictors = {
+        "xgboost": Predictor(own, medians[own].to_numpy(), partial(boosting.margins, booster)),
+        "elastic_net": Predictor(wide, medians[wide].to_numpy(), net),
+    }
+    return Learned(training, selection, booster, predictors)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from methvar.cohort.settings import Filters
 from methvar.errors import InputError, listing
 from methvar.io.annotation.align import cpg_ids
 from methvar.io.matrix.blocks import matrix_blocks
@@ -12,24 +13,20 @@ from methvar.io.matrix.layout import own_layout
 from methvar.io.parts import Source
 from methvar.progress import logger
 
-# The defaults of a cohort's `filters`.
-_DETECTION_P, _MIN_BEADS = np.float32(0.01), 3
-
 
 def read_cpgs(path: Path, cpgs: list[str], source: Source) -> pd.DataFrame:
     """Samples x `cpgs`, NaN where absent or undetected. EPICv2's replicates are averaged."""
     samples, layout = own_layout(path, source)
     if layout.left_out:
         logger.info(f"Not read as samples: the columns {listing(layout.left_out)}.")
-    found, clipped = [], 0
+    found, clipped, filters = [], 0, Filters()
     for probes, planes in matrix_blocks(layout):
         clipped += int(np.sum(planes.get("clipped", 0)))
         ids = cpg_ids(pd.Index(probes.to_pandas()))
         wanted = ids.isin(cpgs)
         kept = {name: plane[wanted] for name, plane in planes.items()}
-        failed = (kept.get("detection", 0) > _DETECTION_P) | (
-            kept.get("beads", np.inf) < _MIN_BEADS
-        )
+        undetected = kept.get("detection", 0) > np.float32(filters.detection_p)
+        failed = undetected | (kept.get("beads", np.inf) < filters.min_beads)
         betas = np.where(failed, np.nan, kept["betas"].astype(float))
         found.append(pd.DataFrame(betas, ids[wanted], samples))
     if clipped:

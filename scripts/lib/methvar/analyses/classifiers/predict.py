@@ -1,18 +1,40 @@
 """`methvar predict`: a saved model on a matrix of new samples."""
 
+import os
+import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+from xopen import xopen
 
 from methvar.analyses.classifiers.calls import classify
-from methvar.analyses.classifiers.earlier_calls import require_replaceable
 from methvar.analyses.classifiers.model import load_model
 from methvar.analyses.classifiers.model_input import read_cpgs
 from methvar.errors import InputError, listing
 from methvar.io.tables import write_table
 from methvar.progress import logger
+
+_HEADER = rb'sample\tbest\tprobability\tcall\twithheld\tcoverage(\t"?p_[^\t]*)+'
+_LONGEST_HEADER = 2**16
+
+
+def require_replaceable(output: Path) -> None:
+    """Nothing is overwritten but a table of earlier predictions."""
+    if os.path.lexists(output) and not _holds_calls(output):
+        raise InputError(
+            f"{output} exists, and is not a table of earlier predictions. Move it, or choose "
+            "another file for --output."
+        )
+
+
+def _holds_calls(file: Path) -> bool:
+    if file.is_file():
+        with suppress(Exception), xopen(file, "rb", threads=0) as stream:  # each codec has its own
+            return bool(re.fullmatch(_HEADER, stream.readline(_LONGEST_HEADER)))
+    return False
 
 
 def _write(calls: pd.DataFrame, output: Path | None) -> None:

@@ -71,9 +71,8 @@ class Classifier:
         medians, odds = predictors["xgboost"].medians, []
         for code, rows in enumerate(map(rows_of, selection.chosen)):
             case, rounds = training.codes == code, self._settings.rounds
-            scorer = partial(
-                boosting.margins, boosting.one_against_rest(training.of(rows), case, rounds)
-            )
+            booster = boosting.one_against_rest(training.of(rows), case, rounds)
+            scorer = partial(boosting.margins, booster)
             own = Predictor(rows, medians[:, np.isin(selection.rows, rows)], scorer)
             odds.append(own.score(partial(self._read, cohort)).scores)
         return expit(np.hstack(odds))
@@ -97,20 +96,15 @@ class Classifier:
 
     def _predictions(self) -> Iterator[pd.DataFrame]:
         design, settings = self.nested.design, self._settings
-        labels = np.array(design.labels)
-        yield self._nested_calls["xgboost"].assign(
-            cohort=settings.cohort,
-            sample=design.samples.index,
-            truth=labels[design.codes],
-            role=NESTED,
-        )
+        calls = self._nested_calls["xgboost"].assign(truth=design.groups, role=NESTED)
+        yield calls.assign(cohort=settings.cohort, sample=design.samples.index)
         for name, other in self.others.items():
             ids, is_own = other.sheet.table.index, name == settings.cohort
             truth, role = pd.Series(None, ids, "str"), pd.Series("predict", ids)
             if is_own or name in self.tests:
                 truth = other.sheet.levels(settings.group).astype("str")
             if test := self.tests.get(name):
-                truth.iloc[test.columns], role.iloc[test.columns] = labels[test.codes], "test"
+                truth.iloc[test.columns], role.iloc[test.columns] = test.groups, "test"
             role[self.seen[name]] = "trained_on"
             calls = self._calls(name, "xgboost").set_axis(ids)
             calls = calls.assign(cohort=name, sample=ids, truth=truth, role=role)

@@ -117,27 +117,6 @@ def _unscored(results: Results) -> Iterator[str]:
         )
 
 
-def _evaluations(results: Results) -> dict[str, dict[str, int]]:
-    return {"nested_cv": results.facts["groups"], **results.facts["tests"]}
-
-
-def headline(results: Results) -> list[str]:
-    sentences = [_accuracy(results, *evaluation) for evaluation in _evaluations(results).items()]
-    groups = results.facts["groups"].items()
-    if small := [f"{level} ({n})" for level, n in groups if n < _FEW_SAMPLES]:
-        sentences.append(
-            f"There are few training samples of {series(small)}: those figures are uncertain "
-            "whatever their intervals say."
-        )
-    return sentences
-
-
-def sentences(results: Results) -> list[str]:
-    nested, *tests = (_performance(results, *entry) for entry in _evaluations(results).items())
-    rest = [_panel(results), *_unscored(results)]
-    return [*headline(results), nested, _comparison(results), *tests, *rest]
-
-
 def metric_rows(results: Results) -> dict[str, list[list[str]]]:
     """By evaluation: model, level, then the columns of the report's table."""
     tables: dict[str, list[list[str]]] = {}
@@ -154,10 +133,19 @@ def metric_rows(results: Results) -> dict[str, list[list[str]]]:
 
 
 def findings(results: Results) -> Findings:
+    groups = results.facts["groups"]
+    evaluations = {"nested_cv": groups, **results.facts["tests"]}.items()
+    headline = [_accuracy(results, *evaluation) for evaluation in evaluations]
+    if small := [f"{level} ({n})" for level, n in groups.items() if n < _FEW_SAMPLES]:
+        headline.append(
+            f"There are few training samples of {series(small)}: those figures are uncertain "
+            "whatever their intervals say."
+        )
+    nested, *tests = (_performance(results, *evaluation) for evaluation in evaluations)
     return Findings(
-        title=f"a classifier of {series(results.facts['groups'])}",
+        title=f"a classifier of {series(groups)}",
         heading=f"Classifier {results.name}",
-        headline=headline(results),
-        details=sentences(results),
+        headline=headline,
+        details=[nested, _comparison(results), *tests, _panel(results), *_unscored(results)],
         account=account(results.facts["account"]),
     )

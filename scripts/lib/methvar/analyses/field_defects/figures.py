@@ -1,6 +1,7 @@
 """The figures of an analysis of field defects."""
 
 import numpy as np
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -11,15 +12,7 @@ from methvar.render.style import CHANCE, INK, SIGNIFICANT, notice, panels, short
 
 _NO_PROBE = "iEVORA selected no hypervariable probe."
 _Z_LIMIT = 8
-
-
-def _class_label(name: str) -> str:
-    return name.replace("_", ",\n")
-
-
-def _group_name(results: Results, name: str) -> str:
-    later = results.facts["later"].get(name.removeprefix("later_"))
-    return shortened(list(results.facts["groups"])[1] if name == "at_risk" else later, 24)
+_BOX = {"t_05": "whislo", "t_25": "q1", "t_median": "med", "t_75": "q3", "t_95": "whishi"}
 
 
 def defects(results: Results) -> Figure:
@@ -35,17 +28,11 @@ def defects(results: Results) -> Figure:
         2, groups.ngroups, sharex="col", sharey="row", width_ratios=widths, height_ratios=heights
     )
     colours = style.group_colours(results, table["group"])
+    scale = Normalize(-_Z_LIMIT, _Z_LIMIT)
     for (bars, heat), (_, rows) in zip(grid.T, groups, strict=True):
         bars.bar(range(len(rows)), rows["burden"], 1, color=colours[rows["group"].iloc[0]])
         bars.set_title(shortened(rows["group"].iloc[0], 20))
-        image = heat.imshow(
-            rows[z].T,
-            "RdBu_r",
-            vmin=-_Z_LIMIT,
-            vmax=_Z_LIMIT,
-            aspect="auto",
-            interpolation="nearest",
-        )
+        image = heat.imshow(rows[z].T, "RdBu_r", scale, aspect="auto", interpolation="nearest")
         heat.set(xticks=[], yticks=[], xlabel=f"{len(rows)} samples")
     grid[0, 0].set(ylabel="Burden", ylim=(0, 1))
     grid[0, 0].yaxis.set_major_formatter(PercentFormatter(1))
@@ -58,10 +45,12 @@ def frequency(results: Results) -> Figure:
     groups = results.table("frequencies.tsv").groupby("group", sort=False)
     if not groups.ngroups:
         return notice("Too few hypervariable probes were selected to count their hits.")
+    cases = {f"later_{name}": label for name, label in results.facts["later"].items()}
+    cases["at_risk"] = list(results.facts["groups"])[1]
     figure, all_axes = panels(groups.ngroups, 3, 1.9)
     for axes, (name, rows) in zip(all_axes, groups, strict=True):
         axes.bar(rows["hits"], rows["probes"], color=style.NEUTRAL)
-        axes.set(title=_group_name(results, str(name)), xlabel="Samples with a hit")
+        axes.set(title=shortened(cases[str(name)], 24), xlabel="Samples with a hit")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.yaxis.set(major_formatter=style.COUNTS, major_locator=MaxNLocator(4, integer=True))
     figure.supylabel("Probes")
@@ -77,15 +66,10 @@ def validation(results: Results) -> Figure:
     figure, all_axes = panels(2 * sets.ngroups, 2, 2.3)
     for left, right, (name, rows) in zip(all_axes[::2], all_axes[1::2], sets, strict=True):
         labels = results.facts["validate"].get(name, results.facts)["groups"]
-        strips(
-            left,
-            results,
-            [(x, rows.loc[rows["case"] == bool(at), "burden"]) for at, x in enumerate(labels)],
-        )
-        left.set(
-            title=shortened(str(name).replace("cross_validation", "Cross-validation")),
-            ylabel="Burden",
-        )
+        sides = [(x, rows.loc[rows["case"] == bool(at), "burden"]) for at, x in enumerate(labels)]
+        strips(left, results, sides)
+        title = str(name).replace("cross_validation", "Cross-validation")
+        left.set(title=shortened(title), ylabel="Burden")
         left.yaxis.set_major_formatter(style.PERCENT)
         points, found = curves[curves["comparison"] == name], summary.loc[name]
         right.plot([0, 1], [0, 1], color=CHANCE, lw=0.8)
@@ -104,27 +88,16 @@ def later(results: Results) -> Figure:
     table = results.table("later.tsv").query("probes != 'published' and n >= 5")
     if not (table["probes"] == "selected").any():
         return notice("There is no later comparison, or under five probes of a class remain.")
-    stages, colours = (
-        table.groupby("later", sort=False),
-        {"selected": SIGNIFICANT, "random": CHANCE},
-    )
+    stages = table.rename(columns=_BOX).groupby("later", sort=False)
+    colours, shifts = {"selected": SIGNIFICANT, "random": CHANCE}, {"selected": -1, "random": 1}
     figure, all_axes = panels(stages.ngroups, 1, 2.1)
     for axes, (name, rows) in zip(all_axes, stages, strict=True):
         classes = rows[rows["probes"] == "selected"]
         for row in rows[rows["class"].isin(classes["class"])].to_dict("records"):
-            box = {
-                "whislo": row["t_05"],
-                "q1": row["t_25"],
-                "med": row["t_median"],
-                "q3": row["t_75"],
-                "whishi": row["t_95"],
-            }
-            place = list(classes["class"]).index(row["class"]) + (
-                0.17 if row["probes"] == "random" else -0.17
-            )
+            place = list(classes["class"]).index(row["class"]) + 0.17 * shifts[row["probes"]]
             fill = {"facecolor": colours[row["probes"]], "lw": 0.6}
             axes.bxp(
-                [box],
+                [row],
                 [place],
                 widths=0.28,
                 showfliers=False,
@@ -134,29 +107,25 @@ def later(results: Results) -> Figure:
             )
         for limit in (-1.96, 1.96):
             axes.axhline(limit, color=INK, ls="--", lw=0.6)
-        labels = [f"{_class_label(kind)} ({n:,})" for kind, n in classes[["class", "n"]].to_numpy()]
+        labels = classes["class"].str.replace("_", ",\n") + classes["n"].map(" ({:,})".format)
         axes.set_xticks(range(len(labels)), labels)
         axes.set(ylabel=f"t in {shortened(str(name), 24)}")
     handles = [Patch(color=colour) for colour in colours.values()]
-    figure.legend(
-        handles, ["selected probes", "matched random probes"], loc="outside lower center", ncols=2
-    )
+    legend = ["selected probes", "matched random probes"]
+    figure.legend(handles, legend, loc="outside lower center", ncols=2)
     return figure
 
 
 def pairs(results: Results) -> Figure:
-    classes, least = (
-        results.table("pair_points.tsv.gz").groupby("class"),
-        results.facts["settings"]["pair_change"],
-    )
+    classes = results.table("pair_points.tsv.gz").groupby("class")
+    least, about = results.facts["settings"]["pair_change"], results.facts["pairs"]
     if not classes.ngroups:
         return notice("No patient has two stages with a hypervariable probe chosen without them.")
     shares = results.table("pairs.tsv").query("probes == 'selected'").set_index("class")
     figure, all_axes = panels(classes.ngroups, 2, 2.8)
     for axes, (kind, rows) in zip(all_axes, classes, strict=True):
-        step = (rows["after"] - rows["before"]).round(6) * (
-            1 if str(kind).endswith("hypermethylated") else -1
-        )
+        sign = 1 if str(kind).endswith("hypermethylated") else -1
+        step = sign * (rows["after"] - rows["before"]).round(6)
         layers = {
             "gaining": (step > least, SIGNIFICANT),
             "unchanged": (step.abs() <= least, CHANCE),
@@ -164,20 +133,11 @@ def pairs(results: Results) -> Figure:
         }
         for name, (kept, colour) in layers.items():
             label, size = f"{name} {shares.loc[kind, name]:.0%}", 2 if len(rows) > 2000 else 8
-            axes.scatter(
-                rows["before"][kept],
-                rows["after"][kept],
-                size,
-                colour,
-                lw=0,
-                label=label,
-                rasterized=True,
-            )
+            before, after = rows["before"][kept], rows["after"][kept]
+            axes.scatter(before, after, size, colour, lw=0, label=label, rasterized=True)
         axes.set(xlim=(0, 1), ylim=(0, 1), aspect=1, title=str(kind).replace("_", ", "))
-        axes.set(
-            xlabel=f"β in {shortened(results.facts['pairs']['earlier'], 20)}",
-            ylabel=f"β in the patient's {shortened(results.facts['pairs']['later'], 20)}",
-        )
+        axes.set_xlabel(f"β in {shortened(about['earlier'], 20)}")
+        axes.set_ylabel(f"β in the patient's {shortened(about['later'], 20)}")
         axes.legend(
             loc="upper center",
             bbox_to_anchor=(0.5, -0.2),
@@ -230,9 +190,8 @@ def locus(results: Results) -> Figure:
         axes.set_xlabel(f"Position on {rows['chrom'].iloc[0]}")
         axes.xaxis.set(major_formatter=style.COUNTS, major_locator=MaxNLocator(5, integer=True))
     else:
-        axes.set_xticks(
-            range(len(rows)), [shortened(probe, 12) for probe in rows["probe"]], fontsize=7
-        )
+        names = [shortened(probe, 12) for probe in rows["probe"]]
+        axes.set_xticks(range(len(rows)), names, fontsize=7)
     axes.set(ylim=(0, 1.08), ylabel="Methylation (β)")
     figure.legend(loc="outside lower center", ncols=5)
     return figure

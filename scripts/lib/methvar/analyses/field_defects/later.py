@@ -12,13 +12,7 @@ import pandas as pd
 from methvar.analyses.field_defects.columns import TABLES
 from methvar.analyses.field_defects.eligible import eligible
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
-from methvar.analyses.field_defects.signature import (
-    SIGNS,
-    Signature,
-    class_means,
-    class_sums,
-    select,
-)
+from methvar.analyses.field_defects.signature import SIGNS, Signature, class_means, select
 from methvar.engine.block import Block, mean_t
 from methvar.engine.design import Design
 from methvar.engine.effects import CLASSES
@@ -39,10 +33,8 @@ _LABELS = {
 
 
 def _t_statistics(signature: Signature, later: Stage, probes: str) -> pd.DataFrame:
-    design = later.design
-    betas = (
-        Block(x.values(later.store, design.columns).T, design).beta for x in signature.pieces()
-    )
+    design, store = later.design, later.store
+    betas = (Block(x.values(store, design.columns).T, design).beta for x in signature.pieces())
     t = np.concatenate([np.where(x.testable, mean_t(design, x)[0], np.nan) for x in betas])
     table = pd.DataFrame({"class": signature.classes, "t": t, "probes": probes})
     return table.astype(_LABELS).dropna()
@@ -55,7 +47,7 @@ def _sample_means(signature: Signature, later: Stage) -> pd.DataFrame:
     def sums(piece: Signature) -> Array:
         values = piece.values(later.store, later.design.columns)
         values -= mean_of_observed(values, 0)
-        return class_sums(values / np.sqrt(mean_of_observed(values**2, 0)), piece)
+        return piece.class_sums(values / np.sqrt(mean_of_observed(values**2, 0)))
 
     return class_means(map(sums, signature.pieces()), "")
 
@@ -197,9 +189,8 @@ def _pair_rows(label: str, sets: list[Tested], least: float) -> Iterator[list]:
         steps = pairs.steps(piece) * np.array([SIGNS[x] for x in piece.classes])
         points = steps.round(6)
         moves = (points > least, abs(points) <= least, points < -least)
-        return np.array(
-            [*class_sums(steps, piece)[::-1], *(class_sums(x, piece)[0] for x in moves)]
-        )
+        total, count = piece.class_sums(steps)
+        return np.array([count, total, *(piece.class_sums(x)[0] for x in moves)])
 
     by_set = [sum(sums(piece, pairs) for piece in own.pieces()) for own, pairs in sets]
     totals = np.concatenate([np.empty((5, 0, len(CLASSES))), *by_set], axis=1)

@@ -33,7 +33,7 @@ def _samples(discovery: Stage, laters: list[Stage]) -> pd.DataFrame:
 
 
 def _adjustable(discovery: Stage, samples: pd.DataFrame) -> tuple[pd.DataFrame, Array]:
-    """Those who have the covariates, and controls in their batch; with the covariates."""
+    """The samples that have the covariates and controls in their batch, and their covariates."""
     known, covariates = covariates_of(discovery, pd.Index(samples["sample"]))
     usable = predictable(covariates, samples["control"].to_numpy()[known])
     return samples[known][usable], independent(covariates[usable])
@@ -84,9 +84,8 @@ def outlier_regions(
     def search(block: pd.DataFrame) -> pd.DataFrame:
         values = discovery.store.values_at(block.index.to_numpy(), samples["column"].to_numpy())
         found = deviations(by_sample(values), control, covariates, rule.p)
-        steps = np.where(
-            (found.hits == 1) & (np.abs(found.steps) >= rule.min_delta), found.steps, 0
-        )
+        is_outlier = (found.hits == 1) & (np.abs(found.steps) >= rule.min_delta)
+        steps = np.where(is_outlier, found.steps, 0)
         sample, first, last, mean = _runs(steps, block["cluster"].to_numpy(), rule.min_probes)
         chrom, pos = block["chrom"].to_numpy(), block["pos"].to_numpy()
         places = {"chrom": chrom[first], "start": pos[first], "end": pos[last]}
@@ -96,20 +95,19 @@ def outlier_regions(
     found = in_parallel(search, [block for _, block in probes.groupby(blocks)], threads, "regions")
     regions = stacked(REGION_TABLES, "regions.tsv", found)
     regions = regions.sort_values(["chrom", "start"], kind="stable")
-    counts = samples[["sample", "group"]].assign(
-        regions=samples["sample"].map(regions["sample"].value_counts()).fillna(0)
-    )
+    counts = samples["sample"].map(regions["sample"].value_counts()).fillna(0)
 
     rates, first = [], ~samples.duplicated(["group", "patient"])
     for group, listed in everyone.groupby("group", sort=False) if len(probes) else []:
         own = samples["group"] == group
-        tested, found_in = control | (own & first), counts["regions"][own]
-        p = _count_p(counts["regions"][tested], ~control[tested], covariates[tested])
+        tested, found_in = control | (own & first), counts[own]
+        p = _count_p(counts[tested], ~control[tested], covariates[tested])
         sizes = [own.sum(), len(listed) - own.sum(), len(probes)]
         rates.append([group, *sizes, (found_in > 0).sum(), found_in.mean(), p])
+    searched = samples.assign(regions=counts) if len(probes) else None
     return {
         "regions": regions,
-        "region_counts": counts if len(probes) else counts[:0],
+        "region_counts": REGION_TABLES.frame("region_counts.tsv", searched),
         "region_rates": REGION_TABLES.frame("region_rates.tsv", rates),
     }
 

@@ -7,16 +7,12 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.field_defects import later, scores, validation, views
-from methvar.analyses.field_defects.monte_carlo import monte_carlo_tables
+from methvar.analyses.field_defects.hits import monte_carlo_tables
 from methvar.analyses.field_defects.scores import Scored
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
-from methvar.analyses.field_defects.signature import (
-    Signature,
-    class_means,
-    class_sums,
-    select,
-)
+from methvar.analyses.field_defects.signature import Signature, class_means, select
 from methvar.engine.effects import CLASSES
+from methvar.engine.sharing import people_of
 from methvar.engine.stages import Stage
 from methvar.io.store import Store
 from methvar.progress import logger
@@ -36,7 +32,7 @@ def _probe_table(signature: Signature, found: Scored, laters: dict[str, Scored])
 
 def _with_partners(table: pd.DataFrame, signature: Signature, pairs: later.Pairs) -> pd.DataFrame:
     """The later sample of a pair also gets its partner, and its deviation from it."""
-    sums = (class_sums(pairs.steps(piece), piece) for piece in signature.pieces())
+    sums = (piece.class_sums(pairs.steps(piece)) for piece in signature.pieces())
     steps = class_means(sums, "deviation_").assign(
         cohort=pairs.stage.settings.cohort,
         sample=pairs.table["sample_later"].to_numpy(),
@@ -83,13 +79,13 @@ def field_defects(
         for name, stage in ({settings.discovery: discovery} | laters).items()
     ]
     uncompared += [scores.score_outcome(signature, stores[x], settings) for x in settings.outcome]
-    fresh = {
-        name: validation.without_shared(discovery, stages[name], settings.shared_ids)
-        for name in settings.validation
-    }
-    held_out = {
-        x: validation.independent(signature, fresh[x], settings, for_validation) for x in fresh
-    }
+    held_out, validated = {}, {}
+    for name in settings.validation:
+        earlier, people = people_of(discovery, stages[name], settings.shared_ids)
+        shared = np.isin(people, earlier)
+        stage = stages[name].part(~shared)
+        held_out[name] = [validation.hold_out(signature, stage, settings, for_validation)]
+        validated[name] = {"groups": stage.design.labels, "left_out": shared.sum()}
     if not held_out:
         folds = validation.cross_validated(discovery, settings, for_validation, threads)
         held_out[validation.CROSS_VALIDATION] = folds
@@ -120,10 +116,8 @@ def field_defects(
     design, unadjusted = discovery.design, None
     if not design.is_plain:
         plain = select(replace(discovery, design=replace(design, covariates={})), threads)
-        unadjusted = {
-            "selected": len(plain.rows),
-            "shared": np.isin(plain.rows, signature.rows).sum(),
-        }
+        common = np.isin(plain.rows, signature.rows).sum()
+        unadjusted = {"selected": len(plain.rows), "shared": common}
     return tables, {
         "settings": settings,
         "simulated": any(store.simulated for store in stores.values()),
@@ -134,13 +128,7 @@ def field_defects(
         "classes": {name: (signature.classes == name).sum() for name in CLASSES},
         "unadjusted": unadjusted,
         "later": {name: stage.design.labels[1] for name, stage in laters.items()},
-        "validate": {
-            name: {
-                "groups": stage.design.labels,
-                "left_out": len(stages[name].design.codes) - len(stage.design.codes),
-            }
-            for name, stage in fresh.items()
-        },
+        "validate": validated,
         "pairs": {
             "count": len(pairs.table),
             "earlier": pairs.earlier,

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.field_defects.eligible import covariates_of, eligible
-from methvar.analyses.field_defects.monte_carlo import FEWEST, MOST_PROBES, MOST_SAMPLES
-from methvar.analyses.field_defects.settings import FieldDefectsSettings
-from methvar.analyses.field_defects.signature import (
-    Signature,
+from methvar.analyses.field_defects.hits import (
+    FEWEST,
+    MOST_PROBES,
+    MOST_SAMPLES,
     burden,
-    class_means,
-    class_sums,
     hit_counts,
     hit_share,
     score,
 )
+from methvar.analyses.field_defects.settings import FieldDefectsSettings
+from methvar.analyses.field_defects.signature import Signature, class_means
 from methvar.engine.effects import CLASSES
 from methvar.engine.stages import Stage
 from methvar.io.store import Store
@@ -25,6 +25,8 @@ from methvar.stats.arrays import Array, evenly
 from methvar.stats.deviation import Deviations
 
 TOP_PROBES = 300
+
+Scorer = Callable[[Signature], Deviations]
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,7 @@ def _listing(stage: Stage, name: str, roles: tuple[str, str]) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def _scored(
-    table: pd.DataFrame,
-    signature: Signature,
-    score_piece: Callable[[Signature], Deviations],
-    cases: Array,
-) -> Scored:
+def _scored(table: pd.DataFrame, signature: Signature, scorer: Scorer, cases: Array) -> Scored:
     """`cases` are the rows of `table` from which `some_hits` come."""
     roles = {role: (table["role"] == role).to_numpy() for role in table["role"].unique()}
     frequencies = {role: np.empty(len(signature.rows)) for role in roles}
@@ -58,14 +55,14 @@ def _scored(
     sums = np.zeros((2, len(table), len(CLASSES)))
     few, some_hits, top_z = cases[evenly(len(cases), MOST_SAMPLES)], [], []
     for span in signature.spans():
-        found = score_piece(piece := signature.where(span))
+        found = scorer(piece := signature.where(span))
         counts += hit_counts(found.hits[:, piece.hypervariable], 1)
         probes += hit_counts(found.hits, 1)[1]
         for role, rows in roles.items():
             frequencies[role][span] = hit_share(found.hits[rows], 0)
         usable = piece.hypervariable & ~np.isnan(found.hits[cases]).all(axis=0)
         some_hits.append(found.hits[np.ix_(few, usable)].astype(np.float16))
-        sums += class_sums(found.z, piece)
+        sums += piece.class_sums(found.z)
         top_z.append(found.z[:, is_top[span]])
     table = table.reset_index(drop=True).assign(burden=burden(counts), probes=probes)
     hits = np.hstack(some_hits)
@@ -84,7 +81,7 @@ def score_discovery(signature: Signature, settings: FieldDefectsSettings) -> Sco
 
 
 def adjusted_burdens(signature: Signature, settings: FieldDefectsSettings) -> pd.Series:
-    """By sample, for all of the discovery's groups who have its covariates."""
+    """Burdens from a regression on the discovery's covariates, for the samples that have them."""
     stage = signature.discovery
     if stage.design.is_plain:
         return pd.Series(dtype=float)
@@ -99,21 +96,17 @@ def adjusted_burdens(signature: Signature, settings: FieldDefectsSettings) -> pd
     return pd.Series(burden(counts), samples.index)
 
 
-def _against(
-    reference: Stage, store: Store, columns: Array, settings: FieldDefectsSettings
-) -> Callable[[Signature], Deviations]:
+def _against(stage: Stage, store: Store, columns: Array, settings: FieldDefectsSettings) -> Scorer:
+    """The discovery's controls serve in their own cohort; in another, the stage's own do."""
+
     def score_piece(piece: Signature) -> Deviations:
+        reference = piece.discovery if piece.is_from(stage.store) else stage
         controls, values = piece.group_values(reference, 0), piece.values(store, columns)
         is_control = np.arange(len(controls) + len(values)) < len(controls)
         found = score(np.vstack([controls, values]), is_control, settings)
         return Deviations(*(part[len(controls) :] for part in found))
 
     return score_piece
-
-
-def _reference(stage: Stage, discovery: Stage) -> Stage:
-    """The discovery's controls serve in their own cohort; in another, the stage's own do."""
-    return discovery if stage.store.folder == discovery.store.folder else stage
 
 
 def score_later(
@@ -123,15 +116,13 @@ def score_later(
     settings: FieldDefectsSettings,
     matched: pd.Series,
 ) -> Scored:
-    """Its cases. The Monte-Carlo tests take the `matched` tumours, if there are enough."""
+    """Scores a later stage's cases. The Monte-Carlo tests take the `matched`, if enough."""
     case = stage.design.codes == 1
-    reference = _reference(stage, signature.discovery)
-    scorer = _against(reference, stage.store, stage.design.columns[case], settings)
+    scorer = _against(stage, stage.store, stage.design.columns[case], settings)
     table = _listing(stage, name, ("control", "later"))[case]
     tested = np.flatnonzero(table["sample"].isin(matched))
-    return _scored(
-        table, signature, scorer, tested if len(tested) >= FEWEST else np.arange(len(table))
-    )
+    cases = tested if len(tested) >= FEWEST else np.arange(len(table))
+    return _scored(table, signature, scorer, cases)
 
 
 def score_uncompared(
@@ -146,7 +137,7 @@ def score_uncompared(
     if not wanted.any():
         return table[wanted]
     columns = everyone.design.columns[wanted]
-    scorer = _against(_reference(stage, signature.discovery), stage.store, columns, settings)
+    scorer = _against(stage, stage.store, columns, settings)
     return _scored(table[wanted], signature, scorer, np.arange(0)).table
 
 

@@ -1,4 +1,4 @@
-"""A discovery's iEVORA probes, random probes like them, and samples scored on either."""
+"""A discovery's iEVORA probes, random probes like them, and any cohort's values at either."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +7,6 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.engine.block import Block
 from methvar.engine.effects import CLASSES, class_codes
 from methvar.engine.methods.bartlett import Ievora
@@ -16,7 +15,6 @@ from methvar.engine.stages import Stage
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, by_sample, quietly, zero_filled
 from methvar.stats.blocks import blocks
-from methvar.stats.deviation import Deviations, deviations
 from methvar.stats.proportions import matching_cells
 
 _FEWEST_PER_PIECE = 128
@@ -39,6 +37,9 @@ class Signature:
     def store(self) -> Store:
         return self.discovery.store
 
+    def is_from(self, store: Store) -> bool:
+        return store.folder == self.store.folder
+
     def where(self, keep: Array | slice) -> "Signature":
         return replace(self, rows=self.rows[keep], classes=self.classes[keep])
 
@@ -56,7 +57,7 @@ class Signature:
 
     def shared_with(self, other: Store) -> "Signature":
         """Without the probes that `other` lacks, as members or as random stand-ins."""
-        if other.folder == self.store.folder:
+        if self.is_from(other):
             return self
         has = self.store.probes.isin(other.probes)
         return replace(self.where(has[self.rows]), cells=np.where(has, self.cells, -1))
@@ -69,15 +70,13 @@ class Signature:
         others = others[np.argsort(self.cells[others].astype(np.int16), kind="stable")]
         cells, wanted = self.cells[others], self.cells[self.rows]
         wanted = cells[np.minimum(np.searchsorted(cells, wanted), len(cells) - 1)]
-        drawn = rng.integers(
-            np.searchsorted(cells, wanted), np.searchsorted(cells, wanted, "right")
-        )
-        return replace(self, rows=others[drawn])
+        first, end = np.searchsorted(cells, wanted), np.searchsorted(cells, wanted, "right")
+        return replace(self, rows=others[rng.integers(first, end)])
 
     def values(self, store: Store, columns: Array) -> Array:
         """Samples x probes; NaN for a probe that the store lacks."""
         places = self.rows
-        if store.folder != self.store.folder:
+        if not self.is_from(store):
             places = store.probes.get_indexer(self.store.probes[places])
         values = np.full((len(columns), len(places)), np.nan)
         values[:, places >= 0] = by_sample(store.values_at(places[places >= 0], columns))
@@ -85,6 +84,11 @@ class Signature:
 
     def group_values(self, stage: Stage, code: int) -> Array:
         return self.values(stage.store, stage.design.columns[stage.design.codes == code])
+
+    def class_sums(self, values: Array) -> Array:
+        """Of samples x probes: each sample's total in each class, and its number of values."""
+        members = (self.classes[:, None] == np.array(CLASSES)).astype(float)
+        return np.array([zero_filled(values) @ members, ~np.isnan(values) @ members])
 
 
 def select(stage: Stage, threads: int) -> Signature:
@@ -103,32 +107,6 @@ def select(stage: Stage, threads: int) -> Signature:
     testable, cells = ~np.isnan(figures["sd"]), np.full(len(rank), -1)
     cells[testable] = matching_cells(figures["mean"][testable], figures["sd"][testable])
     return Signature(stage, rows, np.array(CLASSES)[figures["class"][rows]], cells)
-
-
-def score(
-    values: Array, control: Array, settings: FieldDefectsSettings, covariates: Array | None = None
-) -> Deviations:
-    return deviations(values, control, covariates, settings.hit_p, settings.hit_test == "normal")
-
-
-def hit_counts(hits: Array, axis: int) -> Array:
-    """Of 0, 1 and NaN: the hits, and the values. Pieces' counts add up."""
-    return np.array([np.count_nonzero(hits == 1, axis), np.count_nonzero(~np.isnan(hits), axis)])
-
-
-@quietly
-def burden(counts: Array) -> Array:
-    return counts[0] / counts[1]
-
-
-def hit_share(hits: Array, axis: int) -> Array:
-    return burden(hit_counts(hits, axis))
-
-
-def class_sums(values: Array, piece: Signature) -> Array:
-    """Of samples x probes: each sample's total in each class, and its number of values."""
-    members = (piece.classes[:, None] == np.array(CLASSES)).astype(float)
-    return np.array([zero_filled(values) @ members, ~np.isnan(values) @ members])
 
 
 @quietly

@@ -12,26 +12,6 @@ from methvar.render.words import count, number, p_value, percent, plural, series
 _FEW_PROBES, _FEW_CONTROLS = 10, 10
 
 
-def sentences(results: Results) -> list[str]:
-    parts = (_selection, _validation, _later, _pairs, outcome_findings, region_findings)
-    return [sentence for part in parts for sentence in part(results)]
-
-
-def headline(results: Results) -> list[str]:
-    rows = results.table("validation.tsv").itertuples()
-    return [_selected(results), *(_auc(row, results) for row in rows)]
-
-
-def account(results: Results) -> list[str]:
-    """The samples lost beyond those that its comparisons lose."""
-    return [
-        f"{plural(about['left_out'], 'sample')} of {name} left out, as the discovery has their "
-        "individuals."
-        for name, about in results.facts["validate"].items()
-        if about["left_out"]
-    ] + outcome_account(results)
-
-
 def _hypervariable(results: Results) -> int:
     classes = results.facts["classes"].items()
     return sum(n for name, n in classes if name.startswith("hypervariable"))
@@ -46,7 +26,7 @@ def _selected(results: Results) -> str:
 
 def _selection(results: Results) -> list[str]:
     facts, (reference, _) = results.facts, results.facts["groups"]
-    sentences, wider = [_selected(results)], _hypervariable(results)
+    sentences, wider = [], _hypervariable(results)
     if unadjusted := facts["unadjusted"]:
         sentences.append(
             f"Without adjustment it selects {count(unadjusted['selected'])}, "
@@ -91,10 +71,7 @@ def _auc(row: Any, results: Results) -> str:
 
 def _validation(results: Results) -> list[str]:
     sentences, held_out = [], results.table("held_out.tsv")
-    for row in results.table("validation.tsv").itertuples():
-        sentences.append(_auc(row, results))
-        if pd.isna(row.auc):
-            continue
+    for row in results.table("validation.tsv").dropna(subset="auc").itertuples():
         about, sentence = results.facts["validate"].get(row.comparison), ""
         burdens = held_out[held_out["comparison"] == row.comparison].groupby("case")["burden"]
         if burdens.median().count() == 2:
@@ -121,12 +98,13 @@ def _validation(results: Results) -> list[str]:
     return sentences
 
 
-def _main_classes(table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["class"].astype("str").str.startswith("hypervariable")]
+def _main_classes(results: Results, file: str) -> pd.DataFrame:
+    table = results.table(file)
+    return table[table["class"].str.startswith("hypervariable")]
 
 
 def _later(results: Results) -> list[str]:
-    table, sentences = _main_classes(results.table("later.tsv")), []
+    table, sentences = _main_classes(results, "later.tsv"), []
     for name in results.facts["later"]:
         rows = table[table["later"] == name]
         random = rows.query("probes == 'random'").set_index("class")["progress"]
@@ -147,10 +125,7 @@ def _later(results: Results) -> list[str]:
 
 
 def _pairs(results: Results) -> list[str]:
-    table, about = (
-        _main_classes(results.table("pairs.tsv")).set_index("class"),
-        results.facts["pairs"],
-    )
+    table, about = _main_classes(results, "pairs.tsv").set_index("class"), results.facts["pairs"]
     if not about["count"]:
         return []
     if not (table["probes"] == "selected").any():
@@ -198,12 +173,20 @@ def region_findings(results: Results) -> list[str]:
 def findings(results: Results) -> Findings:
     covariates = results.facts["covariates"]
     adjusted = f"adjusted for {series(covariates)}" if covariates else ""
+    parts = (_selection, _validation, _later, _pairs, outcome_findings, region_findings)
+    aucs = [_auc(row, results) for row in results.table("validation.tsv").itertuples()]
+    left_out = [
+        f"{plural(about['left_out'], 'sample')} of {name} left out, as the discovery has their "
+        "individuals."
+        for name, about in results.facts["validate"].items()
+        if about["left_out"]
+    ]
     return Findings(
         title=f"field defects found in {results.facts['settings']['discovery']}",
         heading=f"Field defects {results.name}: {results.contrast}",
         about=f"{scope(results, group_sizes(results), adjusted)} A sample's burden is the share of "
         "the selected hypervariable probes at which it lies outside the controls' range.",
-        headline=headline(results),
-        details=sentences(results),
-        account=account(results),
+        headline=[_selected(results), *aucs],
+        details=[sentence for part in parts for sentence in part(results)],
+        account=left_out + outcome_account(results),
     )

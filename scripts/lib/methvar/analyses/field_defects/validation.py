@@ -8,16 +8,10 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.field_defects.columns import TABLES, stacked
+from methvar.analyses.field_defects.hits import burden, hit_counts, hit_share, score
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
-from methvar.analyses.field_defects.signature import (
-    Signature,
-    burden,
-    hit_counts,
-    hit_share,
-    score,
-    select,
-)
-from methvar.engine.sharing import balanced_order, individuals, people_of
+from methvar.analyses.field_defects.signature import Signature, select
+from methvar.engine.sharing import balanced_order, individuals
 from methvar.engine.stages import Stage
 from methvar.errors import InputError
 from methvar.stats.arrays import Array
@@ -48,15 +42,16 @@ def _auc(scores: Array, case: Array) -> tuple[float, float]:
     return np.nan_to_num(found.value, nan=0.5), np.nan_to_num(found.variance, nan=coin)
 
 
-def _hold_out(
+def hold_out(
     signature: Signature,
     stage: Stage,
-    new: Array,
     settings: FieldDefectsSettings,
     rng: np.random.Generator,
+    fold: Array | None = None,
 ) -> HeldOut:
-    """Scores the `new` samples of `stage`, against its other controls if it has any."""
+    """Scores all of `stage` against its controls, or a `fold` against the controls outside it."""
     design = stage.design
+    new = np.ones(len(design.codes), bool) if fold is None else fold
     signature = signature.where(signature.hypervariable).shared_with(stage.store)
     case, control = design.codes[new] == 1, (design.codes == 0) & (~new | new.all())
 
@@ -97,18 +92,6 @@ def _hold_out(
     return HeldOut(samples, int(counts.sum()), counts, np.array(aucs), higher.mean())
 
 
-def without_shared(discovery: Stage, other: Stage, shared_ids: bool) -> Stage:
-    """`other`, less every sample or patient that the discovery has."""
-    earlier, people = people_of(discovery, other, shared_ids)
-    return other.part(~np.isin(people, earlier))
-
-
-def independent(
-    signature: Signature, stage: Stage, settings: FieldDefectsSettings, rng: np.random.Generator
-) -> list[HeldOut]:
-    return [_hold_out(signature, stage, np.ones(len(stage.design.codes), bool), settings, rng)]
-
-
 def cross_validated(
     discovery: Stage, settings: FieldDefectsSettings, rng: np.random.Generator, threads: int
 ) -> list[HeldOut]:
@@ -122,7 +105,7 @@ def cross_validated(
         if len(set(design.codes[new])) == 2:
             with suppress(InputError):
                 signature = select(discovery.part(~new), threads)
-                found.append(_hold_out(signature, discovery, new, settings, rng))
+                found.append(hold_out(signature, discovery, settings, rng, new))
     return found
 
 

@@ -11,7 +11,7 @@ from methvar.analyses.field_defects.later import Tested
 from methvar.analyses.field_defects.scores import TOP_PROBES, Scored
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
 from methvar.engine.stages import Stage
-from methvar.stats.arrays import evenly
+from methvar.stats.arrays import Array, evenly
 
 _HEAT_SAMPLES, _PAIR_POINTS = 150, 20_000
 _LOCUS_REACH, _LOCUS_PROBES, _TOP_PROBES = 3000, 40, 8
@@ -27,9 +27,7 @@ def heat_map(signature: Signature, staged: list[Scored]) -> pd.DataFrame:
         for _, part in scored.table.groupby("role", sort=False):
             rows = part.sort_values("burden", kind="stable").index[evenly(len(part), _HEAT_SAMPLES)]
             z = pd.DataFrame(scored.top_z[rows][:, columns].round(1), rows, names)
-            tables.append(
-                part.loc[rows, ["comparison", "role", "group", "sample", "burden"]].join(z)
-            )
+            tables.append(part.loc[rows, TABLES.names("heat_map.tsv.gz")].join(z))
     table = pd.concat(tables)
     return table.iloc[np.argsort(table["role"] != "control", kind="stable")]
 
@@ -46,36 +44,31 @@ def pair_points(tested: list[Tested]) -> pd.DataFrame:
     return stacked(TABLES, "pair_points.tsv.gz", tables)
 
 
-def _locus_rows(signature: Signature) -> tuple[np.ndarray, pd.Series | None]:
-    """Around the probe with most selected neighbours; with no positions, the top probes."""
+def _locus_rows(signature: Signature) -> Array:
+    """The probes around the one with most selected neighbours; none without positions."""
     top, probes = signature.rows[signature.hypervariable], signature.store.annotation
     placed = probes.iloc[top].dropna(subset="pos") if "pos" in probes else probes[:0]
     if not len(placed):
-        return top[:_TOP_PROBES], None
-    bins = placed.groupby(["chrom", placed["pos"] // _LOCUS_REACH], sort=False)["pos"].transform(
-        "size"
-    )
-    centre = placed.loc[bins.idxmax()]
+        return top[:0]
+    bins = placed.groupby(["chrom", placed["pos"] // _LOCUS_REACH], sort=False)["pos"]
+    centre = placed.loc[bins.transform("size").idxmax()]
     distance = (probes["pos"] - centre["pos"]).abs()[probes["chrom"] == centre["chrom"]].dropna()
-    near = distance[distance <= _LOCUS_REACH].nsmallest(_LOCUS_PROBES).index
-    if len(near) < 3:
-        return top[:_TOP_PROBES], None
-    return near.to_numpy(), probes.loc[near, "pos"]
+    return distance[distance <= _LOCUS_REACH].nsmallest(_LOCUS_PROBES).index.to_numpy()
 
 
 def locus(signature: Signature, laters: dict[str, Stage]) -> pd.DataFrame:
-    """Each group's mean and range at a few probes."""
-    rows, positions = _locus_rows(signature)
-    shown, discovery = replace(signature, rows=rows), signature.discovery
-    about = pd.DataFrame(
-        {"probe": signature.store.probes[rows], "selected": np.isin(rows, signature.rows)}
-    )
-    about["pos"] = np.nan if positions is None else positions.to_numpy(float)
-    about["chrom"] = None if positions is None else signature.store.annotation["chrom"][rows[0]]
+    """Each group's mean and range at one locus, or else at the top probes."""
+    near, store, discovery = _locus_rows(signature), signature.store, signature.discovery
+    rows = near if len(near) >= 3 else signature.rows[signature.hypervariable][:_TOP_PROBES]
+    about = pd.DataFrame({"probe": store.probes[rows], "selected": np.isin(rows, signature.rows)})
+    if len(near) >= 3:
+        about["pos"] = store.annotation["pos"][rows].to_numpy(float)
+        about["chrom"] = store.annotation["chrom"][rows[0]]
+    shown = replace(signature, rows=rows)
     groups = [(discovery, 0), (discovery, 1), *((stage, 1) for stage in laters.values())]
     tables = []
     for order, (stage, code) in enumerate(groups):
         betas = pd.DataFrame(shown.group_values(stage, code))
         spread = {"mean": betas.mean(), "low": betas.quantile(0.05), "high": betas.quantile(0.95)}
         tables.append(about.assign(stage=order, group=stage.design.labels[code], **spread))
-    return pd.concat(tables)
+    return stacked(TABLES, "locus.tsv", tables)

@@ -21,9 +21,8 @@ _STATE_COLOURS = ("#CFE3F0", "#7FB2D6", "#174A70")
 
 def calls(results: Results) -> Figure:
     table, chance = results.table("promoters.tsv"), results.table("chance.tsv")
-    counts = (
-        table.groupby("level")[["call", "call_published"]].sum().loc[list(results.facts["groups"])]
-    )
+    counts = table.groupby("level")[["call", "call_published"]].sum()
+    counts = counts.loc[list(results.facts["groups"])]
     counts.loc["Any level"] = pd.Series(results.facts["calls"])
     figure, (axes,) = panels(1, 1, 0.34 * len(counts) + 0.7)
     places = np.arange(len(counts))
@@ -32,16 +31,13 @@ def calls(results: Results) -> Figure:
         "call_published": ("as published", SELECTED, 0.2),
     }
     for rule, (label, colour, shift) in rules.items():
-        axes.bar_label(
-            axes.barh(places + shift, counts[rule], 0.38, color=colour, label=label), padding=2
-        )
+        bars = axes.barh(places + shift, counts[rule], 0.38, color=colour, label=label)
+        axes.bar_label(bars, padding=2)
+    names = [shortened(level) for level in counts.index]
     if len(chance):
         worst = axes.barh(len(counts) + np.array([-0.2, 0.2]), chance.max(), 0.38, color=CHANCE)
         axes.bar_label(worst, padding=2)
-    names = [
-        *map(shortened, counts.index),
-        *[f"Most in {len(chance):,} permutations"] * bool(len(chance)),
-    ]
+        names.append(f"Most in {len(chance):,} permutations")
     axes.set_yticks(range(len(names)), names)
     axes.set(xlabel="Promoters called", xlim=(0, max(axes.get_xlim()[1], 5)))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -94,10 +90,9 @@ def heat_map(results: Results) -> Figure:
     if values.empty:
         return notice("No promoter could be tested.")
     order = {level: at for at, level in enumerate(colours)}
-    table = values.pivot(
-        index=["level", "promoter", "gene"], columns=["group", "sample"], values="beta"
-    )
-    table = table.loc[pd.MultiIndex.from_frame(values[table.index.names].drop_duplicates())]
+    keys = ["level", "promoter", "gene"]
+    table = values.pivot(index=keys, columns=["group", "sample"], values="beta")
+    table = table.loc[pd.MultiIndex.from_frame(values[keys].drop_duplicates())]
     table = table.iloc[np.argsort(table.index.get_level_values(0).map(order), kind="stable")]
     table = table.iloc[:, np.argsort(table.columns.get_level_values(0).map(order), kind="stable")]
     figure = Figure(figsize=(style.WIDTH, 1.4 + 0.115 * len(table)))
@@ -113,9 +108,8 @@ def heat_map(results: Results) -> Figure:
     if not results.facts["calls"]["call"]:
         strip.set_title("No promoter was called: these are the nearest misses", loc="left")
     image = axes.imshow(table, "cividis", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
-    axes.set_yticks(
-        range(len(table)), [shortened(str(key[2]), 16) for key in table.index], fontsize=6.5
-    )
+    genes = [shortened(str(gene), 16) for _, _, gene in table.index]
+    axes.set_yticks(range(len(table)), genes, fontsize=6.5)
     for label, key in zip(axes.get_yticklabels(), table.index, strict=True):
         label.set_color(colours[key[0]])
     for edge in np.flatnonzero(np.diff(groups)):
@@ -161,11 +155,8 @@ def coverage(results: Results) -> Figure:
     ]:
         if len(part):
             axes.bar(part.index, part, color=colour, label=f"{label} ({part.sum():,})")
-    axes.set(
-        xlabel="Probes in the promoter"
-        + f" (last bar: {_MOST_PROBES} or more)" * (_MOST_PROBES in counts.index),
-        ylabel="Promoters",
-    )
+    pooled = f" (last bar: {_MOST_PROBES} or more)" if _MOST_PROBES in counts.index else ""
+    axes.set(xlabel=f"Probes in the promoter{pooled}", ylabel="Promoters")
     axes.set_title(f"Promoters with no probe: {bare:,}", loc="right")
     axes.yaxis.set(major_formatter=style.COUNTS, major_locator=MaxNLocator(4, integer=True))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -189,13 +180,8 @@ def shapes(results: Results) -> Figure:
             )
         names = [shortened(level, 14) for level in levels] if kind == "beta" else [""] * len(levels)
         axes.set_yticks(range(len(levels)), names)
-        axes.set(
-            title=title,
-            xlim=(0, 1),
-            ylim=(len(levels) - 0.5, -0.5),
-            xticks=[0, 0.5, 1],
-            xlabel="Probes",
-        )
+        axes.set(title=title, xlabel="Probes")
+        axes.set(xlim=(0, 1), ylim=(len(levels) - 0.5, -0.5), xticks=[0, 0.5, 1])
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside lower left", ncols=4)
     figure.legend(*all_axes[2].get_legend_handles_labels(), loc="outside lower right", ncols=3)

@@ -16,15 +16,12 @@ from methvar.stats.scales import beta_to_m
 _NORMAL_GROUPS = ("none normal", "some normal", "all normal")
 
 
-def _normal_groups(shapes: Array) -> pd.Categorical:
-    normal = shapes == 0
-    return pd.Categorical.from_codes(1 * normal.any(axis=0) + normal.all(axis=0), _NORMAL_GROUPS)
-
-
 def _verdicts(
     name: str, shapes: Array, robust: Array, parametric: Array, tested: Array
 ) -> pd.DataFrame:
-    table = {"comparison": name, "groups": _normal_groups(shapes), "both": robust & parametric}
+    normal = shapes == 0
+    groups = pd.Categorical.from_codes(1 * normal.any(axis=0) + normal.all(axis=0), _NORMAL_GROUPS)
+    table = {"comparison": name, "groups": groups, "both": robust & parametric}
     table |= {"robust_only": robust & ~parametric, "parametric_only": parametric & ~robust}
     return pd.DataFrame(table)[tested & (shapes >= 0).all(axis=0)]
 
@@ -34,34 +31,30 @@ def parametric_table(
 ) -> pd.DataFrame:
     """For the store's `rows`, whose values `betas` holds. Tests are on M, and sizes on beta."""
 
-    def by_p(name: str, shapes: Array, robust: Array, parametric: Array) -> pd.DataFrame:
+    tables = []
+
+    def compare(name: str, shapes: Array, robust: Array, parametric: Array) -> None:
         found = [benjamini_hochberg(p) < rule.alpha for p in (robust, parametric)]
-        return _verdicts(name, shapes, found[0], found[1], ~np.isnan(robust + parametric))
+        tables.append(_verdicts(name, shapes, found[0], found[1], ~np.isnan(robust + parametric)))
 
     levels, m, shapes = len(figures.n), beta_to_m(betas), figures.shape_m[:, rows]
     moments = Moments(figures.n[:, rows], figures.m_mean[:, rows], figures.m_ss[:, rows])
-    means, tables = group_moments(by_sample(betas), codes).mean, []
+    means = group_moments(by_sample(betas), codes).mean
     if levels > 2:
-        tables.append(
-            by_p("Kruskal-Wallis / ANOVA", shapes, figures.p[rows], anova.anova(moments).p)
-        )
+        compare("Kruskal-Wallis / ANOVA", shapes, figures.p[rows], anova.anova(moments).p)
     for pair, dunn in zip(level_pairs(levels), figures.pair_p[:, rows], strict=True):
         if levels > 2:
             # Tukey's p allows for the other pairs, so Dunn's gets Bonferroni's correction.
             dunn = np.minimum(dunn * len(figures.pair_p), 1)
             tukey = anova.tukey_p(anova.contrast(moments, *pair), levels)
-            tables.append(by_p("Dunn / Tukey", shapes[pair], dunn, tukey))
+            compare("Dunn / Tukey", shapes[pair], dunn, tukey)
         both = np.isin(codes, pair)
         two = m[:, both], codes[both] == pair[1]
-        tables.append(
-            by_p("Brunner-Munzel / t test", shapes[pair], brunner_munzel(*two).p, welch(*two).p)
-        )
+        compare("Brunner-Munzel / t test", shapes[pair], brunner_munzel(*two).p, welch(*two).p)
         steps = [np.diff(x[pair], axis=0)[0] for x in (figures.trimean[:, rows], means)]
-        large = [np.abs(step).round(6) > rule.delta for step in steps]
-        beta_shapes = figures.shape_beta[:, rows][pair]
-        tables.append(
-            _verdicts("trimean / mean", beta_shapes, large[0], large[1], ~np.isnan(steps[0]))
-        )
+        by_trimean, by_mean = (np.abs(step).round(6) > rule.delta for step in steps)
+        beta_shapes, tested = figures.shape_beta[:, rows][pair], ~np.isnan(steps[0])
+        tables.append(_verdicts("trimean / mean", beta_shapes, by_trimean, by_mean, tested))
     grouped = pd.concat(tables).groupby(["comparison", "groups"], sort=False, observed=True)
     table = pd.concat([grouped.size().rename("contrasts"), grouped.sum()], axis=1).reset_index()
     return table.sort_values(["comparison", "groups"], ascending=[True, False])

@@ -1,6 +1,6 @@
 """Every probe on its own: rank tests, trimeans, states and shapes, and limma for comparison."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,18 +11,17 @@ from methvar.engine.design import Design
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats import anova
-from methvar.stats.arrays import Array, quietly, zero_filled
+from methvar.stats.arrays import Array, quietly
 from methvar.stats.blocks import FOR_ARITHMETIC
 from methvar.stats.moderated import moderate
-from methvar.stats.moments import Moments
+from methvar.stats.moments import Moments, group_moments
 from methvar.stats.multiple import benjamini_hochberg
 from methvar.stats.ranks import Ranked, level_pairs
 from methvar.stats.scales import beta_to_m
 from methvar.stats.shapes import SHAPES, STATES, distribution_type, methylation_state, trimean
 
 
-@dataclass(frozen=True)
-class ProbeFigures:
+class ProbeFigures(NamedTuple):
     """Probes are on the last axis, after levels or pairs of levels."""
 
     stat: Array
@@ -36,41 +35,29 @@ class ProbeFigures:
     m_mean: Array
     m_ss: Array
 
-    @property
-    def m_moments(self) -> Moments:
-        return Moments(self.n, self.m_mean, self.m_ss)
-
-
-@quietly
-def _describe_level(betas: Array) -> list[Array]:
-    ordered = np.sort(betas).astype(float)
-    m, n = beta_to_m(ordered), (~np.isnan(ordered)).sum(axis=1)
-    mean = zero_filled(m).sum(axis=1) / n
-    ss = (zero_filled(m - mean[:, None]) ** 2).sum(axis=1) * (m[:, 0] < np.fmax.reduce(m, axis=1))
-    return [
-        trimean(ordered),
-        distribution_type(ordered),
-        distribution_type(m),
-        n.astype(np.int32),
-        mean,
-        ss,
-    ]
-
 
 def probe_figures(store: Store, design: Design, threads: int) -> ProbeFigures:
-    def measure(span: slice) -> list[Array]:
+    @quietly
+    def measure(span: slice) -> ProbeFigures:
         betas = store.read(span)[:, design.columns]
         ranked = Ranked(betas)
         tests = rank_tests(ranked, design.codes)
         strict = strict_tests(ranked, design.codes, tests)
-        levels = [_describe_level(betas[:, design.codes == k]) for k in range(len(design.labels))]
-        return [
-            tests.overall.stat,
-            strict.overall.p,
-            tests.overall.p,
-            strict.p,
-            *map(np.array, zip(*levels, strict=True)),
-        ]
+        ordered = [np.sort(betas[:, inside > 0]).astype(float) for inside in design.members.T]
+        m = [beta_to_m(level) for level in ordered]
+        moments = group_moments(np.hstack(m).T, np.sort(design.codes))
+        return ProbeFigures(
+            stat=tests.overall.stat,
+            p=strict.overall.p,
+            p_published=tests.overall.p,
+            pair_p=strict.p,
+            trimean=np.array([trimean(level) for level in ordered]),
+            shape_beta=np.array([distribution_type(level) for level in ordered]),
+            shape_m=np.array([distribution_type(level) for level in m]),
+            n=moments.n.astype(np.int32),
+            m_mean=moments.mean,
+            m_ss=moments.ss,
+        )
 
     blocks = in_parallel(measure, store.matrix.blocks(FOR_ARITHMETIC), threads, "testing probes")
     return ProbeFigures(*(np.concatenate(parts, axis=-1) for parts in zip(*blocks, strict=True)))
@@ -78,7 +65,8 @@ def probe_figures(store: Store, design: Design, threads: int) -> ProbeFigures:
 
 def limma_significant(figures: ProbeFigures, alpha: float) -> Array:
     """Pairs x probes: the moderated t of each contrast on M, at a Benjamini-Hochberg FDR."""
-    fits = (anova.contrast(figures.m_moments, *pair) for pair in level_pairs(len(figures.n)))
+    moments = Moments(figures.n, figures.m_mean, figures.m_ss)
+    fits = (anova.contrast(moments, *pair) for pair in level_pairs(len(figures.n)))
     return np.array([benjamini_hochberg(moderate(fit, 1, None, False).p) < alpha for fit in fits])
 
 

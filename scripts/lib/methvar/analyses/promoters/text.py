@@ -6,45 +6,33 @@ from methvar.io.results import Results
 from methvar.render.findings import Findings, account, confounding, group_sizes, scope
 from methvar.render.words import count, number, p_value, percent, plural, series, some
 
-__all__ = ["confounding", "findings", "headline", "replication"]
-
 _MOST_GENES = 5
 _LEANS = {"hyper": "more methylated", "hypo": "less methylated", "mixed": "mixed"}
 
 
-def _level_findings(level: str, rows: pd.DataFrame) -> str:
+def _level_findings(level: object, rows: pd.DataFrame) -> str:
     genes = some(map(str, rows["gene"]), _MOST_GENES)
     lean = ", ".join(f"{n:,} {_LEANS[way]}" for way, n in rows["direction"].value_counts().items())
     return f"{level}: {lean} ({genes})."
 
 
-def headline(results: Results) -> list[str]:
-    called = results.table("promoters.tsv").query("call")
-    return sentences(results)[: 1 + called["level"].nunique()]
+def _totals(results: Results) -> str:
+    facts, calls = results.facts, results.facts["calls"]
+    strict = f"The strict rule calls {plural(calls['call'], 'promoter')} specific to a level"
+    published = f"and the published rule {count(calls['call_published'])}."
+    if not facts["shuffles"]:
+        return f"{strict}, {published} Labellings are too few to permute."
+    return f"{strict} (global p = {p_value(facts['global_p']['call'])}), {published}"
 
 
-def sentences(results: Results) -> list[str]:
-    facts, table, chance = (
-        results.facts,
-        results.table("promoters.tsv"),
-        results.table("chance.tsv"),
-    )
-    strict, published = facts["calls"]["call"], facts["calls"]["call_published"]
-    first = f"The strict rule calls {plural(strict, 'promoter')} specific to a level"
-    first += f" (global p = {p_value(facts['global_p']['call'])})" if len(chance) else ""
-    first += f", and the published rule {count(published)}."
-    permuted = []
+def _details(results: Results, called: pd.DataFrame) -> list[str]:
+    facts, chance, sentences = results.facts, results.table("chance.tsv"), []
     if len(chance):
-        any_strict, any_published = (chance[["call", "call_published"]] > 0).sum()
-        permuted.append(
+        any_strict, any_published = (chance > 0).sum()
+        sentences.append(
             f"Of {count(len(chance))} permutations of the labels, {count(any_strict)} gave a "
             f"strict call and {count(any_published)} a published one."
         )
-    else:
-        first += " Labellings are too few to permute."
-    called = table[table["call"]]
-    sentences = [first, *(_level_findings(level, rows) for level, rows in called.groupby("level"))]
-    sentences += permuted
     if bare := [level for level in facts["groups"] if level not in set(called["level"])]:
         smallest = min(facts["groups"], key=facts["groups"].get)
         sentences.append(
@@ -52,10 +40,10 @@ def sentences(results: Results) -> list[str]:
             f"pass, so one small level ({smallest} has {facts['groups'][smallest]} samples) or two "
             "similar ones can block all calls; comparing fewer levels asks less."
         )
-    return sentences + replication(results)
+    return sentences + _replication(results)
 
 
-def replication(results: Results) -> list[str]:
+def _replication(results: Results) -> list[str]:
     table, sentences = results.table("replication_probes.tsv"), []
     for name, facts in results.facts["replicates"].items():
         rows = table[table["cohort"] == name]
@@ -88,14 +76,14 @@ def replication(results: Results) -> list[str]:
 
 
 def findings(results: Results) -> Findings:
-    facts = results.facts
+    facts, called = results.facts, results.table("promoters.tsv").query("call")
     tested = f"{plural(facts['promoters']['tested'], 'promoter')} tested"
     return Findings(
         title=f"promoters specific to one level of {facts['settings']['group']}",
         heading=f"Promoters {results.name}: {results.contrast}",
         about=scope(results, group_sizes(results), tested),
         caveats=confounding(results, "Check the calls within one batch, with where."),
-        headline=headline(results),
-        details=sentences(results),
+        headline=[_totals(results), *(_level_findings(*x) for x in called.groupby("level"))],
+        details=_details(results, called),
         account=account(facts["account"]),
     )
