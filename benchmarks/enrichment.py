@@ -12,6 +12,7 @@ import numpy as np
 from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
 from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.probe_genes import probe_genes
+from methvar.analyses.enrichment.settings import EnrichmentOptions
 from methvar.io.annotation.probes import open_probes, read_probes
 
 HITS = (300, 1000, 3000, 10_000, 30_000, 100_000)
@@ -30,7 +31,9 @@ def main() -> None:
     }
     start = time.process_time()
     sets = GeneSets([arguments.gmt], probe_genes(probes), probes)
-    table = gene_set_table(hits, sets, {"min_genes": 1, "max_genes": 10_000})
+    table = gene_set_table(
+        hits, sets, EnrichmentOptions(comparison="any", min_genes=1, max_genes=10_000)
+    )
     print(
         f"{len(probes):,} probes, {len(sets.names):,} sets, "
         f"{table.groupby(['method', 'class', 'scope']).ngroups} lists: "

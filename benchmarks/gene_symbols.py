@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from methvar.analyses.enrichment.gene_ids import gene_keys
-from methvar.analyses.enrichment.gene_symbols import as_annotated, current_symbols
+from methvar.analyses.enrichment.gene_ids import as_annotated, current_symbols, gene_keys
 from methvar.analyses.enrichment.gmt import read_gene_sets
 from methvar.analyses.enrichment.probe_genes import probe_genes
 from methvar.analyses.modules.network import read_network
@@ -23,7 +22,7 @@ def main() -> None:
     arguments = parser.parse_args()
     probes = read_probes(open_probes(arguments.annotation))[0].reset_index()
     known = pd.Index(gene_keys(probe_genes(probes)["gene"]).unique())
-    current = current_symbols([{"file": arguments.hgnc}])
+    current = current_symbols([arguments.hgnc])
     resources = {
         arguments.gmt: pd.Index(gene_keys(read_gene_sets(arguments.gmt)["member"]).unique()),
         arguments.network: read_network(arguments.network).genes,

@@ -15,6 +15,7 @@ import yaml
 
 from benchmarks.measuring import measure, run_command
 from methvar.analyses.enrichment.gene_ids import gene_keys
+from methvar.analyses.modules.columns import TABLES
 from methvar.analyses.modules.genes import largest_component
 from methvar.analyses.modules.network import read_network
 from methvar.analyses.modules.search import LEVEL, find_modules
@@ -92,7 +93,7 @@ def main() -> None:
     store = [*command, "results/cohorts/big/store.json", "--quiet"]
     subprocess.run(store, cwd=folder, check=True)
     measure([*command, "results/modules/big/modules.tsv", "--force"], folder)
-    results = Results(folder / "results" / "modules" / "big")
+    results = Results(folder / "results" / "modules" / "big", TABLES)
     print(results.facts["network"])
     time_whole_network(arguments.network, int(arguments.cores))
     null_rates(results, arguments.network, arguments.null_runs)

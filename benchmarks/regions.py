@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.regions import tables
 from methvar.analyses.regions.run import compare_regions
 from methvar.analyses.regions.settings import CheckedRegions
+from methvar.analyses.regions.tables import tabulate
 from methvar.io.config import parse
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.sheet import Sheet
@@ -54,16 +54,15 @@ def main(samples: int = 100, threads: int = 2) -> None:
     with TemporaryDirectory() as folder:
         store = simulated_store(Path(folder), samples)
         wall, cpu = time.perf_counter(), time.process_time()
-        results = compare_regions(store, settings, 1, threads)
-        chunks = tables.region_chunks(results, tables.descriptions(results))
-        write_chunks(chunks, Path(folder) / "regions.tsv.gz")
-    print(tables.match_table(results).to_string(index=False))
+        tables, facts = tabulate(store, settings, compare_regions(store, settings, 1, threads))
+        write_chunks(tables["regions"], Path(folder) / "regions.tsv.gz")
+    print(tables["matched"].to_string(index=False))
     print(
-        f"{samples} samples, {results.permutations} permutations: "
+        f"{samples} samples, {facts['shuffles']} permutations: "
         f"{time.perf_counter() - wall:.0f} s, "
         f"{time.process_time() - cpu:.0f} CPU s, "
         f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB at peak, "
-        f"{tables.summary_table(results)['significant'].sum()} significant"
+        f"{tables['summary']['significant'].sum()} significant"
     )
 
 

@@ -1,10 +1,11 @@
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from methvar.analyses.modules.columns import TABLES
 from methvar.analyses.modules.run import epimod
 from methvar.analyses.modules.settings import CheckedModules
 from methvar.engine.stages import open_stages
 from methvar.io.store import open_stores
-from methvar.io.tables import write_json, write_table
 from methvar.workflow.jobs import job
 
 if TYPE_CHECKING:
@@ -14,6 +15,4 @@ with job(snakemake):
     settings = CheckedModules.model_validate(snakemake.params.settings)
     stages = open_stages(open_stores(snakemake.input.stores), snakemake.params.stages)
     tables, facts = epimod(stages, settings, snakemake.params.seed, snakemake.threads)
-    for name, table in tables.items():
-        write_table(table, snakemake.output[name])
-    write_json(facts, snakemake.output.facts)
+    TABLES.save(Path(snakemake.output.facts).parent, tables, facts)

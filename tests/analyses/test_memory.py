@@ -15,6 +15,7 @@ from methvar.analyses.promoters import replication
 from methvar.cohort import cell_types
 from methvar.cohort.settings import CellTypes
 from methvar.engine.stages import open_stage
+from methvar.stats.blocks import blocks
 from tests.builders import all_values, groups, make_store, null_betas, settings
 
 PROBES, SAMPLES = 6000, 1000
@@ -60,7 +61,7 @@ def test_field_defects_keep_no_hit_for_every_probe_and_sample(stage, monkeypatch
 def test_genes_are_tested_in_pieces(stage, monkeypatch):
     probes = promoter_probes(gene_links(stage.store), stage)
     whole = genes.gene_table(probes, stage)
-    monkeypatch.setattr("methvar.analyses.modules.promoters._VALUES_PER_PIECE", 2**16)
+    monkeypatch.setattr("methvar.analyses.modules.promoters.blocks", partial(blocks, values=2**16))
     pd.testing.assert_frame_equal(genes.gene_table(probes, stage), whole, rtol=1e-9)
     assert bytes_per_value(lambda: genes.gene_table(probes, stage)) < 2
 

@@ -1,9 +1,7 @@
 """Every published study, from a loopback mirror of simulated stand-ins to its report."""
 
-import pandas as pd
 import pytest
 
-from methvar.analyses.published.quotable import QUOTABLE
 from methvar.cohort.array_layout import WITHDRAWN
 from tests.geo_mirror import Mirror
 from tests.stand_in_platforms import WITHDRAWN_ROWS
@@ -42,9 +40,3 @@ def test_a_study_runs_to_its_report(name, refuse_first, tmp_path):
         assert figures[what] >= least
     for what, reason in LACKING.get(name, {}).items():
         assert reason in figures[what]
-
-    for table, columns in QUOTABLE.items():
-        for file in (tmp_path / config["outdir"]).glob(table.replace("/", "/*/")):
-            absent = set(columns) - set(pd.read_csv(file, sep="\t", nrows=0))
-            # These depend on the methods that ran, or on the kind of simulation.
-            assert all(c.endswith(("_selected", "_significant")) or c == "at" for c in absent), file

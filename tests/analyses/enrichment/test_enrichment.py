@@ -13,53 +13,28 @@ from methvar.analyses.enrichment.explained import adjusted_r2, explained_table
 from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
 from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.probe_genes import probe_genes
-from methvar.analyses.enrichment.results import enrichment_table
-from methvar.analyses.enrichment.run import enrich
-from methvar.analyses.enrichment.settings import CheckedEnrichment
 from methvar.analyses.enrichment.text import headline, sentences
 from methvar.cohort import simulated_resources
 from methvar.cohort.simulated import SimulatedCohort
 from methvar.engine.from_sheet import build_design
 from methvar.errors import InputError
-from methvar.io.config import parse
 from methvar.io.results import Results
-from methvar.io.store import Store
 from methvar.io.tables import write_json, write_table
 from methvar.workflow.features import FEATURES
 from methvar.workflow.study.load import load_study
+from tests.analyses.enrichment.builders import annotated, gmt, own_settings, save_enrichment
 from tests.builders import all_values, groups, make_store, null_betas, real_store, run, settings
 from tests.shared import SHARED, needs_shared
 
 RESOURCES = SHARED / "data" / "resources"
 
 
-def annotated(store, annotation):
-    table = annotation.set_index("probe").reindex(store.probes).rename_axis("probe").reset_index()
-    write_table(table, store.folder / "probes.tsv")
-    return Store(store.folder)
-
-
-def own_settings(sites=None, gene_sets=(), **given):
-    sites = {name: {"path": str(path), "files": []} for name, path in (sites or {}).items()}
-    files = {"sites": sites, "gene_sets": list(map(str, gene_sets))}
-    return parse(CheckedEnrichment, {"comparison": "c", **files, **given})
-
-
-def saved(folder, named, facts):
-    folder.mkdir(exist_ok=True)
-    for name, table in named.items():
-        zipped = name in ("probes", "gene_sets", "manhattan")
-        write_table(table, folder / f"{name}.tsv{'.gz' * zipped}")
-    write_json(facts, folder / "facts.json")
-    return Results(folder)
-
-
 def enriched(store, comparison, threads=1, **given):
-    result = run(store, **comparison)
-    compared = saved(
-        store.folder / "c", {"probes": tables.probe_table(result)}, tables.facts(result)
-    )
-    return saved(store.folder / "e", *enrich(store, compared, own_settings(**given), 1, threads))
+    result, folder = run(store, **comparison), store.folder / "c"
+    folder.mkdir(exist_ok=True)
+    write_table(tables.probe_table(result), folder / "probes.tsv.gz")
+    write_json(tables.facts(result), folder / "facts.json")
+    return save_enrichment(store.folder / "e", store, folder, threads, **given)
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +52,7 @@ def planted(tmp_path_factory):
     return store, comparison, given, enriched(store, comparison, explained_by=["purity"], **given)
 
 
+@pytest.mark.slow
 def test_planted_sets_are_found_and_random_ones_are_not(planted):
     results = planted[-1]
     overlaps = results.table("probe_sets.tsv").query("method == 'bartlett' and collection == 's'")
@@ -91,6 +67,7 @@ def test_planted_sets_are_found_and_random_ones_are_not(planted):
     assert "Planted set (" in " ".join(sentences(results))
 
 
+@pytest.mark.slow
 def test_counts_and_rank_sums_match_scipy(planted):
     store, results = planted[0], planted[-1]
     probes = Results(store.folder / "c").table("probes.tsv.gz").dropna(subset="bartlett_q")
@@ -108,6 +85,7 @@ def test_counts_and_rank_sums_match_scipy(planted):
     )
 
 
+@pytest.mark.slow
 def test_the_tables_do_not_depend_on_the_cores(planted):
     store, comparison, given, results = planted
     before = (results.folder / "shifts.tsv").read_bytes()
@@ -224,6 +202,7 @@ def array():
 
 
 @needs_shared
+@pytest.mark.slow
 def test_random_450k_probes_keep_the_level_where_fishers_test_does_not(array):
     sets = GeneSets([RESOURCES / "ReactomePathways.gmt.gz"], probe_genes(array), array)
     rng, tested = np.random.default_rng(0), np.ones(len(array), dtype=bool)
@@ -239,6 +218,7 @@ def test_random_450k_probes_keep_the_level_where_fishers_test_does_not(array):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_random_halves_of_real_normals_shift_only_by_the_rank_test(tmp_path, array):
     lung = real_store(tmp_path / "lung", "lung_tcga_paired")
     betas = all_values(lung)[:, lung.sheet.table["group"] == "normal"]
@@ -267,11 +247,6 @@ def spread_hits(tmp_path):
     return annotated(store, pd.DataFrame({"probe": probes, **genes}))
 
 
-def gmt(path, sets):
-    path.write_text("".join("\t".join([name, "", *own]) + "\n" for name, own in sets.items()))
-    return path
-
-
 def test_sets_called_na_or_alike_are_drawn_and_told_apart(spread_hits, tmp_path):
     probes = spread_hits.probes
     file = gmt(tmp_path / "p.gmt", {"NA": probes[::10], "7": probes[1::10]})
@@ -284,7 +259,7 @@ def test_sets_called_na_or_alike_are_drawn_and_told_apart(spread_hits, tmp_path)
     told = " ".join(sentences(results))
     assert "lung: NA (" in told
     assert "Enriched gene sets: NA (40 genes with hits" in told
-    assert "promoter" in set(enrichment_table(results, "gene_sets.tsv.gz")["scope"])
+    assert "promoter" in set(results.table("gene_sets.tsv.gz")["scope"])
 
 
 def test_the_report_says_when_no_gene_set_could_be_tested(spread_hits, tmp_path):

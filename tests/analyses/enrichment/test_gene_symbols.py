@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from methvar.analyses.context import Context
+from methvar.analyses.enrichment.checks import symbol_tables
+from methvar.analyses.enrichment.gene_ids import as_annotated, current_symbols
 from methvar.analyses.enrichment.gene_sets import GeneSets
-from methvar.analyses.enrichment.gene_symbols import as_annotated, current_symbols
 from methvar.analyses.enrichment.probe_genes import probe_genes
 from methvar.analyses.enrichment.public_resources import hgnc_table
-from methvar.analyses.enrichment.resources import symbol_tables
 from methvar.analyses.enrichment.settings import EnrichmentSettings
 from methvar.analyses.settings import StudySettings
 from methvar.cohort.settings import CheckedCohort

@@ -6,18 +6,23 @@ import pytest
 
 from methvar.analyses.modules import figures
 from methvar.analyses.modules import text as say
+from methvar.analyses.modules.columns import TABLES
 from methvar.analyses.modules.genes import gene_table, largest_component, permuted_strengths
 from methvar.analyses.modules.network import read_network
-from methvar.analyses.modules.promoters import gene_links, promoter_probes, promoter_values
+from methvar.analyses.modules.promoters import (
+    gene_links,
+    promoter_probes,
+    promoter_values,
+    stage_values,
+)
 from methvar.analyses.modules.run import epimod
-from methvar.analyses.modules.samples import stage_values
 from methvar.analyses.modules.settings import CheckedModules
 from methvar.cohort import simulated_resources
 from methvar.cohort.simulated import SimulatedCohort
 from methvar.engine.stages import open_stage
 from methvar.errors import InputError
 from methvar.io.results import Results
-from methvar.io.tables import write_json, write_table
+from methvar.io.tables import write_table
 from methvar.stats import limma
 from methvar.stats.permuted import Permutations
 from methvar.workflow.features import FEATURES
@@ -41,11 +46,8 @@ def searched(folder, stages, edges, **given):
     write_table(pd.DataFrame(edges, columns=["gene_a", "gene_b"]), folder / "network.tsv")
     network = {"file": str(folder / "network.tsv"), "source": "network.tsv"}
     own = SEARCH | {"comparison": next(iter(stages)), "network": network} | given
-    tables, facts = epimod(stages, CheckedModules.of(**own), 1, 2)
-    for name, table in tables.items():
-        write_table(table, folder / f"{name}.tsv{'.gz' * (name in ('genes', 'stages'))}")
-    write_json(facts, folder / "facts.json")
-    return Results(folder)
+    TABLES.save(folder, *epimod(stages, CheckedModules.of(**own), 1, 2))
+    return Results(folder, TABLES)
 
 
 def test_a_gene_takes_its_best_region_that_was_measured(tmp_path):
@@ -118,6 +120,7 @@ def covarying(folder, rng, samples):
     return {"c": stage_of(folder / "x", betas, {"gene": genes})}, edges
 
 
+@pytest.mark.slow
 def test_genes_that_vary_together_are_no_module_between_random_groups(tmp_path, monkeypatch):
     for runs in ("search.PUBLISHED_RUNS", "patterns.PUBLISHED_RUNS", "patterns.RUNS"):
         monkeypatch.setattr(f"methvar.analyses.modules.{runs}", 1)  # not what is tested here
@@ -130,6 +133,7 @@ def test_genes_that_vary_together_are_no_module_between_random_groups(tmp_path, 
     assert corrected <= 3 < network_alone  # the binomial's 98th percentile
 
 
+@pytest.mark.slow
 def test_no_module_is_significant_without_permutations(tmp_path):
     results = searched(tmp_path, *covarying(tmp_path, np.random.default_rng(8), 6))
     assert results.table("modules.tsv")["p"].isna().all()
@@ -155,6 +159,7 @@ def test_only_the_largest_part_among_measured_genes_is_kept(tmp_path):
     assert (part.facts["components"], part.facts["second_component"]) == (2, 2)
 
 
+@pytest.mark.slow
 def test_the_simulated_module_is_found_and_drawn(tmp_path):
     cohort = SimulatedCohort(5000, 50, 42, seed=1)
     betas = pd.concat(cohort.beta_chunks()).set_index("probe")

@@ -75,6 +75,8 @@ def test_a_cell_must_be_in_one_row(measured):
         ("first/summary.tsv, value: selcted", "Did you mean 'selected'"),
         ("first/summary.tsv, rows: {method: diffvar}", "no row will have method 'diffvar'"),
         ("first/probes.tsv.gz, rows: {diffvar_selected: true}", "does not run diffvar"),
+        ("first/probes.tsv.gz, rows: {limma_selcted: true}", "Did you mean 'limma_selected'"),
+        ("first/hits.tsv, rows: {limma_selected: true}", "offers no 'limma_selected'"),
         ("first/summary.tsv, per: tested", "goes with `value`"),
         ("first/summary.tsv, needs: {cohort: two}", "'two' is not among the cohorts"),
     ],
@@ -82,3 +84,15 @@ def test_a_cell_must_be_in_one_row(measured):
 def test_references_are_checked_before_any_job(reference, said):
     with pytest.raises(InputError, match=re.escape(said)):
         figures(reference)
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "first/probes.tsv.gz, rows: {limma_selected: true}, share: {limma_significant: true}",
+        "first/hits.tsv, rows: {method: limma}, share: {type: 2}",
+    ],
+)
+def test_columns_that_depend_on_the_study_can_be_quoted(reference):
+    [figure] = figures(reference)
+    assert len(figure.columns) == 2

@@ -6,13 +6,20 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats as sp
 
-from methvar.analyses.regions import sets, tables
-from methvar.analyses.regions.results import write_tracks
+from methvar.analyses.regions import sets
+from methvar.analyses.regions.columns import TABLES
 from methvar.analyses.regions.run import compare_regions
+from methvar.analyses.regions.settings import CheckedRegions
+from methvar.analyses.regions.tables import tabulate
+from methvar.analyses.regions.text import named
+from methvar.analyses.regions.tracks import write_tracks
 from methvar.engine import permute
+from methvar.engine.from_sheet import build_design
 from methvar.engine.membership import ProbeMap
 from methvar.engine.methods.registry import METHODS
 from methvar.errors import InputError
+from methvar.io.config import parse
+from methvar.io.results import Results
 from methvar.stats import beta_to_m, m_to_beta
 from methvar.stats.region_average import region_averages
 from methvar.workflow.study.load import load_study
@@ -36,14 +43,22 @@ def tile(store, sizes):
     return {"bed": {"tiles": str(path)}}
 
 
+def with_regions(regions, **given):
+    return parse(CheckedRegions, settings(**given).dump() | {"regions": regions})
+
+
+def tabulated(store, chosen, threads=1):
+    tables, facts = tabulate(store, chosen, compare_regions(store, chosen, 1, threads))
+    return tables | {"regions": pd.concat(tables["regions"])}, facts
+
+
 def run(store, sizes, threads=1, **given):
     regions = tile(store, sizes) | {"min_probes": 1}
-    chosen = settings(**{"permutations": 200, "regions": regions, **given})
-    return compare_regions(store, chosen, 1, threads)
+    return tabulated(store, with_regions(regions, **{"permutations": 200, **given}), threads)[0]
 
 
 def table(results):
-    return pd.concat(tables.region_chunks(results, tables.descriptions(results)))
+    return results["regions"]
 
 
 def correlated(rng, regions, size, samples):
@@ -52,6 +67,7 @@ def correlated(rng, regions, size, samples):
     return beta_to_m(null_betas(rng, regions * size, samples)) + shared
 
 
+@pytest.mark.slow
 def test_both_approaches_match_scipy(tmp_path, rng):
     store = make_store(tmp_path, m_to_beta(correlated(rng, 12, 4, 40)), group=groups(20, 20))
     ours = table(run(store, [4] * 12, methods=["bartlett", "ievora"]))
@@ -77,6 +93,7 @@ def test_both_approaches_match_scipy(tmp_path, rng):
         )
 
 
+@pytest.mark.slow
 def test_every_method_combines_the_comparisons_own_p_values(tmp_path, rng):
     betas = null_betas(rng, 120, 40)
     betas[rng.random(betas.shape) < 0.02] = np.nan
@@ -92,10 +109,12 @@ def test_every_method_combines_the_comparisons_own_p_values(tmp_path, rng):
 def test_chance_counts_match_sign_flips_by_brute_force(tmp_path, rng):
     store = make_store(tmp_path, m_to_beta(correlated(rng, 30, 3, 40)), group=groups(20, 20))
     given = {"methods": ["welch"], "permutations": 100, "welch": {"q": 0.6, "adjust": "bh"}}
-    results = run(store, [3] * 30, **given)
-    scale = results.sets["tiles"].scales.max(axis=1).to_numpy()
+    results, chosen = run(store, [3] * 30, **given), settings(**given)
+    scale = table(results)[["scale_empirical", "scale_rank"]].max(axis=1).to_numpy()
     betas, expected = all_values(store).astype(float), []
-    for signs in permute.draw_permutations(store, results.design, results.settings, 1).signs:
+    for signs in permute.draw_permutations(
+        store, build_design(chosen, store.sheet), chosen, 1
+    ).signs:
         flipped = signs * (betas - betas.mean(axis=1, keepdims=True))
         t, p = sp.ttest_ind(flipped[:, CASE], flipped[:, ~CASE], axis=1, equal_var=False)
         up = t > 0
@@ -103,7 +122,7 @@ def test_chance_counts_match_sign_flips_by_brute_force(tmp_path, rng):
         share = (terms * up.reshape(30, 3)).sum(axis=1) / terms.sum(axis=1)
         q = sp.false_discovery_control(sp.chi2.sf(terms.sum(axis=1) / scale, 6 / scale))
         expected.append(((q < 0.6) & (np.maximum(share, 1 - share) >= 0.8)).sum())
-    counts = results.sets["tiles"].approaches["brown"].chances["welch"].counts
+    counts = results["chance"].query("approach == 'brown'")["welch"].to_numpy()
     assert sum(expected) > 100
     assert np.mean(counts == expected) >= 0.9  # scores are binned, which can move a cut-off
 
@@ -122,6 +141,7 @@ def test_inflations_match_the_reference(tmp_path):
     assert_allclose(table(pair)["scale_empirical"], expected, 1e-4)
 
 
+@pytest.mark.slow
 def test_planted_regions_are_found_and_opposed_probes_are_not(tmp_path, rng):
     m = correlated(rng, 150, 4, 40)
     m[:12] -= m[:12].mean(axis=1, keepdims=True)
@@ -139,17 +159,18 @@ def test_planted_regions_are_found_and_opposed_probes_are_not(tmp_path, rng):
     assert not ours["brown_limma_selected"][2]
     permuted = make_store(tmp_path / "null", m_to_beta(m), group=rng.permutation(groups(20, 20)))
     null = run(permuted, [4] * 150, methods=["bartlett", "diffvar", "limma"])
-    assert tables.summary_table(null)["significant"].sum() == 0
+    assert null["summary"]["significant"].sum() == 0
 
 
 @needs_shared
+@pytest.mark.slow
 def test_halves_of_real_normals_are_selected_but_rarely_significant(tmp_path, rng):
     real = real_store(tmp_path / "real", "colon_tcga")  # its probes were not chosen by any result
     normals = all_values(real)[:600, (real.sheet.table["group"] == "normal").to_numpy()]
     summaries = []
     for _ in range(30):
         store = make_store(tmp_path / "half", normals, group=rng.permutation(groups(19, 19)))
-        summaries.append(tables.summary_table(run(store, [4] * 150, methods=["bartlett"])))
+        summaries.append(run(store, [4] * 150, methods=["bartlett"])["summary"])
     for _, rows in pd.concat(summaries).groupby("approach"):
         assert (rows["selected"] > 0).mean() >= 0.5
         assert (rows["significant"] > 0).mean() <= 0.2
@@ -172,6 +193,7 @@ def test_other_designs_find_a_planted_shift(tmp_path, rng, design):
     assert ours.loc[0, ["average_limma_significant", "brown_limma_significant"]].all()
 
 
+@pytest.mark.slow
 def test_threads_and_blocks_change_nothing(tmp_path, rng, monkeypatch):
     betas = null_betas(rng, 120, 40)
     betas[rng.random(betas.shape) < 0.02] = np.nan
@@ -186,11 +208,10 @@ def test_threads_and_blocks_change_nothing(tmp_path, rng, monkeypatch):
 def test_one_region_and_too_few_labellings(tmp_path, rng):
     store = make_store(tmp_path, null_betas(rng, 50, 6), group=groups(3, 3))
     results = run(store, [5])
-    summary = tables.summary_table(results)
+    summary = results["summary"]
     assert (summary["tested"] == 1).all()
     assert summary[["global_p", "significant"]].isna().all(axis=None)
-    hits = tables.hit_table(results, tables.descriptions(results))
-    assert tables.profile_table(results, tables.top_table(hits)).empty
+    assert results["profiles"].empty
 
 
 def test_a_missing_value_does_not_move_the_average():
@@ -242,14 +263,13 @@ def test_bed_coordinates_and_names_survive_the_round_trip(tmp_path, rng):
         "track name=x\nchrom\tstart\tend\tname\n1\t10\t30\t007\n1\t10\t30\t007\n"
         "chr1\t39\t60\t=my site\n1\t60\t90\t.\n2\t0\t500\tempty\n"
     )
-    results = compare_regions(store, settings(regions=regions, methods=["limma"]), 1)
+    results, _ = tabulated(store, with_regions(regions, methods=["limma"]))
     ours = table(results)
     assert list(ours["name"]) == ["007", "=my site", "chr1:61-90"]
     assert list(ours["n_probes"]) == [2, 3, 3]
-    matched = tables.match_table(results).iloc[0]
+    matched = results["matched"].iloc[0]
     assert list(matched[["regions", "with_probes", "tested", "probes"]]) == [4, 3, 3, 8]
-    hits = tables.hit_table(results, tables.descriptions(results))
-    write_tracks(hits, tables.summary_table(results), "hg19", tmp_path / "bed")
+    write_tracks(results["hits"], results["summary"], "hg19", tmp_path / "bed")
     track, *rows = (tmp_path / "bed" / "tiles.brown.limma.bed").read_text().splitlines()
     assert track.endswith("db=hg19")
     assert [row.split("\t")[:4] for row in rows] == [
@@ -257,6 +277,20 @@ def test_bed_coordinates_and_names_survive_the_round_trip(tmp_path, rng):
         ["chr1", "39", "60", "tiles:=my_site"],
         ["chr1", "60", "90", "tiles:chr1:61-90"],
     ]
+
+
+@pytest.mark.parametrize("name", ["007", "NA"])
+@pytest.mark.parametrize("design", [{}, {"exposure": "age"}])
+def test_names_are_read_back_as_text(tmp_path, rng, name, design):
+    betas = m_to_beta(rng.normal(0, 0.2, (30, 40)) + 2 * CASE)
+    store = make_store(tmp_path / "store", betas, group=groups(20, 20), age=np.arange(40) + 0.5)
+    tile(store, [30])
+    (tmp_path / "own.bed").write_text("1\t0\t90\t007\n")
+    regions = {"bed": {name: str(tmp_path / "own.bed")}}
+    TABLES.save(tmp_path, *tabulated(store, with_regions(regions, methods=["limma"], **design)))
+    for file in ("regions.tsv.gz", "hits.tsv", "profiles.tsv"):
+        table = named(Results(tmp_path, TABLES), file)
+        assert set(zip(table["set"], table["name"], strict=True)) == {(name, "007")}
 
 
 @pytest.mark.parametrize(
@@ -269,7 +303,7 @@ def test_a_set_with_nothing_to_test_is_refused(tmp_path, rng, monkeypatch, bed, 
     regions = tile(store, [30])
     (tmp_path / "tiles.bed").write_text(bed)
     with pytest.raises(InputError, match=f"tiles.bed.*{cause}"):
-        compare_regions(store, settings(regions=regions), 1)
+        compare_regions(store, with_regions(regions), 1)
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.comparisons import tables
-from methvar.analyses.enrichment.run import enrich
+from methvar.analyses.comparisons.columns import TABLES
 from methvar.stats import m_to_beta
-from tests.analyses.enrichment.test_enrichment import annotated, gmt, own_settings, saved
+from tests.analyses.enrichment.builders import annotated, gmt, save_enrichment
 from tests.builders import make_store, run
 
 CONTROL, CASE = "=sain & <i>âgé</i>", "<img src=x onerror=alert(1)> tumeur"
@@ -26,10 +26,8 @@ def analyse(outdir, scratch):
     store = annotated(store, pd.DataFrame({"probe": probes, "gene": genes, **places}))
 
     result = run(store, reference=CONTROL, case=CASE, methods=["limma"])
-    named = tables.comparison_tables(result)
-    named |= {name: pd.concat(named[name]) for name in ("probes", "hits")}
-    for section in NAMES:
-        (outdir / section).mkdir()
-    compared = saved(outdir / "comparisons" / "côlon", named, tables.facts(result))
-    settings = own_settings(sites={"s": gmt(scratch / "sets.gmt", {SET: probes[::10]})})
-    saved(outdir / "enrichment" / "côlon", *enrich(store, compared, settings, 1, 1))
+    compared = outdir / "comparisons" / "côlon"
+    compared.mkdir(parents=True)
+    TABLES.save(compared, tables.comparison_tables(result), tables.facts(result))
+    sites = {"s": gmt(scratch / "sets.gmt", {SET: probes[::10]})}
+    save_enrichment(outdir / "enrichment" / "côlon", store, compared, sites=sites)

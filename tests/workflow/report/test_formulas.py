@@ -10,7 +10,7 @@ from xopen import xopen
 from methvar.analyses.classifiers.model import save_model
 from methvar.analyses.classifiers.predict import predict
 from methvar.analyses.field_defects.regions import bed_text
-from methvar.analyses.regions.results import write_tracks
+from methvar.analyses.regions.tracks import write_tracks
 from methvar.io.annotation.cells import chromosomes
 from methvar.io.tables import read_table, write_table
 from tests.analyses.classifiers.builders import LABELS, planted, trained

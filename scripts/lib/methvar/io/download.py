@@ -23,7 +23,7 @@ from methvar.progress import logger, reporting
 if TYPE_CHECKING:
     from requests import Response
 
-Check = Callable[[Path], None]
+Check = Callable[[Path], object]
 
 _CHUNK = 2**20
 _WEB_PAGE = re.compile(rb"(?is)[\s\xef\xbb\xbf]*(<\?xml.*?>\s*|<!--.*?-->\s*)?<(!doctype )?html")

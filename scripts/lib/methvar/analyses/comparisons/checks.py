@@ -14,4 +14,6 @@ def check(name: str, settings: ComparisonSettings, context: Context) -> Planned 
     checked = context.comparison(name)
     design = build_design(checked, sheet)
     methods = [method.name for method in chosen_methods(checked, design)]
-    return Planned(checked, [settings.cohort], design=design, cells={"method": methods})
+    calls = [f"{method}_{call}" for method in methods for call in ("selected", "significant")]
+    cells = {"method": methods, "probes.tsv.gz": calls, "hits.tsv": ["type"]}
+    return Planned(checked, [settings.cohort], design=design, cells=cells)

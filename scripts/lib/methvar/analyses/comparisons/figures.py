@@ -20,6 +20,16 @@ _TYPE_LABELS = {
 }
 
 
+def count_axes(axes: Axes, titles: list[str], tested: int, margin: float) -> None:
+    """A row for each title, against counts up to `tested` that are logarithmic above 1."""
+    largest = max(tested, 10)
+    axes.set_xscale("symlog", linthresh=1, linscale=0.4)
+    axes.set_xticks([0, *10 ** np.arange(int(np.log10(largest)) + 1)])
+    axes.xaxis.set_major_formatter(style.COUNTS)
+    axes.set(xlim=(-margin, 1.3 * largest), ylim=(len(titles) - 0.4, -0.6))
+    axes.set_yticks(range(len(titles)), titles)
+
+
 def chance(results: Results) -> Figure:
     summary, counts = results.table("summary.tsv"), results.table("chance.tsv")
     figure, (axes,) = panels(1, 1, 0.36 * len(summary) + 0.8)
@@ -45,12 +55,8 @@ def chance(results: Results) -> Figure:
         axes.plot(summary["significant"], places, "o", color=SIGNIFICANT, ms=4, label="significant")
     else:
         axes.set_title("No permutations, so no chance level", loc="left")
-    largest = max(summary["tested"].max(), 10)
-    axes.set_xscale("symlog", linthresh=1, linscale=0.4)
-    axes.set_xticks([0, *10 ** np.arange(int(np.log10(largest)) + 1)])
-    axes.xaxis.set(major_formatter=style.COUNTS, minor_locator=NullLocator())
-    axes.set(xlim=(-0.25, 1.3 * largest), ylim=(len(summary) - 0.4, -0.6), xlabel="Probes")
-    axes.set_yticks(places, [results.title(method) for method in summary["method"]])
+    count_axes(axes, list(map(results.title, summary["method"])), summary["tested"].max(), 0.25)
+    axes.xaxis.set(label_text="Probes", minor_locator=NullLocator())
     figure.legend(loc="outside lower center", ncols=4)
     return figure
 

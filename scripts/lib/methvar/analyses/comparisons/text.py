@@ -8,7 +8,7 @@ from methvar.io.results import Results
 from methvar.render.findings import Findings, account, confounding, group_sizes, scope
 from methvar.render.words import count, p_value, percent, plural, series, span
 
-_GLOBAL_P = 0.05
+GLOBAL_P = 0.05
 _RETAINED, _CARRIED_LIST = 0.3, 10
 _SUBJECTS = {
     "variability": "Variability",
@@ -37,13 +37,18 @@ def _summary(results: Results) -> pd.DataFrame:
     return summary.assign(title=summary["method"].map(results.title), finds=finds)
 
 
-def _verdict(subject: str, rows: pd.DataFrame) -> str:
-    beyond, found = rows[rows["global_p"] <= _GLOBAL_P], rows[rows["significant"] > 0]
+def significant_counts(rows: pd.DataFrame, results: Results) -> list[str]:
+    found = rows[rows["significant"] > 0].itertuples()
+    return [f"{count(row.significant)} by {results.title(row.method)}" for row in found]
+
+
+def _verdict(subject: str, rows: pd.DataFrame, results: Results) -> str:
+    beyond = rows[rows["global_p"] <= GLOBAL_P]
     told = beyond if len(beyond) else rows
     verb = f"select{'s' * (len(told) == 1)} {'more' if len(beyond) else 'no more'}"
     others = rows.drop(told.index)["title"]
     unlike = f", unlike {series(others)}" if len(others) else ""
-    counts = [f"{count(row.significant)} by {row.title}" for row in found.itertuples()]
+    counts = significant_counts(rows, results)
     single = (
         f"Significant probes: {series(counts)}." if counts else "No single probe is significant."
     )
@@ -58,7 +63,7 @@ def headline(results: Results) -> list[str]:
     if not results.facts["shuffles"] or not summary["tested"].any():
         return sentences(results)
     by_subject = summary.dropna(subset="global_p").groupby("finds", sort=False)
-    return [_verdict(str(subject), rows) for subject, rows in by_subject] + _both_scales(summary)
+    return [_verdict(str(name), rows, results) for name, rows in by_subject] + _both_scales(summary)
 
 
 def withheld(results: Results) -> list[str]:
@@ -156,7 +161,7 @@ def _direction(rows: pd.DataFrame, results: Results) -> list[str]:
 def _excess(rows: pd.DataFrame) -> str:
     return " ".join(
         f"{row.title} selects {plural(row.selected, 'probe')}, "
-        f"{'more than' if row.global_p <= _GLOBAL_P else 'no more than'} chance gives (global p = "
+        f"{'more than' if row.global_p <= GLOBAL_P else 'no more than'} chance gives (global p = "
         f"{p_value(row.global_p)}; median under permutation {count(row.chance_median)})"
         f"{_single_probes(row.selected, row.significant)}."
         for row in rows.itertuples()

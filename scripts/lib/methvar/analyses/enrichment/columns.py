@@ -13,7 +13,8 @@ TABLES = Tables(
             "statistic collection set probes mean_inside mean_outside auc shift chance_low "
             "chance_high p_shuffled p_ranks p_adjusted p_published"
         ),
-        "densities.tsv": "statistic collection set value inside outside",
+        # Without a shift it has no rows, and no statistic, value, inside and outside.
+        "densities.tsv": "... collection set ...",
         "gene_sets.tsv.gz": (
             "method class scope collection set description genes inside credit expected fold low "
             "high p q p_published q_published loci p_gsameth_published ..."
@@ -23,6 +24,7 @@ TABLES = Tables(
             "chance_95 p"
         ),
         "manhattan.tsv.gz": "chrom pos gene probe p delta_beta hit",
-        "resources.tsv": ("resource kind file unit listed matching sets sets_tested renamed"),
+        "resources.tsv": "resource kind file unit listed matching sets sets_tested renamed",
     },
+    text="collection set resource column class description file chrom gene probe hit_genes",
 )

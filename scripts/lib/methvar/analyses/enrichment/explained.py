@@ -1,8 +1,11 @@
 """The share of hits whose methylation follows a column of the sheet, such as tumour purity."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.enrichment.columns import TABLES
 from methvar.analyses.enrichment.hits import Hits
 from methvar.engine.design import Design
 from methvar.engine.from_sheet import model_columns
@@ -10,17 +13,19 @@ from methvar.errors import InputError
 from methvar.io.sheet import Level, Sheet
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, by_sample, evenly, quietly, squares, zero_filled
-from methvar.stats.linear import LeastSquares, independent_columns
+from methvar.stats.blocks import blocks
+from methvar.stats.linear import LeastSquares, independent
 from methvar.stats.scales import beta_to_m
 
 TOP, LEAST_R2, PERMUTATIONS = 50_000, 0.1, 200
-COLUMNS = ["column", "method", "samples", "hits", "explained", "share", "share_of_all_probes"]
-COLUMNS += ["chance_median", "chance_95", "p"]
-_SPARE_SAMPLES, _PERMUTED_PROBES, _BACKGROUND_PROBES, _VALUES = 4, 500, 5000, 2**19
+_SPARE_SAMPLES, _PERMUTED_PROBES, _BACKGROUND_PROBES = 4, 500, 5000
 
 
 def explaining_model(sheet: Sheet, column: Level, design: Design) -> tuple[Array, Array]:
-    """The store's columns of the cases that have a value, one a patient, and a model for them."""
+    """The store's columns of the cases that have a value, one a patient, and a model for them.
+
+    Unlike in `Design.repeats`, a patient's samples in different groups do not cancel here.
+    """
     samples = design.samples[design.codes > 0] if design.kind == "two groups" else design.samples
     samples = samples[sheet.column(column)[samples.index].notna()].drop_duplicates("patient")
     terms = model_columns(sheet.values(column, samples.index)).to_numpy(float)
@@ -32,7 +37,7 @@ def explaining_model(sheet: Sheet, column: Level, design: Design) -> tuple[Array
             f"values in {len(samples)} {whom}, which is too little to fit. Name a column that "
             "varies among them, with several samples at each level."
         )
-    return samples["column"].to_numpy(), matrix[:, independent_columns(matrix)]
+    return samples["column"].to_numpy(), independent(matrix)
 
 
 @quietly
@@ -47,17 +52,18 @@ def adjusted_r2(values: Array, matrix: Array) -> Array:
 
 def _column_rows(
     store: Store, design: Design, column: Level, hits: dict[str, Hits], seed: int
-) -> list[list[object]]:
+) -> Iterator[list[object]]:
     columns, matrix = explaining_model(store.sheet, column, design)
 
     def read(rows: Array) -> Array:
-        return beta_to_m(by_sample(store.matrix.take(np.sort(rows))[:, columns]))
+        return beta_to_m(by_sample(store.take(np.sort(rows))[:, columns]))
 
     def count(rows: Array) -> int:
-        pieces = np.array_split(np.sort(rows), -(-len(rows) * store.n_samples // _VALUES))
-        return sum(int((adjusted_r2(read(x), matrix) > LEAST_R2).sum()) for x in pieces if len(x))
+        rows = np.sort(rows)
+        pieces = (rows[span] for span in blocks(len(rows), store.n_samples))
+        return sum(int((adjusted_r2(read(piece), matrix) > LEAST_R2).sum()) for piece in pieces)
 
-    rng, table = np.random.default_rng(seed), []
+    rng = np.random.default_rng(seed)
     orders = [np.arange(len(matrix)), *(rng.permutation(len(matrix)) for _ in range(PERMUTATIONS))]
     for method, own in hits.items():
         if not len(top := own.rows[:TOP]):
@@ -69,17 +75,12 @@ def _column_rows(
         # The mean R² has more power than the share, which jumps when probes move together.
         p, null = (fits.mean(axis=1) >= fits[0].mean()).mean(), (fits[1:] > LEAST_R2).mean(axis=1)
         explained = count(top)
-        shares = [
-            explained / len(top),
-            count(others) / len(others),
-            *np.quantile(null, [0.5, 0.95]),
-        ]
-        table.append([str(column), method, len(columns), len(top), explained, *shares, p])
-    return table
+        shares = explained / len(top), count(others) / len(others), *np.quantile(null, [0.5, 0.95])
+        yield [str(column), method, len(columns), len(top), explained, *shares, p]
 
 
 def explained_table(
-    store: Store, design: Design, columns: list[Level], hits: dict[str, Hits], seed: int
+    store: Store, design: Design, columns: Iterable[Level], hits: dict[str, Hits], seed: int
 ) -> pd.DataFrame:
     rows = [row for column in columns for row in _column_rows(store, design, column, hits, seed)]
-    return pd.DataFrame(rows, columns=COLUMNS)
+    return TABLES.frame("explained.tsv", rows)

@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from methvar.analyses.enrichment.results import enrichment_table, of_lead
+from methvar.analyses.enrichment.probe_sets import BUILT_IN
+from methvar.analyses.enrichment.text import labelled, of_lead
 from methvar.io.results import Results
 from methvar.render.style import (
     CHANCE,
@@ -23,7 +24,6 @@ from methvar.render.style import (
     shortened,
 )
 
-_BUILT_IN = ("gene region", "island", "artefact")
 _MOST_SETS, _MOST_PATHWAYS, _MOST_DENSITIES, _FOLD_RANGE = 24, 15, 3, 32
 _FEWEST_HITS, _FEW_PROBES = 10, 500
 _STATISTICS = {"mean": "t of the difference in mean", "variability": "log2 variance ratio"}
@@ -97,7 +97,10 @@ def _labels(table: pd.DataFrame, shown: pd.Index, most: int) -> pd.Series:
     return labels.map(lambda label: shortened(label, most))
 
 
-def _by_class(results: Results, table: pd.DataFrame) -> Figure:
+def _by_class(results: Results, built_in: bool, absent: str) -> Figure:
+    table = of_lead(results, "probe_sets.tsv")
+    if (table := table[table["collection"].isin(BUILT_IN) == built_in]).empty:
+        return _nothing(results, absent)
     best = table.groupby(["collection", "set"], sort=False)["p"].min()
     shown = best[best.rank(method="first") <= _MOST_SETS].index
     columns = {
@@ -109,17 +112,11 @@ def _by_class(results: Results, table: pd.DataFrame) -> Figure:
 
 
 def locations(results: Results) -> Figure:
-    table = of_lead(results, "probe_sets.tsv")
-    if (table := table[table["collection"].isin(_BUILT_IN)]).empty:
-        return _nothing(results, "The annotation gives no gene regions, islands or flags.")
-    return _by_class(results, table)
+    return _by_class(results, True, "The annotation gives no gene regions, islands or flags.")
 
 
 def sites(results: Results) -> Figure:
-    table = of_lead(results, "probe_sets.tsv")
-    if (table := table[~table["collection"].isin(_BUILT_IN)]).empty:
-        return _nothing(results, "No set of sites holds a tested probe.")
-    return _by_class(results, table)
+    return _by_class(results, False, "No set of sites holds a tested probe.")
 
 
 def gene_sets(results: Results) -> Figure:
@@ -130,16 +127,13 @@ def gene_sets(results: Results) -> Figure:
     rows = table[table["class"] == kind]
     shown = rows.drop_duplicates(["collection", "set"]).head(_MOST_PATHWAYS)
     shown = shown.set_index(["collection", "set"]).index
-    words = kind.replace("_", ", ") + (" hits" if kind == "all" else "")
+    words = kind.replace("_", ",\n") + (" hits" if kind == "all" else "")
     columns = {
         f"{words},\n{title}": rows[rows["scope"] == scope]
         for scope, title in _SCOPES.items()
         if (rows["scope"] == scope).any()
     }
-    figure = _dot_grid(results, columns, _labels(table, shown, 44))
-    for axes in figure.axes:
-        axes.set_title(axes.get_title().replace(", h", ",\nh"), fontsize=7.5)
-    return figure
+    return _dot_grid(results, columns, _labels(table, shown, 44))
 
 
 def _density(axes: Axes, bins: pd.DataFrame, row: pd.Series) -> None:
@@ -159,10 +153,10 @@ def _density(axes: Axes, bins: pd.DataFrame, row: pd.Series) -> None:
 
 
 def shifts(results: Results) -> Figure:
-    table, densities = (enrichment_table(results, f"{x}.tsv") for x in ("shifts", "densities"))
+    table, densities = labelled(results, "shifts.tsv"), labelled(results, "densities.tsv")
     if table.empty:
         return notice("No shift was measured: that needs a set of sites and one signed statistic.")
-    own = table[~table["collection"].isin(_BUILT_IN)]
+    own = table[~table["collection"].isin(BUILT_IN)]
     ranked = (own if len(own) else table).sort_values(["p_adjusted", "p_published"])
     parts = [ranked[ranked["statistic"] == name].head(_MOST_DENSITIES) for name in _STATISTICS]
     figure, all_axes = panels(sum(map(len, parts)), len(parts[0]), 1.9)
@@ -202,7 +196,7 @@ def manhattan(results: Results) -> Figure:
 
 
 def explained(results: Results) -> Figure:
-    if (table := enrichment_table(results, "explained.tsv")).empty:
+    if (table := labelled(results, "explained.tsv")).empty:
         return _nothing(results, "No column is named under explained_by.")
     columns = table.groupby("column", sort=False)
     figure, all_axes = panels(columns.ngroups, 2, 0.7 + 0.22 * table["method"].nunique())

@@ -6,22 +6,19 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from methvar.analyses.enrichment.gene_ids import gene_keys, require_same_kind
-from methvar.analyses.enrichment.gene_symbols import as_annotated
+from methvar.analyses.enrichment.columns import TABLES
+from methvar.analyses.enrichment.gene_ids import as_annotated, gene_keys, require_same_kind
 from methvar.analyses.enrichment.gmt import read_gene_sets
 from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.overlaps import fold_columns
 from methvar.analyses.enrichment.probe_genes import PROMOTER
-from methvar.engine.design import Settings
+from methvar.analyses.enrichment.settings import EnrichmentOptions
 from methvar.errors import InputError, placed
 from methvar.stats.arrays import Array
 from methvar.stats.gene_sets import GeneUniverse, locus_shares
 from methvar.stats.multiple import benjamini_hochberg
 
 SCOPES = {"all": None, "promoter": PROMOTER, "body": ("Body",)}
-COLUMNS = ["method", "class", "scope", "collection", "set", "description", "genes", "inside"]
-COLUMNS += ["credit", "expected", "fold", "low", "high", "p", "q", "p_published", "q_published"]
-COLUMNS += ["loci", "p_gsameth_published"]
 _NAMED_BELOW_Q, _MOST_NAMED = 0.05, 200
 
 
@@ -83,14 +80,14 @@ class GeneSets:
 class _Scope:
     """The tested probes of one part of genes, and the sets with a fitting number of their genes."""
 
-    def __init__(self, sets: GeneSets, pairs: pd.DataFrame, settings: Settings) -> None:
+    def __init__(self, sets: GeneSets, pairs: pd.DataFrame, settings: EnrichmentOptions) -> None:
         pairs = pairs.drop_duplicates(["row", "code"])
         self.present, genes = np.unique(pairs["code"], return_inverse=True)
         self.universe = GeneUniverse(pairs["row"].to_numpy(), genes)
         members = sets.members[:, self.present]
         sizes = members.sum(axis=1)
-        most = min(settings["max_genes"], len(self.present) - 1)
-        self.kept = np.flatnonzero((sizes >= settings["min_genes"]) & (sizes <= most))
+        most = min(settings.max_genes, len(self.present) - 1)
+        self.kept = np.flatnonzero((sizes >= settings.min_genes) & (sizes <= most))
         self.members, self.sizes = members[self.kept], sizes[self.kept]
         self.shares = locus_shares(self.members, sets.places[self.present])
 
@@ -108,7 +105,7 @@ class _Scope:
         return pd.DataFrame(columns)
 
 
-def _scopes(sets: GeneSets, tested: Array, settings: Settings) -> dict[str, _Scope]:
+def _scopes(sets: GeneSets, tested: Array, settings: EnrichmentOptions) -> dict[str, _Scope]:
     pairs = sets.pairs[tested[sets.pairs["row"]]]
     parts = {k: pairs[pairs["region"].isin(v)] if v else pairs for k, v in SCOPES.items()}
     scopes = {name: _Scope(sets, part, settings) for name, part in parts.items() if len(part)}
@@ -121,7 +118,9 @@ def _hit_genes(row: pd.Series, own: Hits, scopes: dict[str, _Scope], sets: GeneS
     return ";".join(sets.symbols[np.intersect1d(hit, sets.members[[row["number"]]].indices)])
 
 
-def gene_set_table(hits: dict[str, Hits], sets: GeneSets, settings: Settings) -> pd.DataFrame:
+def gene_set_table(
+    hits: dict[str, Hits], sets: GeneSets, settings: EnrichmentOptions
+) -> pd.DataFrame:
     """q runs over all of a method's lists, scopes and sets. Sets with no hit are then left out."""
     tables, by_universe, usable = [], {}, np.zeros(len(sets.names), dtype=bool)
     for method, own in hits.items():
@@ -147,6 +146,5 @@ def gene_set_table(hits: dict[str, Hits], sets: GeneSets, settings: Settings) ->
         tables.append(table.join(sets.names.reset_index(drop=True), on="number"))
     for match in sets.matches:
         match["sets_tested"] = (sets.names["collection"][usable] == match["resource"]).sum()
-    return (pd.concat(tables) if tables else pd.DataFrame()).reindex(
-        columns=[*COLUMNS, "hit_genes"]
-    )
+    whole = pd.concat(tables) if tables else pd.DataFrame()
+    return whole.reindex(columns=[*TABLES.names("gene_sets.tsv.gz"), "hit_genes"])

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from methvar.engine.design import Settings
+from methvar.analyses.enrichment.columns import TABLES
+from methvar.analyses.enrichment.settings import EnrichmentOptions
 from methvar.engine.effects import CLASSES, class_codes, ratio_column
 from methvar.io.annotation.genome import CHROMOSOMES
 from methvar.io.results import Results
@@ -43,39 +44,35 @@ class Hits:
         return is_hit
 
 
-def kind_of_hit(comparison: Results, settings: Settings) -> str:
+def kind_of_hit(comparison: Results, settings: EnrichmentOptions) -> str:
     """Nothing is significant without permutations, or if they are withheld from each method."""
     facts = comparison.facts
-    permuted = facts["shuffles"] and set(settings.get("methods", facts["methods"])) - set(
-        facts["withheld"]
-    )
-    return settings["hits"] if permuted else "selected"
+    with_chance = set(settings.methods or facts["methods"]) - set(facts["withheld"])
+    return settings.hits if facts["shuffles"] and with_chance else "selected"
 
 
-def read_hits(comparison: Results, settings: Settings) -> tuple[pd.DataFrame, dict[str, Hits]]:
+def read_hits(
+    comparison: Results, settings: EnrichmentOptions
+) -> tuple[pd.DataFrame, dict[str, Hits]]:
     """The probes' effects, and each method's hits."""
     about, kind = comparison.facts["methods"], kind_of_hit(comparison, settings)
-    methods = list(dict.fromkeys(settings.get("methods", about)))
+    methods = list(dict.fromkeys(settings.methods or about))
     effects = ["mean_reference", "delta_beta", "log2_var_ratio", "log2_var_ratio_m"]
     own = [f"{method}_{column}" for method in methods for column in ("p", "q", "rank", kind)]
     table, hits = comparison.table("probes.tsv.gz", effects + own), {}
     for method in methods:
         rows = np.flatnonzero(table[f"{method}_{kind}"].eq(True))
-        rows = rows[np.argsort(table[f"{method}_rank"].to_numpy()[rows])][: settings.get("top")]
-        ratio, shift = (
-            table[[ratio_column(about[method]["scale"]), "delta_beta"]].to_numpy()[rows].T
-        )
-        classes = (
-            None if comparison.facts["kind"] == "several groups" else class_codes(ratio, shift)
-        )
+        rows = rows[np.argsort(table[f"{method}_rank"].to_numpy()[rows])][: settings.top]
+        changes = table.loc[rows, [ratio_column(about[method]["scale"]), "delta_beta"]].to_numpy()
+        classes = None if comparison.facts["kind"] == "several groups" else class_codes(*changes.T)
         tested = table[f"{method}_q"].notna().to_numpy()
         hits[method] = Hits(tested, rows, classes, table[f"{method}_p"].to_numpy())
     return table[effects], hits
 
 
-def lead_method(hits: dict[str, Hits], settings: Settings) -> str:
-    order = settings.get("methods") or [m for m in (*_PREFERRED, *hits) if m in hits]
-    enough = 1 if "methods" in settings else _ENOUGH
+def lead_method(hits: dict[str, Hits], settings: EnrichmentOptions) -> str:
+    order = settings.methods or [m for m in (*_PREFERRED, *hits) if m in hits]
+    enough = 1 if settings.methods else _ENOUGH
     most = max(order, key=lambda method: len(hits[method].rows))
     return next((method for method in order if len(hits[method].rows) >= enough), most)
 
@@ -86,7 +83,7 @@ def list_table(hits: dict[str, Hits]) -> pd.DataFrame:
         for method, own in hits.items()
         for name, rows in own.lists.items()
     ]
-    return pd.DataFrame(rows, columns=["method", "class", "tested", "hits"])
+    return TABLES.frame("hit_lists.tsv", rows)
 
 
 def genome_order(annotation: pd.DataFrame) -> Array:

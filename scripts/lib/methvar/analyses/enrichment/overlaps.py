@@ -4,24 +4,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from methvar.analyses.enrichment.columns import TABLES
 from methvar.analyses.enrichment.hits import Hits
 from methvar.analyses.enrichment.probe_sets import ProbeSets
 from methvar.stats.arrays import Array, mean_of_own_group, quietly, ranks_of
 from methvar.stats.multiple import benjamini_hochberg
 from methvar.stats.proportions import wilson_interval
-from methvar.stats.site_overlap import (
-    clustering,
-    design_effect,
-    fisher_tails,
-    matched_tails,
-)
+from methvar.stats.site_overlap import clustering, design_effect, fisher_tails, matched_tails
 
 _STRATA = 20
-COLUMNS = [
-    *("method", "class", "collection", "set", "probes", "hits", "inside", "expected"),
-    *("fold", "low", "high", "odds_ratio", "design_effect", "p", "q"),
-    *("expected_matched", "p_matched", "q_matched", "p_published"),
-]
 
 
 @quietly
@@ -67,13 +58,11 @@ def _method_tables(own: Hits, sets: ProbeSets, genome: _Genome, spectra: Array) 
         effect, left = map(design_effect, spectra, genome.spectra(flags))
         by_stratum = np.bincount(genome.strata[rows], minlength=len(totals))
         matched, tails = matched_tails(inside, sizes, by_stratum, totals, left)
-        expected = hits * size / total
+        expected, neither = hits * size / total, total - hits - size + inside
         columns = {"class": name, "probes": size, "hits": hits, "inside": inside}
         columns |= {"expected": expected, **fold_columns(inside, np.array(hits), expected, effect)}
         columns |= {
-            "odds_ratio": inside
-            * (total - hits - size + inside)
-            / ((hits - inside) * (size - inside)),
+            "odds_ratio": inside * neither / ((hits - inside) * (size - inside)),
             "design_effect": effect,
             "p": np.nan_to_num(fisher_tails(inside, size, hits, total, effect).two_sided, nan=1),
             "expected_matched": matched,
@@ -90,11 +79,11 @@ def overlap_table(
     """q-values run over all of a method's lists and sets."""
     hits = {method: own for method, own in hits.items() if len(own.rows)}
     if sets.names.empty or not hits:
-        return pd.DataFrame(columns=COLUMNS)
+        return TABLES.frame("probe_sets.tsv")
     genome, tables = _Genome(order, level, tested), []
     spectra = np.stack([genome.spectra(sets.flags(at)) for at in sets.names.index], axis=1)
     for method, own in hits.items():
         table = _method_tables(own, sets, genome, spectra)
         adjusted = {f"q{kind}": benjamini_hochberg(table[f"p{kind}"]) for kind in ("", "_matched")}
         tables.append(table.assign(method=method, **adjusted))
-    return pd.concat(tables)[COLUMNS].astype({"probes": int, "inside": int})
+    return pd.concat(tables)[TABLES.names("probe_sets.tsv")].astype({"probes": int, "inside": int})

@@ -1,8 +1,10 @@
 """The sets of probes that hits are compared with: from the annotation, and from users' files."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,11 +12,11 @@ from scipy import sparse
 
 from methvar.analyses.enrichment.probe_genes import REGIONS
 from methvar.analyses.enrichment.site_sets import read_sites
-from methvar.engine.design import Settings
 from methvar.errors import placed
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 
+BUILT_IN = ("gene region", "island", "artefact")
 _ISLANDS = {"island": "island", "shore": "shore", "shelf": "shelf", "open_sea": "open sea"}
 _FLAGS = {"cross_reactive": "cross-reactive", "snp": "SNP", "masked": "masked"}
 
@@ -52,18 +54,17 @@ def _annotated_sets(annotation: pd.DataFrame, pairs: pd.DataFrame) -> dict[str, 
 
 
 def collect_sets(
-    store: Store, pairs: pd.DataFrame, sites: Settings, tested: Array
-) -> tuple[ProbeSets, list[Settings]]:
+    store: Store, pairs: pd.DataFrame, sites: Mapping[str, str], tested: Array
+) -> tuple[ProbeSets, list[dict[str, Any]]]:
     """The sets that hold some, but not all, tested probes; and how much of each file matched."""
     found, matches = _annotated_sets(store.annotation, pairs), []
     probes = store.annotation.assign(probe=store.probes)
-    build = store.build
     for name, source in sites.items():
         with placed(f"sites.{name}"):
-            read = read_sites(name, Path(source["path"]), probes, build)
+            read = read_sites(name, Path(source), probes, store.build)
         found[name] = read.members
         matches.append(
-            {"resource": name, "kind": "sites", "file": Path(source["path"]).name}
+            {"resource": name, "kind": "sites", "file": Path(source).name}
             | {"unit": read.unit, "listed": read.rows, "matching": read.matched}
             | {"sets": len(read.members)}
         )

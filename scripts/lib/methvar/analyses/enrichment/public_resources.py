@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from methvar.analyses.enrichment.gene_symbols import symbol_columns
+from methvar.analyses.enrichment.gene_ids import open_hgnc
 from methvar.analyses.enrichment.gmt import read_gene_sets
 from methvar.errors import InputError
-from methvar.io.annotation.table import open_table
 from methvar.io.download import Downloads
 from methvar.io.reader import text_blocks
 
@@ -18,20 +17,13 @@ _ROWS_PER_CHUNK = 500_000
 
 def reactome(downloads: Downloads, url: str) -> str:
     """The pathways as the text of a GMT file."""
-
-    def check(path: Path) -> None:
-        read_gene_sets(path)
-
-    archive = downloads.fetch(f"{url.rstrip('/')}/ReactomePathways.gmt.zip", check)
+    archive = downloads.fetch(f"{url.rstrip('/')}/ReactomePathways.gmt.zip", read_gene_sets)
     return "".join(text_blocks(archive, largest=True))
 
 
 def hgnc_table(downloads: Downloads, url: str) -> str:
-    def check(path: Path) -> None:
-        symbol_columns(open_table(path))
-
     try:
-        table = downloads.fetch(f"{url.rstrip('/')}/hgnc_complete_set.txt", check)
+        table = downloads.fetch(f"{url.rstrip('/')}/hgnc_complete_set.txt", open_hgnc)
     except InputError as error:
         raise InputError(
             f"{error} To do without this download, give the enrichment `symbols: none`, which "

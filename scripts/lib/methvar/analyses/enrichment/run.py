@@ -1,12 +1,15 @@
 """One enrichment, from a comparison's results to its tables."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.enrichment import explained, gene_sets, shifts
-from methvar.analyses.enrichment.gene_symbols import current_symbols
+from methvar.analyses.enrichment import explained
+from methvar.analyses.enrichment.columns import TABLES
+from methvar.analyses.enrichment.gene_ids import current_symbols
+from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
 from methvar.analyses.enrichment.hits import (
     Hits,
     genome_order,
@@ -17,26 +20,16 @@ from methvar.analyses.enrichment.hits import (
 )
 from methvar.analyses.enrichment.overlaps import overlap_table
 from methvar.analyses.enrichment.probe_genes import probe_genes
-from methvar.analyses.enrichment.probe_sets import ProbeSets, collect_sets
-from methvar.engine.design import Design, Settings
+from methvar.analyses.enrichment.probe_sets import collect_sets
+from methvar.analyses.enrichment.settings import CheckedEnrichment
+from methvar.analyses.enrichment.shifts import shift_tables
 from methvar.engine.from_sheet import build_design
 from methvar.engine.permute import draw_permutations
+from methvar.engine.settings import CheckedComparison
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, evenly
-from methvar.stats.permuted import Permutations
 
-_RESOURCE_COLUMNS = [
-    "resource",
-    "kind",
-    "file",
-    "unit",
-    "listed",
-    "matching",
-    "sets",
-    "sets_tested",
-    "renamed",
-]
 _DRAWN = 20_000
 
 
@@ -50,41 +43,30 @@ def _manhattan_table(store: Store, own: Hits, shift: pd.Series, order: Array) ->
     return probes.iloc[placed[np.isin(placed, drawn)]]
 
 
-def _shift_tables(
-    store: Store, design: Design, sets: ProbeSets, permutations: Permutations, threads: int
-) -> dict[str, pd.DataFrame]:
-    if sets.names.empty or design.tested > 1:  # several groups have no signed statistic
-        return {"shifts": pd.DataFrame(columns=shifts.COLUMNS), "densities": sets.names[:0]}
-    observed = shifts.observed_statistics(store, design, threads)
-    return {
-        "shifts": shifts.shift_table(store, design, sets, observed, permutations, threads),
-        "densities": shifts.density_table(sets, observed),
-    }
-
-
 def enrich(
-    store: Store, comparison: Results, settings: Settings, seed: int, threads: int = 1
-) -> tuple[dict[str, pd.DataFrame], Settings]:
+    store: Store, comparison: Results, settings: CheckedEnrichment, seed: int, threads: int = 1
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     effects, hits = read_hits(comparison, settings)
-    design = build_design(comparison.facts["settings"], store.sheet)
+    compared = CheckedComparison.model_validate(comparison.facts["settings"])
+    design = build_design(compared, store.sheet)
     tested = np.any([own.tested for own in hits.values()], axis=0)
     pairs, order = probe_genes(store.annotation), genome_order(store.annotation)
-    sets, matches = collect_sets(store, pairs, settings["sites"], tested)
-    tables = {"gene_sets": pd.DataFrame(columns=gene_sets.COLUMNS)}
-    current = current_symbols(settings.get("hgnc", []))
-    if files := [Path(own) for own in settings["gene_sets"]]:
-        pathways = gene_sets.GeneSets(files, pairs[tested[pairs.index]], store.annotation, current)
-        tables["gene_sets"] = gene_sets.gene_set_table(hits, pathways, settings)
+    sets, matches = collect_sets(store, pairs, settings.sites, tested)
+    tables = {"gene_sets": TABLES.frame("gene_sets.tsv.gz")}
+    current = current_symbols(settings.hgnc)
+    if files := [Path(own) for own in settings.gene_sets]:
+        pathways = GeneSets(files, pairs[tested[pairs.index]], store.annotation, current)
+        tables["gene_sets"] = gene_set_table(hits, pathways, settings)
         matches += pathways.matches
 
     lead, level = lead_method(hits, settings), effects["mean_reference"].to_numpy()
-    permutations = draw_permutations(store, design, comparison.facts["settings"], seed)
-    tables |= _shift_tables(store, design, sets, permutations, threads) | {
+    permutations = draw_permutations(store, design, compared, seed)
+    tables |= shift_tables(store, design, sets, permutations, threads) | {
         "hit_lists": list_table(hits),
         "probe_sets": overlap_table(hits, sets, order, level, tested),
-        "explained": explained.explained_table(store, design, settings["explained_by"], hits, seed),
+        "explained": explained.explained_table(store, design, settings.explained_by, hits, seed),
         "manhattan": _manhattan_table(store, hits[lead], effects["delta_beta"], order),
-        "resources": pd.DataFrame(matches, columns=_RESOURCE_COLUMNS),
+        "resources": TABLES.frame("resources.tsv", matches),
     }
     borrowed = {key: comparison.facts[key] for key in ("simulated", "kind", "groups", "methods")}
     exposure = {k: v for k, v in comparison.facts["settings"].items() if k == "exposure"}

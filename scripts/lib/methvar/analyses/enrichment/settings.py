@@ -3,16 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from methvar.engine.settings import (
-    MethodNames,
-)
-from methvar.io.settings import (
-    Cell,
-    Count,
-    Distinct,
-    Settings,
-    Text,
-)
+from methvar.engine.settings import MethodNames
+from methvar.io.settings import Cell, Count, Distinct, Settings, Text
 
 
 class EnrichmentOptions(Settings):
@@ -43,12 +35,7 @@ class EnrichmentSettings(EnrichmentOptions):
     """How [renamed genes](#old-gene-symbols) are matched: `hgnc`, `none`, or HGNC's table."""
 
 
-class SiteCollection(Settings):
-    path: str
-    files: tuple[str, ...]
-
-
 class CheckedEnrichment(EnrichmentOptions):
-    sites: Mapping[str, SiteCollection] = {}
+    sites: Mapping[str, str] = {}
     gene_sets: tuple[str, ...] = ()
     hgnc: tuple[str, ...] = ()

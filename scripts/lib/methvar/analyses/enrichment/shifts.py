@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+from methvar.analyses.enrichment.columns import TABLES
 from methvar.analyses.enrichment.hits import genome_order
 from methvar.analyses.enrichment.probe_sets import ProbeSets
 from methvar.engine.block import Block
@@ -24,9 +25,6 @@ from methvar.stats.permuted import Permutations
 from methvar.stats.site_overlap import clustering, design_effect
 
 STATISTICS = ("mean", "variability")
-COLUMNS = ["statistic", "collection", "set", "probes", "mean_inside", "mean_outside", "auc"]
-COLUMNS += ["shift", "chance_low", "chance_high", "p_shuffled", "p_ranks", "p_adjusted"]
-COLUMNS += ["p_published"]
 _LARGEST, _BINS, _PARTS = 20, 48, 16
 
 
@@ -38,7 +36,7 @@ def _statistics(block: Block | PermutedBlock) -> Array:
     return np.clip(np.nan_to_num(np.array(both)), -_LARGEST, _LARGEST)
 
 
-def observed_statistics(store: Store, design: Design, threads: int) -> Array:
+def _observed(store: Store, design: Design, threads: int) -> Array:
     """Statistics x probes; NaN where a probe cannot be tested."""
 
     def describe(block: Block) -> dict[str, Array]:
@@ -117,20 +115,13 @@ def _rank_sum(values: Array, sets: ProbeSets, rows: Array, sizes: Array) -> dict
     return {"auc": u / pairs, "p_published": p_values[0], "p_ranks": p_values[1]}
 
 
-def _withheld(store: Store, design: Design) -> Array:
-    """For each statistic, whether the design biases it in a way that no permutation repeats."""
-    return np.array([bool(check(store, design)) for check in (skewed_means, uneven_depth)])
-
-
 @quietly
-def shift_table(
-    store: Store,
-    design: Design,
-    sets: ProbeSets,
-    observed: Array,
-    permutations: Permutations,
-    threads: int,
-) -> pd.DataFrame:
+def shift_tables(
+    store: Store, design: Design, sets: ProbeSets, permutations: Permutations, threads: int
+) -> dict[str, pd.DataFrame]:
+    if sets.names.empty or design.tested > 1:  # several groups have no signed statistic
+        return {"shifts": TABLES.frame("shifts.tsv"), "densities": sets.names[:0]}
+    observed = _observed(store, design, threads)
     usable, order = ~np.isnan(observed[0]), genome_order(store.annotation)
     rows, sizes = order[usable[order]], (sets.members @ usable).astype(np.float64)
     inside, outside = _means(_sums(observed[:, rows], sets, rows), sizes, len(rows))
@@ -146,7 +137,8 @@ def shift_table(
             columns[name][0] = with_allowance(columns[name][0], design.skew_allowance)
         by_ranks = np.minimum(columns["p_ranks"] * inside.size, 1)
         columns["p_adjusted"] = np.maximum(columns["p_adjusted"], by_ranks)
-        withheld = _withheld(store, design)
+        # The design can bias either statistic in a way that no permutation repeats.
+        withheld = [bool(check(store, design)) for check in (skewed_means, uneven_depth)]
         for name in ("chance_low", "chance_high", "p_shuffled", "p_ranks", "p_adjusted"):
             columns[name][withheld] = np.nan
     tables = [
@@ -155,10 +147,11 @@ def shift_table(
         )
         for at, name in enumerate(STATISTICS)
     ]
-    return pd.concat(tables).dropna(subset="shift").reindex(columns=COLUMNS)
+    shifts = pd.concat(tables).dropna(subset="shift").reindex(columns=TABLES.names("shifts.tsv"))
+    return {"shifts": shifts, "densities": _density_table(sets, observed)}
 
 
-def density_table(sets: ProbeSets, observed: Array) -> pd.DataFrame:
+def _density_table(sets: ProbeSets, observed: Array) -> pd.DataFrame:
     """Histograms of each statistic, inside each set and outside it."""
     usable, tables = ~np.isnan(observed[0]), []
     for name, values in zip(STATISTICS, observed, strict=True):

@@ -1,9 +1,9 @@
 """An enrichment in plain sentences."""
 
+from typing import Any
+
 import pandas as pd
 
-from methvar.analyses.enrichment.results import enrichment_table, of_lead
-from methvar.analyses.enrichment.text_symbols import about_symbols
 from methvar.io.results import Results
 from methvar.render.findings import Findings
 from methvar.render.words import count, number, p_value, percent, plural, series, some
@@ -16,6 +16,22 @@ _WITHHELD = {
     "samples its skewness would pass for a shift.",
     "variability": "Shifts of variability are not tested: the groups differ in sequencing depth.",
 }
+
+
+def labelled(results: Results, file: str) -> pd.DataFrame:
+    """The table, with a `label` that tells each set from those of other collections."""
+    names = ["collection", "set", "resource", "column"]  # a user's name may be NA
+    table = results.table(file).fillna(dict.fromkeys(names, "NA"))
+    if "set" not in table:
+        return table
+    shared = table.groupby("set")["collection"].transform("nunique") > 1
+    unclear = shared | ~table["set"].str.contains(r"[^\W\d]")
+    return table.assign(label=table["set"].mask(unclear, table["collection"] + ": " + table["set"]))
+
+
+def of_lead(results: Results, file: str) -> pd.DataFrame:
+    table = labelled(results, file)
+    return table[table["method"] == results.facts["lead"]]
 
 
 def class_words(name: str) -> str:
@@ -120,7 +136,7 @@ def _gene_sets(results: Results) -> str:
 
 
 def _shifts(results: Results) -> list[str]:
-    table = enrichment_table(results, "shifts.tsv")
+    table = labelled(results, "shifts.tsv")
     if table.empty or not results.facts["shuffles"]:
         return []
     tested = table.groupby("statistic")["p_adjusted"].count()
@@ -174,8 +190,8 @@ def headline(results: Results) -> list[str]:
 
 
 def sentences(results: Results) -> list[str]:
-    facts, lead = results.facts, of_lead(results, "hit_lists.tsv").iloc[0]
-    if not lead["hits"]:
+    facts = results.facts
+    if not lead_hits(results):
         advice = " `hits: selected` would use each published rule's." * (
             facts["hits"] != "selected"
         )
@@ -192,12 +208,12 @@ def sentences(results: Results) -> list[str]:
     return sentences + _shifts(results) or nothing
 
 
-def resources(results: Results) -> pd.DataFrame:
-    return enrichment_table(results, "resources.tsv")
-
-
-def symbols(results: Results) -> str:
-    return about_symbols(results.facts, resources(results)["renamed"].sum())
+def about_symbols(facts: dict[str, Any], renamed: int) -> str:
+    """How the genes of a resource were matched to the annotation's."""
+    if facts["used_hgnc"]:
+        return f"HGNC's table matched {plural(int(renamed), 'gene')} under another symbol."
+    advice = " `symbols: hgnc` also matches those that were renamed." * (not facts["simulated"])
+    return f"Genes were matched by name.{advice}"
 
 
 def lead_hits(results: Results) -> int:
@@ -206,7 +222,7 @@ def lead_hits(results: Results) -> int:
 
 def top_rows(results: Results, file: str) -> list[dict[str, object]]:
     """Each method's best sets, each set once."""
-    table = enrichment_table(results, file).sort_values("p", kind="stable")
+    table = labelled(results, file).sort_values("p", kind="stable")
     best = table.drop_duplicates(["method", "collection", "set"]).groupby("method").head(_ROWS)
     order = {method: at for at, method in enumerate(results.facts["methods"])}
     return best.sort_values("method", key=lambda x: x.map(order), kind="stable").to_dict("records")

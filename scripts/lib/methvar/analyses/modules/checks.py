@@ -1,7 +1,7 @@
 """Checks the search for modules: its comparisons, its sizes and the user's network."""
 
 from methvar.analyses.context import Context, Planned
-from methvar.analyses.enrichment.resources import require_genes, resource, symbol_tables
+from methvar.analyses.enrichment.checks import require_genes, resource, symbol_tables
 from methvar.analyses.modules.network import read_network
 from methvar.analyses.modules.settings import CheckedModules, ModulesSettings, Network
 from methvar.errors import InputError, placed

@@ -19,4 +19,5 @@ TABLES = Tables(
         "stages.tsv.gz": "comparison cohort group gene sample beta change",
         "chance.tsv": "best_score",
     },
+    text="gene gene_a gene_b seed seeds members region comparison cohort group sample",
 )

@@ -1,6 +1,6 @@
 """The figures of a search for modules."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -91,12 +91,17 @@ def _network(axes: Axes, members: pd.DataFrame, edges: pd.DataFrame, scale: Norm
     axes.set_axis_off()
 
 
+def _colour_bar(figure: Figure, scale: Normalize, label: str, fraction: float = 0.15) -> None:
+    place: dict[str, Any] = {"location": "bottom", "shrink": 0.4, "fraction": fraction, "pad": 0.01}
+    colours = ScalarMappable(scale, _COLOURS)
+    figure.colorbar(colours, ax=figure.axes, extend="both", label=label, **place)
+
+
 def networks(results: Results) -> Figure:
     modules = shown_modules(results)
     if modules.empty:
         return notice(why_no_module(results))
     members, edges = results.table("members.tsv"), results.table("edges.tsv")
-    edges = edges.astype({"gene_a": "str", "gene_b": "str"})
     members = members[members["module"].isin(modules["module"])]
     reach = max(3, members["t"].abs().quantile(0.95))
     scale = Normalize(-reach, reach)
@@ -105,16 +110,8 @@ def networks(results: Results) -> Figure:
         own = (table[table["module"] == module["module"]] for table in (members, edges))
         _network(axes, next(own), next(own), scale)
         axes.set_title(_title(module), fontsize=7.5)
-    figure.colorbar(
-        ScalarMappable(scale, _COLOURS),
-        ax=all_axes,
-        location="bottom",
-        shrink=0.4,
-        fraction=0.03,
-        pad=0.01,
-        extend="both",
-        label="Promoter t (above 0: hypermethylated). Heavy outline: p < 0.05",
-    )
+    label = "Promoter t (above 0: hypermethylated). Heavy outline: p < 0.05"
+    _colour_bar(figure, scale, label, fraction=0.03)
     return figure
 
 
@@ -166,15 +163,7 @@ def heat_maps(results: Results) -> Figure:
         first.text(
             0, 1, _title(module) + cut, transform=first.title.get_transform(), in_layout=False
         )
-    figure.colorbar(
-        ScalarMappable(scale, _COLOURS),
-        ax=grid,
-        location="bottom",
-        shrink=0.4,
-        pad=0.01,
-        extend="both",
-        label="Promoter β minus the reference group's mean (grey: missing)",
-    )
+    _colour_bar(figure, scale, "Promoter β minus the reference group's mean (grey: missing)")
     return figure
 
 

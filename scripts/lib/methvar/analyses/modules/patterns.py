@@ -17,12 +17,6 @@ from methvar.stats.deviation import deviations
 from methvar.stats.multiple import benjamini_hochberg
 
 HIT_P, RUNS, PUBLISHED_RUNS = 0.05, 2000, 1000
-_COLUMNS = [
-    "deviating_genes",
-    *Coordination._fields[1:],
-    "p_coordinated_published",
-    "p_exclusive_published",
-]
 
 
 def _hits(values: Array, design: Design, as_normal: bool) -> Array:
@@ -49,6 +43,9 @@ def pattern_table(
             rng = np.random.default_rng([seed, 2])
             published = published_coordination(read(t.index[members], True), PUBLISHED_RUNS, rng)
             rows.append([*coordination(hits, kinds, members, RUNS, rng), *published[-2:]])
-    table = pd.DataFrame(rows, columns=_COLUMNS)
+    as_published = [f"{name}_published" for name in Coordination._fields[-2:]]
+    table = pd.DataFrame(
+        rows, columns=["deviating_genes", *Coordination._fields[1:], *as_published]
+    )
     tail = np.minimum(table["p_coordinated"], table["p_exclusive"])
     return table.assign(q_pattern=benjamini_hochberg(2 * tail))

@@ -1,6 +1,7 @@
-"""One promoter value for each gene and sample."""
+"""One promoter value for each gene and sample, in the searched comparison and in later ones."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,9 @@ from methvar.engine.stages import Stage
 from methvar.errors import InputError, listing
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, mean_of_observed, quietly, zero_filled
-from methvar.stats.blocks import spans
+from methvar.stats.blocks import blocks
 
 UNLABELLED = "unlabelled"
-_VALUES_PER_PIECE = 2**19
 
 
 def gene_links(store: Store) -> pd.DataFrame:
@@ -23,7 +23,7 @@ def gene_links(store: Store) -> pd.DataFrame:
     annotation = store.annotation
     if "gene" not in annotation or annotation["gene"].isna().all():
         raise InputError(
-            f"the annotation of cohort '{store.folder.name}' gives none of its probes a gene. "
+            f"the annotation of cohort '{store.name}' gives none of its probes a gene. "
             "Set its `platform`, or give an annotation with a `gene` column."
         )
     links = probe_genes(annotation).reset_index(names="row")
@@ -32,7 +32,7 @@ def gene_links(store: Store) -> pd.DataFrame:
         return links.assign(region=UNLABELLED)
     if not labels.isin([*PROMOTER, "Body", "3'UTR"]).any():
         raise InputError(
-            f"the annotation of cohort '{store.folder.name}' has the regions "
+            f"the annotation of cohort '{store.name}' has the regions "
             f"{listing(labels.unique())}, and none marks a promoter. Use {listing(PROMOTER)}."
         )
     return links.assign(region=links["region"].where(links["region"].isin(PROMOTER)))
@@ -41,8 +41,8 @@ def gene_links(store: Store) -> pd.DataFrame:
 def promoter_probes(links: pd.DataFrame, stage: Stage) -> pd.DataFrame:
     """The links that make each gene's value. A probe missing in most samples makes none."""
     store, columns = stage.store, stage.design.columns
-    blocks = (store.read(span)[:, columns] for span in store.matrix.blocks())
-    missing = np.concatenate([np.isnan(block).mean(axis=1) for block in blocks])
+    parts = (store.read(span)[:, columns] for span in store.matrix.blocks())
+    missing = np.concatenate([np.isnan(part).mean(axis=1) for part in parts])
     links = links[links["region"].notna() & (missing[links["row"]] <= 0.5)]
     order = links["region"].map({region: at for at, region in enumerate([*PROMOTER, UNLABELLED])})
     best = links[order == order.groupby(links["key"]).transform("min")]
@@ -73,5 +73,45 @@ def promoter_values(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> Arra
 
 def promoter_pieces(probes: pd.DataFrame, genes: pd.Index, stage: Stage) -> Iterator[Array]:
     """`promoter_values`, a few genes at a time."""
-    for span in spans(len(genes), max(1, _VALUES_PER_PIECE // len(stage.design.columns))):
+    for span in blocks(len(genes), len(stage.design.columns)):
         yield promoter_values(probes[probes["key"].isin(genes[span])], genes[span], stage)
+
+
+def _probes_in(stage: Stage, probes: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:
+    """The same probes as in the search; on another array, its own for the genes that lack them."""
+    same = probes[probes["probe"].isin(stage.store.probes)]
+    if len(lacking := genes.difference(same["key"])):
+        with suppress(InputError):  # it has no annotation, so those genes stay missing
+            links = gene_links(stage.store)
+            return pd.concat([same, promoter_probes(links[links["key"].isin(lacking)], stage)])
+    return same
+
+
+def stage_values(probes: pd.DataFrame, genes: pd.Series, stages: dict[str, Stage]) -> pd.DataFrame:
+    """A row per gene and sample. `genes` gives symbols by key.
+
+    `change` is from the mean of the comparison's own reference, so that cohorts can stand side by
+    side. A group that an earlier comparison already shows is not repeated.
+    """
+    tables, shown = [], set()
+    for name, stage in stages.items():
+        design = stage.design
+        values = promoter_values(_probes_in(stage, probes, genes.index), genes.index, stage)
+        change = values - mean_of_observed(values[:, design.codes == 0], 1)[:, None]
+        for code, label in enumerate(design.labels):
+            inside = design.codes == code
+            group = stage.settings.cohort, frozenset(design.columns[inside])
+            if code == 0 and group in shown:
+                continue
+            shown.add(group)
+            columns = {
+                "comparison": name,
+                "cohort": stage.settings.cohort,
+                "group": label,
+                "gene": np.repeat(genes.to_numpy(str), inside.sum()),
+                "sample": np.tile(design.samples.index[inside].to_numpy(str), len(genes)),
+                "beta": values[:, inside].ravel(),
+                "change": change[:, inside].ravel(),
+            }
+            tables.append(pd.DataFrame(columns))
+    return pd.concat(tables, ignore_index=True)

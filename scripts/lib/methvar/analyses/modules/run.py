@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.enrichment.gene_ids import require_same_kind
-from methvar.analyses.enrichment.gene_symbols import as_annotated, current_symbols
+from methvar.analyses.enrichment.gene_ids import as_annotated, current_symbols, require_same_kind
+from methvar.analyses.modules.columns import TABLES
 from methvar.analyses.modules.genes import gene_table, largest_component, permuted_strengths
 from methvar.analyses.modules.network import Network, read_network
 from methvar.analyses.modules.patterns import pattern_table
-from methvar.analyses.modules.promoters import gene_links, promoter_probes
-from methvar.analyses.modules.samples import stage_values
+from methvar.analyses.modules.promoters import gene_links, promoter_probes, stage_values
 from methvar.analyses.modules.search import LEVEL, Found, find_modules
-from methvar.engine.design import Settings
+from methvar.analyses.modules.settings import CheckedModules
 from methvar.engine.stages import Stage
 from methvar.errors import InputError, listing
 from methvar.stats.hotspots import Graph, Procedure
@@ -27,40 +26,41 @@ _MOST_RELABELLINGS = 200
 
 
 def epimod(
-    stages: dict[str, Stage], settings: Settings, seed: int, threads: int
+    stages: dict[str, Stage], settings: CheckedModules, seed: int, threads: int
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
-    """The tables by name, and the facts. `settings` are those of `config.modules.job_settings`."""
-    stage = stages[settings["comparison"]]
+    """The tables by name, and the facts."""
+    stage = stages[settings.comparison]
     links = gene_links(stage.store)
-    current = current_symbols(settings.get("hgnc", []))
-    network, renamed = _matching_network(Path(settings["network"]["file"]), links, current)
+    current = current_symbols(settings.hgnc)
+    network, renamed = _matching_network(Path(settings.network.file), links, current)
     probes = promoter_probes(links, stage)
     genes = gene_table(probes, stage)
     keys, graph, network_facts = largest_component(network, genes.index)
-    fewest = _SMALLEST_NETWORK * settings["min_genes"]
-    seeds = min(settings["seeds"], len(keys)) if len(keys) >= fewest else 0
-    procedure = Procedure(graph, seeds, settings["min_genes"], settings["max_genes"])
+    fewest = _SMALLEST_NETWORK * settings.min_genes
+    seeds = min(settings.seeds, len(keys)) if len(keys) >= fewest else 0
+    procedure = Procedure(graph, seeds, settings.min_genes, settings.max_genes)
     searched = genes.loc[keys]
     strengths = searched["t"].abs().to_numpy()
-    design, permutations = stage.design, settings["permutations"]
+    design, permutations = stage.design, settings.permutations
     relabellings = min(permutations, _MOST_RELABELLINGS) * design.can_permute
     moves = design.permutations(relabellings, np.random.default_rng([seed, 3]))
     permuted = partial(permuted_strengths, probes, keys, stage, moves) if relabellings else None
     found = find_modules(procedure, strengths, permutations, seed, threads, permuted)
 
-    searches = _with_symbols(found.searches, searched["gene"].to_numpy())
+    symbols = searched["gene"].to_numpy()
+    lists = pd.array([";".join(symbols[members]) for members in found.searches["members"]], "str")
+    searches = found.searches.assign(seed=symbols[found.searches["seed"]], members=lists)
     members = _member_table(found, searched)
-    symbols = members["gene"].drop_duplicates()
     places = [module.members for module in found.modules.values()]
     tests = pattern_table(probes, searched["t"], places, stage, seed)
     modules = _module_table(searches, found, members, tests)
     tables = {
         "modules": modules,
         "members": members,
-        "edges": _edge_table(found, graph, searched["gene"].to_numpy()),
-        "searches": searches,
+        "edges": _edge_table(found, graph, symbols),
+        "searches": searches[TABLES.names("searches.tsv")],
         "genes": genes.assign(searched=genes.index.isin(keys)),
-        "stages": stage_values(probes, symbols, stages),
+        "stages": stage_values(probes, members["gene"].drop_duplicates(), stages),
         "chance": pd.DataFrame({"best_score": found.best_by_chance}).replace(-np.inf, np.nan),
     }
     facts = {
@@ -76,7 +76,6 @@ def epimod(
         "seeds": seeds,
         "shuffles": relabellings,
         "flips": design.is_unbalanced,
-        "level": LEVEL,
         "threshold": _threshold(found.best_by_chance),
     }
     return tables, facts
@@ -105,19 +104,13 @@ def _threshold(best_by_chance: np.ndarray) -> float | None:
     return float(score) if np.isfinite(score) else None
 
 
-def _with_symbols(searches: pd.DataFrame, symbols: np.ndarray) -> pd.DataFrame:
-    lists = [";".join(symbols[members]) for members in searches["members"]]
-    table = searches.drop(columns="members")
-    return table.assign(seed=symbols[searches["seed"]], members=pd.array(lists, "str"))
-
-
 def _member_table(found: Found, searched: pd.DataFrame) -> pd.DataFrame:
     parts = [
         searched.iloc[module.members].assign(module=number, share=module.shares)
         for number, module in enumerate(found.modules.values(), 1)
     ]
     table = pd.concat(parts) if parts else searched[:0].assign(module=0, share=0.0)
-    return table[["module", *searched, "share"]]
+    return table[TABLES.names("members.tsv")]
 
 
 def _edge_table(found: Found, graph: Graph, symbols: np.ndarray) -> pd.DataFrame:
@@ -128,7 +121,7 @@ def _edge_table(found: Found, graph: Graph, symbols: np.ndarray) -> pd.DataFrame
         for other in np.intersect1d(graph.neighbours_of(gene), members)
         if other > gene
     ]
-    return pd.DataFrame(rows, columns=["module", "gene_a", "gene_b"])
+    return TABLES.frame("edges.tsv", rows)
 
 
 def _module_table(
@@ -138,12 +131,11 @@ def _module_table(
     # A seed can drop out of its own module, so the gene that adds most to the weight names it.
     weighted = members.assign(part=members["share"] * members["t"].abs())
     by_module = weighted.sort_values("part", ascending=False, kind="stable").groupby("module")
-    table.insert(0, "gene", by_module["gene"].first())
+    table["gene"] = by_module["gene"].first()
     changed = members[members["p"] < LEVEL]
     for name, sign in {"hyper": 1, "hypo": -1}.items():
         counts = changed.loc[sign * changed["t"] > 0, "module"].value_counts()
         table[name] = counts.reindex(table.index, fill_value=0)
     table = table.join(tests.set_axis(table.index))
     table["seeds"] = searches.groupby("module")["seed"].agg(";".join)
-    table["members"] = table.pop("members")
-    return table.drop(columns="seed").reset_index()
+    return table.reset_index()[TABLES.names("modules.tsv")]

@@ -26,17 +26,6 @@ class Found(NamedTuple):
     best_by_chance: Array
 
 
-def chance_scores(
-    procedure: Procedure, values: Array, permutations: int, seed: int, threads: int
-) -> Array:
-    """Each permutation has a generator of its own, so threads cannot change the result."""
-
-    def best(number: int) -> float:
-        return procedure.best_score(np.random.default_rng([seed, 0, number]).permutation(values))
-
-    return np.array(in_parallel(best, range(permutations), threads, "repeating the search"))
-
-
 def merged(best_first: dict[int, Module]) -> dict[int, int]:
     """Each module's stand-in: the best one with which it shares over half of the smaller's genes.
 
@@ -83,9 +72,14 @@ def find_modules(
             return np.nan
         return hotspots.standard_score(module, ranks)
 
+    def best_by_chance(number: int) -> float:
+        # Each permutation has a generator of its own, so threads cannot change the result.
+        return procedure.best_score(np.random.default_rng([seed, 0, number]).permutation(values))
+
     scores = np.array([score(module) for module in modules])
     tested = np.flatnonzero(~np.isnan(scores)).tolist()
-    chance = chance_scores(procedure, values, permutations * bool(len(tested)), seed, threads)
+    repeats = range(permutations if tested else 0)
+    chance = np.array(in_parallel(best_by_chance, repeats, threads, "repeating the search"))
     p_network = np.where(np.isnan(scores), np.nan, hotspots.family_wise_p(scores, chance))
     p_groups = np.full(len(modules), np.nan)
     if tested and permuted:

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from methvar.analyses.enrichment.text_symbols import about_symbols
+from methvar.analyses.enrichment.text import about_symbols
 from methvar.io.results import Results
 from methvar.render.findings import Findings
 from methvar.render.words import count, file_name, p_value, percent, plural, series
@@ -54,10 +54,6 @@ def pattern(module: Any) -> str:
         return "no clear pattern"
     way = "coordinated" if module.p_coordinated < module.p_exclusive else "mutually exclusive"
     return f"{way} (q = {p_value(module.q_pattern)})"
-
-
-def headline(results: Results) -> list[str]:
-    return sentences(results)[:1]
 
 
 def sentences(results: Results) -> list[str]:
@@ -134,10 +130,11 @@ def fates(results: Results) -> str:
 
 
 def findings(results: Results) -> Findings:
+    details = sentences(results)
     return Findings(
         title=f"network hotspots of promoter methylation, {results.contrast}",
         heading=f"Modules {results.name}",
-        headline=headline(results),
-        details=sentences(results),
+        headline=details[:1],
+        details=details,
         cautions=cautions(results),
     )

@@ -3,8 +3,6 @@
 from urllib.parse import urlsplit
 
 from methvar.analyses.context import Context, Planned
-from methvar.analyses.published.quotable import QUOTABLE
-from methvar.analyses.published.run import quoted_columns
 from methvar.analyses.published.settings import (
     CheckedFigure,
     CheckedPublished,
@@ -13,26 +11,39 @@ from methvar.analyses.published.settings import (
     PublishedSettings,
     Series,
 )
+from methvar.engine.methods.registry import METHODS
 from methvar.errors import InputError, Problems, choices, listing, placed
 from methvar.io.labels import spellings
 
 
+def _declared_columns(table: str, context: Context) -> list[str]:
+    name = table.split("/")[1]
+    declared = {
+        f"{feature}/{name}/{file}": tables.names(file)
+        for feature, own in context.tables.items()
+        if feature != "published"
+        for tables in own
+        for file in tables.columns
+    }
+    if table not in declared:
+        raise InputError(f"it cannot be quoted. {choices(table, declared)}")
+    return declared[table]
+
+
 def _check_reference(figure: Figure, context: Context) -> None:
-    section, name, file = figure.table.split("/")
-    if (kind := f"{section}/{file}") not in QUOTABLE:
-        tables = [table.replace("/", f"/{name}/") for table in QUOTABLE]
-        raise InputError(f"table: it cannot be quoted. {choices(figure.table, tables)}")
+    feature, name, file = figure.table.split("/")
     with placed("table"):
-        context.entry(section, name)
-    for column in quoted_columns(figure):
-        if column not in QUOTABLE[kind]:
-            raise InputError(f"{file} offers no '{column}'. {choices(column, QUOTABLE[kind])}")
-    planned = context.planned.get((section, name))
-    known = planned.cells if planned else {}
-    if kind == "comparisons/probes.tsv.gz" and known:
-        for method in (column.rpartition("_")[0] for column in quoted_columns(figure)):
-            if method not in known["method"]:
-                raise InputError(f"'{name}' does not run {method}. Add it to its `methods`.")
+        declared = _declared_columns(figure.table, context)
+        context.entry(feature, name)
+    if not (planned := context.planned.get((feature, name))):
+        return
+    # Under a table's name, `cells` lists the columns behind its `...` that may be quoted.
+    offered, known = [*declared, *planned.cells.get(file, ())], planned.cells
+    for column in figure.columns:
+        if (method := column.rpartition("_")[0]) in METHODS.keys() - known.get("method", METHODS):
+            raise InputError(f"'{name}' does not run {method}. Add it to its `methods`.")
+        if column not in offered:
+            raise InputError(f"{file} offers no '{column}'. {choices(column, offered)}")
     for column, levels in [*figure.rows.items(), *(figure.share or {}).items()]:
         for level in levels if column in known else ():
             if not spellings(level, cells := list(map(str, known[column]))):

@@ -1,9 +1,5 @@
-"""The feature's tables and their columns."""
+"""The feature's table and its columns."""
 
 from methvar.io.results import Tables
 
-TABLES = Tables(
-    {
-        "figures.tsv": "figure what paper at table measure value reason",
-    },
-)
+TABLES = Tables({"figures.tsv": "figure what paper at table measure value reason"})

@@ -43,6 +43,12 @@ class Figure(Settings):
     needs: Needs | None = None
     """A `cohort`, with the `columns` that it must have, or `pairs: true` for a `patient` column."""
 
+    @property
+    def columns(self) -> list[str]:
+        """All that it quotes."""
+        named = [*self.rows, *(self.share or {}), self.value, self.per, *self.beside]
+        return list(dict.fromkeys(filter(None, named)))
+
 
 class Paper(Settings):
     source: Text

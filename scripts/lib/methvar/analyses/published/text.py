@@ -26,10 +26,8 @@ _WORDS = {
 class Line(NamedTuple):
     what: str
     paper: str
-    at: str
     run: str
     remark: str
-    table: str
     is_given: bool
 
 
@@ -54,9 +52,7 @@ def lines(results: Results) -> list[Line]:
             for row in others
         ).replace("; to ", " to ")
         remark = beside if is_given else first.reason
-        found.append(
-            Line(figure["what"], paper, figure["at"], run, remark, figure["table"], is_given)
-        )
+        found.append(Line(figure["what"], paper, run, remark, is_given))
     return found
 
 

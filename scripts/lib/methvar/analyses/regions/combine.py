@@ -1,16 +1,17 @@
 """Combining each region's probes by Brown's method, under the real labels and every permutation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from methvar.engine.block import Block
+from methvar.engine.comparison import Comparison
 from methvar.engine.design import Design
 from methvar.engine.membership import Regions
 from methvar.engine.methods.base import Method, TestResult
-from methvar.engine.permute import Chance, Tally, pieces, rows_per_block
+from methvar.engine.permute import Tally, pieces, rows_per_block
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.io.store import Store
 from methvar.progress import in_parallel
@@ -35,13 +36,13 @@ class _Sums:
     """
 
     def __init__(self, method: Method, probes: TestResult, labellings: int, regions: int) -> None:
-        self._method, self._outcome = method, probes
+        self._method, self._by_probe = method, probes
         self.probes = np.zeros(regions)
         self.fisher, self.calibrated, self.passing = np.zeros((3, labellings, regions))
         self.signed: dict[str, Array] = {}
 
     def add(self, block: Block, permuted: PermutedBlock | None, rows: Array, owners: Array) -> None:
-        method, result, df = self._method, self._outcome, self._method.score_df
+        method, result, df = self._method, self._by_probe, self._method.score_df
         p = result.screens[0][0][rows]
         scores, changes = chi2_of_p(p, df)[None], _changes(method, block)
         strength = result.strength[rows][None]
@@ -123,15 +124,6 @@ class _Tally(Tally):
         return result
 
 
-@dataclass(frozen=True)
-class Combined:
-    """`scales` has the variance inflation of Fisher's statistic by each of the two estimates."""
-
-    test_results: dict[str, TestResult]
-    chances: dict[str, Chance]
-    scales: pd.DataFrame
-
-
 def _scales(betas: Array, design: Design, sizes: Array) -> Array:
     """From the values as they are tested, so that a covariate's part is no correlation."""
     ranked = Ranked(Block(betas, design).m.adjusted.T)
@@ -144,22 +136,22 @@ def combine(
     store: Store,
     regions: Regions,
     methods: Sequence[Method],
-    probe_outcomes: dict[str, TestResult],
+    by_probe: dict[str, TestResult],
+    average: Comparison,
     moves: Permutations,
     agreement: float,
     threads: int,
-) -> Combined:
+) -> tuple[Comparison, pd.DataFrame]:
+    """`average` with Brown's tests in place of its own, and the two variance inflations."""
     design, count, permutations = methods[0].design, len(regions.table), len(moves)
-    tallies = [_Tally(method, count, permutations, agreement) for method in methods]
+    tallies = {method.name: _Tally(method, count, permutations, agreement) for method in methods}
     scales, step = np.empty((count, 2)), rows_per_block(design, permutations)
 
     def work(span: slice) -> None:
         part = regions.part(span)
         betas, owners = store.values_at(part.rows, design.columns), part.owners
         scales[span] = _scales(betas, design, part.sizes)
-        sums = [
-            _Sums(m, probe_outcomes[m.name], permutations + 1, len(part.table)) for m in methods
-        ]
+        sums = [_Sums(m, by_probe[m.name], permutations + 1, len(part.table)) for m in methods]
         # A region may be larger than a block, so its sums are gathered over several.
         for chunk in np.array_split(np.arange(len(betas)), max(1, round(len(betas) / step))):
             for piece in pieces(betas[chunk], np.ones(len(chunk), dtype=bool), permutations):
@@ -168,13 +160,11 @@ def combine(
                 permuted = PermutedBlock(block, moves, part.rows[at]) if permutations else None
                 for own in sums:
                     own.add(block, permuted, part.rows[at], owners[at])
-        for tally, own in zip(tallies, sums, strict=True):
+        for tally, own in zip(tallies.values(), sums, strict=True):
             tally.add(span, own, scales[span].max(axis=1))
 
     in_parallel(work, regions.spans(step), threads, "combining probes")
-    test_results = {t.method.name: t.result(scales.max(axis=1), scales[:, 0]) for t in tallies}
-    return Combined(
-        test_results,
-        {t.method.name: t.chance(test_results[t.method.name]) for t in tallies if permutations},
-        pd.DataFrame(scales, columns=["scale_empirical", "scale_rank"]),
-    )
+    results = {name: own.result(scales.max(axis=1), scales[:, 0]) for name, own in tallies.items()}
+    chances = {name: tallies[name].chance(results[name]) for name in average.chances}
+    inflations = pd.DataFrame(scales, columns=["scale_empirical", "scale_rank"])
+    return replace(average, test_results=results, chances=chances), inflations

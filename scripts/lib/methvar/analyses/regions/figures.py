@@ -7,23 +7,13 @@ from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from methvar.analyses.regions.results import APPROACHES, region_table
+from methvar.analyses.comparisons.figures import count_axes
+from methvar.analyses.regions.text import APPROACHES, named
 from methvar.io.results import Results
-from methvar.render.style import (
-    CHANCE,
-    COUNTS,
-    INK,
-    SELECTED,
-    SIGNIFICANT,
-    group_colours,
-    group_legend,
-    notice,
-    panels,
-    shortened,
-)
+from methvar.render import style
+from methvar.render.style import CHANCE, INK, SELECTED, SIGNIFICANT, notice, panels, shortened
 
 _BROWN_ONLY = "#CC79A7"
-_EFFECT_METHODS = 2
 
 
 def _legend(figure: Figure, axes: Axes) -> None:
@@ -39,10 +29,9 @@ def _title(results: Results, method: str) -> str:
 
 
 def chance(results: Results) -> Figure:
-    summary = region_table(results, "summary.tsv")
+    summary = named(results, "summary.tsv")
     lists = summary.groupby(["set", "approach"], sort=False)
     figure, all_axes = panels(lists.ngroups, 2, 0.2 * len(results.facts["methods"]) + 0.7)
-    largest = max(summary["tested"].max(), 10)
     for axes, ((name, approach), rows) in zip(all_axes, lists, strict=True):
         places = np.arange(len(rows))
         if results.facts["shuffles"]:
@@ -56,11 +45,8 @@ def chance(results: Results) -> Figure:
             axes.plot(
                 rows["significant"], places, "o", color=SIGNIFICANT, ms=3, label="significant"
             )
-        axes.set_xscale("symlog", linthresh=1, linscale=0.4)
-        axes.set_xticks([0, *10 ** np.arange(int(np.log10(largest)) + 1)])
-        axes.xaxis.set_major_formatter(COUNTS)
-        axes.set(xlim=(-0.4, 1.3 * largest), ylim=(len(rows) - 0.4, -0.6))
-        axes.set_yticks(places, [_title(results, method) for method in rows["method"]])
+        titles = [_title(results, method) for method in rows["method"]]
+        count_axes(axes, titles, summary["tested"].max(), margin=0.4)
         tested = f"{rows['tested'].max():,} tested"
         axes.set_title(f"{shortened(name, 22)}, {APPROACHES[approach]} ({tested})", loc="left")
     for axes in all_axes[-2:]:
@@ -69,13 +55,7 @@ def chance(results: Results) -> Figure:
     return figure
 
 
-def _shown_methods(results: Results) -> list[str]:
-    """DiffVar and limma, as in the DiffVar paper, if they ran."""
-    names = sorted(results.facts["methods"], key=lambda name: name not in ("diffvar", "limma"))
-    return names[:_EFFECT_METHODS]
-
-
-def _effects(axes: Axes, rows: pd.DataFrame, method: str, ratio: str, call: str) -> None:
+def _effects(axes: Axes, rows: pd.DataFrame, method: str, call: str) -> None:
     average, brown = (rows[f"{approach}_{method}_{call}"].eq(True) for approach in APPROACHES)
     kinds = [
         (~average & ~brown, CHANCE, f"not {call}"),
@@ -88,22 +68,23 @@ def _effects(axes: Axes, rows: pd.DataFrame, method: str, ratio: str, call: str)
         size = np.clip(
             3000 / (len(rows) if colour == CHANCE else max((average | brown).sum(), 1)), 2, 12
         )
-        x, y = rows.loc[kept, "delta_beta"], rows.loc[kept, ratio]
+        x, y = rows.loc[kept, "delta_beta"], rows.loc[kept, "log2_var_ratio_m"]
         axes.scatter(x, y, size, colour, lw=0, rasterized=True, label=label)
     axes.axhline(0, color=INK, lw=0.4, zorder=0)
     axes.axvline(0, color=INK, lw=0.4, zorder=0)
 
 
 def effects(results: Results) -> Figure:
-    methods = _shown_methods(results)
+    # DiffVar and limma, as in the DiffVar paper, if they ran.
+    methods = sorted(results.facts["methods"], key=lambda key: key not in ("diffvar", "limma"))[:2]
     call = "significant" if results.facts["shuffles"] else "selected"
     calls = [f"{approach}_{method}_{call}" for approach in APPROACHES for method in methods]
     columns = ["set", "delta_beta", "log2_var_ratio_m", *calls]
-    sets = region_table(results, "regions.tsv.gz", columns).groupby("set", sort=False)
+    sets = named(results, "regions.tsv.gz", columns).groupby("set", sort=False)
     figure, all_axes = panels(sets.ngroups * len(methods), len(methods), 2.2)
     cells = ((name, rows, method) for name, rows in sets for method in methods)
     for axes, (name, rows, method) in zip(all_axes, cells, strict=True):
-        _effects(axes, rows, method, "log2_var_ratio_m", call)
+        _effects(axes, rows, method, call)
         axes.set_title(f"{shortened(name, 22)}, {_title(results, method)}", loc="left")
     for axes in all_axes[:: len(methods)]:
         axes.set_ylabel("log₂ variance ratio (M-values)")
@@ -127,19 +108,19 @@ def _locus(axes: Axes, rows: pd.DataFrame, colours: dict[str, str]) -> None:
         axes.plot(x, values.median(axis=1), color=colour, lw=1.6, zorder=3)
     axes.set(ylim=(-0.02, 1.02), xlabel=f"Bases from {first['chrom']}:{start:,}")
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-    axes.xaxis.set_major_formatter(COUNTS)
+    axes.xaxis.set_major_formatter(style.COUNTS)
     axes.set_title(f"{shortened(first['set'], 26)}\n{shortened(first['name'], 28)}", loc="left")
 
 
 def loci(results: Results) -> Figure:
-    profiles = region_table(results, "profiles.tsv").groupby("locus")
+    profiles = named(results, "profiles.tsv").groupby("locus")
     if not profiles.ngroups:
         return notice("No region is significant.")
-    colours = group_colours(results)
+    colours = style.group_colours(results)
     figure, all_axes = panels(profiles.ngroups, 3, 2.1)
     for axes, (_, rows) in zip(all_axes, profiles, strict=True):
         _locus(axes, rows, colours)
     for axes in all_axes[::3]:
         axes.set_ylabel("β")
-    group_legend(figure, results)
+    style.group_legend(figure, results)
     return figure

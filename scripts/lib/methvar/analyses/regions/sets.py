@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.engine.design import Settings
+from methvar.analyses.regions.settings import RegionSets
 from methvar.engine.membership import ProbeMap, Regions
 from methvar.engine.promoters import promoter_windows
 from methvar.errors import InputError, Problems, listing
 from methvar.io.annotation.genome import CHROMOSOMES
 from methvar.io.bed import read_bed
 from methvar.io.store import Store
-from methvar.stats.arrays import Array
 
 # A region's probes are correlated pair by pair, and are held in memory together.
 MOST_PROBES = 2000
@@ -63,27 +62,18 @@ def bed_intervals(path: Path, build: str | None) -> pd.DataFrame:
     return bed.assign(start=bed["start"] + 1)
 
 
-def set_names(settings: Settings) -> list[str]:
-    built_in = [name for name in ("promoters", "islands") if settings[name]]
-    return list(dict.fromkeys([*built_in, *settings["bed"]]))
-
-
-def _intervals(name: str, store: Store, settings: Settings) -> pd.DataFrame:
-    if name in settings["bed"]:
-        return bed_intervals(Path(settings["bed"][name]), store.build)
+def _intervals(name: str, store: Store, settings: RegionSets) -> pd.DataFrame:
+    if name in settings.bed:
+        return bed_intervals(Path(settings.bed[name]), store.build)
     if name == "islands":
         return island_intervals(store.annotation)
-    windows = promoter_windows(store, settings["upstream"], settings["downstream"])
+    windows = promoter_windows(store, settings.upstream, settings.downstream)
     return windows.rename(columns={"gene": "name"})
-
-
-def _in_range(counts: Array, least: int) -> Array:
-    return (counts >= least) & (counts <= MOST_PROBES)
 
 
 def testable(intervals: pd.DataFrame, probes: ProbeMap, least: int) -> Regions:
     counts = probes.counts(intervals)
-    keep = _in_range(counts, least)
+    keep = (counts >= least) & (counts <= MOST_PROBES)
     if keep.any():
         return probes.regions(intervals[keep])
     if counts.max() > MOST_PROBES:
@@ -103,19 +93,19 @@ def testable(intervals: pd.DataFrame, probes: ProbeMap, least: int) -> Regions:
     )
 
 
-def read_sets(store: Store, settings: Settings) -> dict[str, pd.DataFrame]:
+def read_sets(store: Store, settings: RegionSets) -> dict[str, pd.DataFrame]:
     """Each set's intervals. One that cannot be tested is refused before any work is done."""
     if "pos" not in store.annotation:
         raise InputError(
-            f"regions: cohort '{store.folder.name}' has no probe positions. Give "
+            f"regions: cohort '{store.name}' has no probe positions. Give "
             "`annotation: {probes: ...}`, or a `platform`."
         )
     sets, problems, probes = {}, Problems(), ProbeMap(store.annotation)
-    for name in set_names(settings):
-        file = settings["bed"].get(name)
+    for name in settings.names:
+        file = settings.bed.get(name)
         with problems.at(f"regions.bed.{name} ({file})" if file else f"regions.{name}"):
             sets[name] = _named(_intervals(name, store, settings))
-            testable(sets[name], probes, settings["min_probes"])
+            testable(sets[name], probes, settings.min_probes)
     problems.raise_any()
     return sets
 

@@ -4,14 +4,8 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from methvar.engine.settings import (
-    CheckedComparison,
-    ComparisonSettings,
-    PromoterWindow,
-)
-from methvar.io.settings import (
-    File,
-)
+from methvar.engine.settings import CheckedComparison, ComparisonSettings, PromoterWindow
+from methvar.io.settings import File
 
 
 class RegionSets(PromoterWindow):

@@ -4,28 +4,27 @@ from typing import Any
 
 import pandas as pd
 
-from methvar.analyses.comparisons import text as comparisons
-from methvar.analyses.regions.results import APPROACHES, region_table
+from methvar.analyses.comparisons.text import GLOBAL_P, significant_counts, withheld
 from methvar.io.results import Results
 from methvar.render.findings import Findings
 from methvar.render.words import count, p_value, series, span
 
-table = region_table
-withheld = comparisons.withheld
-approaches = APPROACHES
-
+APPROACHES = {"average": "average", "brown": "Brown"}
 _WAYS = {"average": "by their averages", "brown": "by their probes combined"}
-_GLOBAL_P = 0.05
 # A set that is made of CpG-rich sites beats its moved copy by far more than this.
 _BETTER_THAN_MOVED = 1.5
 _TOP_REGIONS = 15
 
 
+def named(results: Results, file: str, columns: list[str] | None = None) -> pd.DataFrame:
+    """The table, in which a set, region or group may be called NA."""
+    return results.table(file, columns).fillna(dict.fromkeys(["set", "name", "group"], "NA"))
+
+
 def _verdict(rows: pd.DataFrame, results: Results) -> str:
-    found = rows[rows["significant"] > 0]
-    counts = [f"{count(r.significant)} by {results.title(r.method)}" for r in found.itertuples()]
+    counts = significant_counts(rows, results)
     verdict = f"Significant: {series(counts)}." if counts else "None is significant."
-    beyond = rows[(rows["significant"] == 0) & (rows["global_p"] <= _GLOBAL_P)]
+    beyond = rows[(rows["significant"] == 0) & (rows["global_p"] <= GLOBAL_P)]
     if len(beyond):
         methods = series(map(results.title, beyond["method"]))
         verdict += (
@@ -35,40 +34,15 @@ def _verdict(rows: pd.DataFrame, results: Results) -> str:
     return verdict
 
 
-def _permuted(results: Results) -> pd.DataFrame:
-    return region_table(results, "summary.tsv").dropna(subset="global_p")
-
-
-def headline(results: Results) -> list[str]:
-    if not results.facts["shuffles"]:
-        return sentences(results)
-    return [
-        f"In {name} ({count(rows['tested'].max())} tested), "
-        + (
-            f"the methods find {span(rows['significant'], count)} significant regions."
-            if rows["significant"].any()
-            else "no region is significant."
-        )
-        for name, rows in _permuted(results).groupby("set", sort=False)
-    ]
-
-
-def sentences(results: Results) -> list[str]:
-    if not results.facts["shuffles"]:
-        return [
-            "The comparison has no permutations, so the regions have no chance "
-            "level and none is called significant."
-        ]
-    summary = _permuted(results)
-    return [
-        f"Regions of {name}, {_WAYS[approach]}. {_verdict(rows, results)}"
-        for (name, approach), rows in summary.groupby(["set", "approach"], sort=False)
-    ]
+def _headline(name: str, rows: pd.DataFrame) -> str:
+    found = f"the methods find {span(rows['significant'], count)} significant regions"
+    verdict = found if rows["significant"].any() else "no region is significant"
+    return f"In {name} ({count(rows['tested'].max())} tested), {verdict}."
 
 
 def unspecific_sets(results: Results) -> list[str]:
     """The users' sets that meet probes hardly more often than they would anywhere else."""
-    rows = region_table(results, "matched.tsv")
+    rows = named(results, "matched.tsv")
     own = rows["set"].isin(results.facts["settings"]["regions"]["bed"])
     weak = rows["with_probes"] < _BETTER_THAN_MOVED * rows["with_probes_if_moved"]
     return list(rows.loc[own & weak & (rows["with_probes"] < rows["regions"] / 2), "set"])
@@ -76,7 +50,7 @@ def unspecific_sets(results: Results) -> list[str]:
 
 def top_regions(results: Results) -> list[tuple[Any, str]]:
     """Each leading region once, with the lists that it leads."""
-    top = region_table(results, "top.tsv").sort_values("rank", kind="stable")
+    top = named(results, "top.tsv").sort_values("rank", kind="stable")
     regions = top.groupby(["set", "name", "chrom", "start", "end"], sort=False)
     leading = sorted((rows for _, rows in regions), key=len, reverse=True)[:_TOP_REGIONS]
 
@@ -90,10 +64,21 @@ def top_regions(results: Results) -> list[tuple[Any, str]]:
 
 
 def findings(results: Results) -> Findings:
+    summary = named(results, "summary.tsv").dropna(subset="global_p")
+    headline = [_headline(str(name), rows) for name, rows in summary.groupby("set", sort=False)]
+    details = [
+        f"Regions of {name}, {_WAYS[approach]}. {_verdict(rows, results)}"
+        for (name, approach), rows in summary.groupby(["set", "approach"], sort=False)
+    ]
+    if not results.facts["shuffles"]:
+        headline = details = [
+            "The comparison has no permutations, so the regions have no chance level and none is "
+            "called significant."
+        ]
     return Findings(
         title=f"regions, {results.contrast}",
         heading=f"Regions of {results.name}",
-        headline=headline(results),
-        details=sentences(results),
+        headline=headline,
+        details=details,
         cautions=withheld(results),
     )

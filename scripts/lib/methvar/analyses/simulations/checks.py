@@ -7,6 +7,7 @@ from methvar.analyses.simulations.settings import DEFAULTS, CheckedSimulation, S
 from methvar.errors import InputError, listing
 
 _OPTIONAL = {"diffvar": ("cohort", "where"), "planner": ("cohort", "where", "methods")}
+_QUOTABLE = {"rates.tsv": ["at"]}
 MAX_VALUES = 25_000_000
 
 
@@ -24,9 +25,9 @@ def check(name: str, given: SimulationSettings, context: Context) -> Planned:
     if not settings.cohort:
         if study == "planner" or settings.where is not None:
             raise InputError("add `cohort`, whose samples are the noise.")
-        return Planned(settings, groups=groups)
+        return Planned(settings, groups=groups, cells=_QUOTABLE)
     cohort = settings.cohort
     settings = settings.but(where=settings.where or {}, patient=context.cohort(cohort).patient)
     if sheet := context.sheets.get(cohort):
         noise_columns(sheet, settings)
-    return Planned(settings, [cohort], groups=groups)
+    return Planned(settings, [cohort], groups=groups, cells=_QUOTABLE)

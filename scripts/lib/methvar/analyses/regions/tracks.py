@@ -1,16 +1,10 @@
-"""The result files of a comparison's regions: tables to read back, and BED tracks to write."""
+"""The regions that were found, as BED tracks for a genome browser."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from methvar.io.results import Results
-from methvar.io.tables import read_table
-
-APPROACHES = {"average": "average", "brown": "Brown"}
-_TEXT_COLUMNS = ("set", "name", "chrom", "gene", "probe", "sample", "group", "class", "direction")
 _COLOURS = {
     "hypervariable_hypermethylated": "213,94,0",
     "hypervariable_hypomethylated": "0,114,178",
@@ -18,12 +12,6 @@ _COLOURS = {
     "hypovariable_hypomethylated": "86,180,233",
 }
 _LONGEST_NAME = 255
-
-
-def region_table(results: Results, file: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-    """A user's name stays text, be it 007 or NA."""
-    table = read_table(results.folder / file, _TEXT_COLUMNS, columns)
-    return table.fillna({name: "NA" for name in ("set", "name", "group") if name in table})
 
 
 def _bed_rows(hits: pd.DataFrame) -> str:
