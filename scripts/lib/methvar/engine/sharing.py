@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from methvar.engine.design import Design
 from methvar.engine.stages import Stage
@@ -17,6 +15,10 @@ def individuals(designs: Sequence[Design], cohorts: Sequence[str]) -> list[Array
 
     Ids link only where their cohorts have the same label in `cohorts`.
     """
+    # Slow to import, and every figure's job loads this file.
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     samples, patients = [], []
     for design, cohort in zip(designs, cohorts, strict=True):
         samples += [f"{cohort}\tsample {sample}" for sample in design.samples.index]

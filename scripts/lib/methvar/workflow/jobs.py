@@ -1,5 +1,6 @@
 """What every rule's script does around its work: logging, threads, faults and readable errors."""
 
+import gc
 import logging
 import os
 import sys
@@ -47,6 +48,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
     limit_threads(snakemake.threads)
+    gc.freeze()  # or the collector scans all imported libraries, again at exit: 0.15 s a job
     try:
         if not disk.has_room(outdir):
             raise disk.full_disk(outdir)

@@ -3,6 +3,7 @@
 This and the Snakefile's other imports use nothing but the standard library.
 """
 
+import gc
 import hashlib
 import json
 import os
@@ -36,6 +37,7 @@ def checked_study(config: Mapping[str, Any], workflow: Any) -> dict[str, Any]:
         raise InputError(
             f"this Python lacks '{error.name}'. Install methvar in it, or add `--sdm conda`."
         ) from error
+    gc.freeze()  # so that the collector need not scan the libraries while Snakemake works
     return json.loads(plan(config, files))
 
 
