@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.methylight.headline import LEVEL, headline
+from methvar.analyses.methylight.fit import LEVEL, headline
 from methvar.analyses.methylight.marker import Regressions
 from methvar.analyses.methylight.methods import all_methods
 from methvar.analyses.methylight.settings import MethylightSettings

@@ -5,8 +5,7 @@ from scipy import stats
 
 from methvar.analyses.methylight import text as report
 from methvar.analyses.methylight.columns import TABLES
-from methvar.analyses.methylight.fit import Model
-from methvar.analyses.methylight.headline import headline_fit
+from methvar.analyses.methylight.fit import Model, headline_fit
 from methvar.analyses.methylight.load import load
 from methvar.analyses.methylight.run import analyse
 from methvar.analyses.simulations.methylight import simulate

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from methvar.cohort.conversion import conversion_controls
 from methvar.errors import InputError, listing
 from methvar.io.annotation.model import Annotation
 from methvar.stats.arrays import Array
@@ -78,6 +77,21 @@ def _addresses_of(kind: str, controls: pd.DataFrame) -> Array:
     return controls["address"][chosen].to_numpy(np.int64)
 
 
+def _conversion_controls(controls: pd.DataFrame) -> tuple[Array, Array]:
+    """Addresses of type I controls (converted above unconverted), and of type II controls."""
+    kinds = controls["type"].str.upper()
+    chosen = controls[kinds.str.startswith("BISULFITE CONVERSION", na=False)]
+    labels = chosen["name"].fillna("").astype("str").str.upper().str.extract(r"([CU]\d+)$")[0]
+    address = dict(zip(labels.dropna(), chosen["address"][labels.notna()], strict=True))
+    pairs = [
+        (address[label], address[f"U{label[1:]}"])
+        for label in address
+        if label.startswith("C") and f"U{label[1:]}" in address
+    ]
+    singles = controls["address"][kinds.isin(["BISULFITE CONVERSION II"])]
+    return np.array(pairs, np.int64).reshape(-1, 2).T, singles.to_numpy(np.int64)
+
+
 class ArrayLayout:
     """Built once per cohort and only read afterwards, so threads can share it.
 
@@ -111,7 +125,7 @@ class ArrayLayout:
             for kind in _CONTROL_TYPES
         }
         self.conversion_pairs_at, self.conversion_singles_at = (
-            self.addresses.searchsorted(found) for found in conversion_controls(controls)
+            self.addresses.searchsorted(found) for found in _conversion_controls(controls)
         )
 
     def signals(self, intensities: Array) -> tuple[Array, Array]:

@@ -8,7 +8,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from methvar.cohort.array_layout import ArrayLayout
-from methvar.cohort.conversion import conversion
 from methvar.cohort.noob import median_and_mad, noob
 from methvar.cohort.swan import swan, swan_weights
 from methvar.errors import InputError
@@ -19,6 +18,8 @@ BETA_OFFSET = 100  # Illumina's, which steadies the beta values of dim probes
 # Revisions of a platform differ by 2% of addresses; other platforms can share most of theirs.
 _LEAST_FIT_OF_WHOLE_CHIP = 0.95
 _LEAST_FIT = 0.5
+# Controls this close to the background measure noise, which would read as 50% converted.
+_LEAST_TIMES_BACKGROUND = 2
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,22 @@ def _detection_p(total: Array, medians: Array, spreads: Array, layout: ArrayLayo
     return np.where(np.isnan(p) & ~np.isnan(total), 1, p)
 
 
+def _conversion(intensities: Array, background: Array, layout: ArrayLayout) -> float:
+    """Bisulfite conversion: the median over controls of the converted share of their signal.
+
+    A type I pair is read in its brighter colour, since platforms number the colours differently.
+    A type II control is red when converted and green when not.
+    """
+    pairs, singles = layout.conversion_pairs_at, layout.conversion_singles_at
+    colour = (intensities[:, pairs].sum(axis=1) - 2 * background[:, None]).argmax(axis=0)
+    green, red = intensities[:, singles]
+    converted = np.concatenate([intensities[colour, pairs[0]], red])
+    total = converted + np.concatenate([intensities[colour, pairs[1]], green])
+    noise = np.concatenate([2 * background[colour], np.full(len(singles), background.sum())])
+    lit = total > _LEAST_TIMES_BACKGROUND * noise
+    return float(np.median(converted[lit] / total[lit])) if lit.any() else np.nan
+
+
 def measure_array(
     green: Path, red: Path, layout: ArrayLayout, steps: Collection[str] = ()
 ) -> ArrayValues:
@@ -98,7 +115,5 @@ def measure_array(
         beads=None if beads is None else beads.astype(np.float32),
         methylated=raw[0].astype(np.float32),
         unmethylated=raw[1].astype(np.float32),
-        conversion=conversion(
-            intensities, layout.conversion_pairs_at, layout.conversion_singles_at, medians
-        ),
+        conversion=_conversion(intensities, medians, layout),
     )

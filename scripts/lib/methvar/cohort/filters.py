@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from methvar.cohort.array_layout import WITHDRAWN
-from methvar.cohort.probe_kinds import is_not_cpg
 from methvar.cohort.settings import CohortSettings
 from methvar.errors import InputError
+from methvar.io.annotation.align import is_not_cpg
 from methvar.stats.arrays import Array
 from methvar.stats.impute import MOSTLY_MISSING
 

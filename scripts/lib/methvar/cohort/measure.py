@@ -11,12 +11,10 @@ import pyarrow as pa
 
 from methvar.cohort.array_layout import ArrayLayout
 from methvar.cohort.arrays import BETA_OFFSET, measure_array
-from methvar.cohort.probe_kinds import is_not_cpg
 from methvar.cohort.settings import Filters
-from methvar.cohort.type_bias import bmiq_in_place, require_most_fitted
 from methvar.cohort.y_signal import YSignal
 from methvar.errors import InputError, listing
-from methvar.io.annotation.align import aligned, require_coverage
+from methvar.io.annotation.align import aligned, is_not_cpg, require_coverage
 from methvar.io.annotation.model import Annotation
 from methvar.io.disk_matrix import DiskMatrix
 from methvar.io.matrix.blocks import matrix_blocks
@@ -27,7 +25,11 @@ from methvar.io.store import read_probes, read_samples
 from methvar.io.tables import read_json, write_json, write_table
 from methvar.progress import in_parallel, reporting
 from methvar.stats.arrays import Array
+from methvar.stats.beta_mixture import UnfitSample
 from methvar.stats.blocks import FOR_TRANSFER, blocks
+from methvar.stats.bmiq import bmiq
+
+_UNFIT = "BMIQ could not fit the array"
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,16 @@ def _quality(
 
 
 def require_survivors(samples: pd.DataFrame) -> None:
-    require_most_fitted(samples)
+    """Of a whole part, never of a batch, in which failed arrays may happen to meet."""
+    unfit = samples[samples["removed"] == _UNFIT]
+    fitted = samples["removed"].isna().sum()
+    if len(unfit) > fitted:
+        raise InputError(
+            f"BMIQ cannot fit {len(unfit)} of the {len(unfit) + fitted} samples "
+            f"('{unfit.index[0]}': {unfit['bmiq_failure'].iloc[0]}), too many to be failed arrays. "
+            "It needs a broad choice of an array's probes, and their right designs. Check "
+            "`platform` and `annotation`, or set `normalise` to a list without bmiq."
+        )
     if samples["removed"].notna().all():
         raise InputError(
             f"every sample failed quality control: {listing(samples['removed'].unique())}. Check "
@@ -172,6 +183,27 @@ def with_probes_in_rows(measured: Measured, path: Path) -> Measured:
     return replace(measured, matrix=turned)
 
 
+def _bmiq_in_place(measured: Measured, design: pd.Series, threads: int) -> Measured:
+    """The matrix has samples in rows. Those that BMIQ cannot fit are marked as removed."""
+    matrix, samples, known = measured.matrix, measured.samples, design.notna().to_numpy()
+    type_two = (design[known] == 2).to_numpy(bool)
+    rows = np.flatnonzero(samples["removed"].isna()).tolist()
+
+    def fit(row: int) -> str | None:
+        betas = matrix.read(slice(row, row + 1))[0]
+        try:
+            betas[known] = bmiq(betas[known], type_two)
+        except UnfitSample as error:
+            return str(error)
+        matrix.put([row], betas[None])
+        return None
+
+    failures = pd.Series(in_parallel(fit, rows, threads, "BMIQ"), samples.index[rows], "str")
+    samples = samples.assign(bmiq_failure=failures)
+    removed = samples["removed"].mask(samples["bmiq_failure"].notna(), _UNFIT)
+    return replace(measured, samples=samples.assign(removed=removed))
+
+
 def measure(
     part: Part,
     sheet: Sheet,
@@ -203,8 +235,7 @@ def measure(
         require_coverage(table, annotation)
         design = table["design"].mask(is_not_cpg(measured.probes))
         if design.isin([2]).any():
-            samples = bmiq_in_place(measured.matrix, measured.samples, design, threads)
-            measured = replace(measured, samples=samples)
+            measured = _bmiq_in_place(measured, design, threads)
             done.append("bmiq")
     if part.samples[share] == part.samples:
         require_survivors(measured.samples)

@@ -52,13 +52,6 @@ class _Probes:
         return Sample(self._rows[reached], means[reached].clip(0, 1).astype(np.float32))
 
 
-def _samples(origin: Origin, axis: Axis, scratch: Path) -> Iterator[Sample]:
-    if least := origin.settings.min_coverage:
-        files = origin.coverage_files.values()
-        return (read_coverage(file, least, axis) for file in files)
-    return read_fractions(origin.path, list(origin.unedited.table.index), axis, scratch)
-
-
 def _gather(samples: Iterable[Sample], scratch: Path) -> tuple[Array, list[Path]]:
     """Every site that has a value in some sample, and the files where the samples wait."""
     every, files = np.empty(0, np.int64), list[Path]()
@@ -127,9 +120,14 @@ def measure_sequencing(
     genome, window = _genome(origin, array), origin.settings.map_window or 0
     axis, counts = Axis(genome.build), []
     probes = _Probes(array, window, axis) if array else None
+    reads: Iterator[Sample]
+    if least := origin.settings.min_coverage:
+        reads = (read_coverage(file, least, axis) for file in origin.coverage_files.values())
+    else:
+        reads = read_fractions(origin.path, list(origin.unedited.table.index), axis, scratch)
 
     def samples() -> Iterator[Sample]:
-        for read in reporting(_samples(origin, axis, scratch), "{:,} samples read".format):
+        for read in reporting(reads, "{:,} samples read".format):
             sample = probes.means(read) if probes else read
             sites = len(read.sites) + read.low_coverage
             counts.append((sites, read.low_coverage, read.depth, len(sample.sites)))

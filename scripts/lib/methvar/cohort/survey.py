@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from methvar.cohort.cpgs import CpgMatrix
-from methvar.cohort.probe_kinds import is_genotype, is_not_cpg
 from methvar.cohort.y_signal import FEWEST_Y_PROBES
+from methvar.io.annotation.align import is_genotype, is_not_cpg
 from methvar.progress import in_order
 from methvar.stats.arrays import Array, quietly
 from methvar.stats.histograms import binned, quantile_bins

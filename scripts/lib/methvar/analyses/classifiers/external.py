@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics.pairwise import nan_euclidean_distances
 
-from methvar.cohort.probe_kinds import is_genotype
 from methvar.engine.design import Design
 from methvar.errors import InputError, listing
-from methvar.io.annotation.align import places
+from methvar.io.annotation.align import is_genotype, places
 from methvar.io.store import Store
 from methvar.stats.arrays import Array
 

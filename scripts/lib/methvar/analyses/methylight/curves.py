@@ -20,12 +20,8 @@ def _fitted(standards: pd.DataFrame, place: str) -> dict[str, float]:
             f"{place} give a slope of {slope:.2f}, but Ct should fall by about 3.3 for each "
             "tenfold amount. `standard_quantity` must hold amounts, not dilution factors."
         )
-    return {
-        "slope": slope,
-        "intercept": intercept,
-        "r_squared": x.corr(ct) ** 2,
-        "standards": len(x),
-    }
+    r_squared = x.corr(ct) ** 2
+    return {"slope": slope, "intercept": intercept, "r_squared": r_squared, "standards": len(x)}
 
 
 def standard_curves(wells: pd.DataFrame, targets: list[str], own: Wells, path: str) -> pd.DataFrame:
@@ -69,7 +65,5 @@ def quantities(wells: pd.DataFrame, curves: pd.DataFrame) -> pd.Series:
 
 
 def doubtful(curves: pd.DataFrame) -> list[str]:
-    poor = ~curves["efficiency"].between(*_USUAL_EFFICIENCY) | (
-        curves["r_squared"] < _USUAL_R_SQUARED
-    )
-    return list(curves.loc[poor, "marker"].unique())
+    is_usual = curves["efficiency"].between(*_USUAL_EFFICIENCY)
+    return list(curves.loc[~is_usual | (curves["r_squared"] < _USUAL_R_SQUARED), "marker"].unique())

@@ -36,10 +36,9 @@ def _with_sheet(assay: Assay, path: Path) -> Assay:
     own = assay.sheet.table.drop(columns=[*sheet.table.columns, ids.name], errors="ignore")
     table = sheet.table.set_axis(ids).join(own).sort_index()
     unlisted = measured.difference(ids)
-    notes = (
-        [f"Not in the sample sheet, and left out: {listing(unlisted)}."] if len(unlisted) else []
-    )
-    return replace(assay, sheet=Sheet(table, sheet.path), notes=assay.notes + notes)
+    if len(unlisted):
+        assay.notes.append(f"Not in the sample sheet, and left out: {listing(unlisted)}.")
+    return replace(assay, sheet=Sheet(table, sheet.path))
 
 
 def load(settings: MethylightSettings, seed: int) -> tuple[Assay, Design]:

@@ -6,8 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.methylight.fit import Model
-from methvar.analyses.methylight.headline import differs_in_dna, headline, headline_fit, within_dna
+from methvar.analyses.methylight.fit import (
+    Model,
+    differs_in_dna,
+    headline,
+    headline_fit,
+    within_dna,
+)
 from methvar.analyses.methylight.load import with_samples
 from methvar.analyses.methylight.methods import Method
 from methvar.analyses.methylight.settings import MethylightSettings

@@ -9,8 +9,8 @@ import numpy as np
 from methvar.stats import empirical_weights
 from methvar.stats.arrays import Array
 
-GENOME_THRESHOLDS = (1, 10)
-CT_THRESHOLDS = (24,)
+_GENOME_THRESHOLDS = (1, 10)
+_CT_THRESHOLDS = (24,)
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,17 @@ class Method:
         return np.ones(pmr.shape) if self.floor is None else (amount > self.floor).astype(float)
 
 
-UNWEIGHTED = (Method("ols", "PMR"), Method("ols_log", "ln(PMR + 1)", "log"))
+UNWEIGHTED = [Method("ols", "PMR"), Method("ols_log", "ln(PMR + 1)", "log")]
 
 
 def all_methods(
-    thresholds: Sequence[float] = GENOME_THRESHOLDS,
+    thresholds: Sequence[float] | None = None,
     is_ct: bool = False,
     bins: int = empirical_weights.BINS,
     window: int | None = None,
 ) -> list[Method]:
+    if thresholds is None:
+        thresholds = _CT_THRESHOLDS if is_ct else _GENOME_THRESHOLDS
     thresholded = [
         Method(f"ols_ct_under_{cut:g}", f"PMR, Ct < {cut:g}", floor=-cut)
         if is_ct
@@ -63,3 +65,6 @@ def all_methods(
         Method("wls_q_log", "WLS-Q, log", "log", "quantile", bins=bins),
         Method("wls_w_log", "WLS-W, log", "log", "window", window=window),
     ]
+
+
+TITLES = {method.name: method.title for method in all_methods()}

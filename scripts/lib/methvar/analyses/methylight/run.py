@@ -5,30 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.methylight import headline
 from methvar.analyses.methylight.assay import Dna
 from methvar.analyses.methylight.columns import TABLES
+from methvar.analyses.methylight.fit import FEWEST_PER_GROUP, fewest_individuals
 from methvar.analyses.methylight.load import load
 from methvar.analyses.methylight.marker import Marker, Regressions
-from methvar.analyses.methylight.methods import (
-    CT_THRESHOLDS,
-    GENOME_THRESHOLDS,
-    UNWEIGHTED,
-    Method,
-    all_methods,
-)
+from methvar.analyses.methylight.methods import UNWEIGHTED, all_methods
 from methvar.analyses.methylight.settings import MethylightSettings
 from methvar.analyses.methylight.simulated import SIMULATED
 from methvar.engine.design import Design
 from methvar.stats.multiple import benjamini_hochberg
-
-
-def _methods(dna: Dna | None, settings: MethylightSettings) -> list[Method]:
-    if dna is None:
-        return list(UNWEIGHTED)
-    default = CT_THRESHOLDS if dna.is_ct else GENOME_THRESHOLDS
-    thresholds = default if settings.thresholds is None else settings.thresholds
-    return all_methods(thresholds, dna.is_ct, settings.bins, settings.window)
 
 
 def _default_permutations(markers: int) -> int:
@@ -65,7 +51,9 @@ def analyse(
     settings: MethylightSettings, seed: int
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     assay, design = load(settings, seed)
-    dna, methods = assay.dna, _methods(assay.dna, settings)
+    dna, methods = assay.dna, UNWEIGHTED
+    if dna:
+        methods = all_methods(settings.thresholds, dna.is_ct, settings.bins, settings.window)
     regressions = Regressions(design, dna.amount if dna else None, methods, settings)
     permutations = settings.permutations or _default_permutations(assay.pmr.shape[1])
     markers = [regressions.of(pmr, permutations, seed) for _, pmr in assay.pmr.items()]
@@ -88,8 +76,8 @@ def analyse(
         "dna": {"label": dna.label, "is_ct": dna.is_ct} if dna else None,
         "methods": {method.name: {"title": method.title} for method in methods},
         "weights_need": {
-            "individuals": headline.fewest_individuals(settings),
-            "per_group": headline.FEWEST_PER_GROUP,
+            "individuals": fewest_individuals(settings),
+            "per_group": FEWEST_PER_GROUP,
         },
         "shuffles": permutations,
     }

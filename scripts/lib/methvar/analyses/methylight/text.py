@@ -82,11 +82,9 @@ def sentences(results: Results) -> list[str]:
 
 def cautions(results: Results) -> list[str]:
     table = results.table("markers.tsv")
+    untried = table["p"].notna() & table["shuffled_p"].isna()
     affected = {
-        "Too few labellings to permute (under 100), so these cannot be called significant": table[
-            "p"
-        ].notna()
-        & table["shuffled_p"].isna(),
+        "Too few labellings to permute (under 100), so these cannot be called significant": untried,
         "PMR is constant in a bin or window, as when nothing is detected; its samples got the "
         "smallest weight": table["no_variance"] > 0,
     }
@@ -99,8 +97,7 @@ def cautions(results: Results) -> list[str]:
         for what, rows in affected.items()
         if rows.any()
     ]
-    unpermuted = table["p"].notna() & table["shuffled_p"].isna()
-    if unpermuted.any() and results.facts["individuals"] < results.facts["samples"]:
+    if untried.any() and results.facts["individuals"] < results.facts["samples"]:
         sentences.append(
             "A patient trades labels only with those who have as many samples. If the groups "
             "differ in that number, give a patient's samples one id, so that they are averaged."

@@ -38,13 +38,6 @@ def _name(axes: Axes, x: Iterable[float], y: pd.Series, names: pd.Series, middle
         axes.annotate(text, (across, up), textcoords="offset points", fontsize=6, **place)
 
 
-def _dots(axes: Axes, x: np.ndarray, y: pd.Series, samples: pd.DataFrame) -> None:
-    """Samples coloured by their standing, the odd ones named."""
-    axes.scatter(x, y, 12, samples["standing"].map(_COLOURS), lw=0, clip_on=False, zorder=3)
-    odd = (samples["standing"] != "kept").to_numpy()
-    _name(axes, x[odd], y[odd], samples["sample"][odd], x.mean())
-
-
 def densities(results: Results) -> Figure:
     table = results.table("densities.tsv").set_index("sample")
     standing = _samples(results).set_index("sample")["standing"][table.index]
@@ -63,10 +56,8 @@ def densities(results: Results) -> Figure:
 
 
 def arrays(results: Results) -> Figure:
-    samples, filters = (
-        _samples(results),
-        results.facts["store"]["provenance"]["settings"]["filters"],
-    )
+    samples = _samples(results)
+    filters = results.facts["store"]["provenance"]["settings"]["filters"]
     measures = {
         "failed_share": ("Probes that failed detection", filters["sample_failures"]),
         "conversion": ("Bisulfite conversion", results.facts["limits"]["conversion"]),
@@ -78,8 +69,10 @@ def arrays(results: Results) -> Figure:
     for axes, (name, (title, limit)) in zip(all_axes, measures.items(), strict=True):
         ordered = samples.dropna(subset=name).sort_values(name)
         beyond = ordered[name] > limit if name == "failed_share" else ordered[name] < limit
-        ordered["standing"] = ordered["standing"].where(beyond, "kept")
-        _dots(axes, np.arange(1, len(ordered) + 1), ordered[name], ordered)
+        standing, x = ordered["standing"].where(beyond, "kept"), np.arange(1, len(ordered) + 1)
+        axes.scatter(x, ordered[name], 12, standing.map(_COLOURS), lw=0, clip_on=False, zorder=3)
+        odd = (standing != "kept").to_numpy()
+        _name(axes, x[odd], ordered[name][odd], ordered["sample"][odd], x.mean())
         axes.axhline(limit, color=INK, ls="--", lw=0.8)
         axes.set(
             title=title, xlabel="Samples, from lowest to highest", xlim=(0.5, len(ordered) + 0.5)
@@ -140,23 +133,16 @@ def identity(results: Results) -> Figure:
         return notice("Identity was not checked: that needs two samples and 12 SNP (rs) probes.")
     figure, (axes,) = panels(1, 1, 1.9)
     edges, duplicate = np.linspace(0, 1, len(unrelated) + 1), pairs["verdict"] == "duplicate"
-    layers = {
-        "different individuals": (unrelated, CHANCE),
-        "same patient in the sheet": (
-            np.histogram(pairs["agreement"][~duplicate], edges)[0],
-            _COLOURS["kept"],
-        ),
-        "unexpected match": (
-            np.histogram(pairs["agreement"][duplicate], edges)[0],
-            _COLOURS["removed"],
-        ),
-    }
-    for shift, (label, (counts, colour)) in enumerate(layers.items()):
+    matches = [np.histogram(pairs["agreement"][x], edges)[0] for x in (~duplicate, duplicate)]
+    layers = [
+        ("different individuals", unrelated, CHANCE, 0.046),
+        ("same patient in the sheet", matches[0], _COLOURS["kept"], 0.032),
+        ("unexpected match", matches[1], _COLOURS["removed"], 0.018),
+    ]
+    for name, counts, colour, width in layers:
         if counts.any():
-            width = (0.046, 0.032, 0.018)[shift]
-            axes.bar(
-                edges[:-1] + 0.025, counts, width, color=colour, label=f"{label} ({counts.sum():,})"
-            )
+            label = f"{name} ({counts.sum():,})"
+            axes.bar(edges[:-1] + 0.025, counts, width, color=colour, label=label)
     for limit in results.facts["limits"]["identity"]:
         axes.axvline(limit, color=INK, ls="--", lw=0.8)
     axes.set(

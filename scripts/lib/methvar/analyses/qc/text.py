@@ -138,11 +138,8 @@ def leading_components(results: Results) -> list[str]:
 def accounting(results: Results) -> pd.DataFrame:
     """Every probe and sample that was read is in exactly one row below the first."""
     store = results.facts["store"]
-    lost = (
-        {"merged with a replicate": store["replicates_merged"]}
-        if store["replicates_merged"]
-        else {}
-    )
+    merged = store["replicates_merged"]
+    lost = {"merged with a replicate": merged} if merged else {}
     probes = pd.Series(lost | store["probes_removed"], dtype=float)
     samples = results.table("samples.tsv")["removed"].value_counts()
     table = pd.concat({"probes": probes, "samples": samples}, axis=1, sort=False)

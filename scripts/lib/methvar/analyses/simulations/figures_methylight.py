@@ -7,18 +7,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator, PercentFormatter, StrMethodFormatter
 
-from methvar.analyses.methylight.methods import all_methods
+from methvar.analyses.methylight.methods import TITLES
 from methvar.io.results import Results
 from methvar.render.style import CHANCE, INK, SELECTED, SIGNIFICANT, panels
 
-_TITLES = {method.name: method.title for method in all_methods()}
-_COLOURS = dict(
-    zip(
-        _TITLES,
-        ("#555555", CHANCE, "#E69F00", "#D55E00", "#0072B2", "#56B4E9", "#009E73", "#CC79A7"),
-        strict=True,
-    )
-)
+_HUES = "#555555", CHANCE, "#E69F00", "#D55E00", "#0072B2", "#56B4E9", "#009E73", "#CC79A7"
+_COLOURS = dict(zip(TITLES, _HUES, strict=True))
 _PLAIN = StrMethodFormatter("{x:g}")
 
 
@@ -82,7 +76,7 @@ def _rates(rates: pd.DataFrame, titles: pd.Series, label: str, top: float, colum
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     handles = [
         Line2D([], [], color=_COLOURS[name], marker="s", ls="", label=title)
-        for name, title in _TITLES.items()
+        for name, title in TITLES.items()
     ]
     if rates["published"].notna().any():
         handles.append(

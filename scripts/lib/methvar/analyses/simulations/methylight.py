@@ -1,19 +1,20 @@
 """The simulation study of Rakovski et al. (2011): false-positive rates and power."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from methvar.analyses.methylight.methods import all_methods
+from methvar.analyses.simulations.columns import TABLES
 from methvar.analyses.simulations.settings import CheckedSimulation
-from methvar.analyses.simulations.trial import summarise
 from methvar.progress import in_order
 from methvar.stats.arrays import Array
 from methvar.stats.blocks import blocks
 from methvar.stats.empirical_weights import by_quantity, quantile_bins
 from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
+from methvar.stats.proportions import wilson_interval
 from methvar.stats.weighted_t import two_group_p
 
 LEVEL = 0.05
@@ -87,8 +88,8 @@ def _cases(samples: int) -> list[Case]:
     ]
 
 
-def _rejections(case: Case, chunk: tuple[slice, np.random.SeedSequence]) -> dict[Any, Array]:
-    """By experiment and method. A data set that a method cannot test yields no finding."""
+def _rejections(case: Case, chunk: tuple[slice, np.random.SeedSequence]) -> pd.DataFrame:
+    """Runs x (experiment, method). A data set that a method cannot test yields no finding."""
     span, seed = chunk
     runs, rng = span.stop - span.start, np.random.default_rng(seed)
     proportions = np.hstack([own.draw((runs, case.samples), rng) for own in case.populations])
@@ -107,20 +108,19 @@ def _rejections(case: Case, chunk: tuple[slice, np.random.SeedSequence]) -> dict
             rejected = two_group_p(values, weights, is_case) < LEVEL
             # Too few tumours for any weights: there is no rate, rather than a rate of 0.
             found[experiment, method.name] = np.where(np.isnan(weights[:, 0]), np.nan, rejected)
-    return found
+    return pd.DataFrame(found)
 
 
 def _rates(case: Case, runs: int, key: list[int], threads: int) -> pd.DataFrame:
     spans = blocks(runs, 2 * case.samples, _VALUES_PER_CHUNK)
     seeds = np.random.SeedSequence(key).spawn(len(spans))
-    chunks = list(in_order(partial(_rejections, case), zip(spans, seeds, strict=True), threads))
-    cells = pd.DataFrame(
-        [(own, case.scenario, case.samples, method, case.measure) for own, method in chunks[0]],
-        columns=["experiment", "scenario", "samples", "method", "measure"],
-    )
-    test_results = cells.astype("category").loc[cells.index.repeat(runs)].reset_index(drop=True)
-    test_results["value"] = np.concatenate([chunk[cell] for cell in chunks[0] for chunk in chunks])
-    return summarise(test_results).astype(cells.dtypes.to_dict())
+    chunks = zip(spans, seeds, strict=True)
+    rejected = pd.concat(in_order(partial(_rejections, case), chunks, threads))
+    table = pd.DataFrame({"value": rejected.mean(), "runs": rejected.count()})
+    table["low"], table["high"] = wilson_interval(table["value"], table["runs"])
+    table = table.rename_axis(["experiment", "method"]).reset_index()
+    table = table.assign(scenario=case.scenario, samples=case.samples, measure=case.measure)
+    return table[TABLES.names("rates.tsv")]
 
 
 def _examples(rng: np.random.Generator) -> pd.DataFrame:
@@ -160,10 +160,7 @@ def simulate(
         for index, case in enumerate(_cases(samples))
     ]
     rates = pd.concat(tables, ignore_index=True)
-    published = [
-        PUBLISHED_POWER.get(key, np.nan)
-        for key in zip(rates["scenario"], rates["method"], strict=True)
-    ]
+    published = pd.MultiIndex.from_frame(rates[["scenario", "method"]]).map(PUBLISHED_POWER)
     as_in_paper = (rates["experiment"] == "power") & (rates["samples"] == PUBLISHED_SAMPLES)
     rates["published"] = np.where(as_in_paper, published, np.nan)
     return rates, _examples(np.random.default_rng(seed))

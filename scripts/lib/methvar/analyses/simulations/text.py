@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from methvar.analyses.simulations import text_methylight as simulated_methylight
+from methvar.analyses.methylight.methods import TITLES
 from methvar.io.results import Results
 from methvar.render.findings import Findings
 from methvar.render.words import count, percent, plural, series
@@ -48,6 +48,42 @@ def _diffvar(rates: pd.DataFrame) -> list[str]:
     return [
         *sentences,
         f"Power for a fivefold variance, with {size} samples a group: {power}. True FDR: {fdr}.",
+    ]
+
+
+def _powers(rows: pd.DataFrame) -> str:
+    return "; ".join(
+        f"{percent(row.value)} for {TITLES[str(row.method)]}"
+        + ("" if pd.isna(row.published) else f" (published {percent(row.published)})")
+        for row in rows.itertuples()
+    )
+
+
+def _range(rows: pd.DataFrame) -> str:
+    return f"{rows['value'].min():.1%} to {rows['value'].max():.1%}"
+
+
+def _methylight(rates: pd.DataFrame) -> list[str]:
+    rates, sentences = rates.dropna(subset="value"), []
+    for size, rows in rates[rates["measure"] == "false_positive_rate"].groupby("samples"):
+        weighted = rows["method"].str.startswith("wls")
+        parts = {"without weights": rows[~weighted], "with weights": rows[weighted]}
+        ranges = series(f"{_range(part)} {kind}" for kind, part in parts.items() if len(part))
+        sentences.append(
+            f"With {size} samples a group, false-positive rates at a nominal 5% were {ranges}. "
+            f"Each is uncertain by about {(rows['high'] - rows['low']).median() / 2:.1%}."
+        )
+    # The paper's size if it was run, and its six methods.
+    published = rates.loc[rates["published"].notna(), "samples"]
+    size = (published if len(published) else rates["samples"]).max()
+    rates = rates[(rates["samples"] == size) & ~rates["method"].str.fullmatch("wls_._log")]
+    stated = rates[(rates["experiment"] == "power") & (rates["scenario"] == "a.i")]
+    return [
+        *sentences,
+        f"Power in scenario a.i, with means 0.20 and 0.27 and {size} samples a group: "
+        f"{_powers(stated)}.",
+        "The paper's means are rounded. With 0.26 for 0.27: "
+        f"{_powers(rates[rates['experiment'] == 'rounding'])}.",
     ]
 
 
@@ -100,11 +136,10 @@ def headline(results: Results) -> list[str]:
 
 def sentences(results: Results) -> list[str]:
     study = results.facts["settings"]["study"]
-    if study == "methylight":
-        return simulated_methylight.sentences(results)
     if study == "planner":
         return _planner(results)
-    return (_variability if study == "variability" else _diffvar)(results.table("rates.tsv"))
+    papers = {"variability": _variability, "diffvar": _diffvar, "methylight": _methylight}
+    return papers[study](results.table("rates.tsv"))
 
 
 def findings(results: Results) -> Findings:

@@ -97,3 +97,12 @@ def require_coverage(table: pd.DataFrame, annotation: Annotation) -> None:
         f"the least accepted. It lacks {listing(counted.index[~counted], most=3)}. Check "
         "`platform`, or add a file for this array to `annotation: probes`."
     )
+
+
+def is_genotype(probes: pd.Index) -> Array:
+    return probes.str.fullmatch(r"rs\d+(_\w+)?")
+
+
+def is_not_cpg(probes: pd.Index) -> Array:
+    """Genotypes, EPICv2's variant probes and controls. Their spread would pass as variability."""
+    return is_genotype(probes) | probes.str.match(r"nv-GRCh|ctl_\d")
