@@ -10,7 +10,7 @@ from methvar.analyses.methylight.methods import all_methods
 from methvar.analyses.simulations.columns import TABLES
 from methvar.analyses.simulations.settings import CheckedSimulation
 from methvar.progress import in_order
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, quietly
 from methvar.stats.blocks import blocks
 from methvar.stats.empirical_weights import by_quantity, quantile_bins
 from methvar.stats.pmr_sampling import draw_genomes, draw_pmr, draw_proportions
@@ -111,13 +111,14 @@ def _rejections(case: Case, chunk: tuple[slice, np.random.SeedSequence]) -> pd.D
     return pd.DataFrame(found)
 
 
+@quietly
 def _rates(case: Case, runs: int, key: list[int], threads: int) -> pd.DataFrame:
     spans = blocks(runs, 2 * case.samples, _VALUES_PER_CHUNK)
     seeds = np.random.SeedSequence(key).spawn(len(spans))
     chunks = zip(spans, seeds, strict=True)
     rejected = pd.concat(in_order(partial(_rejections, case), chunks, threads))
     table = pd.DataFrame({"value": rejected.mean(), "runs": rejected.count()})
-    table["low"], table["high"] = wilson_interval(table["value"], table["runs"])
+    table["low"], table["high"] = wilson_interval(*table.to_numpy(float).T)
     table = table.rename_axis(["experiment", "method"]).reset_index()
     table = table.assign(scenario=case.scenario, samples=case.samples, measure=case.measure)
     return table[TABLES.names("rates.tsv")]
