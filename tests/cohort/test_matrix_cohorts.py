@@ -1,12 +1,14 @@
 """What happens to a matrix between its file and its store."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 from methvar.analyses.comparisons.tables import hit_chunks
-from methvar.cohort import imputation
+from methvar.cohort import imputation, origin
 from methvar.engine.confounding import confounded_batches
 from methvar.engine.from_sheet import build_design
 from methvar.errors import InputError
@@ -50,6 +52,20 @@ def test_signals_become_betas_and_undetected_values_missing(tmp_path):
     assert (
         prepare(tmp_path, cohort | {"filters": {"detection_p": 0.05}}).betas.notna().all(axis=None)
     )
+
+
+def test_the_annotation_of_signals_is_read_once(tmp_path, monkeypatch):
+    columns = [f"{s} {x} signal" for s in "AB" for x in ("Unmethylated", "Methylated")]
+    probes = pd.Index([f"cg{at:08}" for at in range(40)], name="probe")
+    pd.DataFrame([[100, 800, 850, 50]] * 40, probes, columns).to_csv(tmp_path / "signals.csv")
+    pd.DataFrame({"chrom": "chr1", "pos": range(1, 41)}, probes).to_csv(tmp_path / "probes.csv")
+    (tmp_path / "sheet.csv").write_text("id,g\nA,a\nB,b\n")
+    cohort = {"signals": str(tmp_path / "signals.csv"), "samples": str(tmp_path / "sheet.csv")}
+    load = Mock(wraps=origin.load_annotation)
+    monkeypatch.setattr(origin, "load_annotation", load)
+    done = prepare(tmp_path, cohort | {"annotation": {"probes": str(tmp_path / "probes.csv")}})
+    assert done.store.facts["annotation"]["coverage"] == 1
+    load.assert_called_once()
 
 
 @pytest.mark.slow
