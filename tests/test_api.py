@@ -38,6 +38,11 @@ def probes_of(betas, samples, **keys):
     return compare(Cohort(betas, samples), **TWO_GROUPS | QUICK | keys).probes
 
 
+@pytest.fixture(scope="module")
+def expected():
+    return probes_of(*simulated())
+
+
 def run_workflow(folder, cohort, comparison, *more):
     study = {"cohorts": {"c": cohort}, "comparisons": {"x": {"cohort": "c", **comparison}}}
     succeed(folder, "results/comparisons/x/summary.tsv", *more, study=yaml.safe_dump(study))
@@ -124,11 +129,11 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_samples_are_joined_by_id(layout):
+def test_samples_are_joined_by_id(expected, layout):
     frames = LAYOUTS[layout](*simulated())
     betas, samples = frames[0], frames[1].sample(frac=1, random_state=2)
     before = betas.copy(), samples.copy()
-    assert_frame_equal(probes_of(betas, samples), probes_of(*simulated()), rtol=1e-9)
+    assert_frame_equal(probes_of(betas, samples), expected, rtol=1e-9)
     assert_frame_equal(betas, before[0])
     assert_frame_equal(samples, before[1])
 
@@ -137,12 +142,10 @@ def test_samples_are_joined_by_id(layout):
     ("reference", "case", "dtype"),
     [(False, True, bool), (0, 1, float), (0, 1, "category"), (False, True, object)],
 )
-def test_groups_may_have_any_type(reference, case, dtype):
+def test_groups_may_have_any_type(expected, reference, case, dtype):
     betas, samples = simulated()
     coded = samples.assign(group=samples["group"].map({"a": reference, "b": case}).astype(dtype))
-    assert_frame_equal(
-        probes_of(betas, coded, reference=reference, case=case), probes_of(betas, samples)
-    )
+    assert_frame_equal(probes_of(betas, coded, reference=reference, case=case), expected)
 
 
 def test_gaps_are_left_out_and_categories_are_factors():

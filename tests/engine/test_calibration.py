@@ -7,7 +7,7 @@ from benchmarks.calibration import run_cell
 from benchmarks.calibration_designs import DESIGNS
 from tests.shared import needs_shared
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.slow]
 
 RUNS = 50
 # At a true rate of 5%, more findings than this have a chance below 1 in 1,000.

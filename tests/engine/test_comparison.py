@@ -28,6 +28,7 @@ def rng():
     return np.random.default_rng(0)
 
 
+@pytest.mark.slow
 def test_field_defects_are_found_by_variability_and_not_after_permuting(tmp_path, rng):
     cohort = SimulatedCohort(3000, 50, 42, seed=0)
     betas = pd.concat(cohort.beta_chunks()).set_index("probe").to_numpy()[:, :92]
@@ -55,6 +56,7 @@ NULL_DESIGNS = {
 
 
 @pytest.mark.parametrize("name", NULL_DESIGNS)
+@pytest.mark.slow
 def test_nothing_to_find_rarely_gives_a_significant_probe(tmp_path, rng, name):
     """At a true rate of 5%, over 7 runs of 30 with a hit has a chance below 1 in 10,000."""
     sheet = {
@@ -214,6 +216,7 @@ def test_too_few_labellings_give_na(tmp_path, rng):
     assert tables.facts(result)["labellings"] == 70
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_threads(tmp_path, rng):
     betas = null_betas(rng, 9000, 60)
     betas[rng.random(betas.shape) < 0.01] = np.nan
@@ -223,6 +226,7 @@ def test_results_do_not_depend_on_threads(tmp_path, rng):
         pd.testing.assert_frame_equal(table(one), table(three), check_exact=True)
 
 
+@pytest.mark.slow
 def test_a_covariate_that_differs_within_pairs_gives_no_false_hits(tmp_path, rng):
     """Older patients differ for other reasons, so the slope between patients misleads."""
     hits = 0
@@ -237,6 +241,7 @@ def test_a_covariate_that_differs_within_pairs_gives_no_false_hits(tmp_path, rng
     assert hits.max() <= 7
 
 
+@pytest.mark.slow
 def test_an_exposure_with_repeated_visits_keeps_its_power_and_error_rate(tmp_path, rng):
     hits = 0
     for seed in range(30):

@@ -95,6 +95,7 @@ def strength_by_hand(method, result, betas, order, signs):
 
 @pytest.mark.parametrize("missing", [0, 0.12])
 @pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.slow
 def test_every_method_permutes_as_a_plain_loop_would(tmp_path, name, missing):
     rng = np.random.default_rng(0)
     betas = null_betas(rng, 40, 36)

@@ -18,6 +18,7 @@ RELEASED = {
 
 
 @pytest.mark.parametrize(("cohort", "case"), RELEASED)
+@pytest.mark.slow
 def test_cancers_keep_their_power(tmp_path, cohort, case):
     found = summary(run(real_store(tmp_path, cohort), reference="normal", case=case))
     assert (found["significant"] >= 0.9 * np.array(RELEASED[cohort, case])).all()
@@ -38,6 +39,7 @@ def test_a_few_pairs_do_not_hide_lung_cancer(tmp_path):
     assert (found["global_p"] <= 0.01).all()
 
 
+@pytest.mark.slow
 def test_one_lesion_carries_the_regressive_ones(tmp_path):
     given = {"reference": "normal", "case": "cis_regressive", "covariates": ["age"]}
     result = run(real_store(tmp_path, "lung_cis"), permutations=0, **given)

@@ -40,6 +40,7 @@ def test_a_batch_or_a_permuted_column_stops_nothing(tmp_path):
 
 @needs_shared
 @pytest.mark.parametrize("cohort", sorted(path.name for path in COHORTS.glob("*/")))
+@pytest.mark.slow
 def test_no_real_cohort_is_stopped(tmp_path, cohort):
     store = real_store(tmp_path, cohort)
     codes = store.sheet.levels("group").factorize()[0]

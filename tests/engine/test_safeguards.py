@@ -28,6 +28,7 @@ def written(folder, result):
 
 
 @pytest.mark.parametrize("given", [{}, {"covariates": ["age"]}, {"paired": True}])
+@pytest.mark.slow
 def test_the_influential_sample_is_that_of_a_search_by_brute_force(tmp_path, rng, given):
     m = rng.normal(0, 0.3, (300, 24))
     m[:40, 12:] *= 2.5
@@ -178,6 +179,7 @@ def test_x_stays_tested_while_a_sample_is_left_out(tmp_path, rng):
     assert influence_table(run(store, methods=["limma"]))["selected_without_it"].item() == 100
 
 
+@pytest.mark.slow
 def test_sex_as_a_covariate_keeps_x_from_looking_variable(tmp_path, rng):
     female, hits = np.repeat([1, 0, 1, 0], [5, 25, 20, 10]), 0
     for seed in range(20):
@@ -188,6 +190,7 @@ def test_sex_as_a_covariate_keeps_x_from_looking_variable(tmp_path, rng):
     assert hits.max() <= 4
 
 
+@pytest.mark.slow
 def test_strata_keep_a_batch_effect_in_the_flips(tmp_path, rng):
     batch, hits = np.repeat([0, 1, 0, 1], [15, 5, 5, 15]), 0
     for seed in range(20):
