@@ -88,7 +88,7 @@ def _results(study: Study, probes: pd.DataFrame, seed: int) -> dict[str, Compari
             Path(name), probes.rename_axis("probe").reset_index()[: len(study.betas)], sheet, facts
         )
         if isinstance(settings, CheckedRegions):
-            return compare_regions(Store(name), settings, seed).sets["islands"].approaches
+            return compare_regions(Store(name), settings, seed)["islands"].approaches
         return {"probes": Plan(Store(name), settings).run(seed, 1)}
 
 
