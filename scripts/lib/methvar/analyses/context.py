@@ -39,6 +39,8 @@ class Planned:
     """Those that its figures show, if they are not its design's."""
     cells: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """By column of its tables, all that it can hold, where the config alone decides that."""
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By table, the columns behind its `...` that are known already, and so can be quoted."""
 
 
 @dataclass(frozen=True)

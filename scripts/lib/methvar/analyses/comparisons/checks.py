@@ -15,5 +15,10 @@ def check(name: str, settings: ComparisonSettings, context: Context) -> Planned 
     design = build_design(checked, sheet)
     methods = [method.name for method in chosen_methods(checked, design)]
     calls = [f"{method}_{call}" for method in methods for call in ("selected", "significant")]
-    cells = {"method": methods, "probes.tsv.gz": calls, "hits.tsv": ["type"]}
-    return Planned(checked, [settings.cohort], design=design, cells=cells)
+    return Planned(
+        checked,
+        [settings.cohort],
+        design=design,
+        cells={"method": methods},
+        columns={"probes.tsv.gz": calls, "hits.tsv": ["type"]},
+    )

@@ -37,8 +37,7 @@ def _check_reference(figure: Figure, context: Context) -> None:
         context.entry(feature, name)
     if not (planned := context.planned.get((feature, name))):
         return
-    # Under a table's name, `cells` lists the columns behind its `...` that may be quoted.
-    offered, known = [*declared, *planned.cells.get(file, ())], planned.cells
+    offered, known = [*declared, *planned.columns.get(file, ())], planned.cells
     for column in figure.columns:
         if (method := column.rpartition("_")[0]) in METHODS.keys() - known.get("method", METHODS):
             raise InputError(f"'{name}' does not run {method}. Add it to its `methods`.")

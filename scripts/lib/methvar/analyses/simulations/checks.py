@@ -25,9 +25,9 @@ def check(name: str, given: SimulationSettings, context: Context) -> Planned:
     if not settings.cohort:
         if study == "planner" or settings.where is not None:
             raise InputError("add `cohort`, whose samples are the noise.")
-        return Planned(settings, groups=groups, cells=_QUOTABLE)
+        return Planned(settings, groups=groups, columns=_QUOTABLE)
     cohort = settings.cohort
     settings = settings.but(where=settings.where or {}, patient=context.cohort(cohort).patient)
     if sheet := context.sheets.get(cohort):
         noise_columns(sheet, settings)
-    return Planned(settings, [cohort], groups=groups, cells=_QUOTABLE)
+    return Planned(settings, [cohort], groups=groups, columns=_QUOTABLE)
