@@ -1,5 +1,6 @@
 """Annotated stores, resources and settings for enrichments."""
 
+from methvar.analyses.comparisons.columns import TABLES as COMPARISON_TABLES
 from methvar.analyses.enrichment.columns import TABLES
 from methvar.analyses.enrichment.run import enrich
 from methvar.analyses.enrichment.settings import CheckedEnrichment
@@ -29,5 +30,8 @@ def gmt(path, sets):
 def save_enrichment(folder, store, comparison, threads=1, **given):
     """`comparison` is the folder of its results."""
     folder.mkdir(parents=True, exist_ok=True)
-    TABLES.save(folder, *enrich(store, Results(comparison), own_settings(**given), 1, threads))
+    TABLES.save(
+        folder,
+        *enrich(store, Results(comparison, COMPARISON_TABLES), own_settings(**given), 1, threads),
+    )
     return Results(folder, TABLES)

@@ -25,7 +25,6 @@ _SMALL_GROUP = 25
 _DF_PER_KNOT, _MOST_KNOTS = 8, 14
 
 Kind = Literal["two groups", "several groups", "an exposure"]
-Settings = Any  # SHIM: goes once each user names its model.
 
 
 @dataclass(frozen=True)

@@ -15,38 +15,6 @@ from methvar.io.tables import (
     write_json,
 )
 
-# SHIM: goes once every feature's Tables name their own.
-_TEXT_COLUMNS = (
-    "probe",
-    "sample",
-    "group",
-    "type",
-    "later",
-    "comparison",
-    "role",
-    "matched",
-    "level",
-    "cohort",
-    "source",
-    "chrom",
-    "class",
-    "gene",
-    "flags",
-    "column",
-    "first",
-    "second",
-    "patient",
-    "scenario",
-    "marker",
-    "set",
-    "collection",
-    "description",
-    "resource",
-    "file",
-    "hit_genes",
-    "influential_sample",
-)
-
 
 @dataclass(frozen=True)
 class Tables:
@@ -101,7 +69,7 @@ class Results:
         """`colours` are those that the study gives to this analysis's groups."""
         self.colours = dict(colours or {})
         self.folder, self.name = folder, folder.name
-        self._text = [*_TEXT_COLUMNS, *(name for own in tables for name in own.text.split())]
+        self._text = [name for own in tables for name in own.text.split()]
         self.facts = read_json(folder / "facts.json")
 
     def table(self, file: str, columns: Sequence[str] | None = None) -> pd.DataFrame:

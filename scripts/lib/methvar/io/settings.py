@@ -52,21 +52,6 @@ class Settings(BaseModel):
         """As JSON holds them, for a rule's parameters and facts.json."""
         return self.model_dump(mode="json", exclude_none=True)
 
-    # SHIM: goes once nothing reads settings as a dict.
-    def __getitem__(self, key: str) -> Any:
-        return self.dump()[key]
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return self.dump().get(key, default)
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.dump()
-
-    def __or__(self, other: Any) -> Any:
-        return self.but(**other)
-
-    # END SHIM
-
 
 def explained(complaint: str) -> WrapValidator:
     """Replaces whatever is wrong with a value by one complaint, in which {} is the value."""

@@ -56,7 +56,7 @@ def _likeliest(result: Comparison, method: Method, threads: int) -> Array:
     suspects = _suspects(betas, method)
     copies = np.vstack([np.where(_goes_along(design, at), np.nan, betas) for at in suspects])
     without = observe(InMemory(copies), design.in_own_columns(), [method], lambda _: {}, threads)
-    kept = _within_cut_offs(without.test_results[method.name], whole, method.options["q"])
+    kept = _within_cut_offs(without.test_results[method.name], whole, method.options.q)
     return suspects[np.argsort(kept.reshape(len(suspects), -1).sum(axis=1), kind="stable")]
 
 
