@@ -90,7 +90,7 @@ class Search:
                 best[code] = keys[:, np.lexsort(keys)[:most]]
         if not all(kept.size for kept in best):
             raise InputError(
-                f"in '{self.store.folder.name}', some level has no CpG that varies, is measured in "
+                f"in '{self.store.name}', some level has no CpG that varies, is measured in "
                 f"{_LEAST_OBSERVED:.0%} of the training samples and is in every cohort under "
                 "`test` and `predict`. Remove samples with many missing values, or such a cohort."
             )

@@ -16,7 +16,7 @@ _COPY_DISTANCE = 0.005
 
 
 def eligible_rows(store: Store, others: list[Store]) -> Array:
-    """Only which probes the others measure counts here, never their values."""
+    """The CpGs that every other cohort measures. Their values there are never looked at."""
     eligible = ~np.asarray(is_genotype(store.probes))
     for other in others:
         blocks = (other.read(span) for span in other.matrix.blocks())
@@ -25,7 +25,7 @@ def eligible_rows(store: Store, others: list[Store]) -> Array:
         eligible &= (at >= 0) & measured[at]
         if not eligible.any():
             raise InputError(
-                f"'{other.folder.name}' has none of the CpGs that '{store.folder.name}' could "
+                f"'{other.name}' has none of the CpGs that '{store.name}' could "
                 f"use: its probes are such as {listing(other.probes[:3])}, against "
                 f"{listing(store.probes[:3])}. Correct the ids, or leave that cohort out."
             )
@@ -34,14 +34,14 @@ def eligible_rows(store: Store, others: list[Store]) -> Array:
 
 def read_as(store: Store, other: Store, rows: Array) -> Array:
     """The other cohort's samples x eligible `rows` of the training store."""
-    return other.matrix.take(places(store.probes[rows], other.probes)).T
+    return other.take(places(store.probes[rows], other.probes)).T
 
 
 def _same_values(store: Store, design: Design, other: Store, eligible: Array) -> Array:
-    """The other cohort's samples x the training samples."""
+    """Whether each of the other cohort's samples repeats each training sample's values."""
     rows = np.flatnonzero(eligible)
     rows = rows[:: -(-len(rows) // _MOST_COMPARED)]
-    own = store.matrix.take(rows)[:, design.columns].T.astype(float)
+    own = store.values_at(rows, design.columns).T.astype(float)
     theirs = read_as(store, other, rows).astype(float)
     compared = np.isfinite(theirs).astype(float) @ np.isfinite(own).T
     distances = nan_euclidean_distances(theirs, own) / np.sqrt(len(rows))
@@ -56,7 +56,7 @@ def refuse_training_copies(store: Store, design: Design, eligible: Array) -> Non
     if len(first):
         ids = design.samples.index
         raise InputError(
-            f"in '{store.folder.name}', {listing(ids[second].unique())} repeat the values of other "
+            f"in '{store.name}', {listing(ids[second].unique())} repeat the values of other "
             f"samples ('{ids[second[0]]}' is '{ids[first[0]]}'). List them under the cohort's "
             "`exclude`, or give the copies one `patient`."
         )

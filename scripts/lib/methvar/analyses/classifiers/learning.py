@@ -45,11 +45,11 @@ class Learned(NamedTuple):
 
 
 def learn(search: Search, design: Design, folds: int, rng: np.random.Generator) -> Learned:
-    """Sees only the samples of `design`."""
+    """Selects CpGs and fits both models, on the samples of `design` alone."""
     codes, settings, patients = design.codes, search.settings, patients_of(design)
     found = search.candidates(design)
     rows = np.union1d(found.for_baseline, rows_of(c for some in found.by_level for c in some))
-    betas = pd.DataFrame(search.store.matrix.take(rows)[:, design.columns].T, columns=rows)
+    betas = pd.DataFrame(search.store.values_at(rows, design.columns).T, columns=rows)
     medians = betas.groupby(codes).median().fillna(betas.median())
     splits = [patient_folds(codes, patients, folds, rng) for _ in range(settings.repeats)]
     training = Training(betas.fillna(betas.median()).to_numpy(), rows, codes, splits, settings)
@@ -101,9 +101,9 @@ class Nested:
         return [self.without[frozenset([fold])] for fold in range(self.folds.max() + 1)]
 
     def _scored(self, model: str, fold: int, *also_aside: int) -> Scored:
-        columns, matrix = self.design.columns[self.folds == fold], self.search.store.matrix
+        columns = self.design.columns[self.folds == fold]
         predictor = self.without[frozenset([fold, *also_aside])].predictors[model]
-        return predictor.score(lambda rows: matrix.take(rows)[:, columns].T)
+        return predictor.score(lambda rows: self.search.store.values_at(rows, columns).T)
 
     def temperature(self, model: str, *aside: int) -> float:
         """For the run without the fold `aside`, or for the final one."""
@@ -114,7 +114,7 @@ class Nested:
         )
 
     def calls(self, model: str) -> pd.DataFrame:
-        """In the order of the design's samples."""
+        """Each sample's call by the run without its fold, in the design's order."""
         labels, limits = self.design.labels, self.search.settings
         tables = [
             call_table(self._scored(model, fold), self.temperature(model, fold), labels, limits)

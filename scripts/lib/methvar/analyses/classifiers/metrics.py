@@ -57,7 +57,7 @@ class Evaluation:
 
     @cached_property
     def _best(self) -> Array:
-        """None for a sample without evidence, which is then never right by luck."""
+        """The most probable level; -1 for a sample without evidence, which luck must not help."""
         return np.where(np.ptp(self.chances, axis=1) > 0, self.chances.argmax(axis=1), -1)
 
     @cached_property

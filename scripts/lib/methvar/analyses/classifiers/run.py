@@ -66,7 +66,7 @@ class Classifier:
         return call_table(scored, self._temperatures[model], labels, self._settings)
 
     def _binary_chances(self, cohort: str) -> Array:
-        """The paper also tests each level's own CpGs against the rest."""
+        """Probabilities from each level's own CpGs against the rest, as the paper gives too."""
         training, selection, _, predictors = self.nested.final
         medians, odds = predictors["xgboost"].medians, []
         for code, rows in enumerate(map(rows_of, selection.chosen)):

@@ -69,9 +69,8 @@ def _with_random(signature: Signature, later: Stage, rng: np.random.Generator) -
     over probes, as with many individuals any two sets of probes differ."""
     shared = signature.shared_with(later.store)
     random = shared.random(rng)
-    t = pd.concat(
-        [_t_statistics(shared, later, "selected"), _t_statistics(random, later, "random")]
-    )
+    sets = {"selected": shared, "random": random}
+    t = pd.concat(_t_statistics(probes, later, name) for name, probes in sets.items())
     over_probes = [
         rank_sum_p(part["t"].to_numpy(), (part["probes"] == "selected").to_numpy())
         for part in (t[t["class"] == kind] for kind in CLASSES)

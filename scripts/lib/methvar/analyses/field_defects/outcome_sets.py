@@ -60,7 +60,7 @@ def losses(reasons: Counter[str]) -> dict[str, object]:
 
 
 def headline_score(classes: dict[str, int]) -> str | None:
-    """Depends on the discovery alone, so no outcome has a say in it."""
+    """The z-score of the larger hypervariable class, chosen without looking at any outcome."""
     largest = max(HYPERVARIABLE, key=classes.__getitem__)
     return f"z_{largest}" if classes[largest] else None
 

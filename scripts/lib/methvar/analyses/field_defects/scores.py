@@ -145,7 +145,7 @@ def score_outcome(
     signature: Signature, store: Store, settings: FieldDefectsSettings
 ) -> pd.DataFrame:
     """A cohort of tumours alone, against the discovery's controls: the score is frozen."""
-    name = store.folder.name
+    name = store.name
     table = pd.DataFrame({"cohort": name, "sample": store.sheet.table.index, "comparison": None})
     scorer = _against(signature.discovery, store, np.arange(store.n_samples), settings)
     return _scored(table.assign(role="outcome", group=name), signature, scorer, np.arange(0)).table

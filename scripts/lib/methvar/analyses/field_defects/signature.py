@@ -44,7 +44,7 @@ class Signature:
         return replace(self, rows=self.rows[keep], classes=self.classes[keep])
 
     def spans(self) -> list[slice]:
-        """A large cohort's values at all the probes would not fit in memory. At least one."""
+        """At least one block of the probes; a large cohort's values at all would fill memory."""
         found = blocks(len(self.rows), self.store.n_samples, fewest=_FEWEST_PER_PIECE)
         return found or [slice(0, 0)]
 
@@ -92,7 +92,7 @@ class Signature:
 
 
 def select(stage: Stage, threads: int) -> Signature:
-    """With the comparison's own iEVORA settings, whether or not it lists that method."""
+    """Runs iEVORA with the comparison's own settings, whether or not it lists that method."""
 
     def describe(block: Block) -> dict[str, Array]:
         moments = block.beta.spread_moments

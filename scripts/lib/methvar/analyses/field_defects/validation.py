@@ -36,7 +36,7 @@ class HeldOut:
 
 
 def _auc(scores: Array, case: Array) -> tuple[float, float]:
-    """Value and variance. With nothing to score, a coin toss's."""
+    """The AUC and its variance; those of random scores if there is nothing to score."""
     found = delong_auc(scores, case)
     coin = (len(case) + 1) / (12 * case.sum() * (~case).sum())
     return np.nan_to_num(found.value, nan=0.5), np.nan_to_num(found.variance, nan=coin)

@@ -26,12 +26,9 @@ def shared_design(sheet: Sheet, group: Level, labels: list[str], patient: Level 
             f"column '{column.name}' of {sheet.path} has none of the levels {listing(labels)}, but "
             f"{listing(column.dropna().unique())}. Match them with the cohort's `recode`."
         )
-    samples = {
-        "code": codes,
-        "column": range(len(codes)),
-        "patient": sheet_patients(sheet, patient),
-    }
-    return Design(pd.DataFrame(samples).dropna(subset="code").astype({"code": int}), labels)
+    samples = pd.DataFrame({"column": range(len(codes)), "code": codes})
+    samples["patient"] = sheet_patients(sheet, patient)
+    return Design(samples.dropna(subset="code").astype({"code": int}), labels)
 
 
 def _contrast(centres: Array, level: Array, present: Array) -> Array:
@@ -55,7 +52,7 @@ def replicate_probes(
         values = other.values_at(places[kept][span], columns)
         there[present, span] = trimeans(values, group_codes(codes))
     table = markers[kept].assign(
-        cohort=other.folder.name,
+        cohort=other.name,
         trimean=centres[level, probes],
         trimean_there=there[level, probes],
         nearest=np.abs(centres - there[level, probes]).argmin(axis=0) == level,
@@ -68,9 +65,8 @@ def replicate_probes(
 def replicate_promoters(probes: pd.DataFrame) -> pd.DataFrame:
     """The summary by promoter of all cohorts' `replicate_probes`."""
     step = (probes["trimean_there"] - probes["trimean"]).astype(float)
-    agrees = (probes["contrast"] * probes["contrast_there"] > 0).where(
-        probes["contrast_there"].notna()
-    )
+    product = probes["contrast"] * probes["contrast_there"]
+    agrees = (product > 0).where(probes["contrast_there"].notna())
     summary = (
         probes.assign(step=step, size=step.abs(), agrees=agrees.astype(float))
         .groupby(["cohort", "promoter", "gene", "level"], sort=False)

@@ -71,12 +71,15 @@ def find_promoters(
     def call(labellings: list[Array], every_p: bool = False) -> list[Calls]:
         return call_promoters(read, promoters, labellings, settings, every_p, design.skew_allowance)
 
+    def count_calls(labellings: list[Array]) -> list[dict[str, int]]:
+        return [_count_calls(calls) for calls in call(labellings)]
+
     (calls,) = call([design.codes], every_p=True)
     is_small = len(promoters.rows) * len(design.codes) < _SMALL_VALUES
     count = (settings.permutations or (100 if is_small else 40)) * design.can_permute
     labellings = design.codes[design.exchangeability.draw(count, np.random.default_rng(seed))]
     batches = [list(labellings[span]) for span in spans(count, _PERMUTATIONS_PER_BATCH)]
-    counts = in_parallel(lambda x: [*map(_count_calls, call(x))], batches, threads, "permutations")
+    counts = in_parallel(count_calls, batches, threads, "permutations")
     chance = TABLES.frame("chance.tsv", [row for batch in counts for row in batch])
     figures = probes.probe_figures(store, design, threads)
     called = Called(store, design, promoters, calls)
@@ -93,6 +96,7 @@ def find_promoters(
     replicated = TABLES.frame("replication_probes.tsv", pd.concat(parts) if parts else None)
 
     rows = _compared_rows(promoters, calls, len(design.codes))
+    limma = probes.limma_significant(figures, settings.alpha)
     found = {
         "promoters": called.table,
         "probes": probes.probe_table(store.probes, figures, labels),
@@ -101,9 +105,7 @@ def find_promoters(
         "coverage": every.table.groupby("n_probes").size().reset_index(name="promoters"),
         "shapes": probes.shape_table(figures, labels),
         "parametric": parametric_table(read(rows), design.codes, figures, rows, settings),
-        "overlap": called.overlap(
-            probes.limma_significant(figures, settings.alpha), settings.regions
-        ),
+        "overlap": called.overlap(limma, settings.regions),
         "replication": replication.replicate_promoters(replicated),
         "replication_probes": replicated,
         "loci": called.loci(settings.loci),
