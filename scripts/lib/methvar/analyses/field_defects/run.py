@@ -119,7 +119,8 @@ def field_defects(
         common = np.isin(plain.rows, signature.rows).sum()
         unadjusted = {"selected": len(plain.rows), "shared": common}
     return tables, {
-        "settings": settings,
+        # This job is not told the clinical columns; outcome.json lists them.
+        "settings": {key: value for key, value in settings.dump().items() if key != "clinical"},
         "simulated": any(store.simulated for store in stores.values()),
         "kind": design.kind,
         "groups": design.sizes,
