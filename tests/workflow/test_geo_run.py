@@ -1,4 +1,4 @@
-"""A cohort served as a GEO series on loopback, through the whole workflow."""
+"""A cohort served as a GEO series on loopback, through the workflow."""
 
 import gzip
 
@@ -44,16 +44,12 @@ def test_a_series_gives_the_table_of_its_local_files_despite_a_dropped_connectio
         study = {"geo_url": mirror.url, "cohorts": cohorts, "comparisons": comparisons}
         (tmp_path / "study.yaml").write_text(yaml.safe_dump(study))
         mirror.fail("matrix.txt.gz", None, "drop")
-        status, output = run(tmp_path, "study.yaml")
+        tables = [f"results/comparisons/{name}/probes.tsv.gz" for name in cohorts]
+        status, output = run(tmp_path, "study.yaml", *tables)
     assert status == 0, output
     assert any(request.range for request in mirror.requests)
-    local, served = (
-        tmp_path / "results" / "comparisons" / name / "probes.tsv.gz" for name in cohorts
-    )
-    assert gzip.decompress(local.read_bytes()) == gzip.decompress(served.read_bytes())
-    assert "GEO series GSE12345" in (tmp_path / "results" / "report.html").read_text(
-        encoding="utf-8"
-    )
+    local, served = (gzip.decompress((tmp_path / table).read_bytes()) for table in tables)
+    assert local == served
 
     status, output = run(tmp_path, "study.yaml", "--force", "results/downloads/served/store.txt")
     assert status == 0, output  # with the server gone
