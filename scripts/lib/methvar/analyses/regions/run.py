@@ -22,6 +22,7 @@ from methvar.engine.permute import draw_permutations
 from methvar.engine.withholding import withheld_methods
 from methvar.errors import placed
 from methvar.io.disk_matrix import DiskMatrix
+from methvar.io.files import PARTIAL
 from methvar.io.store import Store, describe_store
 from methvar.progress import logger
 from methvar.stats.arrays import Array
@@ -77,7 +78,7 @@ def compare_regions(
         with placed(f"regions, {name}"):
             regions = testable(table, usable, own.min_probes)
         logger.info(f"{name}: testing {len(regions.table):,} regions")
-        with TemporaryDirectory(dir=scratch, prefix=".averages-") as folder:
+        with TemporaryDirectory(dir=scratch, prefix=PARTIAL) as folder:
             averages = _average_store(store, design, regions, Path(folder))
             plan = Plan(averages, settings.but(permutations=len(moves)), withheld)
             average = replace(plan.run(seed, threads), both_scales=None)

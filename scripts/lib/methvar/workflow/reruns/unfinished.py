@@ -13,8 +13,6 @@ from pathlib import Path
 from methvar.io.files import PARTIAL, locked
 from methvar.workflow.reruns.records import STATE, read_state
 
-_SCRATCH = (f"{PARTIAL}*", ".averages-*")
-
 
 def notes(outdir: Path) -> list[Path]:
     return list((outdir / STATE / "unfinished").glob("*.json"))
@@ -38,8 +36,7 @@ def discard_unfinished(outdir: Path, first: Callable[[Path], None] = lambda outp
         with suppress(BlockingIOError), locked(path):
             for output in _noted(outdir, path):
                 first(output)
-                left = (scratch for pattern in _SCRATCH for scratch in output.parent.glob(pattern))
-                for leftover in [output, *left]:
+                for leftover in [output, *output.parent.glob(f"{PARTIAL}*")]:
                     if leftover.is_dir() and not leftover.is_symlink():
                         shutil.rmtree(leftover)
                     else:
