@@ -4,12 +4,17 @@ A table stands between `<!-- keys: PATH -->` and `<!-- end -->`. PATH is its pla
 as `cohorts.filters`; the keys that follow it, if any, are the only ones shown.
 """
 
+import ast
+import inspect
 import re
 from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic.json_schema import GenerateJsonSchema
 
 from methvar.analyses.simulations.settings import DEFAULTS
 from methvar.engine.methods.registry import METHODS
@@ -21,14 +26,67 @@ GENERATED = re.compile(r"<!-- keys: (.*?) -->\n.*?<!-- end -->", re.DOTALL)
 Rule = dict[str, Any]
 
 
+@cache
+def _docstrings(model: type) -> dict[str, str]:
+    """By field, with those that it inherits. pydantic could read them, but would in every job."""
+    found = {}
+    for base in reversed(model.__mro__):
+        if base.__module__.startswith("methvar.") and base is not study_model():
+            for field, below in pairwise(ast.parse(inspect.getsource(base)).body[0].body):
+                if isinstance(field, ast.AnnAssign) and isinstance(below, ast.Expr):
+                    found[field.target.id] = below.value.value
+    return found
+
+
+class _PlainSchema(GenerateJsonSchema):
+    """With the keys' docstrings, and without titles and the defaults that say nothing."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: Any) -> Rule:
+        return self.generate_inner(schema["schema"])
+
+    def model_schema(self, schema: Any) -> Rule:
+        model, rule = schema["cls"], super().model_schema(schema)
+        del rule["title"]
+        for name, field in model.model_fields.items():
+            key = rule["properties"][field.alias or name]
+            if key.get("default") in (None, []) or isinstance(key["default"], dict):
+                key.pop("default", None)
+            if meaning := _docstrings(model).get(name):
+                key["description"] = meaning
+        return rule
+
+
+def _keys_schema() -> Rule:
+    return study_model().model_json_schema(schema_generator=_PlainSchema)
+
+
+def _as_typed(rule: Any) -> Any:
+    """With one `type` for a choice of plain types, and with a single value for any list."""
+    if isinstance(rule, list):
+        return list(map(_as_typed, rule))
+    if not isinstance(rule, dict):
+        return rule
+    rule = {key: _as_typed(part) for key, part in rule.items()}
+    if "anyOf" in rule and all(list(option) == ["type"] for option in rule["anyOf"]):
+        rule["type"] = [option["type"] for option in rule.pop("anyOf")]
+    if rule.get("type") == "array" and rule.get("minItems", 0) < 2 and "type" in rule["items"]:
+        single = rule["items"]["type"]
+        rule["type"] = ["array", *([single] if isinstance(single, str) else single)]
+    return rule
+
+
 def schema() -> Rule:
-    return study_model().model_json_schema()
+    """For editors, which see a config as it was typed."""
+    whole = _as_typed(_keys_schema())
+    whole["$defs"]["Filters"]["properties"]["chromosomes"]["items"]["enum"] += ["X", "Y"]
+    return whole
 
 
 def _resolved(rule: Rule, whole: Rule) -> Rule:
-    """Without the choice of leaving it out, and with what it refers to."""
-    options = [own for own in rule.get("anyOf", []) if own != {"type": "null"}]
-    rule = options[0] | rule if len(options) == 1 else rule
+    """With what it refers to."""
     return whole["$defs"][rule["$ref"].rpartition("/")[2]] | rule if "$ref" in rule else rule
 
 
@@ -89,7 +147,7 @@ def _methods(whole: Rule) -> str:
         options = dict(_block(f"comparisons.{name}", whole)["properties"])
         shared = [_value(options.pop(key)["default"]) for key in ("q", "adjust")]
         others = [
-            f"`{key}`: {_value(rule['default']) or 'see below'}"
+            f"`{key}`: {_value(rule.get('default')) or 'see below'}"
             + "".join(f" or `{x}`" for x in rule.get("enum", []) if x != rule["default"])
             for key, rule in options.items()
         ]
@@ -106,7 +164,7 @@ def _simulations() -> str:
 
 def files() -> Iterator[tuple[Path, str]]:
     """Each file, with the text that it should have."""
-    whole = schema()
+    whole = _keys_schema()
 
     def table(found: re.Match[str]) -> str:
         path, *only = found[1].split()
@@ -115,7 +173,9 @@ def files() -> Iterator[tuple[Path, str]]:
         return f"<!-- keys: {found[1]} -->\n{text}<!-- end -->"
 
     heading = "# Written by `make docs` from the package's settings.\n"
-    text = yaml.safe_dump(whole, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    text = yaml.safe_dump(
+        schema(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=120
+    )
     yield ROOT / "config" / "schema.yaml", heading + text
     for page in sorted((ROOT / "docs").glob("*.md")):
         yield page, GENERATED.sub(table, page.read_text(encoding="utf-8"))

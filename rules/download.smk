@@ -38,7 +38,7 @@ rule download_resource:
         runtime=minutes(120),
     params:
         url=lambda wildcards: study[f"{wildcards.resource}_url"],
-        cache=lambda wildcards: str(Path(study["cache"]).expanduser()),
+        cache=lambda wildcards: study["cache"],
         code=code_hash("download_resource.py"),
     script:
         "../scripts/download_resource.py"

@@ -164,3 +164,31 @@ def test_settings_cannot_be_changed():
     comparison = load(comparing(SIDES))["comparisons"]["x"]
     with pytest.raises(ValidationError, match="frozen"):
         comparison.ievora.q = 0.5
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (comparing("methods: [ivora]"), "methods: 'ivora' is not allowed. Did you mean 'ievora'?"),
+        (comparing("methods: []"), "methods: needs at least 1 entries, but is '[]'."),
+        ("progression: {p: {discovery: a, later: b, top: 0}}", "top: must be at least 1"),
+        ("field_defects: {f: {discovery: a, validation: b}}", "Did you mean 'validate'?"),
+        ("cohorts: {c: {labels: {x: {g: []}}}}", "'{'x': {'g': []}}' is not allowed."),
+        ('cohorts: {"e\\u0301": {}}', "Names become folders"),
+        ('cohorts: {"a\\n": {}}', "Names become folders"),
+        ("cohorts: {c: {betas: ~data/m.tsv}}", "~data/m.tsv is not a file."),
+        (
+            comparing(SIDES) + "enrichment: {e: {comparison: x, sites: {s: ~data/s.txt}}}",
+            "~data/s.txt is not a file.",
+        ),
+    ],
+)
+def test_one_mistake_gets_one_message(content, message):
+    with pytest.raises(InputError) as error:
+        load(content)
+    [found] = error.value.args
+    assert message in found
+
+
+def test_a_name_may_hold_all_that_the_wildcards_match():
+    assert list(load(COHORT.replace(" c:", " é²:")).study.cohorts) == ["é²"]

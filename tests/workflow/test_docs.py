@@ -13,8 +13,16 @@ from jsonschema import Draft202012Validator
 
 from docs import generate
 from methvar.analyses.classifiers.model import save_model
+from methvar.analyses.classifiers.samples import _USUAL_FOLDS
+from methvar.analyses.comparisons.tables import _LARGEST_OVERLAP_LIST
+from methvar.analyses.methylight import methods as methylight
+from methvar.analyses.regions.sets import ISLAND_GAP, MOST_PROBES
 from methvar.cli.main import main
+from methvar.cohort.settings import Filters
 from methvar.cohort.simulated import SimulatedCohort
+from methvar.engine.from_sheet import MOST_LEVELS
+from methvar.engine.methods.moderated import _LEAST_DELTA
+from methvar.engine.permute import FEWEST_PERMUTATIONS, MOST_PERMUTATIONS
 from methvar.io.config import parse
 from methvar.workflow.study.load import study_model
 from tests.analyses.classifiers.builders import LABELS, planted, trained
@@ -138,12 +146,30 @@ def test_the_docs_name_every_key():
     assert [key for key in keys if f"`{key}`" not in docs] == []
 
 
+def test_the_defaults_that_sentences_quote_are_those_of_the_code():
+    docs = " ".join("".join(page.read_text(encoding="utf-8") for page in PAGES).split())
+    filters, (few, many), [ct] = Filters(), methylight._GENOME_THRESHOLDS, methylight._CT_THRESHOLDS
+    sentences = [
+        f"detection p > {filters.detection_p} or under {filters.min_beads} beads",
+        f"samples with over {filters.sample_failures:.0%} undetected",
+        f"and `delta_beta` {_LEAST_DELTA};",
+        f"By default {FEWEST_PERMUTATIONS:,} to {MOST_PERMUTATIONS:,}, by size",
+        f"a tenth of the probes, up to {_LARGEST_OVERLAP_LIST:,}.",
+        f"Outer and inner folds; by default {_USUAL_FOLDS},",
+        f"From 2 to {MOST_LEVELS} levels",
+        f"{few} and {many} genomes, or an ALU Ct of {ct}.",
+        f"a gap over {ISLAND_GAP:,} bases",
+        f"probes in a region. The most is {MOST_PROBES:,}.",
+    ]
+    assert [sentence for sentence in sentences if sentence not in docs] == []
+
+
 @pytest.mark.parametrize(
     "file", sorted((ROOT / "config").glob("studies/*.yaml")), ids=lambda x: x.stem
 )
 def test_the_schema_is_one_that_editors_can_use(file):
     validator = Draft202012Validator(generate.schema())
-    study = parse(study_model(), yaml.safe_load(file.read_text(encoding="utf-8"))).dump()
-    assert validator.is_valid(study)
+    study = yaml.safe_load(file.read_text(encoding="utf-8"))
+    assert [error.message for error in validator.iter_errors(study)] == []
     assert not validator.is_valid(study | {"seed": -1})
     assert not validator.is_valid(study | {"comparisons": {"c": {"cohort": "a", "fdr": 2}}})

@@ -14,7 +14,7 @@ from methvar.errors import InputError, choices
 from methvar.io.annotation.model import Need
 from methvar.io.formats.opening import require_file
 from methvar.io.results import Tables
-from methvar.io.settings import Settings
+from methvar.io.settings import Settings, expanded
 from methvar.io.sheet import Sheet
 
 # By cohort, what its annotation must give. "all" takes whatever is known of the platform.
@@ -84,7 +84,7 @@ class Context:
 
     def own_file(self, file: str | Path) -> str:
         """The path of a user's file, once it is seen to exist where no job will replace it."""
-        path = Path(file).expanduser()
+        path = expanded(file)
         require_file(path)
         self.keep_apart_from_results(path)
         return str(path)

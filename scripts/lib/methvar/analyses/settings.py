@@ -6,20 +6,14 @@ from pydantic import Field
 
 from methvar.cohort.settings import CohortSettings
 from methvar.io.geo.series import DEFAULT_GEO_URL
-from methvar.io.settings import (
-    Count,
-    File,
-    Name,
-    Settings,
-    Url,
-)
+from methvar.io.settings import Count, File, Name, Settings, Url
 
 
 class Scatter(Settings):
     samples_per_job: Count = 200
-    """For normalisation."""
+    """The most samples that one job normalises."""
     samples_per_range: Count = 500
-    """For permutations."""
+    """A comparison gets one job of permutations for every so many samples."""
 
 
 class StudySettings(Settings):

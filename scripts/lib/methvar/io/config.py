@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 import numpy as np
 from pydantic import ValidationError
 
-from methvar.errors import InputError, choices
+from methvar.errors import InputError, choices, listing
 from methvar.io.numbers import as_number
 from methvar.io.settings import Settings, shown
 from methvar.io.typed import Typed
@@ -24,6 +24,7 @@ _EXPECTED = {
     "is_instance_of": _MAPPING,
     "tuple_type": "a list",
     "string_type": "text",
+    "string_unicode": "text",
     "float_type": "a number",
     "int_type": "a whole number",
     "bool_type": "true or false",
@@ -47,18 +48,19 @@ class _Unknown(NamedTuple):
 def parse(model: type[Model], given: Mapping[str, Any]) -> Model:
     """Raises one `InputError` for all the mistakes."""
     try:
-        return model.model_validate(_as_meant(given, model), strict=True)
+        return model.model_validate(_as_meant(given, model), strict=True, by_name=False)
     except ValidationError as error:
-        raise InputError(*dict.fromkeys(map(_complaint, error.errors()))) from None
+        mistakes = filter(_is_mistake, error.errors())
+        raise InputError(*dict.fromkeys(map(_complaint, mistakes))) from None
 
 
-def kinds_of(annotation: Any) -> Iterator[Any]:
+def _kinds_of(annotation: Any) -> Iterator[Any]:
     """The types that it allows, without their limits."""
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        yield from kinds_of(parts[0])
+        yield from _kinds_of(parts[0])
     elif origin in (Union, UnionType):
-        yield from (kind for part in parts for kind in kinds_of(part))
+        yield from (kind for part in parts for kind in _kinds_of(part))
     elif annotation is not NoneType:
         yield annotation
 
@@ -72,14 +74,14 @@ def _is_unset(key: str, value: Any) -> bool:
 
 def _as_meant(value: Any, annotation: Any) -> Any:
     """A fresh copy, in which `age` is `[age]`, `1e-5` a number and `iEVORA` `ievora`."""
-    kinds = {get_origin(kind) or kind: get_args(kind) for kind in kinds_of(annotation)}
+    kinds = {get_origin(kind) or kind: get_args(kind) for kind in _kinds_of(annotation)}
     if isinstance(value, Mapping):
         given = {str(key): item for key, item in value.items()}
         if Mapping in kinds:
             return {key: _as_meant(item, kinds[Mapping][1]) for key, item in given.items()}
         models = [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Settings)]
         return _keys_as_meant(given, models[0]) if models else given
-    is_list = isinstance(value, Iterable) and not isinstance(value, str)
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes)
     if tuple in kinds and (is_list or str not in kinds):
         return tuple(_as_meant(item, kinds[tuple][0]) for item in (value if is_list else [value]))
     return _value_as_meant(value, kinds)
@@ -112,6 +114,11 @@ def _value_as_meant(value: Any, kinds: Mapping[Any, tuple[Any, ...]]) -> Any:
     return value
 
 
+def _is_mistake(error: Mapping[str, Any]) -> bool:
+    """pydantic also calls a list too short when it is long enough, but has wrong entries."""
+    return error["type"] != "too_short" or len(error["input"]) < error["ctx"]["min_length"]
+
+
 def _complaint(error: Mapping[str, Any]) -> str:
     path = [part for part in error["loc"] if isinstance(part, str)]
     kind, given, details = error["type"], error["input"], error.get("ctx", {})
@@ -124,7 +131,7 @@ def _complaint(error: Mapping[str, Any]) -> str:
         text = f"add '{path.pop()}'."
     elif kind == "literal_error":
         allowed = re.findall("'(.*?)'", details["expected"])
-        text = f"{shown(given)} is not allowed. {choices(given, allowed)}"
+        text = f"{listing([given])} is not allowed. {choices(given, allowed)}"
     elif kind in _EXPECTED:
         text = f"expected {_EXPECTED[kind]}, but found {shown(given)}."
     elif kind in _LIMITS:

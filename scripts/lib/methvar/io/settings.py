@@ -3,18 +3,13 @@
 A key's docstring is its entry in the config reference and in the schema.
 """
 
+import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    ValidationError,
-    WrapValidator,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WrapValidator
 
 from methvar.errors import listing
 
@@ -25,7 +20,6 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True,
         extra="forbid",
-        use_attribute_docstrings=True,
         serialize_by_alias=True,
         validate_by_name=True,
         defer_build=True,
@@ -66,7 +60,18 @@ def explained(complaint: str) -> WrapValidator:
 
 
 def shown(value: Any) -> str:
-    return "nothing" if value is None else listing([list(value) if type(value) is tuple else value])
+    return "nothing" if value is None else listing([_with_lists(value)])
+
+
+def _with_lists(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_lists(item) for key, item in value.items()}
+    return list(map(_with_lists, value)) if type(value) is tuple else value
+
+
+def expanded(path: str | Path) -> Path:
+    """As in a shell, a `~name` that is no user's stays as it is. `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def _each_once(items: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -79,10 +84,11 @@ Distinct = Annotated[
     tuple[Item, ...], Field(json_schema_extra={"uniqueItems": True}), AfterValidator(_each_once)
 ]
 Text = Annotated[str, Field(min_length=1)]
-File = Annotated[Text, AfterValidator(lambda path: str(Path(path).expanduser()))]
+File = Annotated[Text, AfterValidator(lambda path: str(expanded(path)))]
 Name = Annotated[
     str,
-    Field(pattern=r"^\w[\w.-]{0,79}$"),
+    # Compiled, so that `\w` means what it does in the rules' wildcards, and not in Rust.
+    Field(pattern=re.compile(r"^\w[\w.-]{0,79}$(?!\n)")),
     explained(
         "{} is not allowed. Names become folders, so use up to 80 letters, digits, _, . and -."
     ),

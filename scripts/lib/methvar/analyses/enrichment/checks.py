@@ -16,6 +16,7 @@ from methvar.errors import InputError, choices, placed
 from methvar.io import bed
 from methvar.io.annotation.table import open_table
 from methvar.io.download import Check
+from methvar.io.settings import expanded
 
 _PUBLIC = {
     ("gene_sets", "reactome"): "reactome.gmt",
@@ -75,7 +76,7 @@ def symbol_tables(settings: EnrichmentSettings, cohort: str, context: Context) -
 
 
 def _has_intervals(sources: Iterable[str]) -> bool:
-    paths = [Path(source).expanduser() for source in sources]
+    paths = map(expanded, sources)
     files = [file for path in paths for file in (path.iterdir() if path.is_dir() else [path])]
     return any(re.search(r"(?i)\.bed|peak", file.name) for file in files)
 
@@ -98,7 +99,7 @@ def _collection(name: str, source: str, cohort: str, context: Context) -> tuple[
     """Its file or folder, and all its files."""
     if name in BUILT_IN:
         raise InputError(f"'{name}' names a built-in collection. Choose another name.")
-    folder = Path(source).expanduser()
+    folder = expanded(source)
     given = map(str, site_files(folder)) if folder.is_dir() else [source]
     files = [resource("sites", file, cohort, context, _check_site_file) for file in given]
     return str(folder) if folder.is_dir() else files[0], files

@@ -32,7 +32,7 @@ class EnrichmentSettings(EnrichmentOptions):
     network: Text | None = None
     """An edge list, or `string`, in which to search for [modules](modules.md)."""
     symbols: Text = "auto"
-    """How [renamed genes](#old-gene-symbols) are matched: `hgnc`, `none`, or HGNC's table."""
+    """How [renamed genes](#old-gene-symbols) are matched: `hgnc`, `none`, or an HGNC file."""
 
 
 class CheckedEnrichment(EnrichmentOptions):

@@ -47,7 +47,7 @@ class FieldDefectsSettings(Settings):
     hit_p: Share = 0.001
     """The two-sided level of a hit."""
     hit_test: Literal["t", "normal"] = "t"
-    """`normal` takes z as normal, as published: with 18 controls, about five times `hit_p`."""
+    """With 18 controls, the paper's `normal` gives hits at about five times `hit_p`."""
     runs: int = Field(1000, ge=20, le=10_000)
     """Monte-Carlo runs."""
     folds: int = Field(5, ge=2, le=20)

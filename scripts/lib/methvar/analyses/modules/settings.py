@@ -21,7 +21,7 @@ class Search(Settings):
 
 class ModulesSettings(EnrichmentSettings):
     modules: Search = Search()
-    """The options of that search."""
+    """The options of the search for [modules](modules.md)."""
 
 
 class Network(Settings):

@@ -29,7 +29,7 @@ class PromotersSettings(PromoterRule, LevelKeys):
     permutations: int | None = Field(None, ge=20, le=1000)
     """Permutations of the labels; by default 100, or 40 on a whole array."""
     replicate: Distinct[Text] = ()
-    """Other cohorts, on any platform, with the same `group` column and at least one level."""
+    """Other cohorts, on any platform, with the same `group` column and some of its levels."""
     regions: Mapping[str, File] = {}
     """`{caller: BED file}`: other callers' regions, to overlap with the calls."""
     loci: int = Field(6, ge=1, le=20)

@@ -31,7 +31,7 @@ class Figure(Settings):
     table: TablePath
     """A result table under `outdir`."""
     rows: Where = {}
-    """Keeps the matching rows. They are counted, unless `value` or `share` is given."""
+    """`{column: values}`: keeps the matching rows. Without `value` or `share`, counts them."""
     value: Text | None = None
     """The column to read from the one row that is left."""
     per: Text | None = None
@@ -41,7 +41,7 @@ class Figure(Settings):
     share: Where | None = None
     """Conditions as for `rows`: gives the share of the rows that meet them."""
     needs: Needs | None = None
-    """A `cohort`, with the `columns` that it must have, or `pairs: true` for a `patient` column."""
+    """A `cohort`, with the `columns` that it must have; `pairs`, if true, asks for `patient`."""
 
     @property
     def columns(self) -> list[str]:
