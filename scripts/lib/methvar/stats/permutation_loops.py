@@ -9,8 +9,11 @@ from numba import njit
 
 from methvar.stats.arrays import Array
 
-# Not all of fastmath: NaN must stay NaN.
-_compiled = njit(nogil=True, cache=True, fastmath={"contract"}, error_model="numpy")
+# Not all of fastmath: NaN must stay NaN. A helper that is not inlined is compiled twice, and the
+# copy in the cache rounds differently from the one that the first run uses.
+_compiled = njit(
+    nogil=True, cache=True, fastmath={"contract"}, error_model="numpy", forceinline=True
+)
 _ZERO, _ROUNDING = np.float32(0), np.float32(1e-5)
 
 
