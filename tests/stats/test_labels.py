@@ -47,6 +47,13 @@ def test_the_order_of_labelled_arguments_does_not_matter(function, values, other
     assert_equal(function(values, second.iloc[ORDER], **reversed_others), expected)
 
 
+@pytest.mark.parametrize("convert", [stats.beta_to_m, stats.m_to_beta, stats.impute_knn])
+def test_converted_values_keep_their_ids(convert):
+    values = VALUES.mask(VALUES > 0.7)
+    expected = stats.bartlett(convert(values.to_numpy()), CASE.to_numpy())
+    assert_equal(stats.bartlett(convert(values), CASE.iloc[ORDER]), expected)
+
+
 @pytest.mark.parametrize("function", [stats.limma, stats.diffvar])
 def test_contrasts_are_joined_to_the_names_of_the_design(function):
     weights = pd.DataFrame({"case": [1, 0], "intercept": [0, 0], "age": [0, 1]})
@@ -93,8 +100,11 @@ def test_numbers_serve_as_ids_where_both_have_the_same(columns, index):
         (VALUES, pd.concat([CASE, CASE[4:5]]), "these ids repeat: 's4'"),
         (VALUES[[*IDS, "s5"]], CASE, "these ids repeat: 's5'"),
         (VALUES, CASE.add_prefix("GSM"), "it lacks 's0', .* and 12 more; it also has 'GSMs0'"),
+        (VALUES, CASE.set_axis(pd.Index(ORDER, name="sample")), "it lacks 's0'"),
         (VALUES, CASE.to_numpy()[1:], "`groups` has 19 entries, where 20 are needed"),
         (VALUES, ["a"] * 20, "two different labels"),
+        (VALUES, (1.0 * CASE).mask(ORDER < 3), "`groups` has missing labels"),
+        (VALUES, CASE.map({True: "case", False: "control"}).mask(ORDER < 3), "missing labels"),
     ],
 )
 def test_groups_that_do_not_fit_the_values_are_named(values, groups, message):

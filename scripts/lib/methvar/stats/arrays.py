@@ -8,6 +8,7 @@ formula serves the observed labelling and its permutations.
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
@@ -36,7 +37,10 @@ def by_sample(values: ArrayLike) -> Array:
 
 def group_codes(groups: ArrayLike) -> Array:
     """Number the labels 0, 1, ... in sorted order."""
-    return np.unique(np.asarray(groups), return_inverse=True)[1]
+    labels = np.asarray(groups)
+    if pd.isna(labels).any():
+        raise ValueError("`groups` has missing labels. Leave those samples out.")
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def case_codes(case: ArrayLike) -> Array:

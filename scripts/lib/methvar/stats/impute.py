@@ -1,10 +1,13 @@
 """k-nearest-neighbour imputation (Troyanskaya et al. 2001, Bioinformatics 17:520)."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from methvar.stats.arrays import Array, mean_of_observed, quietly, zero_filled
 from methvar.stats.blocks import FOR_TRANSFER, blocks
+from methvar.stats.labels import labelled_as
 
 MOSTLY_MISSING = 0.5
 
@@ -26,7 +29,7 @@ def _nearest(terms: Array, rows: Array, k: int) -> Array:
 
 
 @quietly
-def impute_knn(values: ArrayLike, k: int = 5) -> Array:
+def impute_knn(values: ArrayLike, k: int = 5) -> Any:
     """Fill each gap with the mean of that sample's values at the probe's `k` nearest probes.
 
     Where none of them has a value, and in probes that are mostly missing, the sample's mean is
@@ -41,8 +44,8 @@ def impute_knn(values: ArrayLike, k: int = 5) -> Array:
 
     Returns
     -------
-    ndarray
-        A copy of the values, with the gaps filled.
+    ndarray or DataFrame
+        A copy of the values and their labels, with the gaps filled.
 
     References
     ----------
@@ -60,4 +63,4 @@ def impute_knn(values: ArrayLike, k: int = 5) -> Array:
             rows = gaps[span]
             means = mean_of_observed(donors[_nearest(terms, rows, k)], 1)
             result[usable[rows]] = np.where(np.isnan(donors[rows]), means, donors[rows])
-    return np.where(np.isnan(result), mean_of_observed(donors, 0), result)
+    return labelled_as(values, np.where(np.isnan(result), mean_of_observed(donors, 0), result))

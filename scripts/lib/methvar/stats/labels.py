@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from methvar.errors import listing
+from methvar.stats.arrays import Array
 
 
 def aligned(given: ArrayLike, name: str, values: ArrayLike, axis: int = -1) -> Any:
@@ -21,8 +22,17 @@ def aligned(given: ArrayLike, name: str, values: ArrayLike, axis: int = -1) -> A
     return given
 
 
+def labelled_as(given: ArrayLike, result: Array) -> Any:
+    """`result` with any labels that `given` has, so that a later test can still join it by id."""
+    if isinstance(given, pd.Series | pd.DataFrame):
+        return type(given)(result, *given.axes, copy=False)
+    return result
+
+
 def _are_row_numbers(own: pd.Index, other: pd.Index, shares_ids: bool) -> bool:
     """pandas' default labels, or what is left of them in a sheet that was filtered or sorted."""
+    if own.name is not None:
+        return False
     if own.equals(pd.RangeIndex(len(own))):
         return True
     return own.dtype.kind == "i" and other.dtype.kind != "i" and not shares_ids

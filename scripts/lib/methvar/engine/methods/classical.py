@@ -18,14 +18,14 @@ class ClassicalTest(Method):
     """`measure` gives the statistic and its p-value."""
 
     @abstractmethod
-    def shuffled_p(self, scale: PermutedScale) -> Array: ...
+    def permuted_p(self, scale: PermutedScale) -> Array: ...
 
     def conclude(self, *measured: Array) -> TestResult:
         stat, p = measured
         return self.by_q(stat, p, chi2_of_p(p))
 
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
-        score = chi2_of_p(self.shuffled_p(block.scale(self.scale)))
+        score = chi2_of_p(self.permuted_p(block.scale(self.scale)))
         return Evidence(score, [score])
 
 
@@ -38,7 +38,7 @@ class FTest(ClassicalTest):
     def measure(self, block: Block) -> Sequence[Array]:
         return f_test_of(block.scale(self.scale).spread_moments)[:2]
 
-    def shuffled_p(self, scale: PermutedScale) -> Array:
+    def permuted_p(self, scale: PermutedScale) -> Array:
         return f_test_of(scale.spread_moments).p
 
 
@@ -52,7 +52,7 @@ class BrownForsythe(ClassicalTest):
     def measure(self, block: Block) -> Sequence[Array]:
         return brown_forsythe_of(block.scale(self.scale).adjusted, self.design.codes)[:2]
 
-    def shuffled_p(self, scale: PermutedScale) -> Array:
+    def permuted_p(self, scale: PermutedScale) -> Array:
         batches = map(scale.models.adjusted, scale.spread.batches())
         return np.concatenate([brown_forsythe_of(batch, self.design.codes).p for batch in batches])
 
@@ -73,7 +73,7 @@ class Welch(ClassicalTest):
         t, df = mean_t(self.design, block.scale(self.scale))
         return t, two_sided_t(t, df)
 
-    def shuffled_p(self, scale: PermutedScale) -> Array:
+    def permuted_p(self, scale: PermutedScale) -> Array:
         return two_sided_t(*mean_t(self.design, scale.for_mean_tests))
 
 
@@ -94,6 +94,6 @@ class BrunnerMunzel(ClassicalTest):
     def measure(self, block: Block) -> Sequence[Array]:
         return self._test(block.models, block.scale(self.scale).values)[:2]
 
-    def shuffled_p(self, scale: PermutedScale) -> Array:
+    def permuted_p(self, scale: PermutedScale) -> Array:
         p = np.concatenate([self._test(scale.models, x).p for x in scale.location.batches()])
         return p.reshape(-1, scale.models.observed.shape[1])
