@@ -1,5 +1,6 @@
 """The Python API gives the workflow's tables, and joins samples by id."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -43,9 +44,9 @@ def expected():
     return probes_of(*simulated())
 
 
-def run_workflow(folder, cohort, comparison, *more):
+def run_workflow(folder, cohort, comparison):
     study = {"cohorts": {"c": cohort}, "comparisons": {"x": {"cohort": "c", **comparison}}}
-    succeed(folder, "results/comparisons/x/summary.tsv", *more, study=yaml.safe_dump(study))
+    succeed(folder, "results/comparisons/x/summary.tsv", study=yaml.safe_dump(study))
     return folder / "results"
 
 
@@ -89,7 +90,7 @@ def test_frames_and_an_opened_store_give_the_workflows_tables(tmp_path):
     cohort = {"betas": "betas.csv", "samples": "samples.csv", "patient": "mouse"}
     cohort["annotation"] = {"probes": "places.csv"}
     keys = TWO_GROUPS | {"covariates": ["age"], "permutations": 50}
-    results = run_workflow(tmp_path, cohort, keys, "results/qc/c/facts.json")
+    results = run_workflow(tmp_path, cohort, keys)
 
     given = Cohort(*in_any_order(betas, samples), "mouse", places)
     opened = Cohort.open(results / "cohorts" / "c")
@@ -183,6 +184,10 @@ MISTAKES = {
     "number 3 is missing": lambda b, s: (b, s.rename(index={"s2": None})),
     "first column, 'group'.* repeat": lambda b, s: numbered(b, s, range(40)),
     "'id' fits": lambda b, s: (b, s.reset_index().set_axis(s.index + "x").rename_axis("x")),
+    "'number' fits": lambda b, s: (
+        b.set_axis(range(1, 41), axis=1),
+        s.assign(number=range(40, 0, -1)).reset_index(drop=True)[1:],
+    ),
     "not ndarray": lambda b, s: (b.to_numpy(), s),
     "`samples` is empty": lambda b, s: (b, s[:0]),
     "several levels": lambda b, s: (b, s.set_index("group", append=True)),
@@ -215,17 +220,59 @@ def test_bad_keys_are_refused(keys, message):
         probes_of(*simulated(), **keys)
 
 
-def test_patients_are_never_ignored_in_silence(tmp_path):
+def test_a_repeating_donor_column_is_pointed_out():
     betas, samples = simulated()
     with pytest.warns(UserWarning, match="'donor' repeats"):
         probes_of(betas, samples.assign(donor=[*range(20)] * 2))
-    store = make_store(tmp_path / "cohorts" / "c", betas.to_numpy(), group=groups(20, 20))
-    (tmp_path / "qc" / "c").mkdir(parents=True)
-    (tmp_path / "qc" / "c" / "facts.json").write_text('{"patients_named": true}')  # as in 0.1.0
-    with pytest.warns(UserWarning, match="names a `patient`"):
-        compare(Cohort.open(store.folder), **TWO_GROUPS, **QUICK)
+
+
+PLAN, QC = ".methvar/plan.json", "qc/c/facts.json"
+
+
+def stored(results, records, column="mouse"):
+    """A store in which each of 20 individuals gave two samples to one group."""
+    for name, record in records.items():
+        (results / name).parent.mkdir(parents=True)
+        (results / name).write_text(json.dumps(record))
+    columns = {"group": groups(20, 20), column: np.arange(40) // 2}
+    return make_store(results / "cohorts" / "c", simulated()[0].to_numpy(), **columns).folder
+
+
+@pytest.mark.parametrize(
+    ("records", "size"),
+    [
+        ({PLAN: {"cohorts": {"c": {"patient": "mouse", "impute": False}}}}, 10),
+        ({PLAN: {"cohorts": {"c": {"patient": "mouse"}}}, QC: {"patients_named": True}}, 10),
+        ({PLAN: {"cohorts": {"c": {"impute": False}}}, QC: {"settings": {"patient": "mouse"}}}, 20),
+        ({PLAN: {"cohorts": {"other": {}}}, QC: {"settings": {"patient": "mouse"}}}, 10),
+        ({QC: {"patients_named": False}}, 20),
+        ({}, 20),
+    ],
+)
+def test_an_opened_store_has_the_patients_of_its_study(tmp_path, records, size):
+    result = compare(Cohort.open(stored(tmp_path, records)), **TWO_GROUPS, **QUICK)
+    assert result.facts["groups"] == {"a": size, "b": size}
+
+
+@pytest.mark.parametrize(
+    ("records", "column"), [({QC: {"patients_named": True}}, "mouse"), ({}, "donor")]
+)
+def test_a_store_whose_patients_are_not_recorded_needs_them(tmp_path, records, column):
+    folder = stored(tmp_path, records, column)
+    cohort = Cohort.open(folder)
+    with pytest.raises(InputError, match="Give the cohort its `patient`"):
+        compare(cohort, **TWO_GROUPS, **QUICK)
+    result = compare(Cohort.open(folder, column), **TWO_GROUPS, **QUICK)
+    assert result.facts["groups"] == {"a": 10, "b": 10}
     with pytest.raises(InputError, match=r"no store\.json"):
         Cohort.open(tmp_path)
+
+
+def test_a_set_of_levels_is_sorted():
+    betas, samples = simulated()
+    cohort = Cohort(betas, samples.assign(group=np.tile([9, 16, 2, 3], 10)))
+    facts = compare(cohort, group="group", levels={9, 16, 2, 3}, **QUICK).facts
+    assert list(facts["groups"]) == ["16", "2", "3", "9"]
 
 
 @pytest.mark.slow

@@ -22,7 +22,19 @@ from methvar.io.columns import names_person
 from methvar.io.config import parse
 from methvar.io.settings import Count, Settings
 from methvar.io.store import Dataset, Store
-from methvar.io.tables import read_json
+from methvar.workflow.reruns.records import read_state
+from methvar.workflow.reruns.tenancy import plan_file
+
+
+def _recorded(store: Path) -> dict[str, Any]:
+    """The cohort's settings in the last run, or else in its QC; empty if neither is there.
+
+    The QC of 0.1.0 records only `patients_named`, and not the column.
+    """
+    outdir = store.parent.parent
+    plan = read_state(plan_file(outdir)) or {}
+    qc = read_state(outdir / "qc" / store.name / "facts.json") or {}
+    return plan.get("cohorts", {}).get(store.name) or qc | qc.get("settings", {})
 
 
 class Cohort:
@@ -86,11 +98,8 @@ class Cohort:
         ----------
         folder : str or pathlib.Path
             Such as `results/cohorts/liver`.
-        patient, sex : str, optional
-            As for `Cohort`. By default the study's own, which are recorded with the cohort's
-            quality control in the same results folder.
-        batches : list of str, optional
-            As for `Cohort`.
+        patient, sex, batches : optional
+            As for `Cohort`. By default those of the study's last run in that results folder.
 
         Returns
         -------
@@ -99,16 +108,17 @@ class Cohort:
         folder = Path(folder).expanduser().resolve()
         if not (folder / "store.json").is_file():
             raise InputError(f"{folder} has no store.json. Give a folder in results/cohorts.")
-        record = folder.parent.parent / "qc" / folder.name / "facts.json"
-        study = read_json(record) if record.is_file() else {}
+        study = _recorded(folder)
         given = {"patient": patient, "sex": sex, "batches": batches}
-        columns = study.get("settings", {}) | {k: x for k, x in given.items() if x is not None}
+        columns = {key: study.get(key) if x is None else x for key, x in given.items()}
         cohort = cls.__new__(cls)
-        cohort._hold(Store(folder), columns, study.get("patients_named", False))
+        cohort._hold(Store(folder), columns, study)
         return cohort
 
-    def _hold(self, data: Dataset, columns: Mapping[str, Any], has_patients: bool = False) -> None:
-        self._data, self._has_patients = data, has_patients
+    def _hold(
+        self, data: Dataset, columns: Mapping[str, Any], study: dict[str, Any] | None = None
+    ) -> None:
+        self._data, self._study = data, study
         self._columns = parse(CohortColumns, columns)
         for key, value in self._columns.dump().items():
             with placed(key):
@@ -131,23 +141,24 @@ class Cohort:
     def __repr__(self) -> str:
         return f"<Cohort of {self._data.n_probes:,} probes and {self._data.n_samples:,} samples>"
 
-    def _warn_of_unnamed_patients(self, design: Design) -> None:
+    def _check_patients(self, design: Design) -> None:
+        """Refuses where a store's study may have named them, since the tables would not be its."""
         if self._columns.patient is not None:
             return
         sheet = self._data.sheet
-        signs = [
-            f"the column '{name}' repeats among the compared samples"
-            for name in filter(names_person, sheet.intact)
-            if sheet.individuals(name)[design.samples.index].dropna().duplicated().any()
-        ]
-        if self._has_patients:
-            signs.append("the study that made this store names a `patient` column")
-        if signs:
-            warnings.warn(
-                f"Every sample counts as another individual, but {signs[0]}. Give the cohort its "
-                f"`patient`, which is '{sheet.table.index.name}' if no one gave several samples.",
-                stacklevel=3,
-            )
+        remedy = (
+            f"Give the cohort its `patient`, which is '{sheet.table.index.name}' if no one gave "
+            "several samples."
+        )
+        if self._study and self._study.get("patients_named"):
+            raise InputError(f"the study named a `patient`, but its column is not known. {remedy}")
+        for name in filter(names_person, sheet.intact):
+            if sheet.individuals(name)[design.samples.index].dropna().duplicated().any():
+                repeats = f"the column '{name}' repeats among the compared samples. {remedy}"
+                if self._study == {}:
+                    raise InputError(f"the store has no record of its study, and {repeats}")
+                warnings.warn(f"Every sample counts as an individual, but {repeats}", stacklevel=3)
+                return
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,7 +214,8 @@ def compare(cohort: Cohort, *, seed: int = 1, threads: int = 1, **keys: Any) -> 
     Raises
     ------
     InputError
-        If a key, column or level is unknown, or the design cannot be tested.
+        If a key, column or level is unknown, the design cannot be tested, or an opened store
+        needs a `patient` that is not recorded.
 
     Warns
     -----
@@ -229,11 +241,13 @@ def compare(cohort: Cohort, *, seed: int = 1, threads: int = 1, **keys: Any) -> 
     for key in sorted(keys.keys() & {*CohortColumns.model_fields, "column_types", "annotation"}):
         raise InputError(f"{key}: this belongs to the cohort. Give it to `methvar.Cohort`.")
     run = parse(_Run, {"seed": seed, "threads": threads})
+    # The order of a set changes from one Python process to the next, and that of `levels` matters.
+    keys = {k: sorted(x, key=str) if isinstance(x, set | frozenset) else x for k, x in keys.items()}
     settings = parse(ComparisonSettings, keys | {"cohort": cohort._data.name})
     settings.require_consistent()
     with threadpool_limits(1):  # as in a job, so that results do not depend on the cores
         plan = Plan(cohort._data, CheckedComparison.of(settings, cohort._columns))
-        cohort._warn_of_unnamed_patients(plan.design)
+        cohort._check_patients(plan.design)
         result = plan.run(run.seed, run.threads)
         tables = comparison_tables(result, run.threads)
     probes, hits = (pd.concat(tables[name], ignore_index=True) for name in ("probes", "hits"))

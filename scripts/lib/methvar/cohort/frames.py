@@ -63,15 +63,32 @@ def _require_table(frame: object, name: str) -> None:
         raise InputError(f"`{name}` has labels on several levels. Keep only the ids and headings.")
 
 
+def _fits(column: pd.Series | pd.Index, measured: pd.Index) -> bool:
+    """Whether it could hold the sample ids."""
+    cells = set(_cells(column))
+    return len(cells) == len(column) and cells <= set(measured)
+
+
+def _indexed_by_id(table: pd.DataFrame, measured: pd.Index) -> pd.DataFrame:
+    """Unnamed numbers in the index are ids only if no column is, lest they join by position."""
+    if not _has_row_numbers(table):
+        return table
+    first = table.columns[0]
+    fitting = next((name for name, column in table.items() if _fits(column, measured)), None)
+    if fitting not in (first, None):
+        raise InputError(
+            "the sample ids of `samples` must be its first column or a named index. The column "
+            f"'{fitting}' fits: make it the index of `samples`."
+        )
+    if fitting is None and _fits(table.index, measured) and "0" not in measured:
+        return table
+    return table.set_index(first)
+
+
 def _sheet(samples: pd.DataFrame, measured: pd.Index) -> Sheet:
     """`measured` are the ids of the matrix's columns."""
-    table = samples.set_axis(_ids(samples.columns, "headings of `samples`"), axis=1)
-    if _has_row_numbers(table):
-        numbers, first = set(_cells(table.index)), set(_cells(table.iloc[:, 0]))
-        # Numbers from 0 on both sides would join by position.
-        index_fits = numbers <= set(measured) and "0" not in measured
-        if not index_fits or (first <= set(measured) and len(first) == len(table)):
-            table = table.set_index(table.columns[0])
+    headings = _ids(samples.columns, "headings of `samples`")
+    table = _indexed_by_id(samples.set_axis(headings, axis=1), measured)
     name = "sample" if table.index.name is None else str(table.index.name)
     ids = _ids(table.index, f"sample ids of `samples` (its index or first column, '{name}')")
     if name in table and _cells(table[name]) == list(ids):
@@ -88,7 +105,7 @@ def _require_measured(sheet: Sheet, measured: pd.Index, rows: pd.Index) -> None:
     ids = sheet.table.index
     if not len(absent := ids.difference(measured)):
         return
-    fitting = [name for name, x in sheet.table.items() if x.is_unique and x.isin(measured).all()]
+    fitting = [name for name, column in sheet.table.items() if _fits(column, measured)]
     if ids.isin(rows).all():
         remedy = "The matrix has samples in rows: give `betas.T`."
     elif fitting:
