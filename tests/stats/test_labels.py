@@ -54,6 +54,17 @@ def test_converted_values_keep_their_ids(convert):
     assert_equal(stats.bartlett(convert(values), CASE.iloc[ORDER]), expected)
 
 
+def test_converted_values_are_arrays_whose_slices_have_no_stale_ids():
+    m = stats.beta_to_m(stats.impute_knn(VALUES))
+    bare = stats.beta_to_m(VALUES.to_numpy())
+    assert_equal(stats.welch(m, CASE.iloc[ORDER]), stats.welch(bare, CASE))
+    assert_equal(
+        stats.welch(m[:, ORDER], CASE.iloc[ORDER]), stats.welch(bare[:, ORDER], CASE.iloc[ORDER])
+    )
+    assert_equal(m[0], bare[0])
+    assert type(m.max()) is np.float64
+
+
 @pytest.mark.parametrize("function", [stats.limma, stats.diffvar])
 def test_contrasts_are_joined_to_the_names_of_the_design(function):
     weights = pd.DataFrame({"case": [1, 0], "intercept": [0, 0], "age": [0, 1]})

@@ -1,7 +1,5 @@
 """k-nearest-neighbour imputation (Troyanskaya et al. 2001, Bioinformatics 17:520)."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -29,7 +27,7 @@ def _nearest(terms: Array, rows: Array, k: int) -> Array:
 
 
 @quietly
-def impute_knn(values: ArrayLike, k: int = 5) -> Any:
+def impute_knn(values: ArrayLike, k: int = 5) -> Array:
     """Fill each gap with the mean of that sample's values at the probe's `k` nearest probes.
 
     Where none of them has a value, and in probes that are mostly missing, the sample's mean is
@@ -44,8 +42,8 @@ def impute_knn(values: ArrayLike, k: int = 5) -> Any:
 
     Returns
     -------
-    ndarray or DataFrame
-        A copy of the values and their labels, with the gaps filled.
+    ndarray
+        A copy of the values, with the gaps filled. The tests join it by their ids, if any.
 
     References
     ----------

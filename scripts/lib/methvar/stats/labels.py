@@ -9,24 +9,37 @@ from numpy.typing import ArrayLike
 from methvar.errors import listing
 from methvar.stats.arrays import Array
 
+_PANDAS = pd.Series | pd.DataFrame
+
+
+class WithIds(np.ndarray):
+    """An array that keeps the `axes` of the frame it was made from. Its slices have none."""
+
+    axes: list[pd.Index] | None = None
+
+    def __array_wrap__(self, array: Array, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else array
+
+
+def labelled_as(given: ArrayLike, result: Array) -> Array:
+    """`result` with any ids that `given` has, so that a later test can still join it by id."""
+    if not isinstance(given, _PANDAS | WithIds):
+        return result
+    labelled = np.asarray(result).view(WithIds)
+    labelled.axes = given.axes
+    return labelled
+
 
 def aligned(given: ArrayLike, name: str, values: ArrayLike, axis: int = -1) -> Any:
     """The argument `name`, with its rows in the order of the samples (or an `axis`) of `values`.
 
-    Two pandas objects are joined by id. Where one of them has no ids, position counts.
+    They are joined by id. Where one of them has no ids, position counts.
     """
-    if isinstance(given, pd.Series | pd.DataFrame) and isinstance(values, pd.Series | pd.DataFrame):
+    if isinstance(given, _PANDAS) and isinstance(values, _PANDAS | WithIds) and values.axes:
         given = given.iloc[_places(given.index, values.axes[axis], name)]
     if (rows := np.shape(given)[0]) != (needed := np.shape(values)[axis]):
         raise ValueError(f"`{name}` has {rows:,} entries, where {needed:,} are needed")
     return given
-
-
-def labelled_as(given: ArrayLike, result: Array) -> Any:
-    """`result` with any labels that `given` has, so that a later test can still join it by id."""
-    if isinstance(given, pd.Series | pd.DataFrame):
-        return type(given)(result, *given.axes, copy=False)
-    return result
 
 
 def _are_row_numbers(own: pd.Index, other: pd.Index, shares_ids: bool) -> bool:

@@ -1,18 +1,16 @@
 """Beta values and M-values."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from methvar.stats.arrays import quietly
+from methvar.stats.arrays import Array, quietly
 from methvar.stats.labels import labelled_as
 
 BETA_CLIP = 0.001
 
 
 @quietly
-def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Any:
+def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Array:
     """Beta values as M-values: log2(beta / (1 - beta)).
 
     Parameters
@@ -24,8 +22,8 @@ def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Any:
 
     Returns
     -------
-    ndarray or DataFrame
-        The M-values, with the labels of `betas`.
+    ndarray
+        The M-values. The tests join them by the ids of `betas`, if it has any.
     """
     clipped = np.clip(np.asarray(betas, dtype=np.float64), clip, 1 - clip)
     clipped /= 1 - clipped
@@ -33,7 +31,7 @@ def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Any:
 
 
 @quietly
-def m_to_beta(m_values: ArrayLike) -> Any:
+def m_to_beta(m_values: ArrayLike) -> Array:
     """M-values as beta values: the inverse of `beta_to_m`.
 
     Parameters
@@ -43,7 +41,7 @@ def m_to_beta(m_values: ArrayLike) -> Any:
 
     Returns
     -------
-    ndarray or DataFrame
-        The beta values, with the labels of `m_values`.
+    ndarray
+        The beta values. The tests join them by the ids of `m_values`, if it has any.
     """
     return labelled_as(m_values, 1 / (1 + np.exp2(-np.asarray(m_values, dtype=np.float64))))
