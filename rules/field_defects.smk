@@ -43,7 +43,10 @@ rule field_outcome:
         runtime=minutes(10),
     params:
         settings=settings_of("field_defects", only=("discovery", "clinical", "survival")),
-        patients={name: cohort.get("patient") for name, cohort in study["cohorts"].items()},
+        patients=lambda wildcards: {
+            name: study["cohorts"][name].get("patient")
+            for name in entry("field_defects", wildcards)["cohorts"]
+        },
         code=code_hash("field_outcome.py"),
     script:
         "../scripts/field_outcome.py"

@@ -63,6 +63,13 @@ def test_the_demo_runs_in_any_folder(tmp_path):
         assert selected.sum() == row["selected"] == (hits["method"] == method).sum()
         assert (selected & (probes[f"{method}_perm_fdr"] <= 0.05)).sum() == row["significant"]
 
+    demo = (ROOT / "config" / "config.yaml").read_text(encoding="utf-8")
+    more = demo.replace("\ncohorts:", "\ncohorts:\n  other: {simulated: {probes: 500}}")
+    (tmp_path / "more.yaml").write_text(more)
+    own = {"simulate_cohort", "store_cohort", "qc", "qc_figures"}
+    jobs = planned(run(tmp_path, "more.yaml", "--dry-run")[1])
+    assert jobs == dict.fromkeys({*own, "report", "all"}, 1), "a new cohort reruns other analyses"
+
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
