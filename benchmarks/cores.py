@@ -33,7 +33,7 @@ def steps(folder: Path, threads: int) -> Iterator[str]:
     yield "six tests"
     tallies = plan.tallies(observed, study.study.seed)
     tallies.permute(plan.store, threads)
-    yield "shuffles"
+    yield "permutations"
     write_chunks(probe_chunks(plan.conclude(observed, tallies)), folder / "probes.tsv.gz", threads)
     yield "table"
 
