@@ -8,6 +8,9 @@ from difflib import get_close_matches
 class InputError(Exception):
     """A mistake in a user's file or settings. The message names the place and the remedy."""
 
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.args))
+
 
 class Problems:
     """Collects independent mistakes, so that one message reports them all."""
