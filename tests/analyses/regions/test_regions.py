@@ -11,7 +11,6 @@ from methvar.analyses.regions.columns import TABLES
 from methvar.analyses.regions.run import compare_regions
 from methvar.analyses.regions.settings import CheckedRegions
 from methvar.analyses.regions.tables import tabulate
-from methvar.analyses.regions.text import named
 from methvar.analyses.regions.tracks import write_tracks
 from methvar.engine import permute
 from methvar.engine.from_sheet import build_design
@@ -289,7 +288,7 @@ def test_names_are_read_back_as_text(tmp_path, rng, name, design):
     regions = {"bed": {name: str(tmp_path / "own.bed")}}
     TABLES.save(tmp_path, *tabulated(store, with_regions(regions, methods=["limma"], **design)))
     for file in ("regions.tsv.gz", "hits.tsv", "profiles.tsv"):
-        table = named(Results(tmp_path, TABLES), file)
+        table = Results(tmp_path, TABLES).table(file)
         assert set(zip(table["set"], table["name"], strict=True)) == {(name, "007")}
 
 

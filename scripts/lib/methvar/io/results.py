@@ -21,11 +21,13 @@ class Tables:
     """The files that one rule writes into a feature's folder of results."""
 
     columns: Mapping[str, str]
-    """By file, in order and apart by spaces. `...` stands for any that depend on the study."""
+    """By file, in order, separated by spaces. `...` stands for any that depend on the study."""
     text: str = ""
     """The columns that hold users' names, which stay text even if they look like numbers."""
+    never_missing: str = ""
+    """More such columns, which have a name in every row, so that NA is read as a name too."""
     others: Sequence[str] = ("facts.json",)
-    """The files that are no tables. A folder ends in a slash."""
+    """The files that are not tables. A folder ends in a slash."""
 
     @property
     def files(self) -> list[str]:
@@ -39,6 +41,10 @@ class Tables:
         """From records, or from sequences in the columns' order."""
         return pd.DataFrame(rows, columns=self.names(file))
 
+    def stacked(self, file: str, parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+        """Any number of parts as one table, with the file's columns."""
+        return self.frame(file, pd.concat(parts) if parts else None)
+
     def save(
         self,
         folder: Path,
@@ -46,7 +52,7 @@ class Tables:
         facts: dict[str, Any] | None = None,
         threads: int = 1,
     ) -> None:
-        """`tables` go by their files' names without endings. A large one may come in chunks."""
+        """`tables` are keyed by file name without suffixes. A large one may come in chunks."""
         for file in self.columns:
             table = tables[file.partition(".")[0]]
             chunks = in_chunks(table) if isinstance(table, pd.DataFrame) else table
@@ -69,11 +75,12 @@ class Results:
         """`colours` are those that the study gives to this analysis's groups."""
         self.colours = dict(colours or {})
         self.folder, self.name = folder, folder.name
-        self._text = [name for own in tables for name in own.text.split()]
+        self._fills = {name: "NA" for own in tables for name in own.never_missing.split()}
+        self._text = [name for own in tables for name in own.text.split()] + list(self._fills)
         self.facts = read_json(folder / "facts.json")
 
     def table(self, file: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        return read_table(self.folder / file, self._text, columns)
+        return read_table(self.folder / file, self._text, columns).fillna(self._fills)
 
     def title(self, method: str) -> str:
         return self.facts["methods"][method]["title"]

@@ -14,6 +14,7 @@ TABLES = Tables(
         "stability.tsv": "level candidate kind folds in_model",
         "cpgs.tsv": "level candidate kind probe ...",
     },
-    text="evaluation level cohort sample truth best call withheld candidate fold probe",
+    text="level truth best call withheld fold",
+    never_missing="evaluation cohort sample candidate probe",
     others=("facts.json", "model/model.json", "model/trees.json"),
 )

@@ -26,5 +26,6 @@ TABLES = Tables(
         "manhattan.tsv.gz": "chrom pos gene probe p delta_beta hit",
         "resources.tsv": "resource kind file unit listed matching sets sets_tested renamed",
     },
-    text="collection set resource column class description file chrom gene probe hit_genes",
+    text="class description chrom gene hit_genes",
+    never_missing="collection set resource file column probe",
 )

@@ -196,7 +196,7 @@ def manhattan(results: Results) -> Figure:
 
 
 def explained(results: Results) -> Figure:
-    if (table := labelled(results, "explained.tsv")).empty:
+    if (table := results.table("explained.tsv")).empty:
         return _nothing(results, "No column is named under explained_by.")
     columns = table.groupby("column", sort=False)
     figure, all_axes = panels(columns.ngroups, 2, 0.7 + 0.22 * table["method"].nunique())

@@ -20,8 +20,7 @@ _WITHHELD = {
 
 def labelled(results: Results, file: str) -> pd.DataFrame:
     """The table, with a `label` that tells each set from those of other collections."""
-    names = ["collection", "set", "resource", "column"]  # a user's name may be NA
-    table = results.table(file).fillna(dict.fromkeys(names, "NA"))
+    table = results.table(file)
     if "set" not in table:
         return table
     shared = table.groupby("set")["collection"].transform("nunique") > 1

@@ -6,7 +6,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from scipy import special, stats
 
-from methvar.analyses.field_defects.columns import OUTCOME_TABLES, stacked
+from methvar.analyses.field_defects.columns import OUTCOME_TABLES
 from methvar.analyses.field_defects.outcome_sets import SampleSet, losses
 from methvar.io.settings import Cells
 from methvar.stats.multiple import benjamini_hochberg
@@ -68,5 +68,5 @@ def clinical_tables(
     tests = OUTCOME_TABLES.frame("clinical.tsv", rows)
     tests["q"] = benjamini_hochberg(tests["p"])
     shown = tests.index[tests["p"].notna() & (tests["headline"] | (tests["q"] < 0.05))]
-    drawn = stacked(OUTCOME_TABLES, "clinical_points.tsv", [points[at] for at in shown])
+    drawn = OUTCOME_TABLES.stacked("clinical_points.tsv", [points[at] for at in shown])
     return {"clinical": tests, "clinical_points": drawn}

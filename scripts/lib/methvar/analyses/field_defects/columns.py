@@ -1,7 +1,5 @@
 """The feature's tables and their columns."""
 
-import pandas as pd
-
 from methvar.io.results import Tables
 
 TABLES = Tables(
@@ -33,7 +31,8 @@ TABLES = Tables(
         "pair_points.tsv.gz": "class before after",
         "locus.tsv": "probe selected pos chrom stage group mean low high",
     },
-    text="probe chrom gene flags class cohort sample matched comparison later group",
+    text="chrom gene flags class matched comparison",
+    never_missing="probe cohort sample later group",
 )
 OUTCOME_TABLES = Tables(
     {
@@ -50,7 +49,8 @@ OUTCOME_TABLES = Tables(
         "survival_groups.tsv": "set sample score_value group time event",
         "kaplan_meier.tsv": "set group time at_risk events censored survival se low high",
     },
-    text="set cohort column sample level",
+    text="column level",
+    never_missing="set cohort sample",
     others=("outcome.json",),
 )
 REGION_TABLES = Tables(
@@ -61,11 +61,6 @@ REGION_TABLES = Tables(
             "group samples unsearched searched_probes with_a_region mean_regions wilcoxon_p"
         ),
     },
-    text="sample group chrom",
+    never_missing="sample group chrom",
     others=("regions.bed",),
 )
-
-
-def stacked(tables: Tables, file: str, parts: list[pd.DataFrame]) -> pd.DataFrame:
-    """Any number of parts as one table, with the file's columns."""
-    return tables.frame(file, pd.concat(parts, ignore_index=True) if parts else None)

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from methvar.analyses.field_defects.clinical import clinical_tables
-from methvar.analyses.field_defects.columns import OUTCOME_TABLES, stacked
+from methvar.analyses.field_defects.columns import OUTCOME_TABLES
 from methvar.analyses.field_defects.follow_up import event_cells, event_column
 from methvar.analyses.field_defects.outcome_sets import SampleSet, headline_score
 from methvar.analyses.field_defects.settings import Survival
@@ -49,7 +49,7 @@ def outcome(
             for name, table in survival_tables(samples, survival, headline):
                 parts[name].append(table.assign(**samples.about))
     tables = clinical_tables(sets, clinical, headline)
-    tables |= {name: stacked(OUTCOME_TABLES, f"{name}.tsv", own) for name, own in parts.items()}
+    tables |= {name: OUTCOME_TABLES.stacked(f"{name}.tsv", own) for name, own in parts.items()}
     return tables, {
         "headline": headline,
         "clinical": [str(name) for name in clinical],

@@ -6,7 +6,7 @@ They rest on no selection, so the left-out controls are a fair measure of chance
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.field_defects.columns import REGION_TABLES, stacked
+from methvar.analyses.field_defects.columns import REGION_TABLES
 from methvar.analyses.field_defects.eligible import covariates_of, eligible
 from methvar.analyses.field_defects.settings import FieldDefectsSettings, OutlierRegions
 from methvar.engine.stages import Stage
@@ -93,7 +93,7 @@ def outlier_regions(
 
     blocks = np.searchsorted(probes["cluster"], probes["cluster"]) // block_rows(len(samples))
     found = in_parallel(search, [block for _, block in probes.groupby(blocks)], threads, "regions")
-    regions = stacked(REGION_TABLES, "regions.tsv", found)
+    regions = REGION_TABLES.stacked("regions.tsv", found)
     regions = regions.sort_values(["chrom", "start"], kind="stable")
     counts = samples["sample"].map(regions["sample"].value_counts()).fillna(0)
 

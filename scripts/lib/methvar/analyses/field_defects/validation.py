@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.field_defects.columns import TABLES, stacked
+from methvar.analyses.field_defects.columns import TABLES
 from methvar.analyses.field_defects.hits import burden, hit_counts, hit_share, score
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.field_defects.signature import Signature, select
@@ -164,5 +164,5 @@ def validation_tables(results: dict[str, list[HeldOut]]) -> dict[str, pd.DataFra
     return {
         "validation": summary.astype(dict.fromkeys(summary.columns[1:], float)),
         "roc": TABLES.frame("roc.tsv", curves),
-        "held_out": stacked(TABLES, "held_out.tsv", burdens),
+        "held_out": TABLES.stacked("held_out.tsv", burdens),
     }

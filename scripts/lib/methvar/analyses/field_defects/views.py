@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.field_defects.columns import TABLES, stacked
+from methvar.analyses.field_defects.columns import TABLES
 from methvar.analyses.field_defects.later import Tested
 from methvar.analyses.field_defects.scores import TOP_PROBES, Scored
 from methvar.analyses.field_defects.signature import HYPERVARIABLE, Signature
@@ -41,7 +41,7 @@ def pair_points(tested: list[Tested]) -> pd.DataFrame:
         earlier, later = pairs.values(some, "earlier"), pairs.values(some, "later")
         points = {"before": earlier.ravel(), "after": later.ravel()}
         tables.append(pd.DataFrame({"class": kind, **points}).dropna())
-    return stacked(TABLES, "pair_points.tsv.gz", tables)
+    return TABLES.stacked("pair_points.tsv.gz", tables)
 
 
 def _locus_rows(signature: Signature) -> Array:
@@ -71,4 +71,4 @@ def locus(signature: Signature, laters: dict[str, Stage]) -> pd.DataFrame:
         betas = pd.DataFrame(shown.group_values(stage, code))
         spread = {"mean": betas.mean(), "low": betas.quantile(0.05), "high": betas.quantile(0.95)}
         tables.append(about.assign(stage=order, group=stage.design.labels[code], **spread))
-    return stacked(TABLES, "locus.tsv", tables)
+    return TABLES.stacked("locus.tsv", tables)

@@ -13,5 +13,6 @@ TABLES = Tables(
         "pmr.tsv": "marker sample group pmr dna ...",
         "curves.tsv": "plate marker slope intercept efficiency r_squared standards",
     },
-    text="marker sample group plate",
+    text="group plate",
+    never_missing="marker sample",
 )

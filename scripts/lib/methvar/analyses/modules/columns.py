@@ -19,5 +19,6 @@ TABLES = Tables(
         "stages.tsv.gz": "comparison cohort group gene sample beta change",
         "chance.tsv": "best_score",
     },
-    text="gene gene_a gene_b seed seeds members region comparison cohort group sample",
+    text="gene gene_a gene_b seed seeds members region group",
+    never_missing="comparison cohort sample",
 )

@@ -109,8 +109,7 @@ def _member_table(found: Found, searched: pd.DataFrame) -> pd.DataFrame:
         searched.iloc[module.members].assign(module=number, share=module.shares)
         for number, module in enumerate(found.modules.values(), 1)
     ]
-    table = pd.concat(parts) if parts else searched[:0].assign(module=0, share=0.0)
-    return table[TABLES.names("members.tsv")]
+    return TABLES.stacked("members.tsv", parts)
 
 
 def _edge_table(found: Found, graph: Graph, symbols: np.ndarray) -> pd.DataFrame:

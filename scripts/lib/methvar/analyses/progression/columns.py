@@ -9,5 +9,5 @@ TABLES = Tables(
             "ppv_shuffled shuffled_p"
         ),
     },
-    text="later",
+    never_missing="later",
 )

@@ -25,5 +25,6 @@ TABLES = Tables(
         "loci.tsv.gz": "promoter gene level probe passing pos sample group beta",
         "heat_map.tsv.gz": "promoter gene level sample group beta",
     },
-    text="gene level probe chrom cohort sample group source",
+    text="gene level chrom group",
+    never_missing="probe cohort sample source",
 )

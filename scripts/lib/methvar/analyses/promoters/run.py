@@ -93,7 +93,7 @@ def find_promoters(
         for name in settings.replicate
     }
     parts = [replication.replicate_probes(markers, centres, stores[x], others[x]) for x in others]
-    replicated = TABLES.frame("replication_probes.tsv", pd.concat(parts) if parts else None)
+    replicated = TABLES.stacked("replication_probes.tsv", parts)
 
     rows = _compared_rows(promoters, calls, len(design.codes))
     limma = probes.limma_significant(figures, settings.alpha)

@@ -12,7 +12,8 @@ TABLES = Tables(
         "components.tsv": "sample ...",
         "associations.tsv": "column test component p q",
     },
-    text="sample file removed flags first second column",
+    text="file removed flags",
+    never_missing="sample first second column",
 )
 # Of the data before any filter, so the job that makes the store writes them.
 MEASURED_TABLES = Tables(

@@ -24,6 +24,7 @@ TABLES = Tables(
         ),
         "profiles.tsv": "locus set name chrom probe pos sample group beta",
     },
-    text="set name chrom gene probe sample group class direction",
+    text="chrom gene class direction",
+    never_missing="set name probe sample group",
     others=("facts.json", "bed/"),
 )

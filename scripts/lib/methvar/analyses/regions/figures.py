@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from methvar.analyses.comparisons.figures import count_axes
-from methvar.analyses.regions.text import APPROACHES, named
+from methvar.analyses.regions.text import APPROACHES
 from methvar.io.results import Results
 from methvar.render import style
 from methvar.render.style import CHANCE, INK, SELECTED, SIGNIFICANT, notice, panels, shortened
@@ -29,7 +29,7 @@ def _title(results: Results, method: str) -> str:
 
 
 def chance(results: Results) -> Figure:
-    summary = named(results, "summary.tsv")
+    summary = results.table("summary.tsv")
     lists = summary.groupby(["set", "approach"], sort=False)
     figure, all_axes = panels(lists.ngroups, 2, 0.2 * len(results.facts["methods"]) + 0.7)
     for axes, ((name, approach), rows) in zip(all_axes, lists, strict=True):
@@ -80,7 +80,7 @@ def effects(results: Results) -> Figure:
     call = "significant" if results.facts["shuffles"] else "selected"
     calls = [f"{approach}_{method}_{call}" for approach in APPROACHES for method in methods]
     columns = ["set", "delta_beta", "log2_var_ratio_m", *calls]
-    sets = named(results, "regions.tsv.gz", columns).groupby("set", sort=False)
+    sets = results.table("regions.tsv.gz", columns).groupby("set", sort=False)
     figure, all_axes = panels(sets.ngroups * len(methods), len(methods), 2.2)
     cells = ((name, rows, method) for name, rows in sets for method in methods)
     for axes, (name, rows, method) in zip(all_axes, cells, strict=True):
@@ -113,7 +113,7 @@ def _locus(axes: Axes, rows: pd.DataFrame, colours: dict[str, str]) -> None:
 
 
 def loci(results: Results) -> Figure:
-    profiles = named(results, "profiles.tsv").groupby("locus")
+    profiles = results.table("profiles.tsv").groupby("locus")
     if not profiles.ngroups:
         return notice("No region is significant.")
     colours = style.group_colours(results)

@@ -76,7 +76,7 @@ def _hits(regions: pd.DataFrame, approach: str, result: Comparison, method: Meth
     return table.sort_values("rank")
 
 
-def _stacked(tables: dict[tuple[str, str], pd.DataFrame]) -> pd.DataFrame:
+def _by_list(tables: dict[tuple[str, str], pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(tables, names=["set", "approach"]).reset_index(["set", "approach"])
 
 
@@ -105,7 +105,7 @@ def _profiles(store: Store, design: Design, sets: Sets, top: pd.DataFrame) -> pd
             "beta": store.take(rows)[:, design.columns].ravel(),
         }
         tables.append(pd.DataFrame(values))
-    return pd.concat(tables) if tables else TABLES.frame("profiles.tsv")
+    return TABLES.stacked("profiles.tsv", tables)
 
 
 def tabulate(
@@ -122,13 +122,13 @@ def tabulate(
     )
     significant = hits[hits["significant"].fillna(False).to_numpy(bool)]
     top = significant.groupby(["set", "approach", "method"]).head(_TOP_PER_LIST)
-    summary = _stacked({key: comparison.summary_table(result) for key, result in lists.items()})
+    summary = _by_list({key: comparison.summary_table(result) for key, result in lists.items()})
     tables = {
         "regions": _region_chunks(sets, described),
         "hits": hits,
         "top": top,
         "summary": summary[TABLES.names("summary.tsv")],
-        "chance": _stacked({key: comparison.chance_table(result) for key, result in lists.items()}),
+        "chance": _by_list({key: comparison.chance_table(result) for key, result in lists.items()}),
         "matched": pd.DataFrame({"set": name, **tested.match} for name, tested in sets.items()),
         "profiles": _profiles(store, first.design, sets, top),
     }

@@ -16,11 +16,6 @@ _BETTER_THAN_MOVED = 1.5
 _TOP_REGIONS = 15
 
 
-def named(results: Results, file: str, columns: list[str] | None = None) -> pd.DataFrame:
-    """The table, in which a set, region or group may be called NA."""
-    return results.table(file, columns).fillna(dict.fromkeys(["set", "name", "group"], "NA"))
-
-
 def _verdict(rows: pd.DataFrame, results: Results) -> str:
     counts = significant_counts(rows, results)
     verdict = f"Significant: {series(counts)}." if counts else "None is significant."
@@ -42,7 +37,7 @@ def _headline(name: str, rows: pd.DataFrame) -> str:
 
 def unspecific_sets(results: Results) -> list[str]:
     """The users' sets that meet probes hardly more often than they would anywhere else."""
-    rows = named(results, "matched.tsv")
+    rows = results.table("matched.tsv")
     own = rows["set"].isin(results.facts["settings"]["regions"]["bed"])
     weak = rows["with_probes"] < _BETTER_THAN_MOVED * rows["with_probes_if_moved"]
     return list(rows.loc[own & weak & (rows["with_probes"] < rows["regions"] / 2), "set"])
@@ -50,7 +45,7 @@ def unspecific_sets(results: Results) -> list[str]:
 
 def top_regions(results: Results) -> list[tuple[Any, str]]:
     """Each leading region once, with the lists that it leads."""
-    top = named(results, "top.tsv").sort_values("rank", kind="stable")
+    top = results.table("top.tsv").sort_values("rank", kind="stable")
     regions = top.groupby(["set", "name", "chrom", "start", "end"], sort=False)
     leading = sorted((rows for _, rows in regions), key=len, reverse=True)[:_TOP_REGIONS]
 
@@ -64,7 +59,7 @@ def top_regions(results: Results) -> list[tuple[Any, str]]:
 
 
 def findings(results: Results) -> Findings:
-    summary = named(results, "summary.tsv").dropna(subset="global_p")
+    summary = results.table("summary.tsv").dropna(subset="global_p")
     headline = [_headline(str(name), rows) for name, rows in summary.groupby("set", sort=False)]
     details = [
         f"Regions of {name}, {_WAYS[approach]}. {_verdict(rows, results)}"
