@@ -29,23 +29,23 @@ class Planned:
 
     settings: Settings
     cohorts: Sequence[str] = ()
-    """Whose stores it reads, besides those of its `stages`."""
+    """The cohorts whose stores it reads, besides those of its `stages`."""
     stages: Mapping[str, CheckedComparison] = field(default_factory=dict)
     """The comparisons that it repeats, from `Context.stages`."""
     files: Sequence[str] = ()
-    """Those that it reads: the user's own, and any that a rule downloads or simulates."""
+    """The files that it reads: the user's own, and any that a rule downloads or simulates."""
     design: Design | None = None
     groups: Sequence[str] = ()
-    """Those that its figures show, if they are not its design's."""
+    """The groups that its figures show, if they are not its design's."""
     cells: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    """By column of its tables, all that it can hold, where the config alone decides that."""
+    """The possible values of each result column that the config alone decides."""
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By table, the columns behind its `...` that are known already, and so can be quoted."""
 
 
 @dataclass(frozen=True)
 class Context:
-    """An entry with a mistake of its own has no sheet, wiring or plan. Its users pass it over."""
+    """An entry that failed its check has no sheet, wiring or plan; its dependents are skipped."""
 
     study: StudySettings
     entries: Mapping[str, Mapping[str, Any]]  # as the user gave them, by feature and name

@@ -17,26 +17,26 @@ from methvar.render.style import Drawer
 @dataclass(frozen=True)
 class Feature:
     name: str
-    """Of its folder in the package, of its rule file, and of its folder under `outdir`."""
+    """Also names its folder in the package, its rule file, and its folder under `outdir`."""
     settings: type[Settings]
     """One entry of its section in the config."""
     check: Callable[[str, Any, Context], Planned | None]
-    """Runs before any job. It gives None if an entry that it builds on has a mistake."""
+    """Runs before any job. Returns None if an entry that it builds on has a mistake."""
     tables: Mapping[str, Tables]
-    """By the rule that writes them."""
+    """Keyed by the name of the rule that writes them."""
     findings: Callable[[Results], Findings]
     figures: Sequence[Drawer] = ()
     """Each is saved under its function's name."""
     text: ModuleType | None = None
-    """What its templates know as `say`."""
+    """The module that its templates call as `say`."""
     part_of: str | None = None
-    """Another's section, whose entries it runs for. Its `settings` extend that section's."""
+    """The config section that it shares, if it has none. Its `settings` extend that section's."""
     asked_by: str | None = None
-    """The key without which it passes an entry over."""
+    """It runs only for the entries that set this key."""
     needs: Callable[[Any, Context], Needs] = lambda settings, context: {}
-    """Asked before the cohorts are checked, since it decides what their stores hold."""
+    """The annotation that it needs. Asked before the cohorts' checks, as it shapes the stores."""
     palette: Palette | None = None
-    """One that it shares with features which show the same groups."""
+    """The palette that it shares with features which show the same groups."""
     stands_alone: bool = False
     """Whether a study with no cohort may consist of it."""
     checked_last: bool = False

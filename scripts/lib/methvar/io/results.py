@@ -38,7 +38,7 @@ class Tables:
         return [name for name in self.columns[file].split() if name != "..."]
 
     def frame(self, file: str, rows: Any = None) -> pd.DataFrame:
-        """From records, or from sequences in the columns' order."""
+        """A table with the file's columns, from records or from sequences in their order."""
         return pd.DataFrame(rows, columns=self.names(file))
 
     def stacked(self, file: str, parts: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -21,23 +21,23 @@ class Findings:
     title: str
     """Follows the entry's name."""
     heading: str
-    """Of its part of the report. The contents list it up to any colon."""
+    """Heads its section of the report. The table of contents shows it up to any colon."""
     headline: Sequence[str]
     about: str = ""
     caveats: Sequence[str] = ()
     """To be read before the headline."""
     details: Sequence[str] = ()
-    """Folded away, and without any that the headline repeats."""
+    """Collapsed on the page, which leaves out any that are also in the headline."""
     table: Table | None = None
     account: Sequence[str] = ()
-    """How the model was read, and which samples were lost."""
+    """How the covariates were read, and which samples were left out."""
     cautions: Sequence[str] = ()
     is_simulated_source: bool = False
-    """Whether the entry is itself made-up data, of which the report warns at its top."""
+    """Whether the entry is itself simulated data, of which the report warns at its top."""
 
 
 def account(about: Mapping[str, Any]) -> list[str]:
-    """From a design's `account`."""
+    """Sentences on the covariates and the samples left out, from a design's `account`."""
     parts = {
         "Adjusted for": [f"{name} as {how}" for name, how in about["covariates"].items()],
         "Samples left out:": [f"{count(n)} ({why})" for why, n in about["left_out"].items()],

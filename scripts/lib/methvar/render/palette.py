@@ -14,7 +14,7 @@ _GOLDEN_TURN = 0.381966
 
 
 class Palette(NamedTuple):
-    """Features that show the same groups deal their colours together, from `start` on.
+    """Features that show the same groups share one sequence of colours, from `start` on.
 
     A new comparison then does not recolour, and so redraw, the subtypes of the promoters.
     """

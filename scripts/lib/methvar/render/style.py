@@ -64,7 +64,7 @@ def shortened(label: str, most: int = 32) -> str:
 
 
 def group_colours(results: Results, groups: Iterable[str] | None = None) -> dict[str, str]:
-    """Of `groups`, or of the analysis's own.
+    """The colour of each of `groups`, by default the analysis's own.
 
     The config check may not have foreseen a name: the halves of an exposure are named after its
     median, which moves when a sample fails. Such a group takes a colour that is free.

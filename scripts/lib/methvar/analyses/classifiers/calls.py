@@ -24,7 +24,7 @@ def score(scorer: Callable[[Array], Array], medians: Array, values: Array) -> Sc
     """Missing CpGs take each level's medians in turn: any one filling would favour some level."""
     missing = np.isnan(values)
     scores = np.array([scorer(np.where(missing, typical, values)) for typical in medians])
-    scores[:, missing.all(axis=1)] = 0  # no evidence, no leaning
+    scores[:, missing.all(axis=1)] = 0  # a sample without values favours no level
     best = scores.argmax(axis=2)
     return Scored(scores.mean(axis=0), (~missing).mean(axis=1), (best == best[0]).all(axis=0))
 
@@ -50,7 +50,7 @@ def call_table(
 
 
 def without_guesses(calls: pd.DataFrame) -> pd.DataFrame:
-    """A sample that has none of the CpGs has no best level either."""
+    """Blanks the best level and the probabilities of samples that have none of the CpGs."""
     shown = calls.copy()
     guesses = ["best", "probability", *calls.filter(regex="^p_")]
     shown.loc[calls["coverage"] == 0, guesses] = np.nan

@@ -57,7 +57,7 @@ class Evaluation:
 
     @cached_property
     def _best(self) -> Array:
-        """The most probable level; -1 for a sample without evidence, which luck must not help."""
+        """The most probable level; -1 where all levels tie, so that none is right by chance."""
         return np.where(np.ptp(self.chances, axis=1) > 0, self.chances.argmax(axis=1), -1)
 
     @cached_property
@@ -102,7 +102,7 @@ class Evaluation:
             found["specificity"] = self._share(~said, ~case)
             yield label, found | dict(self._of_calls(case))
         means = _ranking(np.mean(present, axis=0))
-        # The mean is granted no more precision than its levels would have at the same AUC.
+        # The mean's interval is at least as wide as its levels' would be at the same AUC.
         by_level = [self._widened(means["auc"], codes == code) for code in np.unique(codes)]
         _, low, high = np.mean(by_level, axis=0)
         means["auc"] = means["auc"][0], low, high

@@ -32,13 +32,13 @@ def require_replaceable(output: Path) -> None:
 
 def _holds_calls(file: Path) -> bool:
     if file.is_file():
-        with suppress(Exception), xopen(file, "rb", threads=0) as stream:  # each codec has its own
+        with suppress(Exception), xopen(file, "rb", threads=0) as stream:  # errors vary by codec
             return bool(re.fullmatch(_HEADER, stream.readline(_LONGEST_HEADER)))
     return False
 
 
 def _write(calls: pd.DataFrame, output: Path | None) -> None:
-    """A file gets its name only once it is whole."""
+    """Writes to standard output, or to a temporary file that is renamed once complete."""
     try:
         with TemporaryDirectory(dir=output.parent if output else None) as scratch:
             file = Path(scratch) / (output.name if output else "calls.tsv")

@@ -20,7 +20,7 @@ _PREFERRED, _ENOUGH = ("ievora", "diffvar", "bartlett"), 20
 
 @dataclass(frozen=True)
 class Hits:
-    """One method's. `rows` are store rows, best first, and `classes` index `CLASSES`."""
+    """One method's hits. `rows` are store rows, best first, and `classes` index `CLASSES`."""
 
     tested: Array
     rows: Array

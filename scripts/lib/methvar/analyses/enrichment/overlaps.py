@@ -35,7 +35,7 @@ class _Genome:
         self._by_stratum = sparse.csr_array((np.ones(len(level)), self.strata, places))
 
     def spectra(self, flags: Array) -> Array:
-        """Of the flags, and of what their strata leave of them."""
+        """The clustering of the flags along the genome, and of their residuals within strata."""
         values = flags[self._rows].astype(np.float64)
         left = values - mean_of_own_group(values, self._strata_in_order)
         return np.array([clustering(values), clustering(left)])

@@ -83,7 +83,7 @@ def _permuted_sums(
 
 @quietly
 def _means(sums: Array, sizes: Array, total: int) -> Array:
-    """Inside each set, and outside it."""
+    """The means inside each set, and outside it."""
     return np.array([sums[..., :-1] / sizes, (sums[..., -1:] - sums[..., :-1]) / (total - sizes)])
 
 

@@ -54,7 +54,7 @@ def _beyond_matched(over: pd.DataFrame) -> pd.Series:
 
 
 def _overlaps(over: pd.DataFrame, further: bool) -> str:
-    """Of the enriched sets of one list of hits; `further` if some were told before."""
+    """A sentence on the enriched sets of one list of hits; `further` if some were named before."""
     name, hits = over[["class", "hits"]].iloc[0]
     subject = f"The {plural(hits, f'{_kind(name)}hit')} {'is' if hits == 1 else 'are'}"
     beyond = _beyond_matched(over)
@@ -82,7 +82,7 @@ def _probe_sets(results: Results) -> list[str]:
     table = of_lead(results, "probe_sets.tsv")
     biological = table[table["collection"] != "artefact"]
     over = _enriched(biological)
-    # A wider list has more power, so it is told for the sets that no narrower one finds.
+    # A wider list has more power, so it is reported for the sets that no narrower one finds.
     depth = over["class"].str.count("_") + (over["class"] != "all")
     over = over.assign(
         new=depth == depth.groupby([over["collection"], over["set"]]).transform("max")

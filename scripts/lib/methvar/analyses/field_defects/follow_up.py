@@ -72,7 +72,7 @@ def _one_time(sheet: Sheet, names: Cells, event: pd.Series) -> pd.Series:
 
 
 def _require_both_outcomes(sheet: Sheet, names: Cells, known: pd.DataFrame) -> None:
-    """Times of the dead alone, or of the living alone, give a biased answer."""
+    """Refuses times given only for events, or only for censored samples, as they bias the tests."""
     timed = (known["time"] > 0).groupby(known["event"]).agg(["mean", "sum", "size"])
     for code, whom, least in [(0, "censored samples", 0.1), (1, "samples with an event", 0.5)]:
         if len(timed) == 2 and timed["mean"][code] < least * timed["mean"][1 - code]:

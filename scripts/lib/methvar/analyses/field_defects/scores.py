@@ -97,7 +97,7 @@ def adjusted_burdens(signature: Signature, settings: FieldDefectsSettings) -> pd
 
 
 def _against(stage: Stage, store: Store, columns: Array, settings: FieldDefectsSettings) -> Scorer:
-    """The discovery's controls serve in their own cohort; in another, the stage's own do."""
+    """Scores against the discovery's controls in their cohort, and elsewhere the stage's own."""
 
     def score_piece(piece: Signature) -> Deviations:
         reference = piece.discovery if piece.is_from(stage.store) else stage

@@ -57,7 +57,7 @@ def two_groups(patients: pd.DataFrame) -> dict[str, Any]:
 
 
 def _over_time(time: Array, event: Array, terms: Array) -> dict[str, float]:
-    """Where the score's hazards are not proportional, a ratio for each half of the events."""
+    """Tests proportional hazards; where they fail, adds a ratio for each half of the events."""
     found = {
         "ph_p": proportional_hazards(time, event, terms, [0])[1],
         "ph_global_p": proportional_hazards(time, event, terms, list(range(terms.shape[1])))[1],

@@ -113,7 +113,7 @@ def _pmr_axis(axes: Axes, highest: float) -> None:
 
 
 def _count_axis(axes: Axes) -> None:
-    """Both ways from 0. A tall bar, as of the unmethylated samples, must not flatten the rest."""
+    """Counts both ways from 0; on a log scale if one bar, as at PMR 0, would dwarf the rest."""
     reach = np.abs(axes.get_xlim()).max()
     if reach > 100:
         axes.set_xscale("symlog", linthresh=10)

@@ -125,7 +125,7 @@ def differs_in_dna(design: Design, amount: pd.Series) -> bool:
 
 
 def within_dna(design: Design, amount: pd.Series) -> Design:
-    """Scant DNA reads as PMR 0 more often, so its quantiles join the covariates."""
+    """Adds the quantiles of DNA as a covariate, since scant DNA reads as PMR 0 more often."""
     strata = np.clip(len(amount) // _FEWEST_PER_STRATUM, 2, BINS)
     columns = pd.get_dummies((amount.rank() - 0.5) * strata // len(amount))
     return design.adjusted_for("DNA quantile", columns)

@@ -17,7 +17,7 @@ _MOST_CYCLES = 70
 
 
 def _ids(rows: Rows, settings: MethylightSettings) -> pd.Series:
-    """An export's first column is often the well's position, so a heading counts for more."""
+    """The sample ids. A usual heading beats the first column, often the well's position."""
     usual = next(filter(rows.has, _ID_HEADINGS), rows.table.columns[0])
     return rows.column(usual if settings.sample_id is None else settings.sample_id)
 
@@ -52,7 +52,7 @@ def _wells(rows: Rows, ids: pd.Series, own: Wells) -> pd.DataFrame:
         wells["standard"] = task.str.startswith(("standard", "std"))
         wells["known"] = wells["known"].where(wells["standard"])
     measured = wells[["ct", "quantity"]].notna().any(axis=1)
-    # Some instruments write no signal as NaN, N/A or nothing. Their blank wells give this away.
+    # Some instruments write no signal as NaN, N/A or nothing. Their blank wells reveal this.
     empty = ~measured & (wells["marker"] != "")
     readings = (rows.column(name) for name in (own.ct, own.quantity) if name is not None)
     says_so = any(has_no_signal(cells).any() for cells in readings)

@@ -55,7 +55,7 @@ def gene_table(probes: pd.DataFrame, stage: Stage) -> pd.DataFrame:
 def permuted_strengths(
     probes: pd.DataFrame, genes: pd.Index, stage: Stage, permutations: Permutations
 ) -> Array:
-    """Permutations x tested `genes`: |t| under the comparison's permutations of the samples.
+    """The |t| of the tested `genes` (columns) under each permutation of the samples (rows).
 
     The t pools the groups' variances. Moving samples between groups of unlike size would hide
     that the smaller one varies more, so there the residuals change sign instead.

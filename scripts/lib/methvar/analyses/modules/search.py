@@ -27,9 +27,9 @@ class Found(NamedTuple):
 
 
 def merged(best_first: dict[int, Module]) -> dict[int, int]:
-    """Each module's stand-in: the best one with which it shares over half of the smaller's genes.
+    """Maps each module to the best one with which it shares over half of the smaller's genes.
 
-    The stand-in keeps its own members, since only they were put to the test.
+    That one keeps its own members, since only they were tested.
     """
     kept: dict[int, set[int]] = {}
     stand_ins = {}

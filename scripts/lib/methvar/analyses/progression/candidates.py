@@ -51,7 +51,7 @@ def discover(stage: Stage, threads: int, step: int = 1) -> Candidates:
 
 
 def later_t(stage: Stage, places: Array, threads: int) -> Array:
-    """For each discovery probe, given its place in the later store (-1 if it has none)."""
+    """Each discovery probe's later t, given its row in the later store (-1 if it has none)."""
 
     def describe(block: Block) -> dict[str, Array]:
         return {"t": np.where(block.beta.testable, mean_t(stage.design, block.beta)[0], np.nan)}
@@ -61,7 +61,7 @@ def later_t(stage: Stage, places: Array, threads: int) -> Array:
 
 
 def top_lists(candidates: Candidates, t: Array, tops: Sequence[int]) -> TopLists:
-    """By method, direction and length, the best probes that have a `t`; both are thinned."""
+    """By method, direction and length, the best probes with a `t` (of every `step`th probe)."""
     usable = ~np.isnan(t) & ~np.isnan(candidates.control_sd)
     offered = {key: ranked[usable[ranked]] for key, ranked in candidates.ranked.items()}
     return {

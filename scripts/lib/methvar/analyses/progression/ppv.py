@@ -25,7 +25,7 @@ _PROBES_PER_PERMUTATION = 30_000
 
 
 class _Validation:
-    """One later comparison. Collects a tally per split, and more under permuted labels."""
+    """One later comparison. Collects a tally per split, and one per permutation."""
 
     def __init__(
         self, name: str, discovery: Stage, later: Stage, settings: ProgressionSettings, seed: int
@@ -78,7 +78,7 @@ class _Validation:
         table["baseline"] = split["random"] / split["n"]
         table["ppv_published"] = published["progress"] / published["n"]
         table["n_published"] = published["n"].astype(int)
-        # The share of a handful of probes, as iEVORA's permutations select, is no chance level.
+        # Under permutation iEVORA selects a handful of probes, too few to give a chance level.
         comparable = permuted["n"] >= split["n"] / 10
         table["ppv_shuffled"] = (permuted["progress"] / permuted["n"]).where(comparable)
         as_large = sum(_excess(counts) >= _excess(split) for counts in self.permutations)

@@ -49,7 +49,7 @@ def rank_tests(ranked: Ranked, codes: Array) -> RankTests:
 
 
 def strict_tests(ranked: Ranked, codes: Array, tests: RankTests) -> RankTests:
-    """Brunner-Munzel's far tail is too bold in a small group, so Wilcoxon's p is its floor."""
+    """Brunner-Munzel's far tail is too liberal in a small group, so Wilcoxon's p is its floor."""
     if codes.max() > 1:
         return tests
     p = np.maximum(tests.p, ranked.tests(codes).p)
@@ -107,7 +107,7 @@ class _Piece:
         return Evidence(p_brown, p_rank, *enough, passing, published)
 
     def judge_shortlist(self, codes: Array) -> Evidence:
-        """The same calls sooner: promoters that cannot affect any call get p = 1."""
+        """A faster `judge` with the same calls: promoters that cannot affect any call get p = 1."""
         levels, tests = codes.max() + 1, rank_tests(self.ranked, codes)
         p_rank = self._rank_p(tests, codes)
         plausible = self._enough(_by_level(tests.p, levels).max(axis=1) < self.rule.alpha, tests)

@@ -63,7 +63,7 @@ class Called:
         return table.assign(passing=self.calls.evidence.passing[levels, table.pop("entry")] != 0)
 
     def _top_members(self, count: int) -> pd.DataFrame:
-        """The levels take turns. Without any call, the best promoters stand in."""
+        """The probes of the best calls, a level at a time; with no call, of the smallest p."""
         table = self.table.query("call") if self.calls.call.any() else self.table.dropna(subset="p")
         turns = np.argsort(table.groupby("level").cumcount().to_numpy(), kind="stable")
         return self.members(table.iloc[turns[:count]])

@@ -18,7 +18,7 @@ _COMPONENTS, _MOST_PROBES, _FEWEST_SAMPLES = 8, 50_000, 5
 
 
 def components(store: Store, seed: int) -> Components:
-    """From evenly spaced probes, which on a whole array give the same components sooner."""
+    """Principal components of evenly spaced probes, which match a whole array's at less cost."""
     step = -(-store.n_probes // _MOST_PROBES)
     spans = store.spans(step * block_rows(store.n_samples, FOR_TRANSFER))
     blocks = (
@@ -44,7 +44,7 @@ def _test(column: pd.Series, scores: pd.DataFrame) -> tuple[str, list[float]] | 
 
 
 def _values(sheet: Sheet, name: str) -> pd.Series:
-    """No config asked for this column, so a doubt stops nothing: levels suit either reading."""
+    """A column of ambiguous type is read as a factor, not refused: the config did not name it."""
     try:
         return sheet.values(name)
     except InputError:

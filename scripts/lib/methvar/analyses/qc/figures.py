@@ -30,7 +30,7 @@ def _samples(results: Results) -> pd.DataFrame:
 
 
 def _name(axes: Axes, x: Iterable[float], y: pd.Series, names: pd.Series, middle: float) -> None:
-    """The first few, each on the side that faces the middle."""
+    """Labels the first few points, each on the side that faces the middle."""
     for across, up, name in islice(zip(x, y, names, strict=True), _MOST_LABELS):
         side = -1 if across > middle else 1
         place: dict[str, Any] = {"xytext": (4 * side, 2), "ha": "left" if side > 0 else "right"}

@@ -79,7 +79,7 @@ class _Sums:
         return brown.agreement(self.fisher, np.abs(list(self.signed.values())).max(axis=0))
 
     def direction(self) -> Array:
-        """Under the real labels."""
+        """Each region's dominant direction of change under the real labels."""
         names = np.array([[f"hypo{subject}", f"hyper{subject}"] for subject in self.signed])
         signed = np.array([total[0] for total in self.signed.values()])
         leading = np.abs(signed).argmax(axis=0)
@@ -125,7 +125,7 @@ class _Tally(Tally):
 
 
 def _scales(betas: Array, design: Design, sizes: Array) -> Array:
-    """From the values as they are tested, so that a covariate's part is no correlation."""
+    """Brown's variance inflations, from adjusted values, so that covariates add no correlation."""
     ranked = Ranked(Block(betas, design).m.adjusted.T)
     probes, samples = (np.ones(length, dtype=bool) for length in betas.shape)
     empirical = brown.empirical_scale(ranked, samples, probes, sizes)

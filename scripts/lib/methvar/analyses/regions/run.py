@@ -62,7 +62,7 @@ def _average_store(store: Store, design: Design, regions: Regions, folder: Path)
 def compare_regions(
     store: Store, settings: CheckedRegions, seed: int, threads: int = 1, scratch: Path | None = None
 ) -> dict[str, TestedSet]:
-    """The averages wait in a temporary folder inside `scratch`."""
+    """Tests each set both ways. The averages are stored in a temporary folder inside `scratch`."""
     own = settings.regions
     intervals = read_sets(store, own)
     design = build_design(settings, store.sheet)

@@ -111,7 +111,7 @@ def read_sets(store: Store, settings: RegionSets) -> dict[str, pd.DataFrame]:
 
 
 def match(intervals: pd.DataFrame, probes: ProbeMap, tested: Regions) -> dict[str, Any]:
-    """Moved regions show what a set of the wrong build would have matched."""
+    """Counts the regions with probes, also after a shift that mimics the wrong genome build."""
     counts = probes.counts(intervals)
     moved = [np.count_nonzero(probes.counts(intervals, shift)) for shift in _SHIFTS]
     return {

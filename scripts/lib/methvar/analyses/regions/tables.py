@@ -29,7 +29,7 @@ _LOCI, _PROBES_PER_LOCUS = 6, 60
 
 
 def _genes(probes: pd.DataFrame, regions: Regions) -> pd.Series:
-    """Those that the annotation gives the region's probes, the commonest first."""
+    """The annotated genes of each region's probes, the commonest first."""
     cells = probes["gene"] if "gene" in probes else pd.Series(index=probes.index, dtype="str")
     genes = cells.iloc[regions.rows].set_axis(regions.owners).dropna().str.split(";").explode()
     pairs = pd.DataFrame({"region": genes.index, "gene": genes.to_numpy()}).value_counts()

@@ -124,7 +124,7 @@ def _planner(results: Results) -> list[str]:
 
 
 def headline(results: Results) -> list[str]:
-    """Power never stands without the error rate that it was bought with."""
+    """The main sentences, which always give the error rate beside the power."""
     said = sentences(results)
     return {
         "variability": said[-2:],

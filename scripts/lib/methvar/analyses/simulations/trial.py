@@ -47,7 +47,7 @@ class Trial:
 
 
 def discoveries(found: Array, planted: Array) -> dict[str, float]:
-    """A run that finds nothing has made no false discovery."""
+    """One run's power and true FDR. The FDR is 0 if nothing is found."""
     return {"power": found[planted].mean(), "fdr": (found & ~planted).sum() / max(found.sum(), 1)}
 
 
