@@ -391,3 +391,10 @@ def test_the_results_are_found_among_the_parts_of_an_export(tmp_path, name):
         path.write_text("\n".join(["* Block Type = 96-Well\n", *texts]))
     assay, _ = load(checked(table=str(path), wells=WELLS, **GROUPS), 1)
     assert assay.pmr["MLH1"].to_dict() == pytest.approx(TRUE_PMR)
+
+
+def test_a_marker_called_na_is_reported_by_that_name(settings_for, tmp_path):
+    table = wide().rename(columns={"MLH1": "NA"})
+    table["NA"] += 100 * (table["status"] == "tumour")
+    results = saved(tmp_path, *analyse(settings_for(table, dna="dna"), 1))
+    assert report.findings(results).headline[0] == "Of 1 marker, 1 is significant: NA."
