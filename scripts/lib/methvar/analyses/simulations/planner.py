@@ -10,9 +10,7 @@ from methvar.analyses.simulations.settings import PlannerSettings
 from methvar.analyses.simulations.trial import Row, Trial, discoveries, example_table, run_all
 from methvar.engine.methods.registry import BY_DEFAULT, METHODS
 from methvar.engine.permute import Tallies
-from methvar.engine.settings import (
-    ComparisonSettings,
-)
+from methvar.engine.settings import ComparisonSettings
 from methvar.io.store import InMemory
 from methvar.stats.arrays import Array, zero_filled
 
