@@ -202,7 +202,7 @@ def test_confounded_batches_are_told_from_balanced_ones(tmp_path, rng):
 
     assert found(settings()) == {"Sentrix_ID": True, "plate": False}
     assert found(settings(covariates=["plate"])) == {"Sentrix_ID": True}
-    assert found(settings() | {"batches": ["stage"]}) == {"stage": True}
+    assert found(settings(batches=["stage"])) == {"stage": True}
 
 
 STATUS = "status(0=normal 1=cancer)"

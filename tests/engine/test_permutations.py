@@ -9,6 +9,7 @@ from statsmodels.stats.oneway import anova_oneway
 
 from methvar import stats
 from methvar.engine.block import Block
+from methvar.engine.methods.classical import ClassicalTest
 from methvar.engine.methods.registry import METHODS
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.stats.linear import Fit, independent
@@ -90,7 +91,7 @@ def strength_by_hand(method, result, betas, order, signs):
         return measured[-1]
     if result.prior is not None:
         return moderated_f(Fit(*measured[2:7]), result.prior)
-    return chi2_of_p(measured[1]) if hasattr(method, "shuffled_p") else measured[0]
+    return chi2_of_p(measured[1]) if isinstance(method, ClassicalTest) else measured[0]
 
 
 @pytest.mark.parametrize("missing", [0, 0.12])

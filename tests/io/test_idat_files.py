@@ -106,7 +106,7 @@ def test_refused_matches(tmp_path, stems, content, message):
 def test_missing_channels_are_named_together(tmp_path):
     array(tmp_path / A)[1].unlink()
     array(tmp_path / B)[0].unlink()
-    with pytest.raises(InputError, match=r"'a'.*no _Red\.idat.*'b'.*no _Grn\.idat"):
+    with pytest.raises(InputError, match=r"(?s)'a'.*no _Red\.idat.*'b'.*no _Grn\.idat"):
         find_idats(tmp_path, sheet(tmp_path))
 
 

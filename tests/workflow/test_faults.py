@@ -94,7 +94,7 @@ def test_a_failed_write_leaves_the_old_table(tmp_path):
     ("logged", "words"),
     [
         ("Traceback (most recent call last):\nKeyError: 'x'\n", "fault in methvar: KeyError: 'x'"),
-        ("[10:00:00] compare first: 200 shuffles: 40%\n", "probably ran out of memory"),
+        ("[10:00:00] compare first: 200 permutations: 40%\n", "probably ran out of memory"),
         ("methvar: no level 'd'. Choose another.\n", "methvar: no level 'd'. Choose another."),
     ],
 )

@@ -162,7 +162,7 @@ def test_a_mirrored_study_plans_no_public_download_unasked(changed, symbols, use
     """The checks read only GEO's metadata, so the addresses left at their defaults are not used."""
     config = study_config("ageing", mirror) | changed
     config["enrichment"]["age"]["symbols"] = symbols
-    assert bool(load_study(config)["enrichment"]["age"]["hgnc"]) == uses
+    assert bool(load_study(config)["enrichment"]["age"].hgnc) == uses
 
 
 def test_an_empty_matrix_is_reported_along_with_the_labels(tmp_path, monkeypatch):
@@ -175,8 +175,8 @@ def test_an_empty_matrix_is_reported_along_with_the_labels(tmp_path, monkeypatch
 
 def test_lacking_columns_are_judged_from_the_series_and_a_users_sheet(mirror, tmp_path):
     def lacking(config):
-        figures = load_study(config)["published"]["field_defects"]["figures"]
-        return [figure["lacking"] for figure in figures if "lacking" in figure]
+        figures = load_study(config)["published"]["field_defects"].figures
+        return [figure.lacking for figure in figures if figure.lacking]
 
     config = study_config("breast", mirror)
     assert len(lacking(config)) == 4

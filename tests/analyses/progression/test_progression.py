@@ -84,7 +84,7 @@ def test_the_interval_covers_where_probes_change_together(tmp_path):
     sheet = {"group": [*groups(10, 10), *np.tile(groups(15, 15), 40)]}
     store = make_store(tmp_path, betas, **sheet, study=np.repeat(range(41), [20] + [30] * 40))
     own = settings(methods=["limma"])
-    discovery, *laters = (open_stage(store, own | {"where": {"study": [x]}}) for x in range(41))
+    discovery, *laters = (open_stage(store, own.but(where={"study": (x,)})) for x in range(41))
     config = ProgressionSettings(discovery="d", later=["l"], top=[50], splits=2).but(shuffles=0)
     table = progression(discovery, dict(enumerate(laters)), config, 1)[0]
     table = table.query("direction == 'hyper'")

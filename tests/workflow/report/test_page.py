@@ -58,6 +58,6 @@ def test_the_summary_holds_no_control_characters(outdir, tmp_path):
     folder = shutil.copytree(outdir / "comparisons", tmp_path / "comparisons") / "côlon"
     groups = {"a\x1b[31m\x07\r": 20, "b\x9b2J\u202e\x08": 20}
     write_json(read_json(folder / "facts.json") | {"groups": groups}, folder / "facts.json")
-    text = summary(tmp_path, {"comparisons": ["côlon"]})
+    text = summary(read_parts(tmp_path, {"comparisons": ["côlon"]}))
     assert "[31m" in text
     assert {x for x in text if unicodedata.category(x).startswith("C")} == {"\n"}
