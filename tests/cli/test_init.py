@@ -46,6 +46,7 @@ def sides(study):
 @pytest.mark.parametrize(
     "files", [(), ("values.csv", "samples.csv"), ("samples.csv", "values.csv")]
 )
+@pytest.mark.slow
 def test_each_group_is_compared_with_the_control_earliest_first(init, files):
     save(sex=["f", "m"] * 12, site=list("abc") * 8, kind=STAGES)
     study = init(*files)
@@ -160,6 +161,7 @@ def test_help_and_version(monkeypatch, capsys, option, words):
 
 @needs_shared
 @pytest.mark.parametrize("cohort", sorted(COHORTS.glob("*/")), ids=lambda folder: folder.name)
+@pytest.mark.slow
 def test_every_real_cohort_gets_a_config_that_passes_the_checks(init, cohort):
     study = load_study(init(cohort / "betas.tsv.gz", cohort / "samples.tsv"))
     assert cohort.name == "titration_27k" or study["comparisons"]

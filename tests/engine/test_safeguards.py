@@ -142,6 +142,7 @@ def with_x(folder, rng, female, **columns):
 
 
 @pytest.mark.parametrize("words", [("M", "F"), ("1", "2"), None])
+@pytest.mark.slow
 def test_x_is_not_tested_where_the_mix_of_sexes_is_uneven(tmp_path, rng, words):
     female = np.repeat([1, 0, 1, 0], [2, 18, 11, 9])
     stated = {"Sex": np.take(words, female)} if words else {}

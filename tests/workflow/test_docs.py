@@ -62,6 +62,7 @@ def in_process(command, monkeypatch, *more):
     main()
 
 
+@pytest.mark.slow
 def test_the_tutorial_leads_to_a_report(tmp_path, monkeypatch):
     cohort = SimulatedCohort(500, 15, 15, seed=1)
     pd.concat(cohort.beta_chunks()).to_csv(tmp_path / "betas.tsv.gz", sep="\t", index=False)

@@ -53,6 +53,7 @@ def assert_only_metadata_read(mirror, folder):
     assert not [file for file in folder.rglob("*.gz") if file.is_file()]
 
 
+@pytest.mark.slow
 def test_each_study_describes_itself_and_has_its_own_folder(mirror):
     assert {file.stem for file in STUDIES.iterdir()} == set(SERIES)
     for name in SERIES:
@@ -89,6 +90,7 @@ def test_unknown_labels_stop_with_every_line_to_fill_in(name, mirror, tmp_path):
         ("ovary", "gse226823", {"CCC": "ENOC", "EC": "CCOC", "HGSC": "HGSC"}, 'CCC: "CCOC"'),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_label_stops_before_any_download(name, cohort, groups, said, mirror, tmp_path):
     config = study_config(name, mirror)
     labels = config["cohorts"][cohort]["labels"]

@@ -50,6 +50,7 @@ def test_without_permutations_nothing_is_significant_and_the_tests_stay(store):
     pd.testing.assert_frame_equal(*(x.filter(regex="_(q|rank)$") for x in (plain, permuted)))
 
 
+@pytest.mark.slow
 def test_field_defects_are_the_same_in_small_pieces(store, monkeypatch):
     stages = {x: open_stage(store, settings("patient", case=x)) for x in "bc"}
     given = {"discovery": "b", "later": ["c"], "runs": 20, "splits": 2}

@@ -162,6 +162,7 @@ def test_one_event_across_a_cluster_of_genes_enriches_no_set(tmp_path):
     "comparison", [{}, {"levels": list("abc"), "group": "group"}, {"exposure": "age"}]
 )
 @pytest.mark.parametrize("kind", ["significant", "selected"])
+@pytest.mark.slow
 def test_every_design_is_drawn_and_told_with_or_without_hits(tmp_path, comparison, kind):
     rng = np.random.default_rng(0)
     betas = null_betas(rng, 200, 30)

@@ -106,6 +106,7 @@ def test_carriers_progression_and_regions_are_recovered(tmp_path, cohort):
 
 
 @pytest.mark.parametrize("keys", [{"discovery": "cancer"}, {"later": ["cancer"]}])
+@pytest.mark.slow
 def test_every_eligible_tumour_is_scored(tmp_path, keys):
     """Two tumours lack an age, one repeats a patient, and one fails the filter."""
     age = np.random.default_rng(0).normal(60, 9, 90)
@@ -186,6 +187,7 @@ def test_a_group_that_cannot_be_searched_for_regions_gets_no_count(tmp_path):
     assert sentence.endswith("8 of the b samples.")
 
 
+@pytest.mark.slow
 def test_validation_and_frozen_scores_in_other_cohorts(tmp_path, cohort):
     def other(name, betas, labels):
         return matrix_cohort(tmp_path, betas.add_prefix(name), name, group=labels)

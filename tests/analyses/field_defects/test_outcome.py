@@ -163,6 +163,7 @@ def test_an_outcome_cohort_uses_the_columns_it_has(tmp_path):
         ({HEADLINE: [-1000, *np.linspace(0, 1, 39)]}, {}, "PAM sets only 1 apart"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_computed_has_a_reason(tmp_path, in_scores, in_sheet, words):
     scores, sheet = study(40)
     found = analyse(scores.assign(**in_scores), sheet.assign(**in_sheet), ["age", "stage"])

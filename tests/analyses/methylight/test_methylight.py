@@ -94,6 +94,7 @@ def test_the_real_table_loads_as_it_is(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_any_layout_of_a_table_gives_the_same_pmr(tmp_path, seed):
     rng, table = np.random.default_rng(seed), wide(12, seed)
     table["MLH1"] *= rng.choice([0, 1, 30], 12)

@@ -28,6 +28,7 @@ def three_stages(store, **given):
     return [open_stage(store, settings(case=case, **given)) for case in "bc"]
 
 
+@pytest.mark.slow
 def test_shared_controls_inflate_only_the_published_ppv(tmp_path):
     noise = null_betas(np.random.default_rng(0), 20_000, 397)
     table, facts = follow(*three_stages(make_store(tmp_path, noise, group=groups(50, 42, 305))))
@@ -40,6 +41,7 @@ def test_shared_controls_inflate_only_the_published_ppv(tmp_path):
     assert (by_mean["ppv_published"] > by_mean["baseline"] + 0.1).all()
 
 
+@pytest.mark.slow
 def test_planted_field_defects_progress(tmp_path):
     cohort = SimulatedCohort(2000, 50, 42, seed=0)
     betas = pd.concat(cohort.beta_chunks()).set_index("probe").to_numpy()
@@ -52,6 +54,7 @@ def test_planted_field_defects_progress(tmp_path):
     assert (found["shuffled_p"] <= 0.05).all()
 
 
+@pytest.mark.slow
 def test_another_cohort_is_matched_by_probe_and_agrees_with_scipy(tmp_path):
     rng = np.random.default_rng(0)
     first = make_store(tmp_path / "1", null_betas(rng, 600, 30), group=groups(15, 15))
@@ -120,6 +123,7 @@ def test_individuals_are_linked_by_sample_or_patient_across_cohorts(tmp_path, co
 
 
 @needs_shared
+@pytest.mark.slow
 def test_a_fake_precursor_is_not_said_to_progress(tmp_path):
     """Random normal lungs as the precursor: their top probes often beat the matched baseline."""
     lung = real_store(tmp_path / "lung", "lung_cis")
@@ -153,6 +157,7 @@ def test_permutations_that_a_covariate_confounds_are_passed_over(tmp_path):
     assert 900 < len(list(stage.permutations(1000, np.random.default_rng(0)))) < 1000
 
 
+@pytest.mark.slow
 def test_an_unbalanced_covariate_does_not_raise_the_ppv(tmp_path):
     rng = np.random.default_rng(0)
     age = rng.normal(np.repeat([40, 60, 60], [60, 30, 30]), 7)

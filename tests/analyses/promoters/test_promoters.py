@@ -104,6 +104,7 @@ def test_two_levels_use_brunner_munzel(tmp_path, cohort):
 
 
 @pytest.mark.parametrize(("sizes", "factor"), [((10, 15), 2), ((10, 14), 1), ((25, 40), 1)])
+@pytest.mark.slow
 def test_p_is_doubled_where_a_small_level_faces_a_larger_one(tmp_path, sizes, factor):
     labels = groups(*sizes)
     cohort = matrix_cohort(tmp_path, planted(labels, 0), group=labels)

@@ -11,6 +11,8 @@ from methvar.workflow.study.colours import group_colours as colours_of_study
 from methvar.workflow.study.load import load_study
 from tests.workflow.report.study import CASE, CONTROL
 
+pytestmark = pytest.mark.slow  # they share a study that is analysed and drawn
+
 
 def versus(reference, case, cohort="demo", group="tissue"):
     return {"cohort": cohort, "group": group, "reference": reference, "case": case}

@@ -16,6 +16,8 @@ from methvar.io.tables import read_table, write_table
 from tests.analyses.classifiers.builders import LABELS, planted, trained
 from tests.workflow.report.study import CONTROL, GENE, SET
 
+pytestmark = pytest.mark.slow  # they share a study that is analysed and drawn
+
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)"]
 NUMBER = r"-(inf|[\d.]+(e[-+]?\d+)?)"
 

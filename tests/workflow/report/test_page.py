@@ -5,6 +5,8 @@ import shutil
 import unicodedata
 from pathlib import Path
 
+import pytest
+
 from methvar.engine.methods.registry import METHODS
 from methvar.io.tables import read_json, write_json
 from methvar.render import references
@@ -12,6 +14,8 @@ from methvar.workflow.report.page import render
 from methvar.workflow.report.parts import read_parts
 from methvar.workflow.report.terminal import summary
 from tests.workflow.report.study import CASE, CONTROL, NAMES, SET
+
+pytestmark = pytest.mark.slow  # they share a study that is analysed and drawn
 
 
 def test_the_references_are_exactly_the_works_cited(outdir):
