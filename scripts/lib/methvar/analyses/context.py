@@ -12,6 +12,7 @@ from methvar.engine.design import Design
 from methvar.engine.settings import CheckedComparison, CohortColumns
 from methvar.errors import InputError, choices
 from methvar.io.annotation.model import Need
+from methvar.io.files import STATE
 from methvar.io.formats.opening import require_file
 from methvar.io.results import Tables
 from methvar.io.settings import Settings, expanded
@@ -90,7 +91,7 @@ class Context:
         return str(path)
 
     def keep_apart_from_results(self, path: Path) -> None:
-        for name in (*self.entries, *_OWN_FOLDERS, ".methvar/previous"):
+        for name in (*self.entries, *_OWN_FOLDERS, f"{STATE}/previous"):
             if path.resolve().is_relative_to((folder := Path(self.study.outdir) / name).resolve()):
                 raise InputError(
                     f"{path} is inside {folder}, where methvar replaces files. Move it, or choose "

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import IO
 
 PARTIAL = ".partial-"
+# Under `outdir`, so that runs from different working folders see each other.
+STATE = ".methvar"
 
 
 @contextmanager

@@ -14,6 +14,7 @@ import pandas as pd
 
 from methvar.errors import InputError
 from methvar.io.disk_matrix import DiskMatrix
+from methvar.io.files import PARTIAL
 from methvar.io.sheet import Sheet
 from methvar.io.tables import read_json, read_table, write_json, write_table
 from methvar.stats.arrays import Array
@@ -158,9 +159,9 @@ def read_samples(folder: Path, text: tuple[str, ...] | None) -> pd.DataFrame:
 def staged(folder: Path) -> Iterator[Path]:
     """A scratch folder, whose store files move into `folder` only if all goes well."""
     folder.mkdir(parents=True, exist_ok=True)
-    for abandoned in folder.glob(".partial-*"):  # left by a job that was killed
+    for abandoned in folder.glob(f"{PARTIAL}*"):  # left by a job that was killed
         shutil.rmtree(abandoned)
-    with TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
+    with TemporaryDirectory(dir=folder, prefix=PARTIAL) as scratch:
         yield Path(scratch)
         for name in FILES:
             shutil.move(Path(scratch) / name, folder / name)

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from methvar.errors import InputError
-from methvar.workflow.reruns.records import STATE
+from methvar.io.files import STATE
 
 _RESERVE_BYTES = 2**21
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from methvar.digests import digests
+from methvar.io.files import STATE
 
-# Under `outdir`, so that runs from different working folders see each other.
-STATE = ".methvar"
 # Where rules make files that settings name, as they would a user's.
 MADE_INPUTS = ("simulated", "downloads")
 # What Snakemake, file managers and LibreOffice leave in a folder.

@@ -14,11 +14,11 @@ from typing import IO, Any
 
 from methvar.digests import remembered
 from methvar.errors import InputError, explain
-from methvar.io.files import locked, whole_or_absent
+from methvar.io.files import STATE, locked, whole_or_absent
 from methvar.workflow.launch import hand_to_cluster_jobs, keep_freed_memory
 from methvar.workflow.reruns import disk, tenancy
 from methvar.workflow.reruns.ownership import require_own
-from methvar.workflow.reruns.records import STATE, Records, files_of
+from methvar.workflow.reruns.records import Records, files_of
 from methvar.workflow.reruns.unfinished import discard_unfinished, notes, unfinished_outputs
 
 _ERROR_MARK = "methvar: "

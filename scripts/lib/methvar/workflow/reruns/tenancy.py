@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from methvar.errors import InputError, listing
-from methvar.workflow.reruns.records import STATE, Records, read_state
+from methvar.io.files import STATE
+from methvar.workflow.reruns.records import Records, read_state
 
 Study = dict[str, Any]
 

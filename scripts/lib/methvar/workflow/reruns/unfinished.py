@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from methvar.io.files import PARTIAL, locked
-from methvar.workflow.reruns.records import STATE, read_state
+from methvar.io.files import PARTIAL, STATE, locked
+from methvar.workflow.reruns.records import read_state
 
 
 def notes(outdir: Path) -> list[Path]:
