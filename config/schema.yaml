@@ -112,6 +112,11 @@ $defs:
         type: string}
       promoters: {description: 'In place of those four: an analysis of promoters, whose samples and rule are used.', minLength: 1,
         type: string}
+      model:
+        default: wide
+        description: Which of the two models makes the calls. Both are evaluated and saved.
+        enum: [wide, panel]
+        type: string
       test:
         description: Cohorts with the same `group` column, on which accuracy is measured. They may lack levels.
         items: {minLength: 1, type: string}
@@ -126,14 +131,15 @@ $defs:
           by chance., type: boolean}
       folds: {description: 'Outer and inner folds; by default 5, or 4 if a level has only 4 patients.', maximum: 10, minimum: 3,
         type: integer}
-      repeats: {default: 5, description: Repeats of the inner cross-validation., maximum: 1000, minimum: 1, type: integer}
-      racing: {default: true, description: 'Drops the worse half of the rivals after an eighth, a quarter and half of the
-          repeats.', type: boolean}
-      candidates: {default: 10, description: Promoters or CpGs that compete for each level., maximum: 1000, minimum: 1, type: integer}
+      repeats: {default: 5, description: Repeats of the inner cross-validation in the panel's search., maximum: 1000, minimum: 1,
+        type: integer}
+      racing: {default: true, description: 'Shortens that search, as described under [The panel](#the-panel).', type: boolean}
+      candidates: {default: 10, description: Promoters or CpGs that compete for each level in the panel., maximum: 1000, minimum: 1,
+        type: integer}
       steps: {default: 5, description: The most promoters or CpGs chosen for a level., maximum: 20, minimum: 1, type: integer}
       combinations: {default: 8, description: Combinations of the levels' sets that the grid search tries., maximum: 10000,
         minimum: 1, type: integer}
-      rounds: {default: 100, description: Boosting rounds., maximum: 1000, minimum: 1, type: integer}
+      rounds: {default: 100, description: The panel's boosting rounds., maximum: 1000, minimum: 1, type: integer}
       min_probability: {default: 0.7, description: Below this probability the call is withheld., maximum: 1, minimum: 0, type: number}
       min_coverage: {default: 0.8, description: Below this share of the model's CpGs the call is withheld., maximum: 1, minimum: 0,
         type: number}

@@ -1,4 +1,4 @@
-# Needs the stores of the training, test and unlabelled cohorts. Makes a model and its tables.
+# Needs the stores of the training, test and unlabelled cohorts. Makes the models and their tables.
 
 
 rule classify:

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from methvar.analyses.classifiers.model import save_model
+from methvar.analyses.classifiers.model import load_model, save_model
 from methvar.analyses.classifiers.model_input import read_cpgs
 from methvar.cli.main import main
 from methvar.stats import beta_to_m
@@ -21,11 +21,22 @@ TRUTH = groups(2, 2, 2)
 
 
 @pytest.fixture(scope="module")
-def model(tmp_path_factory):
+def models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("predict")
-    save_model(trained(folder, planted(LABELS)).model(), folder / "model")
+    classifier = trained(folder, planted(LABELS))
+    for kind in ("wide", "panel"):
+        save_model(classifier.model(kind), folder / kind / "model")
     shutil.rmtree(folder / "train")
-    return folder / "model"
+    return folder
+
+
+@pytest.fixture
+def model(models, request):
+    return models / getattr(request, "param", "wide") / "model"
+
+
+either = pytest.mark.parametrize("model", ["wide", "panel"], indirect=True)
+panel = pytest.mark.parametrize("model", ["panel"], indirect=True)
 
 
 @pytest.fixture
@@ -51,12 +62,21 @@ def cpgs_of(model):
     return json.loads((model / "model.json").read_text())["cpgs"]
 
 
+def assert_same_calls(first, second):
+    """For betas that agree only to the precision of a float32."""
+    words = ["best", "call", "withheld"]
+    assert_frame_equal(first[words], second[words])
+    numbers = (calls.drop(columns=[*words, "top_cpgs"]).astype(float) for calls in (first, second))
+    assert_frame_equal(*numbers, rtol=2e-6)
+
+
 def test_calls_are_printed_as_utf_8_in_any_locale(predict, betas, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "ascii"))
     predict(betas[["s2"]].add_prefix("Zoë "))
     assert "Zoë s2" in printed.getvalue().decode()
 
 
+@either
 def test_the_model_is_json_and_calls_new_samples(model, predict, betas, tmp_path):
     assert all(file.suffix == ".json" and json.loads(file.read_text()) for file in model.iterdir())
     calls = predict(betas)
@@ -67,6 +87,7 @@ def test_the_model_is_json_and_calls_new_samples(model, predict, betas, tmp_path
     assert_frame_equal(saved, calls)
 
 
+@either
 def test_order_company_and_format_change_nothing(predict, betas):
     expected, rng = predict(betas), np.random.default_rng(0)
     forms = [{}, {"sep": "\t", "index_label": False}, {"sep": ";", "decimal": ","}, {"quoting": 1}]
@@ -79,16 +100,17 @@ def test_order_company_and_format_change_nothing(predict, betas):
     ids_last = betas.assign(probe=betas.index).reset_index(drop=True)
     assert_frame_equal(predict(ids_last, index_label="Index"), expected)
     assert_frame_equal(predict(betas.assign(gene="TP53")), expected)
-    assert_frame_equal(predict(betas.apply(beta_to_m), "--m-values"), expected)
+    assert_same_calls(predict(betas.apply(beta_to_m), "--m-values"), expected)
 
 
 def test_epicv2_replicates_are_averaged(predict, betas):
     low = betas * 0.5
     high = (betas * 1.5).clip(upper=1)
     replicates = pd.concat([low.add_suffix("_TC11", axis=0), high.add_suffix("_BC21", axis=0)])
-    assert_frame_equal(predict(replicates), predict((low + high) / 2))
+    assert_same_calls(predict(replicates), predict((low + high) / 2))
 
 
+@panel
 def test_coverage_is_per_sample_and_too_little_withholds_the_call(model, predict, betas, tmp_path):
     cpgs, expected = cpgs_of(model), predict(betas)
     betas.loc[cpgs[0], "007"] = betas.loc[cpgs, "7"] = np.nan
@@ -99,6 +121,7 @@ def test_coverage_is_per_sample_and_too_little_withholds_the_call(model, predict
     assert_frame_equal(calls.iloc[2:], expected.iloc[2:])
 
 
+@panel
 def test_missing_cpgs_never_turn_a_call(model, predict, betas, tmp_path):
     lenient = shutil.copytree(model, tmp_path / "lenient")
     facts = json.loads((model / "model.json").read_text())
@@ -113,6 +136,7 @@ def test_missing_cpgs_never_turn_a_call(model, predict, betas, tmp_path):
     assert reasons == {"called", "missing CpGs decide"}
 
 
+@panel
 def test_undetected_values_count_as_missing(predict, betas):
     table = betas[["s2"]].add_suffix(".AVG_Beta").assign(**{"s2.Detection Pval": 0.0})
     table.iloc[:9, 1] = 0.3
@@ -129,6 +153,7 @@ def test_undetected_values_count_as_missing(predict, betas):
         (lambda betas: pd.concat([betas, betas.iloc[:1]]), "repeats the probes 'cg0'"),
     ],
 )
+@panel
 def test_a_wrong_matrix_is_refused_and_leaves_no_file(predict, betas, change, message, tmp_path):
     with pytest.raises(SystemExit, match=message):
         predict(change(betas), "--output", str(tmp_path / "calls.tsv"))
@@ -138,10 +163,13 @@ def test_a_wrong_matrix_is_refused_and_leaves_no_file(predict, betas, change, me
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("model.json", '"format_version": 1', '"format_version": 2', "Upgrade methvar"),
+        ("model.json", '"format_version": 2', '"format_version": 3', "Upgrade methvar"),
         ("model.json", '"medians"', '"means"', "damaged or incomplete .no 'medians'"),
         ("model.json", "}", "", "damaged"),
         ("model.json", '"cpgs": [', '"cpgs": ["cg70",', "do not fit the trees"),
+        ("model.json", '"limits": [', '"limits": [1,', "its limits do not fit"),
+        ("model.json", '"intercepts": [', '"intercepts": [null, 1, 1], "_": [', "its intercepts"),
+        ("model.json", '"background"', '"other"', "no 'background'"),
         ("trees.json", "learner", "x", "trees.json is not the one"),
     ],
 )
@@ -168,6 +196,7 @@ def test_other_layouts_and_formats_give_the_same_calls(model, predict, betas, tm
     assert_frame_equal(predict(betas.T), expected)
     assert_frame_equal(predict(betas.T.assign(age=50).reset_index(names="sample")), expected)
     first = betas.loc[cpgs_of(model)]  # so that a row taken for a header would be missed
+    assert len(first) == len(betas)
     alone = predict(first[["s2"]], header=False, sep="\t")
     assert_frame_equal(alone, expected.loc[["s2"]].rename({"s2": "new"}))
     with pytest.raises(SystemExit, match="has no header: line 1"):
@@ -179,5 +208,47 @@ def test_other_layouts_and_formats_give_the_same_calls(model, predict, betas, tm
         name = f"{sample}.methylation_array.sesame.level3betas.txt"
         values.to_csv(folder / name, sep="\t", header=False)
     for source in ("new.parquet", "gdc"):
-        found = read_cpgs(tmp_path / source, cpgs_of(model), "betas")
+        found = read_cpgs(tmp_path / source, load_model(model), "betas").iloc[:, : len(first)]
         assert_frame_equal(found.loc[betas.columns], first.T.astype("float32"), check_names=False)
+
+
+@either
+def test_samples_of_no_known_kind_have_no_match(predict, betas):
+    rng = np.random.default_rng(0)
+    odd = betas.assign(zeros=0.0, halves=0.5, noise=rng.random(80), upside_down=1 - betas["s2"])
+    calls = predict(odd)
+    assert calls["withheld"].fillna("").tolist() == [""] * 6 + ["no match"] * 4
+    beyond = calls["background_distance"].astype(float) > calls["background_limit"].astype(float)
+    assert beyond.tolist() == [False] * 6 + [True] * 4
+
+
+@either
+def test_each_call_names_the_cpgs_that_weighed_most(predict, betas):
+    for sample, named in predict(betas)["top_cpgs"].items():
+        values = dict(pair.split("=") for pair in named.split())
+        assert all(
+            float(x) == pytest.approx(betas.loc[cpg, sample], abs=0.0051)
+            for cpg, x in values.items()
+        )
+        assert int(next(iter(values))[2:]) < 9  # a planted marker
+
+
+@panel
+def test_an_assay_of_the_panel_alone_is_called_and_said_to_be_less_checked(
+    model, predict, betas, caplog
+):
+    caplog.set_level("INFO")
+    calls = predict(betas.loc[cpgs_of(model)].assign(ones=1.0))
+    assert calls["call"].iloc[:6].tolist() == list(TRUTH)
+    assert calls.loc["ones", "withheld"] == "no match"
+    assert calls["background_distance"].isna().all()
+    assert "Calls checked on the model's own CpGs only: 6." in caplog.text
+
+
+@either
+def test_the_folder_names_no_sample_and_holds_no_sample_whole(model):
+    text = (model / "model.json").read_text()
+    assert "s0001" not in text
+    facts = json.loads(text)["background"]
+    samples = planted(LABELS)[[int(cpg[2:]) for cpg in facts["cpgs"]]].T
+    assert np.isclose(samples[:, None], facts["medians"], atol=1e-6).mean(axis=2).max() < 0.5

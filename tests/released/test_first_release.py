@@ -34,7 +34,6 @@ TABLES = {
     "comparisons/tumours/types.tsv": "^significant$",
     "comparisons/tumours/overlap.tsv": None,
     "comparisons/tumours/samples.tsv": None,
-    "classifiers/kinds/predictions.tsv": None,
     "classifiers/kinds/metrics.tsv": "^low$|^high$",
     "classifiers/kinds/cpgs.tsv": None,
     "classifiers/kinds/selection.tsv": None,
@@ -76,12 +75,14 @@ def test_the_store_holds_the_annotation():
     assert_frame_equal(store.tss, starts)
 
 
-def test_the_classifier_gives_the_same_probabilities_and_calls(tmp_path, monkeypatch):
+def test_the_classifier_gives_the_same_probabilities_and_calls(tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO")
     model, calls = RELEASED / "results/classifiers/kinds/model", tmp_path / "calls.tsv"
     arguments = ["predict", model, RELEASED / "new_betas.tsv", "--output", calls]
     monkeypatch.setattr(sys, "argv", ["methvar", *map(str, arguments)])
     main()
     assert_same_table(read(calls), read(RELEASED / "new_calls.tsv"))
+    assert "cannot detect a sample of another kind" in caplog.text
 
 
 def run(folder, *arguments):
@@ -122,10 +123,31 @@ def test_a_run_stores_the_same_values(results):
     np.testing.assert_array_equal(new, np.load(STORE / "betas.npy"), strict=True)
 
 
+def without_new_rows(table):
+    table = table[table["model"] != "wide"]
+    if "metric" in table:
+        on_calls = table["metric"].isin(["called", "accuracy_called", "no_match"])
+        table = table[~on_calls | (table["model"] == "elastic_net")]
+    return table.reset_index(drop=True)
+
+
+@pytest.mark.slow
+def test_the_panel_gives_the_same_calls_where_the_sample_matches(results):
+    new = read(results / "classifiers/kinds/all_predictions.tsv").query("model == 'xgboost'")
+    new = new.reset_index().astype({"fold": int})
+    released = read(RELEASED / "results/classifiers/kinds/predictions.tsv")
+    assert_same_table(new, released.drop(columns=["call", "withheld"]))
+    matching = new["withheld"] != "no match"
+    assert matching.mean() > 0.8
+    assert_same_table(new[matching], released[matching])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", TABLES)
 def test_a_run_gives_the_same_table_but_for_announced_changes(results, name):
     new, released = read(results / name), read(RELEASED / "results" / name)
     assert set(released) <= set(new)
+    if "model" in new:  # the wide model and the check for a match have joined the rows
+        new, released = (without_new_rows(table) for table in (new, released))
     changed = released.filter(regex=TABLES[name]).columns if TABLES[name] else []
     assert_same_table(new, released.drop(columns=changed))

@@ -1,11 +1,16 @@
 """Small simulated cohorts with planted markers, and classifiers trained on them."""
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from methvar.analyses.classifiers import text as say
+from methvar.analyses.classifiers.candidates import Search
 from methvar.analyses.classifiers.columns import TABLES
+from methvar.analyses.classifiers.nested import Nested
 from methvar.analyses.classifiers.run import train
+from methvar.analyses.classifiers.samples import outer_folds
 from methvar.analyses.classifiers.settings import CheckedClassifier
+from methvar.engine.from_sheet import level_design
 from methvar.io.config import parse
 from methvar.io.results import Results
 from methvar.workflow.features import FEATURES
@@ -35,7 +40,7 @@ def trained(folder, betas, labels=LABELS, others=(), threads=1, **given):
     return train({store.folder.name: store for store in stores}, entry(**given), 1, threads)
 
 
-def values(tables, evaluation="nested_cv", model="xgboost"):
+def values(tables, evaluation="nested_cv", model="wide"):
     rows = tables["metrics"].query("evaluation == @evaluation and model == @model")
     return rows.set_index(["level", "metric"])["value"]
 
@@ -48,3 +53,17 @@ def reported(classifier, folder):
     assert say.metric_rows(results)
     found = say.findings(results)
     return " ".join([*found.headline, *found.details])
+
+
+def wide_only(store, seed=1, eligible=None, most_aside=2, **given):
+    """The wide model's runs, which spares the panel's search."""
+    settings = entry(**given).but(folds=given.get("folds"))
+    design = level_design(settings, store.sheet, keep_repeats=True)
+    eligible = np.ones(store.n_probes, bool) if eligible is None else eligible
+    search, folds = Search(store, eligible, None, settings), outer_folds(design, settings, seed)
+    return Nested.run(search, design, folds, seed, 1, ["wide"], most_aside)
+
+
+def mean_auc(calls, codes):
+    chances = calls.filter(regex="^p_").to_numpy().T
+    return np.mean([roc_auc_score(codes == code, chance) for code, chance in enumerate(chances)])

@@ -9,11 +9,14 @@ import pytest
 from pandas.testing import assert_frame_equal
 from scipy import optimize
 
+from methvar.analyses.classifiers.calls import call_table
 from methvar.analyses.classifiers.candidates import Search
-from methvar.analyses.classifiers.learning import MODELS, Nested
+from methvar.analyses.classifiers.columns import NAMES
 from methvar.analyses.classifiers.metrics import Evaluation
+from methvar.analyses.classifiers.nested import Nested
 from methvar.analyses.classifiers.run import train
 from methvar.analyses.classifiers.selection import Step, Training, _grid
+from methvar.analyses.classifiers.settings import MODELS
 from methvar.engine.design import Design
 from methvar.errors import InputError
 from methvar.workflow.study.load import load_study
@@ -29,10 +32,12 @@ def test_planted_markers_are_found_alike_on_any_number_of_threads(tmp_path):
     one, three = (trained(tmp_path, betas, threads=n).tables() for n in (1, 3))
     for name, table in one.items():
         assert_frame_equal(table, three[name], check_exact=True)
-    assert min(values(one, model=model)["all", "auc"] for model in MODELS) > 0.9
+    assert min(values(one, model=model)["all", "auc"] for model in NAMES.values()) > 0.9
     assert (one["cpgs"]["probe"].str[2:].astype(int) // 3).tolist() == [
         "abc".index(level) for level in one["cpgs"]["level"]
     ]
+    weightiest = one["wide_cpgs"].groupby("level").head(1)
+    assert (weightiest["probe"].str[2:].astype(int) // 3).tolist() == [0, 1, 2]
 
 
 @pytest.mark.slow
@@ -50,8 +55,10 @@ def test_nothing_of_a_fold_reaches_its_model_or_its_calibration(tmp_path):
     after = Nested.run(search, replace(before.design, samples=samples), before.folds, 1, 1)
     assert after.by_fold[0].selection == before.by_fold[0].selection
     for model in MODELS:
-        assert_frame_equal(after.calls(model).loc[[witness]], before.calls(model).loc[[witness]])
-        assert after.temperature(model) != before.temperature(model)
+        first, second = (run.held_out(model, call_table).loc[[witness]] for run in (before, after))
+        assert_frame_equal(first, second)
+        first, second = (run.calibrated(model).model for run in (before, after))
+        assert first.temperatures != second.temperatures
 
 
 @pytest.mark.slow
@@ -60,14 +67,17 @@ def test_permuted_labels_give_chance_where_the_published_figure_does_not(tmp_pat
     for _ in range(20):
         labels = groups(20, 16)
         tables = trained(tmp_path, planted(labels), rng.permutation(labels), steps=1).tables()
-        nested.append(values(tables)["all", "auc"])
-        called.append(values(tables)["all", "called"])
-        published.append(values(tables, "cv_published")["all", "auc"])
-    assert np.mean(nested) == pytest.approx(0.5, abs=0.05)
+        nested.append([values(tables, model=model)["all", "auc"] for model in ("wide", "xgboost")])
+        called.append(
+            [values(tables, model=model)["all", "called"] for model in ("wide", "xgboost")]
+        )
+        published.append(values(tables, "cv_published", "xgboost")["all", "auc"])
+    assert np.mean(nested, axis=0) == pytest.approx(0.5, abs=0.05)
     assert np.mean(published) > 0.6
-    assert np.mean(called) < 0.2
+    assert np.mean(called, axis=0).max() < 0.2
 
 
+@pytest.mark.slow
 def test_repeated_samples_of_a_patient_stay_in_one_fold(tmp_path):
     patients = np.repeat(np.arange(18), 2)
     betas = null_betas(np.random.default_rng(0), 80, 18)[:, patients]
@@ -85,8 +95,8 @@ def test_a_test_cohort_on_another_platform_that_lacks_a_level(tmp_path):
     test = make_store(tmp_path / "2020", betas[rows], ids, [f"cg{i}" for i in rows], group=labels)
     classifier = trained(tmp_path, planted(LABELS), others=[test], test=["2020"])
     tables = classifier.tables()
-    assert "cg0" not in set(tables["selection"]["candidate"])
-    for model in (*MODELS, "one_against_rest"):
+    assert "cg0" not in {*tables["selection"]["candidate"], *classifier.model().needs}
+    for model in (*NAMES.values(), "one_against_rest"):
         found = values(tables, "2020", model)
         assert found["b", "auc"] > 0.9
         assert found["c"][["auc", "pr_auc", "f1"]].isna().all()
@@ -108,6 +118,7 @@ def test_one_level_in_the_test_cohort_and_nothing_to_find_still_give_a_report(tm
     sentences = reported(classifier, tmp_path)
     assert "every call is withheld" in sentences
     assert "there is no AUC" in sentences
+    assert "neither can be left out" in sentences
 
 
 @pytest.mark.slow
@@ -207,7 +218,10 @@ def test_a_cpg_that_one_level_or_the_test_cohort_lacks_is_never_chosen(tmp_path)
     betas[:2, labels == "c"], theirs[3:5] = np.nan, np.nan
     other = make_store(tmp_path / "new", theirs, [f"n{at:02}" for at in range(36)], group=labels)
     tables = trained(tmp_path, betas, labels, [other], test=["new"]).tables()
-    assert not {"cg0", "cg1", "cg3", "cg4"} & set(tables["cpgs"]["probe"])
+    assert not {"cg0", "cg1", "cg3", "cg4"} & {
+        *tables["cpgs"]["probe"],
+        *tables["wide_cpgs"]["probe"],
+    }
     assert (tables["predictions"]["coverage"] == 1).all()
 
 
@@ -251,3 +265,19 @@ def test_perfect_separation_leaves_room_for_doubt(arrays):
     expected = np.tile([1, low, 1], (3, 1))
     np.testing.assert_allclose(table.loc["auc", ["value", "low", "high"]], expected, atol=1e-3)
     assert table.loc[["pr_auc", "f1"], ["low", "high"]].isna().all(axis=None)
+
+
+@pytest.mark.slow
+def test_the_named_model_makes_the_calls_and_changes_no_figure(tmp_path):
+    wide, panel = (trained(tmp_path, planted(LABELS), model=model) for model in ("wide", "panel"))
+    of_wide, of_panel = wide.tables(), panel.tables()
+    assert_frame_equal(of_wide["metrics"], of_panel["metrics"])
+    assert panel.model().cpgs == wide.model("panel").cpgs != wide.model().cpgs
+    for tables, other, name in [(of_wide, of_panel, "wide"), (of_panel, of_wide, "xgboost")]:
+        same = other["all_predictions"].query("model == @name").drop(columns="model")
+        assert_frame_equal(tables["predictions"], same.reset_index(drop=True))
+        left_out = tables["all_predictions"].query("role == 'left_out'")
+        assert set(left_out["model"]) == {name}
+        assert (left_out["best"] != left_out["truth"]).all()
+        assert tables["left_out"]["samples"].tolist() == [15, 12, 9]
+    assert "the panel's most probable level" in reported(panel, tmp_path)

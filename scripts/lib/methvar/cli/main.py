@@ -201,7 +201,8 @@ def _parser() -> argparse.ArgumentParser:
             "predict",
             help="classify new samples with a trained model",
             description="Writes a TSV with a row for each sample of the matrix. The call is NA "
-            "where the probability or the coverage of the model's CpGs is too low.",
+            "where the sample matches no level, or where the probability or the coverage of the "
+            "model's CpGs is too low.",
         )
     )
     return parser

@@ -1,4 +1,4 @@
-"""XGBoost with the paper's settings, on samples x CpGs without missing values."""
+"""XGBoost on samples x CpGs."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from methvar.stats.arrays import Array
 
 # Stated, because XGBoost's defaults for the tree method and base score change between versions.
 _FIXED = {"tree_method": "exact", "base_score": 0.5, "nthread": 1}
+SHALLOW_ROUNDS = 300
 
 
 def _boosted(values: Array, labels: Array, weights: Array, rounds: int, **aim: Any) -> Booster:
@@ -31,7 +32,28 @@ def multiclass(values: Array, codes: Array, levels: int, rounds: int) -> Booster
     return _boosted(values, codes, weights, rounds, objective="multi:softprob", num_class=levels)
 
 
+def shallow(values: Array, codes: Array, weights: Array, per_tree: int, seed: int) -> Booster:
+    """Many weak trees, each on a few random CpGs, so that none is indispensable."""
+    settings = {
+        "objective": "multi:softprob",
+        "num_class": codes.max() + 1,
+        "max_depth": 2,
+        "eta": 0.05,
+        "subsample": 0.7,
+        "colsample_bytree": min(per_tree / values.shape[1], 1),
+        "min_child_weight": 0.1,
+        "seed": seed,
+    }
+    return _boosted(values, codes, weights, SHALLOW_ROUNDS, **settings)
+
+
 def margins(booster: Booster, values: Array) -> Array:
     """Samples x levels of log probabilities up to a constant; or one column of log odds."""
     matrix = DMatrix(values, nthread=1)
     return booster.predict(matrix, output_margin=True, strict_shape=True).astype(float)
+
+
+def contributions(booster: Booster, values: Array) -> Array:
+    """Samples x levels x CpGs: each CpG's part in the margins, as Shapley values."""
+    matrix = DMatrix(values, nthread=1)
+    return booster.predict(matrix, pred_contribs=True, strict_shape=True)[:, :, :-1].astype(float)

@@ -9,7 +9,7 @@ from methvar.stats.arrays import Array
 _TEMPERATURES = (0.1, 100)
 
 
-def probabilities(scores: Array, temperature: float = 1) -> Array:
+def probabilities(scores: Array, temperature: float | Array = 1) -> Array:
     """The softmax of samples x levels of log probabilities, known up to a constant."""
     return softmax(scores / temperature, axis=1)
 

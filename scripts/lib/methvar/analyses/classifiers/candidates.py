@@ -1,4 +1,4 @@
-"""What a model may choose from, found in its training samples alone."""
+"""What the panel and the elastic net may choose from, found in their training samples alone."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from methvar.analyses.classifiers.markers import measured_enough, no_usable_cpg
 from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.analyses.promoters.rule import call_promoters
 from methvar.engine.design import Design
 from methvar.engine.promoters import Promoters
-from methvar.errors import InputError
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
 from methvar.stats.blocks import FOR_ARITHMETIC
 from methvar.stats.ranks import Ranked
 
-_LEAST_OBSERVED, _LEAST_IN_LEVEL = 0.8, 0.6
 _BASELINE_CPGS = 50
 
 
@@ -47,11 +46,9 @@ def _contrasts(values: Array, codes: Array) -> Array:
     inside, total = ranked.observed @ members, ranked.observed.sum(axis=1, keepdims=True)
     ranks = _least_gap(ranked.centred @ members / inside) / total
     steps = _least_gap(zero_filled(values) @ members / inside)
-    usable = (total >= _LEAST_OBSERVED * len(codes)) & varies(values.T)[:, None]
-    # A level that mostly lacks a CpG would be known by the value that fills its gaps.
-    usable &= (inside >= _LEAST_IN_LEVEL * members.sum(axis=0)).all(axis=1, keepdims=True)
+    usable = measured_enough(inside, members.sum(axis=0)) & varies(values.T)
     # Rounded, so that equal gaps in rank tie and the betas decide.
-    return np.where(usable, [ranks.round(9), steps], np.nan)
+    return np.where(usable[:, None], [ranks.round(9), steps], np.nan)
 
 
 @dataclass(frozen=True)
@@ -89,11 +86,7 @@ class Search:
                 keys = np.hstack([kept, [at + span.start, -step[at, code], -gap[at, code]]])
                 best[code] = keys[:, np.lexsort(keys)[:most]]
         if not all(kept.size for kept in best):
-            raise InputError(
-                f"in '{self.store.name}', some level has no CpG that varies, is measured in "
-                f"{_LEAST_OBSERVED:.0%} of the training samples and is in every cohort under "
-                "`test` and `predict`. Remove samples with many missing values, or such a cohort."
-            )
+            raise no_usable_cpg(self.store)
         return [kept[0].astype(np.intp) for kept in best], usable
 
     def _specific_promoters(

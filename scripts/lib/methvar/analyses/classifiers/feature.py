@@ -15,6 +15,8 @@ CLASSIFIERS = Feature(
         figures.curves,
         figures.confusion,
         figures.calibration,
+        figures.distances,
+        figures.wide_cpgs,
         figures.selection,
         figures.stability,
         figures.cpgs,

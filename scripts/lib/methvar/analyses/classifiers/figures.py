@@ -1,16 +1,17 @@
 """The figures of a classifier."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from methvar.analyses.classifiers.text import MODEL_TITLES, evaluation_title
+from methvar.analyses.classifiers.columns import NAMES, NO_MATCH, excess
+from methvar.analyses.classifiers.text import MODEL_TITLES, chosen_model, evaluation_title
 from methvar.io.results import Results
 from methvar.render.style import (
     CHANCE,
@@ -22,10 +23,9 @@ from methvar.render.style import (
     shortened,
 )
 
-_LINES: dict[str, dict[str, Any]] = {"xgboost": {"lw": 1.3}, "elastic_net": {"lw": 0.9, "ls": ":"}}
 _SLANT: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
 _UNIT = (-0.02, 1.02)
-_MOST_CANDIDATES, _MOST_CPGS = 12, 25
+_MOST_CANDIDATES, _MOST_CPGS, _MOST_WIDE_CPGS = 12, 25, 12
 
 
 def _legend(figure: Figure, entries: list[tuple[str, Any]]) -> None:
@@ -34,58 +34,107 @@ def _legend(figure: Figure, entries: list[tuple[str, Any]]) -> None:
     figure.legend(handles, labels, loc="outside lower center", ncols=columns)
 
 
-def _title(evaluation: object) -> str:
-    return shortened(evaluation_title(str(evaluation)))
+def _title(evaluation: object, model: object = None) -> str:
+    title = shortened(evaluation_title(str(evaluation)))
+    return f"{MODEL_TITLES[str(model)]}\n{title}" if model else title
 
 
 def curves(results: Results) -> Figure:
     colours = group_colours(results)
     evaluations = results.table("curves.tsv").groupby("evaluation", sort=False)
-    figure, axes = panels(2 * evaluations.ngroups, 2, 2.7)
-    for roc, pr, (name, table) in zip(axes[::2], axes[1::2], evaluations, strict=True):
-        roc.plot([0, 1], [0, 1], color=CHANCE, lw=0.6)
-        for (model, level), rows in table.groupby(["model", "level"], sort=False):
-            look: dict[str, Any] = {"color": colours[level], **_LINES[model]}
-            recall, precision = np.r_[0, rows["sensitivity"]], rows["precision"].to_numpy()
-            roc.plot(np.r_[0, rows["false_positive_rate"]], recall, **look)
-            pr.step(recall, np.r_[precision[0], precision], where="pre", **look)
-        roc.set(xlabel="1 − specificity", ylabel="Sensitivity", title=f"{_title(name)}: ROC")
-        pr.set(xlabel="Recall", ylabel="Precision", title=f"{_title(name)}: precision and recall")
+    figure, axes = panels(2 * len(NAMES) * evaluations.ngroups, len(NAMES), 2.3)
+    grid = np.array(axes).reshape(-1, 2, len(NAMES))
+    for (name, table), pairs in zip(evaluations, grid, strict=True):
+        for (model, own), (roc, pr) in zip(
+            table.groupby("model", sort=False), pairs.T, strict=True
+        ):
+            roc.plot([0, 1], [0, 1], color=CHANCE, lw=0.6)
+            for level, rows in own.groupby("level", sort=False):
+                look: dict[str, Any] = {"color": colours[str(level)], "lw": 1.1}
+                recall, precision = np.r_[0, rows["sensitivity"]], rows["precision"].to_numpy()
+                roc.plot(np.r_[0, rows["false_positive_rate"]], recall, **look)
+                pr.step(recall, np.r_[precision[0], precision], where="pre", **look)
+            roc.set(xlabel="1 − specificity", ylabel="Sensitivity", title=_title(name, model))
+            pr.set(xlabel="Recall", ylabel="Precision")
     for panel in axes:
         panel.set(xlim=_UNIT, ylim=_UNIT)
-    entries = [(shortened(level, 20), Patch(color=colour)) for level, colour in colours.items()]
-    models = [(MODEL_TITLES[m], Line2D([], [], color=INK, **look)) for m, look in _LINES.items()]
-    _legend(figure, [*entries, *models])
+    _legend(figure, [(shortened(level, 20), Patch(color=c)) for level, c in colours.items()])
     return figure
 
 
-def _counts(axes: Axes, truth: pd.Series, said: pd.Series, rows: list[str], more: int) -> None:
-    """With `more`, a last column counts the samples of which nothing is said."""
-    outcomes = [*(said == level for level in rows), said.isna()]
-    counts = np.array([[((truth == level) & hit).sum() for hit in outcomes] for level in rows])
+def _counts(axes: Axes, truth: pd.Series, said: pd.Series, levels: list[str], *more: str) -> None:
+    """`said` holds places among the levels, and then among the `more` outcomes."""
+    labels = [shortened(level, 14) for level in levels]
+    width = len(levels) + len(more)
+    counts = np.array([np.bincount(said[truth == x], minlength=width + 1)[:width] for x in levels])
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    width, labels = len(rows) + more, [shortened(level, 14) for level in rows]
-    axes.imshow(shares[:, :width], cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    for (y, x), count in np.ndenumerate(counts[:, :width]):
-        axes.text(x, y, count, ha="center", va="center", c="white" if shares[y, x] > 0.6 else INK)
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    for (y, x), count in np.ndenumerate(counts):
+        colour = "white" if shares[y, x] > 0.6 else INK
+        axes.text(x, y, str(count), ha="center", va="center", c=colour)
     crowded = width * max(8, *map(len, labels)) > 45
-    axes.set_xticks(range(width), [*labels, "withheld"][:width], **(_SLANT if crowded else {}))
-    axes.set_yticks(range(len(rows)), labels)
+    axes.set_xticks(range(width), [*labels, *more], **(_SLANT if crowded else {}))
+    axes.set_yticks(range(len(levels)), labels)
     axes.set_ylabel("True level")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
 
 
 def confusion(results: Results) -> Figure:
-    table, levels = results.table("predictions.tsv"), list(results.facts["groups"])
+    table, levels = results.table("all_predictions.tsv"), list(results.facts["groups"])
     table = table[table["role"].isin(["nested_cv", "test"])]
-    cohorts = table.groupby(table["cohort"].where(table["role"] == "test", "nested_cv"), sort=False)
-    figure, axes = panels(2 * cohorts.ngroups, 2, 1 + 0.28 * len(levels))
-    for best, call, (name, rows) in zip(axes[::2], axes[1::2], cohorts, strict=True):
-        _counts(best, rows["truth"], rows["best"], levels, 0)
-        _counts(call, rows["truth"], rows["call"], levels, 1)
-        best.set(title=_title(name), xlabel="Most probable level")
-        call.set(title=_title(name), xlabel="Call")
+    evaluation = table["cohort"].where(table["role"] == "test", "nested_cv")
+    parts = [
+        (_title(name, model), rows)
+        for name, own in table.groupby(evaluation, sort=False)
+        for model, rows in own.groupby("model", sort=False)
+    ]
+    figure, axes = panels(2 * len(parts), 2, 1.1 + 0.28 * len(levels))
+    places = {level: at for at, level in enumerate(levels)}
+    for best, call, (title, rows) in zip(axes[::2], axes[1::2], parts, strict=True):
+        withheld = len(levels) + (rows["withheld"] != NO_MATCH)
+        _counts(
+            best, rows["truth"], rows["best"].map(places).fillna(len(levels)).astype(int), levels
+        )
+        called = rows["call"].map(places).fillna(withheld).astype(int)
+        _counts(call, rows["truth"], called, levels, NO_MATCH, "unsure")
+        best.set(title=title, xlabel="Most probable level")
+        call.set(title=title, xlabel="Call")
+    return figure
+
+
+def _sets_of_samples(results: Results) -> Iterator[tuple[str, pd.DataFrame]]:
+    table, levels = results.table("all_predictions.tsv"), results.facts["groups"]
+    table = table[table["model"] == chosen_model(results)]
+    for role, meaning in {"nested_cv": "known to the model", "left_out": "left out"}.items():
+        for level in levels:
+            rows = table[(table["role"] == role) & (table["truth"] == level)]
+            yield f"{shortened(level, 20)}, {meaning}", rows
+    for role, meaning in {"test": "test samples", "predict": "new samples"}.items():
+        for cohort, rows in table[table["role"] == role].groupby("cohort", sort=False):
+            yield f"{shortened(str(cohort), 20)}, {meaning}", rows
+
+
+def distances(results: Results) -> Figure:
+    sets = [(label, rows) for label, rows in _sets_of_samples(results) if len(rows)]
+    figure, (axes,) = panels(1, 1, 0.9 + 0.3 * len(sets))
+    colours = {"called": SIGNIFICANT, NO_MATCH: SELECTED, "withheld as unsure": CHANCE}
+    rng = np.random.default_rng(0)
+    for at, (_, rows) in enumerate(sets):
+        outcomes = rows["withheld"].fillna("called").map(colours).fillna(CHANCE)
+        across = at + rng.uniform(-0.3, 0.3, len(rows))
+        axes.scatter(excess(rows).clip(lower=0.1), across, 9, list(outcomes), lw=0)
+        tally = f"{rows['call'].count():,} of {len(rows):,} called"
+        axes.text(1.01, at, tally, va="center", transform=axes.get_yaxis_transform())
+    limit = axes.axvline(1, c=INK, lw=0.6, ls="--")
+    axes.set_yticks(range(len(sets)), [label for label, _ in sets])
+    axes.set(ylim=(len(sets) - 0.4, -0.6), title=MODEL_TITLES[chosen_model(results)], xscale="log")
+    axes.set_xlabel("Distance from the most probable level, as a multiple of its limit")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    dots = [(label, Patch(color=colour)) for label, colour in colours.items()]
+    _legend(figure, [*dots, ("limit", limit)])
     return figure
 
 
@@ -96,7 +145,7 @@ def calibration(results: Results) -> Figure:
     for axes, (name, table) in zip(all_axes, evaluations, strict=True):
         axes.plot([0, 1], [0, 1], color=CHANCE, lw=0.6)
         limit = axes.axvline(results.facts["settings"]["min_probability"], c=INK, lw=0.6, ls="--")
-        for model, colour in zip(_LINES, (SIGNIFICANT, SELECTED), strict=True):
+        for model, colour in zip(NAMES.values(), (SIGNIFICANT, SELECTED, CHANCE), strict=True):
             rows = table[table["model"] == model]
             x, y = rows["probability"], rows["accuracy"]
             reach = np.clip([y - rows["low"], rows["high"] - y], 0, None)
@@ -155,10 +204,9 @@ def stability(results: Results) -> Figure:
     return figure
 
 
-def cpgs(results: Results) -> Figure:
-    table = results.table("cpgs.tsv").groupby("level", sort=False).head(_MOST_CPGS)
-    genes = (table["candidate"].str[:12] + " ").where(table["kind"] == "promoter", "")
-    figure, lists = _listed(results, table.assign(label=genes + table["probe"].str[:16]))
+def _medians(results: Results, table: pd.DataFrame, genes: pd.Series) -> Figure:
+    labels = (genes.str[:12] + " ").fillna("") + table["probe"].str[:16]
+    figure, lists = _listed(results, table.assign(label=labels))
     dots = {}
     for axes, rows in lists:
         for level, colour in group_colours(results).items():
@@ -169,3 +217,13 @@ def cpgs(results: Results) -> Figure:
         axes.set_axisbelow(True)
     _legend(figure, [(shortened(level, 20), dot) for level, dot in dots.items()])
     return figure
+
+
+def cpgs(results: Results) -> Figure:
+    table = results.table("cpgs.tsv").groupby("level", sort=False).head(_MOST_CPGS)
+    return _medians(results, table, table["candidate"].where(table["kind"] == "promoter"))
+
+
+def wide_cpgs(results: Results) -> Figure:
+    table = results.table("wide_cpgs.tsv").groupby("level", sort=False).head(_MOST_WIDE_CPGS)
+    return _medians(results, table, table["gene"])

@@ -1,125 +1,112 @@
-"""The whole procedure on a set of samples, and the nested cross-validation of that procedure."""
+"""Trains the models on one set of samples, from the choice of CpGs on, but does not calibrate."""
 
-import warnings
-from collections.abc import Callable
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.exceptions import ConvergenceWarning
-from xgboost import Booster
 
 from methvar.analyses.classifiers.baseline import elastic_net
-from methvar.analyses.classifiers.calls import Scored, call_table, score
-from methvar.analyses.classifiers.candidates import Search
+from methvar.analyses.classifiers.candidates import Candidates, Search
+from methvar.analyses.classifiers.markers import Markers
+from methvar.analyses.classifiers.match import Gate, Profiles
+from methvar.analyses.classifiers.model import Model
 from methvar.analyses.classifiers.samples import patients_of
+from methvar.analyses.classifiers.scorers import Filling, Panel, Wide
 from methvar.analyses.classifiers.selection import Selection, Training, rows_of
+from methvar.analyses.classifiers.wide import fit_wide
 from methvar.engine.design import Design
-from methvar.progress import in_parallel
 from methvar.stats import boosting
 from methvar.stats.arrays import Array
-from methvar.stats.calibration import fit_temperature
 from methvar.stats.resampling import patient_folds
 
-MODELS = ("xgboost", "elastic_net")
 
-
-class Predictor(NamedTuple):
-    rows: Array  # of the training store
-    medians: Array  # levels x rows
-    scorer: Callable[[Array], Array]
-
-    def score(self, read: Callable[[Array], Array]) -> Scored:
-        """`read` gives samples x rows."""
-        return score(self.scorer, self.medians, read(self.rows))
+class Fitted(NamedTuple):
+    model: Model
+    rows: Array  # of the training store, for `model.needs`
 
 
 class Learned(NamedTuple):
-    training: Training
-    selection: Selection
-    booster: Booster
-    predictors: dict[str, Predictor]
-
-
-def learn(search: Search, design: Design, folds: int, rng: np.random.Generator) -> Learned:
-    """Selects CpGs and fits both models, on the samples of `design` alone."""
-    codes, settings, patients = design.codes, search.settings, patients_of(design)
-    found = search.candidates(design)
-    rows = np.union1d(found.for_baseline, rows_of(c for some in found.by_level for c in some))
-    betas = pd.DataFrame(search.store.values_at(rows, design.columns).T, columns=rows)
-    medians = betas.groupby(codes).median().fillna(betas.median())
-    splits = [patient_folds(codes, patients, folds, rng) for _ in range(settings.repeats)]
-    training = Training(betas.fillna(betas.median()).to_numpy(), rows, codes, splits, settings)
-
-    selection = training.select(found.by_level)
-    own, wide = selection.rows, found.for_baseline
-    booster = boosting.multiclass(training.of(own), codes, len(design.labels), settings.rounds)
-    net = elastic_net(training.of(wide), codes, splits[0])
-    predictors = {
-        "xgboost": Predictor(own, medians[own].to_numpy(), partial(boosting.margins, booster)),
-        "elastic_net": Predictor(wide, medians[wide].to_numpy(), net),
-    }
-    return Learned(training, selection, booster, predictors)
+    models: dict[str, Fitted]
+    selection: Selection = Selection([], ())  # the panel's
+    training: Training | None = None
 
 
 @dataclass(frozen=True)
-class Nested:
-    """The procedure, run on all samples, without each fold, and without each pair of folds.
-
-    A fold is scored by the run without it. That run's temperature comes from the runs that lack
-    one more fold, each scoring that other fold, so that the fold has no part in its calibration.
-    """
+class Learner:
+    """It sees the samples of `design` alone."""
 
     search: Search
     design: Design
-    folds: Array
-    without: dict[frozenset[int], Learned]
+    markers: Markers
+    seed: Sequence[int]
 
-    @classmethod
-    def run(cls, search: Search, design: Design, folds: Array, seed: int, threads: int) -> "Nested":
-        count = folds.max() + 1
-        omissions = [aside for size in range(3) for aside in combinations(range(count), size)]
+    def _values(self, rows: Array) -> Array:
+        return self.search.store.values_at(rows, self.design.columns).T
 
-        def learn_without(aside: tuple[int, ...]) -> Learned:
-            kept = Design(design.samples[~np.isin(folds, aside)], design.labels)
-            return learn(search, kept, count, np.random.default_rng([seed, 1, len(aside), *aside]))
+    def _profiles(self, rows: Array) -> Profiles:
+        cpgs = list(self.search.store.probes[rows])
+        return Profiles.of(cpgs, self._values(rows), self.design.codes)
 
-        # The elastic net's solver stops after 100 passes, which only adds a little shrinkage.
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            runs = in_parallel(learn_without, omissions, threads, "selection in every fold")
-        return cls(search, design, folds, dict(zip(map(frozenset, omissions), runs, strict=True)))
-
-    @property
-    def final(self) -> Learned:
-        return self.without[frozenset()]
-
-    @property
-    def by_fold(self) -> list[Learned]:
-        return [self.without[frozenset([fold])] for fold in range(self.folds.max() + 1)]
-
-    def _scored(self, model: str, fold: int, *also_aside: int) -> Scored:
-        columns = self.design.columns[self.folds == fold]
-        predictor = self.without[frozenset([fold, *also_aside])].predictors[model]
-        return predictor.score(lambda rows: self.search.store.values_at(rows, columns).T)
-
-    def temperature(self, model: str, *aside: int) -> float:
-        """For the run without the fold `aside`, or for the final one."""
-        others = [fold for fold in range(self.folds.max() + 1) if fold not in aside]
-        return fit_temperature(
-            np.concatenate([self._scored(model, fold, *aside).scores for fold in others]),
-            np.concatenate([self.design.codes[self.folds == fold] for fold in others]),
+    def _fitted(self, rows: Array, scorer: Wide | Panel | Filling, gate: Gate | None) -> Fitted:
+        store, settings = self.search.store, self.search.settings
+        model = Model(
+            levels=self.design.labels,
+            cpgs=list(store.probes[rows]),
+            scorer=scorer,
+            gate=gate,
+            temperatures={1: 1},
+            min_probability=settings.min_probability,
+            min_coverage=settings.min_coverage,
+            training={
+                "cohort": settings.cohort,
+                "samples": self.design.sizes,
+                "simulated": store.simulated,
+                "seed": self.seed[0],
+            },
         )
+        return Fitted(model, np.r_[rows, self.markers.background] if gate else rows)
 
-    def calls(self, model: str) -> pd.DataFrame:
-        """Each sample's call by the run without its fold, in the design's order."""
-        labels, limits = self.design.labels, self.search.settings
-        tables = [
-            call_table(self._scored(model, fold), self.temperature(model, fold), labels, limits)
-            .assign(fold=fold + 1)
-            .set_axis(np.flatnonzero(self.folds == fold))
-            for fold in range(self.folds.max() + 1)
-        ]
-        return pd.concat(tables).sort_index()
+    def _wide(self, background: Profiles) -> Fitted:
+        rows, rng = self.markers.rows, np.random.default_rng(self.seed).spawn(1)[0]
+        own = self._profiles(rows)
+        wide = fit_wide(self._values(rows), self.design.codes, own, self.markers.usual_spread, rng)
+        return self._fitted(rows, wide, Gate(own, background))
+
+    def _training(self, found: Candidates, folds: int, repeats: int) -> Training:
+        codes, patients = self.design.codes, patients_of(self.design)
+        rows = np.union1d(found.for_baseline, rows_of(c for some in found.by_level for c in some))
+        betas, rng = pd.DataFrame(self._values(rows)), np.random.default_rng(self.seed)
+        splits = [patient_folds(codes, patients, folds, rng) for _ in range(repeats)]
+        filled = betas.fillna(betas.median()).to_numpy()
+        return Training(filled, rows, codes, splits, self.search.settings)
+
+    def _panel(self, training: Training, rows: Array, background: Profiles) -> Fitted:
+        own, levels, rounds = (
+            self._profiles(rows),
+            len(self.design.labels),
+            training.settings.rounds,
+        )
+        booster = boosting.multiclass(training.of(rows), training.codes, levels, rounds)
+        return self._fitted(rows, Panel(booster, own.medians), Gate(own, background))
+
+    def _elastic_net(self, training: Training, rows: Array) -> Fitted:
+        net = elastic_net(training.of(rows), training.codes, training.splits[0])
+        return self._fitted(rows, Filling(net, self._profiles(rows).medians), None)
+
+    def learn(self, kinds: Collection[str], folds: int, repeats: int) -> Learned:
+        """`folds` and `repeats` are those of the inner cross-validation."""
+        background = self._profiles(self.markers.background)
+        models = {"wide": self._wide(background)} if "wide" in kinds else {}
+        if set(kinds) == {"wide"}:
+            return Learned(models)
+        found = self.search.candidates(self.design)
+        training = self._training(found, folds, repeats)
+        if "elastic_net" in kinds:
+            models["elastic_net"] = self._elastic_net(training, found.for_baseline)
+        if "panel" not in kinds:
+            return Learned(models)
+        selection = training.select(found.by_level)
+        models["panel"] = self._panel(training, selection.rows, background)
+        return Learned(models, selection, training)

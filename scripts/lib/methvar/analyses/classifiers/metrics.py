@@ -49,6 +49,7 @@ class Evaluation:
     chances: Array
     seed: int
     called: Array | None = None
+    unmatched: Array | None = None
     binary: bool = False
 
     @cached_property
@@ -79,6 +80,8 @@ class Evaluation:
         if self.called is not None:
             yield "called", self._share(self.called, among)
             yield "accuracy_called", self._share(self._right, among & self.called)
+        if self.unmatched is not None:
+            yield "no_match", self._share(self.unmatched, among)
 
     def _estimates(self) -> Iterator[tuple[str, dict[str, Estimate]]]:
         codes, everyone = self.design.codes, np.ones(len(self.chances), dtype=bool)

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,13 +12,13 @@ import pandas as pd
 from xopen import xopen
 
 from methvar.analyses.classifiers.calls import classify
-from methvar.analyses.classifiers.model import load_model
+from methvar.analyses.classifiers.model import Model, load_model
 from methvar.analyses.classifiers.model_input import read_cpgs
 from methvar.errors import InputError, listing
 from methvar.io.tables import write_table
 from methvar.progress import logger
 
-_HEADER = rb'sample\tbest\tprobability\tcall\twithheld\tcoverage(\t"?p_[^\t]*)+'
+_HEADER = rb'sample\tbest\tprobability\tcall\twithheld\tcoverage(\t"?p_[^\t]*)+(\tdistance\t.*\s*)?'
 _LONGEST_HEADER = 2**16
 
 
@@ -53,18 +54,33 @@ def _write(calls: pd.DataFrame, output: Path | None) -> None:
         raise InputError(f"{output} cannot be written: {error.strerror}. Choose another.") from None
 
 
+def _notes(model: Model, betas: pd.DataFrame, calls: pd.DataFrame) -> Iterator[str]:
+    if model.training.get("simulated"):
+        yield "This model was trained on simulated data."
+    own = betas.iloc[:, : len(model.cpgs)]
+    if absent := list(own.columns[own.isna().all()]):
+        yield f"No values for {len(absent):,} of {len(model.cpgs):,} CpGs: {listing(absent)}."
+    if not model.gate:
+        yield (
+            "This model has format 1, and cannot detect a sample of another kind than its levels. "
+            "Train it again with this version of methvar."
+        )
+    elif unchecked := (calls["call"].notna() & calls["background_distance"].isna()).sum():
+        yield (
+            f"Calls checked on the model's own CpGs only: {unchecked:,}. A sample of another kind "
+            "is better detected if the matrix holds the whole array."
+        )
+    reasons = calls["withheld"].value_counts()
+    withheld = "".join(f"; {n:,} withheld: {why}" for why, n in reasons.items())
+    yield f"{calls['call'].count():,} of {len(calls):,} samples called{withheld}."
+
+
 def predict(folder: Path, matrix: Path, m_values: bool, output: Path | None) -> None:
     if output:
         require_replaceable(output)
     model = load_model(folder)
-    betas = read_cpgs(matrix, model.cpgs, "m_values" if m_values else "betas")
+    betas = read_cpgs(matrix, model, "m_values" if m_values else "betas")
     calls = classify(model, betas)
     _write(calls, output)
-    if model.training.get("simulated"):
-        logger.info("This model was trained on simulated data.")
-    if absent := list(betas.columns[betas.isna().all()]):
-        logger.info(f"No values for {len(absent)} of {len(model.cpgs)} CpGs: {listing(absent)}.")
-    withheld = "".join(
-        f"; {n:,} withheld: {why}" for why, n in calls["withheld"].value_counts().items()
-    )
-    logger.info(f"{calls['call'].count():,} of {len(calls):,} samples called{withheld}.")
+    for note in _notes(model, betas, calls):
+        logger.info(note)

@@ -1,4 +1,4 @@
-"""A classifier, from its cohorts' stores to its model and tables."""
+"""A classifier, from its cohorts' stores to its models and tables."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,21 +12,29 @@ import xgboost
 from scipy.special import expit
 
 from methvar.analyses.classifiers import external, tables
-from methvar.analyses.classifiers.calls import call_table, without_guesses
+from methvar.analyses.classifiers.calls import (
+    call_table,
+    explained_calls,
+    without_guesses,
+)
 from methvar.analyses.classifiers.candidates import Search
-from methvar.analyses.classifiers.columns import TABLES
-from methvar.analyses.classifiers.learning import MODELS, Nested, Predictor
+from methvar.analyses.classifiers.columns import NAMES, NO_MATCH, TABLES
+from methvar.analyses.classifiers.learning import Fitted
+from methvar.analyses.classifiers.left_out import left_out_calls, left_out_table
 from methvar.analyses.classifiers.metrics import Evaluation
 from methvar.analyses.classifiers.model import Model
+from methvar.analyses.classifiers.nested import Nested
 from methvar.analyses.classifiers.samples import (
+    LEFT_OUT,
     NESTED,
     PUBLISHED,
     external_design,
     outer_folds,
     patients_of,
 )
-from methvar.analyses.classifiers.selection import rows_of
-from methvar.analyses.classifiers.settings import CheckedClassifier
+from methvar.analyses.classifiers.scorers import Filling
+from methvar.analyses.classifiers.selection import Training, rows_of
+from methvar.analyses.classifiers.settings import MODELS, SAVED, CheckedClassifier
 from methvar.engine.design import Design
 from methvar.engine.from_sheet import level_design
 from methvar.engine.promoters import promoter_regions
@@ -43,60 +51,75 @@ class Classifier:
     others: dict[str, Store]
     tests: dict[str, Design]
     seen: dict[str, pd.Index]  # by other cohort, its copies of training samples
-    seed: int
+    threads: int
 
     @property
     def _settings(self) -> CheckedClassifier:
         return self.nested.search.settings
 
     @cached_property
-    def _temperatures(self) -> dict[str, float]:
-        return {model: self.nested.temperature(model) for model in MODELS}
+    def _final(self) -> dict[str, Fitted]:
+        return {kind: self.nested.calibrated(kind) for kind in MODELS}
 
-    @cached_property
-    def _nested_calls(self) -> dict[str, pd.DataFrame]:
-        return {model: self.nested.calls(model) for model in MODELS}
+    def model(self, kind: str | None = None) -> Model:
+        """By default the one that the settings name."""
+        return self._final[kind or self._settings.model].model
 
     def _read(self, cohort: str, rows: Array) -> Array:
         return external.read_as(self.nested.search.store, self.others[cohort], rows)
 
-    def _calls(self, cohort: str, model: str) -> pd.DataFrame:
-        scored = self.nested.final.predictors[model].score(partial(self._read, cohort))
-        labels = self.nested.design.labels
-        return call_table(scored, self._temperatures[model], labels, self._settings)
+    @cached_property
+    def _calls(self) -> dict[tuple[str | None, str], pd.DataFrame]:
+        """By other cohort, or None for the cross-validation, and model."""
+        calls: dict[tuple[str | None, str], pd.DataFrame] = {}
+        for kind, (model, rows) in self._final.items():
+            call = explained_calls if kind in SAVED else call_table
+            calls[None, kind] = self.nested.held_out(kind, call)
+            calls |= {(name, kind): call(model, self._read(name, rows)) for name in self.others}
+        return calls
 
-    def _binary_chances(self, cohort: str) -> Array:
+    def _binary_chances(self, cohort: str, training: Training) -> Array:
         """Probabilities from each level's own CpGs against the rest, as the paper gives too."""
-        training, selection, _, predictors = self.nested.final
-        medians, odds = predictors["xgboost"].medians, []
+        selection, medians, odds = (
+            self.nested.final.selection,
+            self.model("panel").scorer.medians,
+            [],
+        )
         for code, rows in enumerate(map(rows_of, selection.chosen)):
             case, rounds = training.codes == code, self._settings.rounds
             booster = boosting.one_against_rest(training.of(rows), case, rounds)
-            scorer = partial(boosting.margins, booster)
-            own = Predictor(rows, medians[:, np.isin(selection.rows, rows)], scorer)
-            odds.append(own.score(partial(self._read, cohort)).scores)
+            own = Filling(
+                partial(boosting.margins, booster), medians[:, np.isin(selection.rows, rows)]
+            )
+            odds.append(own.score(self._read(cohort, rows)).scores)
         return expit(np.hstack(odds))
 
-    def _of_calls(self, name: str, model: str, design: Design, calls: pd.DataFrame) -> Evaluation:
+    def _of_calls(self, name: str, kind: str, design: Design, calls: pd.DataFrame) -> Evaluation:
         chances, called = calls.filter(regex="^p_").to_numpy(), calls["call"].notna().to_numpy()
-        return Evaluation(name, model, design, chances, self.seed, called)
+        unmatched = (calls["withheld"] == NO_MATCH).to_numpy() if kind in SAVED else None
+        return Evaluation(name, NAMES[kind], design, chances, self.nested.seed, called, unmatched)
 
     def _evaluations(self) -> Iterator[Evaluation]:
-        design, (training, selection, *_) = self.nested.design, self.nested.final
-        for model, calls in self._nested_calls.items():
-            yield self._of_calls(NESTED, model, design, calls)
-        repeats = [training.multiclass_scores(selection.rows, folds) for folds in training.splits]
-        chances = np.mean([probabilities(scores) for scores in repeats], axis=0)
-        yield Evaluation(PUBLISHED, "xgboost", design, chances, self.seed)
+        design, seed, (_, selection, training) = (
+            self.nested.design,
+            self.nested.seed,
+            self.nested.final,
+        )
+        assert training
+        for kind in MODELS:
+            yield self._of_calls(NESTED, kind, design, self._calls[None, kind])
+        scored = partial(training.multiclass_scores, selection.rows, rounds=self._settings.rounds)
+        chances = np.mean([probabilities(scored(folds)) for folds in training.splits], axis=0)
+        yield Evaluation(PUBLISHED, NAMES["panel"], design, chances, seed)
         for name, test in self.tests.items():
-            for model in MODELS:
-                yield self._of_calls(name, model, test, self._calls(name, model).iloc[test.columns])
-            chances = self._binary_chances(name)[test.columns]
-            yield Evaluation(name, "one_against_rest", test, chances, self.seed, binary=True)
+            for kind in MODELS:
+                yield self._of_calls(name, kind, test, self._calls[name, kind].iloc[test.columns])
+            chances = self._binary_chances(name, training)[test.columns]
+            yield Evaluation(name, "one_against_rest", test, chances, seed, binary=True)
 
-    def _predictions(self) -> Iterator[pd.DataFrame]:
+    def _predictions(self, kind: str) -> Iterator[pd.DataFrame]:
         design, settings = self.nested.design, self._settings
-        calls = self._nested_calls["xgboost"].assign(truth=design.groups, role=NESTED)
+        calls = self._calls[None, kind].assign(truth=design.groups, role=NESTED)
         yield calls.assign(cohort=settings.cohort, sample=design.samples.index)
         for name, other in self.others.items():
             ids, is_own = other.sheet.table.index, name == settings.cohort
@@ -106,45 +129,40 @@ class Classifier:
             if test := self.tests.get(name):
                 truth.iloc[test.columns], role.iloc[test.columns] = test.groups, "test"
             role[self.seen[name]] = "trained_on"
-            calls = self._calls(name, "xgboost").set_axis(ids)
+            calls = self._calls[name, kind].set_axis(ids)
             calls = calls.assign(cohort=name, sample=ids, truth=truth, role=role)
             yield calls.drop(index=design.samples.index) if is_own else calls
+        if kind == settings.model:
+            for calls in left_out_calls(self.nested, self.threads):
+                yield calls.assign(cohort=settings.cohort, role=LEFT_OUT)
+
+    def _all_predictions(self) -> pd.DataFrame:
+        parts = (
+            part.assign(model=NAMES[kind]) for kind in SAVED for part in self._predictions(kind)
+        )
+        table, names = pd.concat(parts, ignore_index=True), TABLES.names("all_predictions.tsv")
+        at = names.index("fold")
+        columns = [*names[:at], *table.filter(regex="^p_"), *names[at:]]
+        return without_guesses(table)[columns].astype({"fold": "Int64"})
 
     def tables(self) -> dict[str, pd.DataFrame]:
         evaluations = list(self._evaluations())
         calibrated = [found for found in evaluations if found.called is not None]
-        predictions = without_guesses(pd.concat(self._predictions(), ignore_index=True))
-        *first, last = TABLES.names("predictions.tsv")
-        columns = [*first, *predictions.filter(regex="^p_"), last]
-        selection = tables.selection_table(self.nested)
+        selection, calls = tables.selection_table(self.nested), self._all_predictions()
+        chosen = calls[calls["model"] == NAMES[self._settings.model]].drop(columns="model")
+        left_out = chosen["role"] == LEFT_OUT
         return {
             "metrics": pd.concat(found.metrics() for found in evaluations),
-            "predictions": predictions[columns].astype({"fold": "Int64"}),
+            "predictions": chosen[~left_out].reset_index(drop=True),
+            "all_predictions": calls,
+            "left_out": left_out_table(chosen[left_out], self._settings),
             "curves": pd.concat(found.curves() for found in calibrated),
             "calibration": pd.concat(found.calibration() for found in calibrated),
+            "wide_cpgs": tables.wide_table(self.nested),
             "selection": selection,
             "stability": tables.stability_table(selection),
-            "cpgs": tables.cpg_table(self.nested),
+            "cpgs": tables.panel_table(self.nested),
         }
-
-    def model(self) -> Model:
-        design, store, settings = self.nested.design, self.nested.search.store, self._settings
-        predictor = self.nested.final.predictors["xgboost"]
-        return Model(
-            levels=design.labels,
-            cpgs=list(store.probes[predictor.rows]),
-            medians=predictor.medians,
-            booster=self.nested.final.booster,
-            temperature=self._temperatures["xgboost"],
-            min_probability=settings.min_probability,
-            min_coverage=settings.min_coverage,
-            training={
-                "cohort": settings.cohort,
-                "samples": design.sizes,
-                "simulated": store.simulated,
-                "seed": self.seed,
-            },
-        )
 
     def facts(self) -> dict[str, Any]:
         design, search = self.nested.design, self.nested.search
@@ -158,9 +176,10 @@ class Classifier:
             "folds": self.nested.folds.max() + 1,
             "probes": search.store.n_probes,
             "eligible": search.eligible.sum(),
-            "cpgs": len(self.nested.final.selection.rows),
+            "cpgs": {kind: len(self.model(kind).cpgs) for kind in MODELS},
+            "background": len(self.model().needs) - len(self.model().cpgs),
             "tests": {name: test.sizes for name, test in self.tests.items()},
-            "temperatures": self._temperatures,
+            "temperatures": {kind: self.model(kind).temperatures[1] for kind in MODELS},
             "versions": {"XGBoost": xgboost.__version__, "scikit-learn": version("scikit-learn")},
         }
 
@@ -185,4 +204,4 @@ def train(
         regions = promoter_regions(store, rule.upstream, rule.downstream)
         promoters = regions.where(regions.sizes >= rule.min_probes)
     nested = Nested.run(Search(store, eligible, promoters, settings), design, folds, seed, threads)
-    return Classifier(nested, others, tests, {name: twins[name].index for name in twins}, seed)
+    return Classifier(nested, others, tests, {name: twins[name].index for name in twins}, threads)

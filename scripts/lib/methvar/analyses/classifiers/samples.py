@@ -15,7 +15,7 @@ from methvar.io.sheet import Sheet
 from methvar.stats.arrays import Array
 from methvar.stats.resampling import levels_held, patient_folds
 
-NESTED, PUBLISHED, EVERY_LEVEL = "nested_cv", "cv_published", "all"
+NESTED, PUBLISHED, LEFT_OUT, EVERY_LEVEL = "nested_cv", "cv_published", "left_out", "all"
 _USUAL_FOLDS = 5
 # Two folds are set aside for calibration, and selection then needs two patients to alternate.
 _FEWEST_PATIENTS, _FEWEST_LEFT = 4, 2

@@ -15,6 +15,8 @@ from methvar.stats.roc import curve, f1_score
 
 Merit = tuple[float, ...]
 
+RACING_ROUNDS = 10
+
 
 class Step(NamedTuple):
     added: Candidate
@@ -60,8 +62,14 @@ class Training:
     def of(self, rows: Array) -> Array:
         return self.values[:, np.searchsorted(self.rows, rows)]
 
-    def multiclass_scores(self, rows: Array, folds: Array) -> Array:
-        values, levels, rounds = self.of(rows), self.codes.max() + 1, self.settings.rounds
+    @property
+    def _rounds(self) -> int:
+        """Of a model that only ranks rivals. Later rounds mostly make it surer."""
+        rounds = self.settings.rounds
+        return min(rounds, RACING_ROUNDS) if self.settings.racing else rounds
+
+    def multiclass_scores(self, rows: Array, folds: Array, rounds: int) -> Array:
+        values, levels = self.of(rows), self.codes.max() + 1
 
         def predict(train: Array, test: Array) -> Array:
             booster = boosting.multiclass(values[train], self.codes[train], levels, rounds)
@@ -70,7 +78,7 @@ class Training:
         return held_out(predict, folds)
 
     def _macro_pr_auc(self, rows: Array, folds: Array) -> Merit:
-        chances = probabilities(self.multiclass_scores(rows, folds)).T
+        chances = probabilities(self.multiclass_scores(rows, folds, self._rounds)).T
         areas = [curve(p, self.codes == code).pr_auc for code, p in enumerate(chances)]
         return (float(np.mean(areas)),)
 
@@ -78,7 +86,7 @@ class Training:
         values, case = self.of(rows), self.codes == code
 
         def predict(train: Array, test: Array) -> Array:
-            booster = boosting.one_against_rest(values[train], case[train], self.settings.rounds)
+            booster = boosting.one_against_rest(values[train], case[train], self._rounds)
             return boosting.margins(booster, values[test])
 
         odds = held_out(predict, folds)[:, 0]

@@ -1,6 +1,7 @@
 """A classifier's settings."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from pydantic import Field
 
@@ -8,12 +9,17 @@ from methvar.analyses.promoters.settings import PromoterRule
 from methvar.engine.settings import LevelKeys
 from methvar.io.settings import Cell, Distinct, Fraction, Text
 
+SAVED = ("wide", "panel")
+MODELS = (*SAVED, "elastic_net")
+
 
 class ClassifierSettings(LevelKeys):
     cohort: Text | None = None
     """With `group`: the training samples. Candidates are single CpGs, and need no annotation."""
     promoters: Text | None = None
     """In place of those four: an analysis of promoters, whose samples and rule are used."""
+    model: Literal["wide", "panel"] = "wide"
+    """Which of the two models makes the calls. Both are evaluated and saved."""
     test: Distinct[Text] = ()
     """Cohorts with the same `group` column, on which accuracy is measured. They may lack levels."""
     predict: Distinct[Text] = ()
@@ -23,17 +29,17 @@ class ClassifierSettings(LevelKeys):
     folds: int | None = Field(None, ge=3, le=10)
     """Outer and inner folds; by default 5, or 4 if a level has only 4 patients."""
     repeats: int = Field(5, ge=1, le=1000)
-    """Repeats of the inner cross-validation."""
+    """Repeats of the inner cross-validation in the panel's search."""
     racing: bool = True
-    """Drops the worse half of the rivals after an eighth, a quarter and half of the repeats."""
+    """Shortens that search, as described under [The panel](#the-panel)."""
     candidates: int = Field(10, ge=1, le=1000)
-    """Promoters or CpGs that compete for each level."""
+    """Promoters or CpGs that compete for each level in the panel."""
     steps: int = Field(5, ge=1, le=20)
     """The most promoters or CpGs chosen for a level."""
     combinations: int = Field(8, ge=1, le=10_000)
     """Combinations of the levels' sets that the grid search tries."""
     rounds: int = Field(100, ge=1, le=1000)
-    """Boosting rounds."""
+    """The panel's boosting rounds."""
     min_probability: Fraction = 0.7
     """Below this probability the call is withheld."""
     min_coverage: Fraction = 0.8

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from methvar.analyses.classifiers.columns import NAMES
 from methvar.io.results import Results
 from methvar.render.findings import Findings, account
 from methvar.render.words import count, number, percent, plural, series
 
 _FEW_SAMPLES = 10
-_COLUMNS = ("auc", "pr_auc", "f1", "accuracy", "calls")
+_COLUMNS = ("auc", "pr_auc", "f1", "accuracy", "calls", "no_match")
 MODEL_TITLES = {
-    "xgboost": "XGBoost",
+    "wide": "Wide model",
+    "xgboost": "Panel",
     "elastic_net": "Elastic net",
     "one_against_rest": "One against the rest",
 }
@@ -26,9 +28,18 @@ def _metrics(results: Results) -> pd.DataFrame:
     return results.table("metrics.tsv").set_index(["evaluation", "model", "level", "metric"])
 
 
-def _figures(results: Results, evaluation: str, model: str = "xgboost") -> pd.DataFrame:
+def chosen_model(results: Results) -> str:
+    """The one that makes the calls, as the tables name it."""
+    return NAMES[results.facts["settings"]["model"]]
+
+
+def _figures(results: Results, evaluation: str, model: str | None = None) -> pd.DataFrame:
     """By level and metric."""
-    return _metrics(results).xs(evaluation).xs(model).sort_index()
+    return _metrics(results).xs(evaluation).xs(model or chosen_model(results)).sort_index()
+
+
+def share(part: int, whole: int) -> str:
+    return f"{count(part)} ({percent(part / whole)})"
 
 
 def _estimate(row: pd.Series) -> str:
@@ -39,7 +50,8 @@ def _estimate(row: pd.Series) -> str:
 def _accuracy(results: Results, evaluation: str, sizes: dict[str, int]) -> str:
     accuracy = _figures(results, evaluation).loc["all", "value"]["accuracy"]
     return (
-        f"{evaluation_title(evaluation)}: the most probable level is right for "
+        f"{evaluation_title(evaluation)}: the {MODEL_TITLES[chosen_model(results)].lower()}'s most "
+        "probable level is right for "
         f"{percent(accuracy)} of {plural(sum(sizes.values()), 'sample')}, where always "
         f"naming the commonest gives {percent(max(sizes.values()) / sum(sizes.values()))}."
     )
@@ -54,6 +66,7 @@ def _performance(results: Results, evaluation: str, sizes: dict[str, int]) -> st
         text += f"{percent(overall['called'])} get a call, and {right} of calls are right."
     else:
         text += "every call is withheld."
+    text += f" {percent(overall['no_match'])} do not match their most probable level."
     if known := [
         f"{level} {_estimate(row)}" for level, row in aucs.iterrows() if row.notna().any()
     ]:
@@ -67,15 +80,40 @@ def _performance(results: Results, evaluation: str, sizes: dict[str, int]) -> st
     return text + ("" if known else " With one level present, there is no AUC.")
 
 
-def _comparison(results: Results) -> str:
-    own, net, published = (
-        _figures(results, *which).loc[("all", "auc")]
-        for which in (["nested_cv"], ["nested_cv", "elastic_net"], ["cv_published"])
+def _comparison(results: Results, evaluation: str) -> str:
+    wide, panel, net = (
+        _estimate(_figures(results, evaluation, model).loc[("all", "auc")])
+        for model in NAMES.values()
     )
+    cpgs = results.facts["cpgs"]
     return (
-        f"The mean AUC is {_estimate(own)}, against {_estimate(net)} for an elastic net on the "
-        f"same folds. The paper's way of validating, which selects CpGs on all samples first and "
-        f"so tends to flatter, gives {number(published['value'])}."
+        f"{evaluation_title(evaluation)}: the mean AUC is {wide} for the wide model "
+        f"({plural(cpgs['wide'], 'CpG')}), {panel} for the panel ({count(cpgs['panel'])}) and "
+        f"{net} for an elastic net ({count(cpgs['elastic_net'])}). Chance gives 0.50."
+    )
+
+
+def _as_published(results: Results) -> str:
+    auc = _figures(results, "cv_published", NAMES["panel"]).loc[("all", "auc"), "value"]
+    return (
+        "Selecting the panel on all samples and cross-validating it afterwards, as published, "
+        f"tends to flatter it, and gives {number(auc)}."
+    )
+
+
+def _foreign(results: Results) -> str:
+    table = results.table("left_out.tsv")
+    if table.empty:
+        return (
+            "With two levels, neither can be left out of training, so how often a sample of "
+            "another kind would get a call was not measured."
+        )
+    tally = [
+        f"{count(row.called)} of {count(row.samples)} {row.level}" for row in table.itertuples()
+    ]
+    return (
+        "A sample of another kind can still get a call if it is close to a known level. With each "
+        f"level left out of training in turn, {series(tally)} samples were called as another."
     )
 
 
@@ -87,7 +125,7 @@ def _panel(results: Results) -> str:
             parts.append(f"for {level}, the promoter{'s' * (len(names) > 1)} of {series(names)}")
         else:
             parts.append(f"for {level}, {plural(len(names), 'single CpG')}")
-    text = f"The model reads {plural(results.facts['cpgs'], 'CpG')}: {'; '.join(parts)}."
+    text = f"The panel reads {plural(results.facts['cpgs']['panel'], 'CpG')}: {'; '.join(parts)}."
     if "rule" in results.facts["settings"] and (table["kind"] == "cpg").any():
         text += " Single CpGs stand in where a level has no specific promoter to use."
     return text
@@ -125,6 +163,8 @@ def metric_rows(results: Results) -> dict[str, list[list[str]]]:
         cells = {metric: _estimate(row) for metric, row in found.iterrows()}
         if "called" in cells:
             cells["calls"] = ", ".join(map(percent, found["value"][["called", "accuracy_called"]]))
+        if "no_match" in cells:
+            cells["no_match"] = percent(found["value"]["no_match"])
         names = [MODEL_TITLES[model], "Overall" if level == "all" else level]
         tables.setdefault(evaluation_title(evaluation), []).append(
             [*names, *(cells.get(metric, "") for metric in _COLUMNS)]
@@ -141,11 +181,17 @@ def findings(results: Results) -> Findings:
             f"There are few training samples of {series(small)}: those figures are uncertain "
             "whatever their intervals say."
         )
-    nested, *tests = (_performance(results, *evaluation) for evaluation in evaluations)
+    details = []
+    for name, sizes in evaluations:
+        details.append(_performance(results, name, sizes))
+        if sum(map(bool, sizes.values())) > 1:
+            details.append(_comparison(results, name))
+        if name == "nested_cv":
+            details += [_as_published(results), _foreign(results)]
     return Findings(
         title=f"a classifier of {series(groups)}",
         heading=f"Classifier {results.name}",
         headline=headline,
-        details=[nested, _comparison(results), *tests, _panel(results), *_unscored(results)],
+        details=[*details, _panel(results), *_unscored(results)],
         account=account(results.facts["account"]),
     )
