@@ -9,7 +9,7 @@ from methvar.stats.arrays import Array
 
 # Stated, because XGBoost's defaults for the tree method and base score change between versions.
 _FIXED = {"tree_method": "exact", "base_score": 0.5, "nthread": 1}
-SHALLOW_ROUNDS = 300
+RATE, SHALLOW_ROUNDS = 0.3, 300
 
 
 def _boosted(values: Array, labels: Array, weights: Array, rounds: int, **aim: Any) -> Booster:
@@ -20,16 +20,19 @@ def _boosted(values: Array, labels: Array, weights: Array, rounds: int, **aim: A
     return booster
 
 
-def one_against_rest(values: Array, case: Array, rounds: int) -> Booster:
+def one_against_rest(values: Array, case: Array, rounds: int, rate: float = RATE) -> Booster:
     weights = np.where(case, (~case).sum() / max(case.sum(), 1), 1)
-    return _boosted(values, case, weights, rounds, objective="binary:logistic")
+    return _boosted(values, case, weights, rounds, objective="binary:logistic", eta=rate)
 
 
-def multiclass(values: Array, codes: Array, levels: int, rounds: int) -> Booster:
+def multiclass(
+    values: Array, codes: Array, levels: int, rounds: int, rate: float = RATE
+) -> Booster:
     """One model of all levels, in which every level weighs as much as the largest."""
     sizes = np.bincount(codes)
     weights = sizes.max() / sizes[codes]
-    return _boosted(values, codes, weights, rounds, objective="multi:softprob", num_class=levels)
+    aim = {"objective": "multi:softprob", "num_class": levels}
+    return _boosted(values, codes, weights, rounds, eta=rate, **aim)
 
 
 def shallow(values: Array, codes: Array, weights: Array, per_tree: int, seed: int) -> Booster:

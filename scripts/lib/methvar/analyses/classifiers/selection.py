@@ -15,7 +15,8 @@ from methvar.stats.roc import curve, f1_score
 
 Merit = tuple[float, ...]
 
-RACING_ROUNDS = 10
+# A few long steps rank rivals nearly as a hundred short ones do.
+_RACING_ROUNDS, _RACING_RATE = 10, 0.8
 
 
 class Step(NamedTuple):
@@ -63,22 +64,25 @@ class Training:
         return self.values[:, np.searchsorted(self.rows, rows)]
 
     @property
-    def _rounds(self) -> int:
-        """Of a model that only ranks rivals. Later rounds mostly make it surer."""
-        rounds = self.settings.rounds
-        return min(rounds, RACING_ROUNDS) if self.settings.racing else rounds
+    def _pace(self) -> tuple[int, float]:
+        """The rounds and learning rate of a model that only ranks rivals."""
+        if self.settings.racing and self.settings.rounds > _RACING_ROUNDS:
+            return _RACING_ROUNDS, _RACING_RATE
+        return self.settings.rounds, boosting.RATE
 
-    def multiclass_scores(self, rows: Array, folds: Array, rounds: int) -> Array:
+    def multiclass_scores(
+        self, rows: Array, folds: Array, rounds: int, rate: float = boosting.RATE
+    ) -> Array:
         values, levels = self.of(rows), self.codes.max() + 1
 
         def predict(train: Array, test: Array) -> Array:
-            booster = boosting.multiclass(values[train], self.codes[train], levels, rounds)
+            booster = boosting.multiclass(values[train], self.codes[train], levels, rounds, rate)
             return boosting.margins(booster, values[test])
 
         return held_out(predict, folds)
 
     def _macro_pr_auc(self, rows: Array, folds: Array) -> Merit:
-        chances = probabilities(self.multiclass_scores(rows, folds, self._rounds)).T
+        chances = probabilities(self.multiclass_scores(rows, folds, *self._pace)).T
         areas = [curve(p, self.codes == code).pr_auc for code, p in enumerate(chances)]
         return (float(np.mean(areas)),)
 
@@ -86,7 +90,7 @@ class Training:
         values, case = self.of(rows), self.codes == code
 
         def predict(train: Array, test: Array) -> Array:
-            booster = boosting.one_against_rest(values[train], case[train], self._rounds)
+            booster = boosting.one_against_rest(values[train], case[train], *self._pace)
             return boosting.margins(booster, values[test])
 
         odds = held_out(predict, folds)[:, 0]
