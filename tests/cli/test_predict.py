@@ -182,6 +182,31 @@ def test_a_later_or_damaged_model_is_refused(
         predict(betas, folder=copy)
 
 
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ({"model": "panel"}, "`model` does not name the model .*NAME/models/"),
+        ({"model": "Wide"}, "`model` does not name the model"),
+        ({"min_probability": 70}, "`min_probability` is 70. Give a number from 0 to 1"),
+        ({"min_coverage": "50%"}, "`min_coverage` is '50%'. Give a number from 0 to 1"),
+        ({"limits": [-1, 1, 1]}, "its limits are not above 0"),
+        ({"levels": ["a", "a", "b"]}, "its levels repeat"),
+        ({"training": None}, "damaged"),
+    ],
+)
+def test_a_wrong_edit_of_the_model_is_refused(model, predict, betas, tmp_path, edit, message):
+    file = shutil.copytree(model, tmp_path / "copy") / "model.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | edit))
+    with pytest.raises(SystemExit, match=message):
+        predict(betas, folder=file)
+
+
+def test_predictions_with_a_users_own_column_are_not_replaced(predict, betas, tmp_path):
+    predict(betas).assign(notes="mine").to_csv(tmp_path / "calls.tsv", sep="\t")
+    with pytest.raises(SystemExit, match="not a table of earlier predictions"):
+        predict(betas, "-o", str(tmp_path / "calls.tsv"))
+
+
 def test_wrong_paths_are_named(predict, betas, tmp_path):
     with pytest.raises(SystemExit, match="is not a model's folder"):
         predict(betas, folder=tmp_path)

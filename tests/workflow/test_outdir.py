@@ -183,6 +183,19 @@ def test_results_without_records_are_recomputed_and_kept(jobs):
     assert set_aside() == {"hits.tsv", Path(BED).name, "report.html", "findings.txt"}
 
 
+def test_a_copy_without_records_knows_a_classifiers_models_from_a_users_files():
+    folder = OUT / "classifiers/first/models"
+    names = ("wide/model.json", "panel/trees.json")
+    job = Job("classify", {f"classifiers/first/models/{name}": "{}" for name in names})
+    job.output = [str(folder)]
+    run(study_of(), [job])
+    shutil.rmtree(OUT / ".methvar")
+    Run(study_of()).check([job])
+    put(folder / "wide/calls.tsv", "mine")
+    with pytest.raises(SystemExit, match=r"calls\.tsv is in the way"):
+        Run(study_of()).check([job])
+
+
 def test_results_of_the_first_release_need_no_logs_even_over_several_runs(jobs):
     study = study_of()
     run(study, jobs)

@@ -106,6 +106,7 @@ def test_a_test_cohort_on_another_platform_that_lacks_a_level(tmp_path):
     assert calls["withheld"].iloc[0] == "low coverage"
     sentences = reported(classifier, tmp_path)
     assert "The cohort has no c sample" in sentences
+    assert sentences.count("for too few of the model's CpGs") == sentences.count("1 (7%) for") == 1
     assert "Of the 2 whose level the model never saw" in sentences
 
 
@@ -281,3 +282,21 @@ def test_the_named_model_makes_the_calls_and_changes_no_figure(tmp_path):
         assert (left_out["best"] != left_out["truth"]).all()
         assert tables["left_out"]["samples"].tolist() == [15, 12, 9]
     assert "the panel's most probable level" in reported(panel, tmp_path)
+
+
+@pytest.mark.slow
+def test_a_level_without_which_nothing_can_be_trained_is_not_left_out(tmp_path):
+    betas = np.full((9, len(LABELS)), 0.1)
+    betas[:3, LABELS == "a"] = 0.9  # nothing varies in b and c
+    sentences = reported(trained(tmp_path, betas), tmp_path)
+    assert pd.read_csv(tmp_path / "left_out.tsv", sep="\t")["level"].tolist() == ["b", "c"]
+    assert "a could not be left out" in sentences
+
+
+@pytest.mark.slow
+def test_calls_that_gaps_prevent_are_not_credited_to_the_distance_limits(tmp_path):
+    betas = planted(LABELS)
+    betas[:40, 0] = betas[40:, 20] = np.nan
+    sentences = reported(trained(tmp_path, betas), tmp_path)
+    assert "2 (6%) for too few of the model's CpGs (min_coverage is 0.8)" in sentences
+    assert "Of the samples left out, 2 had too few CpGs for any call" in sentences

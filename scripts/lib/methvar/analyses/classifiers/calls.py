@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from methvar.analyses.classifiers.columns import DISTANCES, NO_MATCH, excess
+from methvar.analyses.classifiers.columns import DISTANCES, LOW_COVERAGE, NO_MATCH, excess
 from methvar.analyses.classifiers.model import Model
 from methvar.analyses.classifiers.scorers import Filling
 from methvar.stats.arrays import Array
@@ -39,7 +39,7 @@ def call_table(model: Model, values: Array) -> pd.DataFrame:
     table = pd.DataFrame({"best": np.array(model.levels)[best], "probability": chances.max(axis=1)})
     unchecked = distances["distance"].isna() & bool(model.gate)
     reasons = {
-        "low coverage": (coverage < model.min_coverage) | (coverage == 0) | unchecked,
+        LOW_COVERAGE: (coverage < model.min_coverage) | (coverage == 0) | unchecked,
         "missing CpGs decide": ~scored.steady,
         NO_MATCH: excess(distances) > 1,
         "low probability": table["probability"] < model.min_probability,

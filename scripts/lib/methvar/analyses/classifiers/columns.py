@@ -6,7 +6,7 @@ from methvar.io.results import Tables
 
 # The results call the panel by its method.
 NAMES = {"wide": "wide", "panel": "xgboost", "elastic_net": "elastic_net"}
-NO_MATCH = "no match"
+NO_MATCH, LOW_COVERAGE = "no match", "low coverage"
 DISTANCES = ["distance", "distance_limit", "background_distance", "background_limit"]
 
 _CALLS = (

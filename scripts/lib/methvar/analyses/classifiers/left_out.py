@@ -9,6 +9,7 @@ from methvar.analyses.classifiers.columns import NO_MATCH, TABLES
 from methvar.analyses.classifiers.nested import Nested
 from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.engine.design import Design
+from methvar.errors import InputError
 
 
 def left_out_calls(nested: Nested, threads: int) -> Iterator[pd.DataFrame]:
@@ -21,7 +22,10 @@ def left_out_calls(nested: Nested, threads: int) -> Iterator[pd.DataFrame]:
         kept = design.codes != code
         samples = design.samples.assign(code=design.codes - (design.codes > code))[kept]
         rest = Design(samples, [other for other in design.labels if other != label])
-        without = Nested.run(search, rest, nested.folds[kept], nested.seed, threads, [kind], 1)
+        try:
+            without = Nested.run(search, rest, nested.folds[kept], nested.seed, threads, [kind], 1)
+        except InputError:  # the other levels have no usable CpG, which the report says
+            continue
         model, rows = without.calibrated(kind)
         calls = explained_calls(model, search.store.values_at(rows, design.columns[~kept]).T)
         yield calls.assign(sample=design.samples.index[~kept], truth=label)

@@ -99,7 +99,17 @@ def _profiles(facts: dict[str, Any], levels: int) -> Profiles:
     cpgs = facts["cpgs"]
     medians = _numbers(facts, "medians", levels, len(cpgs))
     spreads, limits = _numbers(facts, "spreads", len(cpgs)), _numbers(facts, "limits", levels)
+    if limits.min() <= 0:
+        raise ValueError("its limits are not above 0")
     return Profiles(cpgs, medians, spreads, limits)
+
+
+def _minimum(facts: dict[str, Any], key: str, folder: Path) -> float:
+    if not (isinstance(value := facts[key], int | float) and 0 <= value <= 1):
+        raise InputError(
+            f"in {folder / _DESCRIPTION}, `{key}` is {value!r}. Give a number from 0 to 1."
+        )
+    return value
 
 
 def _scorer(facts: dict[str, Any], trees: bytes) -> Wide | Panel:
@@ -126,12 +136,19 @@ def _read(folder: Path) -> Model:
     is_first = facts["format_version"] == 1  # a panel, with no profiles to match samples against
     if is_first:
         facts |= {"model": "panel", "temperatures": {1: facts["temperature"]}}
+    if facts["model"] != ("wide" if "slopes" in facts else "panel"):
+        raise InputError(
+            f"in {folder / _DESCRIPTION}, `model` does not name the model that the file holds. "
+            "Copy the folder again. Each model has its own, in results/classifiers/NAME/models/."
+        )
     scorer, levels = _scorer(facts, (folder / _TREES).read_bytes()), facts["levels"]
+    if len(set(levels)) < len(levels):
+        raise ValueError("its levels repeat")
     gate = None
     if not is_first:
         gate = Gate(_profiles(facts, len(levels)), _profiles(facts["background"], len(levels)))
     temperatures = {float(share): float(value) for share, value in facts["temperatures"].items()}
     if not temperatures or not all(value > 0 for pair in temperatures.items() for value in pair):
         raise ValueError("its temperature is not above 0")
-    limits = float(facts["min_probability"]), float(facts["min_coverage"])
-    return Model(levels, facts["cpgs"], scorer, gate, temperatures, *limits, facts["training"])
+    least = _minimum(facts, "min_probability", folder), _minimum(facts, "min_coverage", folder)
+    return Model(levels, facts["cpgs"], scorer, gate, temperatures, *least, dict(facts["training"]))

@@ -18,7 +18,10 @@ from methvar.errors import InputError, listing
 from methvar.io.tables import write_table
 from methvar.progress import logger
 
-_HEADER = rb'sample\tbest\tprobability\tcall\twithheld\tcoverage(\t"?p_[^\t]*)+(\tdistance\t.*\s*)?'
+_HEADER = (
+    rb'sample\tbest\tprobability\tcall\twithheld\tcoverage(\t"?p_[^\t]*)+'
+    rb"(\tdistance\tdistance_limit\tbackground_distance\tbackground_limit\ttop_cpgs\s*)?"
+)
 _LONGEST_HEADER = 2**16
 
 

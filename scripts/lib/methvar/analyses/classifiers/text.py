@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from methvar.analyses.classifiers.columns import NAMES
+from methvar.analyses.classifiers.columns import LOW_COVERAGE, NAMES
 from methvar.io.results import Results
 from methvar.render.findings import Findings, account
 from methvar.render.words import count, number, percent, plural, series
@@ -57,6 +57,14 @@ def _accuracy(results: Results, evaluation: str, sizes: dict[str, int]) -> str:
     )
 
 
+def _too_sparse(results: Results, role: str, cohort: str | None = None) -> int:
+    """How many of those samples the chosen model could not call for their gaps."""
+    table = results.table("all_predictions.tsv")
+    rows = table[(table["model"] == chosen_model(results)) & (table["role"] == role)]
+    rows = rows[rows["cohort"] == cohort] if cohort else rows
+    return int((rows["withheld"] == LOW_COVERAGE).sum())
+
+
 def _performance(results: Results, evaluation: str, sizes: dict[str, int]) -> str:
     found = _figures(results, evaluation)
     overall, aucs = found.loc["all", "value"], found.xs("auc", level="metric").loc[list(sizes)]
@@ -66,7 +74,14 @@ def _performance(results: Results, evaluation: str, sizes: dict[str, int]) -> st
         text += f"{percent(overall['called'])} get a call, and {right} of calls are right."
     else:
         text += "every call is withheld."
-    text += f" {percent(overall['no_match'])} do not match their most probable level."
+    text += f" {percent(overall['no_match'])} are withheld as no match"
+    whose = [evaluation] if evaluation == "nested_cv" else ["test", evaluation]
+    if sparse := _too_sparse(results, *whose):
+        text += (
+            f", and {share(sparse, sum(sizes.values()))} for too few of the model's CpGs "
+            f"(min_coverage is {results.facts['settings']['min_coverage']})"
+        )
+    text += "."
     if known := [
         f"{level} {_estimate(row)}" for level, row in aucs.iterrows() if row.notna().any()
     ]:
@@ -102,8 +117,8 @@ def _as_published(results: Results) -> str:
 
 
 def _foreign(results: Results) -> str:
-    table = results.table("left_out.tsv")
-    if table.empty:
+    table, levels = results.table("left_out.tsv"), results.facts["groups"]
+    if len(levels) == 2:
         return (
             "With two levels, neither can be left out of training, so how often a sample of "
             "another kind would get a call was not measured."
@@ -111,10 +126,17 @@ def _foreign(results: Results) -> str:
     tally = [
         f"{count(row.called)} of {count(row.samples)} {row.level}" for row in table.itertuples()
     ]
-    return (
-        "A sample of another kind can still get a call if it is close to a known level. With each "
-        f"level left out of training in turn, {series(tally)} samples were called as another."
-    )
+    text = "A sample of another kind can still get a call if it is close to a known level."
+    if tally:
+        text += (
+            f" With each level left out of training in turn, {series(tally)} samples were called "
+            "as another."
+        )
+    if sparse := _too_sparse(results, "left_out"):
+        text += f" Of the samples left out, {count(sparse)} had too few CpGs for any call."
+    if skipped := [level for level in levels if level not in set(table["level"])]:
+        text += f" {series(skipped)} could not be left out: the other levels had no usable CpG."
+    return text
 
 
 def _panel(results: Results) -> str:

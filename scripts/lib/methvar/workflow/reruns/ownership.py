@@ -14,6 +14,7 @@ from methvar.workflow.reruns.tenancy import first_release_names
 _MOST_NAMED = 12
 _IN_FOLDERS = (
     r"regions/[^/]+/bed/[^/]+\.(average|brown)\.\w+\.bed"
+    r"|classifiers/[^/]+/models/(wide|panel)/(model|trees)\.json"
     r"|measured/.+/\d+/(betas\.npy|probes\.tsv|samples\.tsv|facts\.json)"
 )
 # How the two files begin that a user's own might be named like.
