@@ -68,3 +68,10 @@ def test_temperature_undoes_planted_overconfidence_and_flattens_noise():
     codes = rng.multinomial(1, softmax(scores, axis=1)).argmax(axis=1)
     assert fit_temperature(3 * scores, codes) == pytest.approx(3, rel=0.08)
     assert probabilities(scores, fit_temperature(scores, rng.permutation(codes))).max() < 0.4
+
+
+def test_probabilities_are_the_softmax_and_keep_their_ties():
+    scores = np.random.default_rng(0).normal(0, 3, (200, 5))
+    found = probabilities(scores, 1.7)
+    assert_allclose(found, softmax(scores / 1.7, axis=1), 1e-13)
+    np.testing.assert_array_equal(probabilities(scores[:, ::-1], 1.7), found[:, ::-1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax
 
 from methvar.stats.arrays import Array
 
@@ -11,7 +11,9 @@ _TEMPERATURES = (0.1, 100)
 
 def probabilities(scores: Array, temperature: float | Array = 1) -> Array:
     """The softmax of samples x levels of log probabilities, known up to a constant."""
-    return softmax(scores / temperature, axis=1)
+    odds = np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
+    # Summed by size, or rounding would break ties between samples and so move an AUC.
+    return odds / np.sort(odds, axis=1).sum(axis=1, keepdims=True)
 
 
 def fit_temperature(scores: Array, codes: Array) -> float:
