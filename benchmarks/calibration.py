@@ -12,6 +12,7 @@ import argparse
 import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -23,8 +24,12 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.calibration_designs import DESIGNS, PLANTED, Noise, Rng, Study
 from methvar.analyses.comparisons.tables import summary_table
+from methvar.analyses.de_novo.describe import region_table
+from methvar.analyses.de_novo.run import find_de_novo
+from methvar.analyses.de_novo.settings import CheckedDeNovo
+from methvar.analyses.de_novo.tables import summary_table as search_summary
 from methvar.analyses.regions.run import compare_regions
-from methvar.analyses.regions.settings import CheckedRegions
+from methvar.analyses.regions.settings import CheckedRegions, RegionSets
 from methvar.analyses.simulations.trial import Row, discoveries, summarise
 from methvar.engine.comparison import Comparison, Plan
 from methvar.engine.settings import CheckedComparison
@@ -43,6 +48,7 @@ COHORTS = {
 }
 PROBES, MOST_SAMPLES, PERMUTATIONS, LEVEL, LIMIT = 400, 60, 200, 0.05, 0.08
 _SHARES, _RUN = ["power", "fdr"], 4
+Outcome = tuple[str, str, str, float]  # what was tested, the method, the measure and its value
 
 
 @cache
@@ -75,10 +81,8 @@ def _noise(cohort: str, probes: pd.Index, rng: Rng) -> Noise:
     return Noise(normals[:, :MOST_SAMPLES], others, ages)
 
 
-def _results(study: Study, probes: pd.DataFrame, seed: int) -> dict[str, Comparison]:
-    """By what is tested: probes, or regions in each of the two ways."""
-    given = study.settings | {"cohort": "x", "methods": study.methods, "permutations": PERMUTATIONS}
-    settings = parse(CheckedRegions if "regions" in given else CheckedComparison, given)
+@contextmanager
+def _store(study: Study, probes: pd.DataFrame) -> Iterator[Store]:
     ids = pd.Index([f"s{at:03}" for at in range(study.betas.shape[1])], name="sample")
     sheet = Sheet(pd.DataFrame(study.sheet, ids).astype("str"), "sheet")
     with TemporaryDirectory() as name:
@@ -87,9 +91,28 @@ def _results(study: Study, probes: pd.DataFrame, seed: int) -> dict[str, Compari
         describe_store(
             Path(name), probes.rename_axis("probe").reset_index()[: len(study.betas)], sheet, facts
         )
-        if isinstance(settings, CheckedRegions):
-            return compare_regions(Store(name), settings, seed)["islands"].approaches
-        return {"probes": Plan(Store(name), settings).run(seed, 1)}
+        yield Store(name)
+
+
+def _tested(study: Study, store: Store, seed: int) -> Iterator[Outcome]:
+    """Of probes, or of regions in each of the two ways."""
+    given = study.settings | {"cohort": "x", "methods": study.methods, "permutations": PERMUTATIONS}
+    if "regions" in given:
+        results = compare_regions(store, parse(CheckedRegions, given), seed)["islands"].approaches
+    else:
+        results = {"probes": Plan(store, parse(CheckedComparison, given)).run(seed, 1)}
+    for unit, result in results.items():
+        yield from ((unit, *outcome) for outcome in _outcomes(study, result))
+
+
+def _searched(study: Study, store: Store, seed: int) -> Iterator[Outcome]:
+    given = parse(CheckedComparison, study.settings | {"cohort": "x", "permutations": PERMUTATIONS})
+    result = find_de_novo(store, CheckedDeNovo.asked_by(given, RegionSets()), seed)
+    summary = search_summary(result, region_table(result)).set_index("test")
+    for test in study.methods:
+        yield "de novo", test, "withheld", test in result.withheld
+        yield "de novo", test, "significant", summary.loc[test, "significant"] > 0
+        yield "de novo", test, "global p", summary.loc[test, "global_p"] <= LEVEL
 
 
 def _outcomes(study: Study, result: Comparison) -> Iterator[tuple[str, str, float]]:
@@ -111,7 +134,8 @@ def run_cell(design: str, cohort: str, runs: int, seed: int = 0) -> pd.DataFrame
     """A cell has its own random numbers, whichever others are run."""
     rng = np.random.default_rng([seed, zlib.crc32(f"{design} {cohort}".encode())])
     rows: list[Row] = []
-    regions = design.startswith("regions")
+    regions = design.startswith(("regions", "de novo"))
+    analyse = _searched if design.startswith("de novo") else _tested
     with threadpool_limits(1):
         for _ in range(runs):
             if regions:
@@ -119,11 +143,12 @@ def run_cell(design: str, cohort: str, runs: int, seed: int = 0) -> pd.DataFrame
             else:
                 probes = pd.DataFrame(index=rng.permutation(_cohort(cohort)[0].index)[:PROBES])
             study = DESIGNS[design](_noise(cohort, probes.index, rng), rng)
-            rows += [
-                {"unit": unit, "method": method, "measure": measure, "value": float(value)}
-                for unit, result in _results(study, probes, int(rng.integers(2**31))).items()
-                for method, measure, value in _outcomes(study, result)
-            ]
+            own_seed = int(rng.integers(2**31))
+            with _store(study, probes) as store:
+                rows += [
+                    {"unit": unit, "method": method, "measure": measure, "value": float(value)}
+                    for unit, method, measure, value in analyse(study, store, own_seed)
+                ]
     table = pd.DataFrame(rows)
     by_kind = table.groupby(table["measure"].isin(_SHARES))
     rates = pd.concat(summarise(own, shares=bool(is_share)) for is_share, own in by_kind)

@@ -201,16 +201,16 @@ def widening(noise: Noise, rng: Rng) -> Study:
     return replace(study, betas=betas, methods=["limma"])
 
 
-def curved(noise: Noise, rng: Rng) -> Study:
+def curved(noise: Noise, rng: Rng, scale: str = "m") -> Study:
     """The mean changes fast in early childhood, and then levels off."""
     study = exposure(noise, rng)
     change = rng.normal(0, 1, (len(study.betas), 1)) * np.exp(-study.sheet["age"] / 3)
-    return replace(study, betas=_moved(study.betas, change, "m"), methods=["diffvar"])
+    return replace(study, betas=_moved(study.betas, change, scale), methods=["diffvar"])
 
 
-def curved_large(noise: Noise, rng: Rng) -> Study:
+def curved_large(noise: Noise, rng: Rng, scale: str = "m") -> Study:
     """On up to 150 of the other samples, which show a poor curve sooner, and fewer probes."""
-    return curved(replace(noise, normals=noise.others[:300, :150]), rng)
+    return curved(replace(noise, normals=noise.others[:300, :150]), rng, scale)
 
 
 def _planted(study: Study, rng: Rng, effect: float, carriers: float) -> Study:
@@ -278,6 +278,29 @@ NULLS: dict[str, Split] = {
     "regions, shifted beta": lambda *x: regions(shifted(*x, "beta")),
     "regions, shifted beta, a fifth": lambda *x: regions(shifted(*x, "beta", unbalanced)),
     "regions, 10 variable cases": lambda *x: regions(variable_cases(*x)),
+}
+
+
+def de_novo(split: Split) -> Split:
+    """The searches for which the design is a null. Variability is judged on beta."""
+
+    def searched(noise: Noise, rng: Rng) -> Study:
+        study = split(noise, rng)
+        on_beta = "diffvar" if "exposure" in study.settings else "bartlett"
+        nulls = {"mean": "limma", "variability": on_beta}
+        return replace(study, methods=[x for x, like in nulls.items() if like in study.methods])
+
+    return searched
+
+
+_ON_BETA: dict[str, Split] = {
+    "exposure, curved": lambda *x: curved(*x, "beta"),
+    "exposure, curved, more samples": lambda *x: curved_large(*x, "beta"),
+}
+NULLS |= {
+    f"de novo, {name}": de_novo(split)
+    for name, split in (NULLS | _ON_BETA).items()
+    if not name.startswith(("regions", "shifted M", "halves, other"))
 }
 PLANTED: dict[str, Split] = {
     "outliers, halves": lambda *x: outliers(*x, halves),

@@ -15,7 +15,7 @@ comparisons:
     case: adjacent
     covariates: [age]
     permutations: 500
-    regions: {promoters: true, islands: true}
+    regions: {de_novo: true, promoters: true, islands: true}
   cancer:
     cohort: demo
     group: tissue

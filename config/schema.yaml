@@ -516,9 +516,10 @@ $defs:
         enum: [significant, selected]
         type: string
       methods:
-        description: By default all that the comparison ran.
+        description: By default all that the comparison ran, and its [searches for regions](#regions).
         items:
-          enum: [bartlett, ievora, diffvar, joint, gamlss, limma, f_test, brown_forsythe, welch, brunner_munzel]
+          enum: [bartlett, ievora, diffvar, joint, gamlss, limma, f_test, brown_forsythe, welch, brunner_munzel, de_novo_mean,
+            de_novo_variability]
           type: string
         minItems: 1
         type: [array, string]
@@ -666,6 +667,10 @@ $defs:
       upstream: {default: 2000, description: 'The promoter''s bp before the start site, along the gene''s strand. Y is left
           out.', maximum: 50000, minimum: 0, type: integer}
       downstream: {default: 200, description: Its bp after the start site., maximum: 50000, minimum: 0, type: integer}
+      de_novo: {default: false, description: 'Searches the genome for [regions of different mean or variability](de-novo-regions.md).',
+        type: boolean}
+      max_gap: {default: 500, description: 'In that search, a wider gap between two probes, in bp, ends a region.', maximum: 100000,
+        minimum: 2, type: integer}
       promoters: {default: false, description: Tests a window around each start site in the annotation's `tss`., type: boolean}
       islands: {default: false, description: 'Tests runs of island probes, ended by any other probe or a gap over 1,000 bases.',
         type: boolean}
@@ -753,7 +758,7 @@ $defs:
       brown_forsythe: {$ref: '#/$defs/ClassicalVarianceOptions'}
       welch: {$ref: '#/$defs/ClassicalOptions'}
       brunner_munzel: {$ref: '#/$defs/ClassicalOptions'}
-      regions: {$ref: '#/$defs/RegionSets', description: 'Also tests [promoters, islands or BED regions](regions.md).'}
+      regions: {$ref: '#/$defs/RegionSets', description: 'Also [finds regions](de-novo-regions.md), or [tests known ones](regions.md).'}
     required: [cohort]
     type: object
   Scatter:

@@ -26,7 +26,7 @@ wildcard_constraints:
 
 def result(feature, file):
     """Figures and uncompressed tables are marked for `snakemake --report`."""
-    path = OUT / feature / "{name}" / file
+    path = OUT / FEATURES[feature]["folder"] / "{name}" / file
     if kind := {".png": "figure", ".tsv": "table"}.get(path.suffix):
         labels = {"kind": kind, "name": path.stem}
         return report(path, category=feature, subcategory="{name}", labels=labels)
@@ -47,7 +47,7 @@ def files_of(feature, kind):
     """All its "tables" or "figures"."""
     own = FEATURES[feature]
     files = own["figures"] if kind == "figures" else sum(own["tables"].values(), [])
-    return [OUT / feature / "{name}" / file for file in files]
+    return [OUT / own["folder"] / "{name}" / file for file in files]
 
 
 def entry(feature, wildcards):
@@ -70,6 +70,13 @@ def settings_of(feature, only=None, without=()):
 
 def stores_of(feature):
     return lambda wildcards: sum(map(store_files, entry(feature, wildcards)["cohorts"]), [])
+
+
+def searches_of(feature):
+    """The regions found de novo that an entry builds on."""
+    return lambda wildcards: expand(
+        rules.de_novo.output.de_novo, name=entry(feature, wildcards)["settings"]["searches"]
+    )
 
 
 def store_files(cohort):

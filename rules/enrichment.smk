@@ -6,6 +6,7 @@ rule enrichment:
         comparison=lambda wildcards: expand(
             rules.compare.output, name=entry("enrichment", wildcards)["settings"]["comparison"]
         ),
+        searches=searches_of("enrichment"),
         store=stores_of("enrichment"),
         resources=planned("enrichment", "inputs"),
     output:

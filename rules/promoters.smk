@@ -4,6 +4,7 @@
 rule promoters:
     input:
         stores=stores_of("promoters"),
+        searches=searches_of("promoters"),
     output:
         **tables_of("promoters"),
     log:

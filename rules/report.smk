@@ -20,6 +20,7 @@ for feature in [name for name in FEATURES if FEATURES[name]["figures"]]:
             mem_mb=memory(500),
             runtime=minutes(10),
         params:
+            feature=feature,
             colours=planned(feature, "colours"),
             code=code_hash("figures.py", *FEATURES[feature]["drawing_code"]),
         script:

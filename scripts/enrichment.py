@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from methvar.analyses.comparisons.columns import TABLES as COMPARISON_TABLES
+from methvar.analyses.de_novo.found import open_searches
 from methvar.analyses.enrichment.columns import TABLES
 from methvar.analyses.enrichment.run import enrich
 from methvar.analyses.enrichment.settings import CheckedEnrichment
@@ -16,5 +17,7 @@ with job(snakemake):
     store = Store(Path(snakemake.input.store[0]).parent)
     comparison = Results(Path(snakemake.input.comparison[0]).parent, COMPARISON_TABLES)
     settings = CheckedEnrichment.model_validate(snakemake.params.settings)
-    tables, facts = enrich(store, comparison, settings, snakemake.params.seed, snakemake.threads)
+    search = open_searches(snakemake.input.searches).get(settings.comparison)
+    seed, threads = snakemake.params.seed, snakemake.threads
+    tables, facts = enrich(store, comparison, settings, seed, threads, search)
     TABLES.save(Path(snakemake.output.facts).parent, tables, facts)

@@ -10,5 +10,5 @@ if TYPE_CHECKING:
 
 with job(snakemake):
     folder = Path(snakemake.output[0]).parents[1]
-    feature = FEATURES[folder.parent.name]
+    feature = FEATURES[snakemake.params.feature]
     save_all(feature.results(folder, snakemake.params.colours), feature.figures)

@@ -7,9 +7,17 @@ from methvar.version import __version__
 
 if TYPE_CHECKING:
     from methvar import stats
-    from methvar.api import Cohort, ComparisonResult, compare
+    from methvar.api import Cohort, ComparisonResult, compare, find_regions
 
-__all__ = ["Cohort", "ComparisonResult", "InputError", "__version__", "compare", "stats"]
+__all__ = [
+    "Cohort",
+    "ComparisonResult",
+    "InputError",
+    "__version__",
+    "compare",
+    "find_regions",
+    "stats",
+]
 
 
 def __getattr__(name: str) -> Any:

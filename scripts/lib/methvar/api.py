@@ -12,10 +12,13 @@ from pydantic import Field
 from threadpoolctl import threadpool_limits
 
 from methvar.analyses.comparisons.tables import comparison_tables, facts
+from methvar.analyses.de_novo.settings import CheckedDeNovo
+from methvar.analyses.regions.settings import RegionSets
 from methvar.cohort.frames import from_frames
 from methvar.cohort.settings import CohortSettings
 from methvar.engine.comparison import Plan
 from methvar.engine.design import Design
+from methvar.engine.from_sheet import build_design
 from methvar.engine.settings import CheckedComparison, CohortColumns, ComparisonSettings
 from methvar.errors import InputError, placed
 from methvar.io.columns import names_person
@@ -189,6 +192,18 @@ class _Run(Settings):
     threads: Count
 
 
+def _checked(cohort: Cohort, keys: dict[str, Any]) -> CheckedComparison:
+    if not isinstance(cohort, Cohort):
+        raise InputError("this takes a cohort: give `methvar.Cohort(betas, samples)`.")
+    for key in sorted(keys.keys() & {*CohortColumns.model_fields, "column_types", "annotation"}):
+        raise InputError(f"{key}: this belongs to the cohort. Give it to `methvar.Cohort`.")
+    # The order of a set changes from one Python process to the next, and that of `levels` matters.
+    keys = {k: sorted(x, key=str) if isinstance(x, set | frozenset) else x for k, x in keys.items()}
+    settings = parse(ComparisonSettings, keys | {"cohort": cohort._data.name})
+    settings.require_consistent()
+    return CheckedComparison.of(settings, cohort._columns)
+
+
 def compare(cohort: Cohort, *, seed: int = 1, threads: int = 1, **keys: Any) -> ComparisonResult:
     """Tests every probe for differences in variability and in mean, with a permutation FDR.
 
@@ -234,21 +249,82 @@ def compare(cohort: Cohort, *, seed: int = 1, threads: int = 1, **keys: Any) -> 
     >>> result = methvar.compare(cohort, group="status", reference="normal", case="hcc")
     >>> result.hits.query("method == 'ievora' and significant")
     """
-    if not isinstance(cohort, Cohort):
-        raise InputError("`compare` takes a cohort: give `methvar.Cohort(betas, samples)`.")
     if "regions" in keys:
-        raise InputError("regions: `compare` tests probes. To test regions, run the workflow.")
-    for key in sorted(keys.keys() & {*CohortColumns.model_fields, "column_types", "annotation"}):
-        raise InputError(f"{key}: this belongs to the cohort. Give it to `methvar.Cohort`.")
-    run = parse(_Run, {"seed": seed, "threads": threads})
-    # The order of a set changes from one Python process to the next, and that of `levels` matters.
-    keys = {k: sorted(x, key=str) if isinstance(x, set | frozenset) else x for k, x in keys.items()}
-    settings = parse(ComparisonSettings, keys | {"cohort": cohort._data.name})
-    settings.require_consistent()
+        raise InputError(
+            "regions: `compare` tests probes. Use `methvar.find_regions` to find regions, or the "
+            "workflow to test your own."
+        )
+    settings, run = _checked(cohort, keys), parse(_Run, {"seed": seed, "threads": threads})
     with threadpool_limits(1):  # as in a job, so that results do not depend on the cores
-        plan = Plan(cohort._data, CheckedComparison.of(settings, cohort._columns))
+        plan = Plan(cohort._data, settings)
         cohort._check_patients(plan.design)
         result = plan.run(run.seed, run.threads)
         tables = comparison_tables(result, run.threads)
     probes, hits = (pd.concat(tables[name], ignore_index=True) for name in ("probes", "hits"))
     return ComparisonResult(probes, hits, tables["summary"], facts(result))
+
+
+def find_regions(
+    cohort: Cohort,
+    *,
+    seed: int = 1,
+    threads: int = 1,
+    max_gap: int | None = None,
+    min_probes: int | None = None,
+    **keys: Any,
+) -> pd.DataFrame:
+    """Finds regions that differ in mean or in variability, each search with a permutation FDR.
+
+    Parameters
+    ----------
+    cohort : Cohort
+        With an `annotation` that has `chrom` and `pos`, or an opened store that has positions.
+    seed, threads : int
+        As for `compare`.
+    max_gap, min_probes : int, optional
+        The widest gap within a region, by default 500 bp, and its fewest probes, by default 2.
+    **keys
+        The design, `permutations` and `fdr`, as for `compare`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        As `de_novo.tsv` in docs/de-novo-regions.md: the significant regions and the next best.
+        Its `attrs["summary"]` has the rows of `de_novo_summary.tsv`, with what chance gives.
+
+    Raises
+    ------
+    InputError
+        As `compare` does, and if the probes have no positions or no neighbours.
+
+    Warns
+    -----
+    UserWarning
+        As `compare` does, and if the design lets a search call nothing, or only large shifts.
+
+    Examples
+    --------
+    >>> regions = methvar.find_regions(cohort, group="status", reference="normal", case="hcc")
+    >>> regions.query("test == 'variability' and significant")
+    """
+    # These load numba, which takes most of a second.
+    from methvar.analyses.de_novo.describe import region_table
+    from methvar.analyses.de_novo.run import find_de_novo
+    from methvar.analyses.de_novo.tables import summary_table
+
+    comparison, run = _checked(cohort, keys), parse(_Run, {"seed": seed, "threads": threads})
+    for key in sorted(keys.keys() - CheckedDeNovo.model_fields.keys()):
+        raise InputError(f"{key}: this is for `compare`, and has no part in finding regions.")
+    own = parse(RegionSets, {"max_gap": max_gap, "min_probes": min_probes})
+    with threadpool_limits(1):
+        settings = CheckedDeNovo.asked_by(comparison, own)
+        cohort._check_patients(build_design(settings, cohort._data.sheet))
+        result = find_de_novo(cohort._data, settings, run.seed, run.threads)
+        regions = region_table(result)
+    for test, reason in result.withheld.items():
+        warnings.warn(f"No region is called significant for its {test}: {reason}.", stacklevel=2)
+    if (least := result.scan.least_shift) and "mean" not in result.withheld:
+        skew = "a group is small or varies more, and its skewness could pass for a smaller shift"
+        warnings.warn(f"Only shifts of {least} or more were searched for: {skew}.", stacklevel=2)
+    regions.attrs["summary"] = summary_table(result, regions).to_dict("records")
+    return regions

@@ -111,9 +111,7 @@ def test_chance_counts_match_sign_flips_by_brute_force(tmp_path, rng):
     results, chosen = run(store, [3] * 30, **given), settings(**given)
     scale = table(results)[["scale_empirical", "scale_rank"]].max(axis=1).to_numpy()
     betas, expected = all_values(store).astype(float), []
-    for signs in permute.draw_permutations(
-        store, build_design(chosen, store.sheet), chosen, 1
-    ).signs:
+    for signs in permute.draw_permutations(store, build_design(chosen, store.sheet), 100, 1).signs:
         flipped = signs * (betas - betas.mean(axis=1, keepdims=True))
         t, p = sp.ttest_ind(flipped[:, CASE], flipped[:, ~CASE], axis=1, equal_var=False)
         up = t > 0

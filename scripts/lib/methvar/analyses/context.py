@@ -50,7 +50,7 @@ class Context:
 
     study: StudySettings
     entries: Mapping[str, Mapping[str, Any]]  # as the user gave them, by feature and name
-    tables: Mapping[str, Iterable[Tables]]  # by feature
+    tables: Mapping[str, tuple[str, Iterable[Tables]]]  # by feature, with its folder
     sheets: dict[str, Sheet] = field(default_factory=dict)
     wiring: dict[str, Wiring] = field(default_factory=dict)
     planned: dict[tuple[str, str], Planned] = field(default_factory=dict)  # by feature and name

@@ -31,8 +31,10 @@ class Feature:
     """The module that its templates call as `say`."""
     part_of: str | None = None
     """The config section that it shares, if it has none. Its `settings` extend that section's."""
-    asked_by: str | None = None
-    """It runs only for the entries that set this key."""
+    asked_by: Callable[[Any], object] = lambda settings: True
+    """Whether it runs for an entry of that section."""
+    writes_into: str | None = None
+    """The feature whose folder under `outdir` it shares. Their files must differ in name."""
     needs: Callable[[Any, Context], Needs] = lambda settings, context: {}
     """The annotation that it needs. Asked before the cohorts' checks, as it shapes the stores."""
     palette: Palette | None = None
@@ -44,6 +46,10 @@ class Feature:
     @property
     def section(self) -> str:
         return self.part_of or self.name
+
+    @property
+    def folder(self) -> str:
+        return self.writes_into or self.name
 
     def results(self, folder: Path, colours: Mapping[str, str] | None = None) -> Results:
         return Results(folder, *self.tables.values(), colours=colours)

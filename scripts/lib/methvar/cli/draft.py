@@ -38,12 +38,18 @@ def _names(levels: list[str]) -> dict[str, str]:
     return dict(zip(levels, names, strict=True))
 
 
-def _adjustment(sheet: Sheet) -> Iterator[str]:
+def _further_keys(sheet: Sheet, has_positions: bool) -> Iterator[str]:
+    if has_positions:
+        yield _line(2, "regions", {"de_novo": True}, "finds regions of different mean or spread")
+    else:
+        yield _line(2, "# regions", {"de_novo": True}, "needs `platform` or an annotation")
     if covariates := guess.usual_covariates(sheet):
         yield _line(2, "# covariates", covariates, "to adjust for")
 
 
-def _two_groups(sheet: Sheet, column: str, control: str | None) -> Iterator[str]:
+def _two_groups(
+    sheet: Sheet, column: str, control: str | None, further: list[str]
+) -> Iterator[str]:
     sizes, patient = guess.usable_levels(sheet, column), guess.patient_column(sheet)
     reference = control or sizes.index[0]
     names = _names(guess.earliest_first([level for level in sizes.index if level != reference]))
@@ -56,7 +62,7 @@ def _two_groups(sheet: Sheet, column: str, control: str | None) -> Iterator[str]
         yield _line(2, "case", case, f"{sizes[case]} samples")
         if patient and guess.is_paired(sheet, patient, column, [reference, case]):
             yield _line(2, "paired", True, "keeps the patients who gave both")
-        yield from _adjustment(sheet)
+        yield from further
     first, *later = names.values()
     stages = {"discovery": first, "later": later} if later else {"discovery": first}
     yield "\n# More analyses: remove the # to run one."
@@ -67,7 +73,7 @@ def _two_groups(sheet: Sheet, column: str, control: str | None) -> Iterator[str]
     yield _line(0, "# enrichment", {COHORT: {"comparison": first}}, "needs an annotation")
 
 
-def _comparisons(sheet: Sheet) -> Iterator[str]:
+def _comparisons(sheet: Sheet, further: list[str]) -> Iterator[str]:
     if not (columns := guess.group_columns(sheet)):
         yield "# No column divides the samples into groups, so this only checks their quality."
         for column in guess.numeric_columns(sheet)[:1]:
@@ -78,12 +84,12 @@ def _comparisons(sheet: Sheet) -> Iterator[str]:
     levels = guess.usable_levels(sheet, column)
     control = guess.control_level(levels.index)
     if len(levels) == 2 or (control and len(levels) <= MOST_LEVELS):
-        yield from _two_groups(sheet, column, control)
+        yield from _two_groups(sheet, column, control, further)
         return
     compared = {"cohort": COHORT, "group": column, "levels": list(levels.index)}
     yield "  groups:  # all at once; for two, give `reference` and `case` in place of `levels`"
     yield from (_line(2, key, value) for key, value in compared.items())
-    yield from _adjustment(sheet)
+    yield from further
     if len(levels) > MOST_LEVELS:
         return
     yield "\n# More analyses: remove the # to run one."
@@ -108,4 +114,5 @@ def draft(cohort: dict[str, Any], sheet: Sheet, top_level: dict[str, str]) -> st
     lines.append(
         "    # annotation: {build: hg19}  # downloads the platform's genes and probe flags"
     )
-    return "\n".join([*lines, "", *_comparisons(sheet)]) + "\n"
+    further = list(_further_keys(sheet, bool({"platform", "geo", "idat", "bismark"} & set(cohort))))
+    return "\n".join([*lines, "", *_comparisons(sheet, further)]) + "\n"

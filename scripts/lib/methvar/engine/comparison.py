@@ -69,7 +69,7 @@ class Plan:
         return observe(self.store, self.design, self._methods, describe, threads)
 
     def tallies(self, observed: Observed, seed: int) -> Tallies:
-        permutations = draw_permutations(self.store, self.design, self._settings, seed)
+        permutations = draw_permutations(self.store, self.design, self._settings.permutations, seed)
         methods = [method for method in self._methods if method.name not in self._withheld]
         return Tallies(self.design, methods, observed.test_results, permutations)
 

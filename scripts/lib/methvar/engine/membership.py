@@ -10,6 +10,8 @@ import pandas as pd
 from methvar.io.probe_places import ProbePlaces
 from methvar.stats.arrays import Array
 
+_GENES_NAMED = 5
+
 
 @dataclass(frozen=True)
 class Regions:
@@ -45,6 +47,25 @@ class Regions:
 
     def pieces(self, probes: int) -> Iterator["Regions"]:
         return map(self.part, self.spans(probes))
+
+    def _commonest(self, probes: pd.DataFrame, column: str, most: int) -> pd.Series:
+        """A cell may list several values, as may the result."""
+        if column not in probes or not len(self.rows):
+            return pd.Series(index=self.table.index, dtype="str")
+        cells = probes[column].iloc[self.rows].astype("str").set_axis(self.owners)
+        values = cells.dropna().str.split(";").explode()
+        pairs = pd.DataFrame({"region": values.index, "value": values.to_numpy()}).value_counts()
+        ranked = pairs.reset_index().sort_values(["count", "value"], ascending=[False, True])
+        named = ranked.groupby("region").head(most).groupby("region")["value"].agg(";".join)
+        return named.reindex(self.table.index).astype("str")
+
+    def genes(self, probes: pd.DataFrame) -> pd.Series:
+        """The annotated genes of each region's probes, the commonest first."""
+        return self._commonest(probes, "gene", _GENES_NAMED)
+
+    def island_relation(self, probes: pd.DataFrame) -> pd.Series:
+        """That of most of each region's probes."""
+        return self._commonest(probes, "island", 1)
 
 
 class ProbeMap(ProbePlaces):

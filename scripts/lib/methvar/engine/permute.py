@@ -10,7 +10,6 @@ from methvar.engine.block import Block, Deviations
 from methvar.engine.design import Design
 from methvar.engine.methods.base import Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock, PermutedScale
-from methvar.engine.settings import ComparisonSettings
 from methvar.io.store import Dataset
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly
@@ -61,11 +60,9 @@ class Tally:
         return Chance(null.fdr(factor), halves, counts, p)
 
 
-def draw_permutations(
-    store: Dataset, design: Design, settings: ComparisonSettings, seed: int
-) -> Permutations:
-    """Empty where none is asked for or possible."""
-    if (count := settings.permutations) is None:
+def draw_permutations(store: Dataset, design: Design, count: int | None, seed: int) -> Permutations:
+    """By default as many as are cheap. Empty where none is possible."""
+    if count is None:
         affordable = _CHEAP / (store.n_probes * len(design.codes)) // 100 * 100
         count = int(np.clip(affordable, FEWEST_PERMUTATIONS, MOST_PERMUTATIONS))
     return design.permutations(count * design.can_permute, np.random.default_rng(seed))

@@ -47,13 +47,13 @@ def skewed_means(store: Dataset, design: Design) -> str | None:
     return wider and f"{wider} {_SKEW}"
 
 
-def _any_shift(store: Dataset, design: Design) -> str | None:
+def any_shift(store: Dataset, design: Design) -> str | None:
     """In a tiny group, the mean can be misplaced by any amount."""
     wider = _wider_group(store, design, TINY_GROUP, 1, TINY_GROUP) if design.is_unbalanced else None
     return wider and f"{wider} Its mean needs {TINY_GROUP} samples to be told from chance"
 
 
-def _small_shifts(store: Dataset, design: Design) -> str | None:
+def small_shifts(store: Dataset, design: Design) -> str | None:
     """Against a larger group, skew does the same at equal variances, where it cannot be seen."""
     if design.kind == "an exposure" or design.skew_allowance == 1:
         return skewed_means(store, design)
@@ -83,8 +83,8 @@ def withheld_methods(store: Dataset, design: Design, methods: Sequence[Method]) 
     """The reason, with its remedy, for each method whose probes cannot be called significant."""
     checks = {
         uneven_depth: [m.name for m in methods if m.finds != "mean"],
-        _small_shifts: [m.name for m in methods if m.finds_small_shifts],
-        _any_shift: [m.name for m in methods if m.finds == "mean"],
+        small_shifts: [m.name for m in methods if m.finds_small_shifts],
+        any_shift: [m.name for m in methods if m.finds == "mean"],
     }
     reasons = ((names, check(store, design)) for check, names in checks.items() if names)
     return {name: reason for names, reason in reasons if reason for name in names}

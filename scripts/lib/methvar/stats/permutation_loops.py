@@ -11,13 +11,13 @@ from methvar.stats.arrays import Array
 
 # Not all of fastmath: NaN must stay NaN. A helper that is not inlined is compiled twice, and the
 # copy in the cache rounds differently from the one that the first run uses.
-_compiled = njit(
+compiled = njit(
     nogil=True, cache=True, fastmath={"contract"}, error_model="numpy", forceinline=True
 )
 _ZERO, _ROUNDING = np.float32(0), np.float32(1e-5)
 
 
-@_compiled
+@compiled
 def targets(orders: Array, destinations: Array, observed: Array, probe: Array, gap: Array) -> Array:
     """Permutations x missing values: where the value that was sent to the gap comes to rest."""
     rests = np.empty((len(orders), len(gap)), np.int32)
@@ -31,7 +31,7 @@ def targets(orders: Array, destinations: Array, observed: Array, probe: Array, g
     return rests
 
 
-@_compiled
+@compiled
 def _add_two_powers(values: Array, rows: Array, first: Array, second: Array) -> None:
     whole = len(rows) // 4 * 4
     for at in range(0, whole, 4):  # four rows at a time spare most loads and stores of the sums
@@ -51,7 +51,7 @@ def _add_two_powers(values: Array, rows: Array, first: Array, second: Array) -> 
             second[p] += a[p] * a[p]
 
 
-@_compiled
+@compiled
 def _add_higher_powers(values: Array, rows: Array, third: Array, fourth: Array) -> None:
     whole = len(rows) // 4 * 4
     for at in range(0, whole, 4):
@@ -72,7 +72,7 @@ def _add_higher_powers(values: Array, rows: Array, third: Array, fourth: Array) 
             fourth[p] += a[p] * a[p] * a[p] * a[p]
 
 
-@_compiled
+@compiled
 def _centre(sums: Array, n: Array, group: int, permutation: int) -> None:
     """Turns a group's sums of powers into its mean and its sums of powers about that."""
     first, second, size = sums[0, group, permutation], sums[1, group, permutation], n[group]
@@ -89,7 +89,7 @@ def _centre(sums: Array, n: Array, group: int, permutation: int) -> None:
         first[p], second[p] = mean, ss if ss > _ROUNDING * second[p] else _ZERO
 
 
-@_compiled
+@compiled
 def group_moments(values: Array, n: Array, highest: int, deal: tuple[Array, ...]) -> Array:
     """Powers (2 or 4) x groups x permutations x probes. `deal` is `PermutationsWithGaps`'s."""
     dealt, bounds, probes, sources, _, left, joined = deal
@@ -116,7 +116,7 @@ def group_moments(values: Array, n: Array, highest: int, deal: tuple[Array, ...]
     return sums
 
 
-@_compiled
+@compiled
 def group_distances(values: Array, means: Array, deal: tuple[Array, ...]) -> Array:
     """Groups x permutations x probes: the summed distances from the group's mean."""
     dealt, bounds, probes, sources, emptied, left, joined = deal
@@ -150,7 +150,7 @@ def group_distances(values: Array, means: Array, deal: tuple[Array, ...]) -> Arr
     return sums
 
 
-@_compiled
+@compiled
 def side_totals(statistics: Array, upper: Array) -> Array:
     """3 x probes: the totals where `upper` is false and true, and how often it is true.
 
@@ -168,7 +168,7 @@ def side_totals(statistics: Array, upper: Array) -> Array:
     return totals
 
 
-@_compiled
+@compiled
 def count_by_bits(
     statistics: Array,
     upper: Array,
@@ -192,7 +192,7 @@ def count_by_bits(
             counts[np.uint32((bits[p] - first) >> dropped)] += 1
 
 
-@_compiled
+@compiled
 def root_bins(scores: Array, per_unit: float, last: float) -> Array:
     """Equal steps in the square root; bin 0 for an undefined score."""
     bins = np.empty(scores.shape, np.int16)
@@ -204,7 +204,7 @@ def root_bins(scores: Array, per_unit: float, last: float) -> Array:
     return bins
 
 
-@_compiled
+@compiled
 def count_by_row(bins: Array, weights: Array | None, counts: Array) -> None:
     for permutation in range(len(bins)):
         row, own = bins[permutation], counts[permutation]
@@ -212,7 +212,7 @@ def count_by_row(bins: Array, weights: Array | None, counts: Array) -> None:
             own[np.uint16(row[p])] += 1 if weights is None else weights[permutation, p]
 
 
-@_compiled
+@compiled
 def reweighted_ss(
     ss: Array, crossed: Array, gram: Array, n: Array, tolerance: float, rounds: int
 ) -> Array:

@@ -10,7 +10,7 @@ from methvar.analyses.enrichment.explained import explaining_model
 from methvar.analyses.enrichment.gene_ids import open_hgnc
 from methvar.analyses.enrichment.gmt import read_gene_sets
 from methvar.analyses.enrichment.probe_sets import BUILT_IN
-from methvar.analyses.enrichment.settings import CheckedEnrichment, EnrichmentSettings
+from methvar.analyses.enrichment.settings import DE_NOVO, CheckedEnrichment, EnrichmentSettings
 from methvar.analyses.enrichment.site_sets import site_files
 from methvar.errors import InputError, choices, placed
 from methvar.io import bed
@@ -125,8 +125,13 @@ def check(name: str, settings: EnrichmentSettings, context: Context) -> Planned 
     comparison = context.planned.get(("comparisons", settings.comparison))
     if not comparison or not comparison.design:
         return None
+    de_novo = settings.comparison in context.entries["de_novo"]
     for method in settings.methods or ():
-        if method not in (run := comparison.cells["method"]):
+        if method in DE_NOVO and not de_novo:
+            raise InputError(
+                f"methods: '{method}' needs `regions: {{de_novo: true}}` in the comparison."
+            )
+        if method not in (run := [*comparison.cells["method"], *DE_NOVO]):
             raise InputError(
                 f"methods: the comparison does not run '{method}'. {choices(method, run)}"
             )
@@ -135,5 +140,7 @@ def check(name: str, settings: EnrichmentSettings, context: Context) -> Planned 
             explaining_model(context.sheets[cohort], column, comparison.design)
     paths = {key: path for key, (path, _) in sites.items()}
     checked = CheckedEnrichment.of(settings, sites=paths, gene_sets=list(gene_sets), hgnc=hgnc)
+    if de_novo and DE_NOVO.keys() & (settings.methods or DE_NOVO):
+        checked = checked.but(searches=(settings.comparison,))
     files = [*gene_sets, *hgnc, *(file for _, own in sites.values() for file in own)]
     return Planned(checked, [cohort], files=files)

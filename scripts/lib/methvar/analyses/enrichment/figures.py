@@ -11,8 +11,9 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator, PercentFormatter
 
 from methvar.analyses.enrichment.probe_sets import BUILT_IN
-from methvar.analyses.enrichment.text import labelled, of_lead
+from methvar.analyses.enrichment.text import labelled, of_lead, whose
 from methvar.io.results import Results
+from methvar.render.genome import genome_axis
 from methvar.render.style import (
     CHANCE,
     INK,
@@ -86,9 +87,9 @@ def _dot_grid(results: Results, columns: dict[str, pd.DataFrame], labels: pd.Ser
     _fold_ticks(grid[0])
     handles += [_mark(SELECTED, "random probes of like methylation", "|")] * matched
     figure.legend(handles=handles, loc="outside lower center", ncols=3)
-    method = results.title(results.facts["lead"])
+    hits = whose(results, f"{results.facts['hits']} probes")
     middle = grid[len(grid) // 2]
-    middle.set_xlabel(f"Observed / expected among {method}'s {results.facts['hits']} probes")
+    middle.set_xlabel(f"Observed / expected among {hits}")
     return figure
 
 
@@ -170,25 +171,16 @@ def shifts(results: Results) -> Figure:
 
 def manhattan(results: Results) -> Figure:
     if (table := results.table("manhattan.tsv.gz")).empty:
-        return notice("The probes have no positions.")
+        return notice("No probe has both a position and a p-value.")
     figure, (axes,) = panels(1, 1, 2.5)
-    spans = table.groupby("chrom", sort=False)["pos"].agg(["min", "max"])
-    lengths = spans["max"] - spans["min"]
-    lengths += lengths.sum() * 0.004 + 1
-    starts = lengths.cumsum() - lengths
-    x = table["pos"] + table["chrom"].map(starts - spans["min"])
+    x, shades = genome_axis(axes, table)
     signed = results.facts["kind"] != "several groups"
     y = -np.log10(table["p"].clip(1e-300)) * (np.sign(table["delta_beta"]) if signed else 1)
-    shades = np.where(spans.index.get_indexer(table["chrom"]) % 2, "#CFCFCF", "#9A9A9A")
     hit, method = table["hit"], results.title(results.facts["lead"])
     axes.scatter(x[~hit], y[~hit], 2.5, shades[~hit], lw=0, rasterized=True)
     axes.scatter(x[hit], y[hit], 4, SIGNIFICANT, lw=0, rasterized=True)
-    names = pd.Series(spans.index.str.removeprefix("chr"), spans.index)
-    roomy = lengths > lengths.sum() * 0.028
-    named = roomy | (np.arange(len(spans)) % 2 == 0) & (len(spans) < 30)
-    axes.set_xticks((starts + lengths / 2)[named], names[named], fontsize=6.5)
     label = f"−log10 p of {method}" + ("\n(up: methylation gained; down: lost)" if signed else "")
-    axes.set(xlabel="Chromosome", ylabel=label, xlim=(-0.005 * lengths.sum(), lengths.sum()))
+    axes.set_ylabel(label)
     axes.yaxis.set_major_formatter(lambda height, _: f"{abs(height):g}")
     handles = [_mark(SIGNIFICANT, results.facts["hits"]), _mark("#9A9A9A", "other probes")]
     figure.legend(handles=handles, loc="outside lower center", ncols=2)

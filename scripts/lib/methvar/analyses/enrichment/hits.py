@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.de_novo.found import searched, significant_probes
 from methvar.analyses.enrichment.columns import TABLES
-from methvar.analyses.enrichment.settings import EnrichmentOptions
+from methvar.analyses.enrichment.settings import DE_NOVO, EnrichmentOptions
 from methvar.engine.effects import CLASSES, class_codes, ratio_column
-from methvar.io.annotation.genome import CHROMOSOMES
 from methvar.io.results import Results
+from methvar.io.store import Store
 from methvar.stats.arrays import Array
 
 DIRECTIONS = ("hypermethylated", "hypomethylated")
@@ -56,7 +57,7 @@ def read_hits(
 ) -> tuple[pd.DataFrame, dict[str, Hits]]:
     """The probes' effects, and each method's hits."""
     about, kind = comparison.facts["methods"], kind_of_hit(comparison, settings)
-    methods = list(dict.fromkeys(settings.methods or about))
+    methods = [method for method in dict.fromkeys(settings.methods or about) if method in about]
     effects = ["mean_reference", "delta_beta", "log2_var_ratio", "log2_var_ratio_m"]
     own = [f"{method}_{column}" for method in methods for column in ("p", "q", "rank", kind)]
     table, hits = comparison.table("probes.tsv.gz", effects + own), {}
@@ -68,6 +69,19 @@ def read_hits(
         tested = table[f"{method}_q"].notna().to_numpy()
         hits[method] = Hits(tested, rows, classes, table[f"{method}_p"].to_numpy())
     return table[effects], hits
+
+
+def region_hits(search: Results, store: Store, settings: EnrichmentOptions) -> dict[str, Hits]:
+    """The background is the probes that were searched, which lie in islands more than most."""
+    tested, hits = searched(search), {}
+    for name, test in DE_NOVO.items():
+        if name in (settings.methods or DE_NOVO):
+            found = significant_probes(search, test, store.annotation[tested])[: settings.top]
+            classes = class_codes(*found[["log2_var_ratio", "delta_beta"]].to_numpy(float).T)
+            has_direction = search.facts["kind"] != "several groups"
+            p = np.full(store.n_probes, np.nan)
+            hits[name] = Hits(tested, found.index.to_numpy(), classes if has_direction else None, p)
+    return hits
 
 
 def lead_method(hits: dict[str, Hits], settings: EnrichmentOptions) -> str:
@@ -84,13 +98,3 @@ def list_table(hits: dict[str, Hits]) -> pd.DataFrame:
         for name, rows in own.lists.items()
     ]
     return TABLES.frame("hit_lists.tsv", rows)
-
-
-def genome_order(annotation: pd.DataFrame) -> Array:
-    """Probes without a position come last, in the store's order."""
-    if "pos" not in annotation:
-        return np.arange(len(annotation))
-    others = sorted(set(annotation["chrom"].dropna()) - set(CHROMOSOMES))
-    names = pd.Index([*CHROMOSOMES, *others])
-    chrom = names.get_indexer(annotation["chrom"]) % (len(names) + 1)
-    return np.lexsort((annotation["pos"].to_numpy(float, na_value=np.inf), chrom))

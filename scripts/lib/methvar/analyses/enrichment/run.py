@@ -12,20 +12,21 @@ from methvar.analyses.enrichment.gene_ids import current_symbols
 from methvar.analyses.enrichment.gene_sets import GeneSets, gene_set_table
 from methvar.analyses.enrichment.hits import (
     Hits,
-    genome_order,
     kind_of_hit,
     lead_method,
     list_table,
     read_hits,
+    region_hits,
 )
 from methvar.analyses.enrichment.overlaps import overlap_table
 from methvar.analyses.enrichment.probe_genes import probe_genes
 from methvar.analyses.enrichment.probe_sets import collect_sets
-from methvar.analyses.enrichment.settings import CheckedEnrichment
+from methvar.analyses.enrichment.settings import DE_NOVO, CheckedEnrichment
 from methvar.analyses.enrichment.shifts import shift_tables
 from methvar.engine.from_sheet import build_design
 from methvar.engine.permute import draw_permutations
 from methvar.engine.settings import CheckedComparison
+from methvar.io.annotation.genome import genome_order
 from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, evenly
@@ -44,9 +45,15 @@ def _manhattan_table(store: Store, own: Hits, shift: pd.Series, order: Array) ->
 
 
 def enrich(
-    store: Store, comparison: Results, settings: CheckedEnrichment, seed: int, threads: int = 1
+    store: Store,
+    comparison: Results,
+    settings: CheckedEnrichment,
+    seed: int,
+    threads: int = 1,
+    search: Results | None = None,
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     effects, hits = read_hits(comparison, settings)
+    hits |= region_hits(search, store, settings) if search else {}
     compared = CheckedComparison.model_validate(comparison.facts["settings"])
     design = build_design(compared, store.sheet)
     tested = np.any([own.tested for own in hits.values()], axis=0)
@@ -60,7 +67,7 @@ def enrich(
         matches += pathways.matches
 
     lead, level = lead_method(hits, settings), effects["mean_reference"].to_numpy()
-    permutations = draw_permutations(store, design, compared, seed)
+    permutations = draw_permutations(store, design, compared.permutations, seed)
     tables |= shift_tables(store, design, sets, permutations, threads) | {
         "hit_lists": list_table(hits),
         "probe_sets": overlap_table(hits, sets, order, level, tested),
@@ -69,10 +76,12 @@ def enrich(
         "resources": TABLES.frame("resources.tsv", matches),
     }
     borrowed = {key: comparison.facts[key] for key in ("simulated", "kind", "groups", "methods")}
+    titles = {name: {"title": f"Regions, {test}"} for name, test in DE_NOVO.items() if name in hits}
     exposure = {k: v for k, v in comparison.facts["settings"].items() if k == "exposure"}
     return tables, borrowed | {
         "settings": settings.dump() | exposure,
-        "hits": kind_of_hit(comparison, settings),
+        "methods": borrowed["methods"] | titles,
+        "hits": "significant" if lead in DE_NOVO else kind_of_hit(comparison, settings),
         "lead": lead,
         "shuffles": len(permutations),
         "collections": list(sets.names["collection"].unique()),

@@ -1,10 +1,16 @@
 """An enrichment's settings."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
-from methvar.engine.settings import MethodNames
+from pydantic import Field
+
+from methvar.engine.settings import MethodName
 from methvar.io.settings import Cell, Count, Distinct, Settings, Text
+
+# The probes in a search's significant regions count as the hits of a method of this name.
+DE_NOVO = {"de_novo_mean": "mean", "de_novo_variability": "variability"}
+_Source = Literal[MethodName, "de_novo_mean", "de_novo_variability"]
 
 
 class EnrichmentOptions(Settings):
@@ -12,8 +18,8 @@ class EnrichmentOptions(Settings):
     """Whose hits are interpreted."""
     hits: Literal["significant", "selected"] = "significant"
     """`selected` is also used where nothing can be called significant."""
-    methods: MethodNames | None = None
-    """By default all that the comparison ran."""
+    methods: Annotated[tuple[_Source, ...], Field(min_length=1)] | None = None
+    """By default all that the comparison ran, and its [searches for regions](#regions)."""
     top: Count | None = None
     """Keeps each method's best hits only."""
     min_genes: Count = 5
@@ -39,3 +45,4 @@ class CheckedEnrichment(EnrichmentOptions):
     sites: Mapping[str, str] = {}
     gene_sets: tuple[str, ...] = ()
     hgnc: tuple[str, ...] = ()
+    searches: tuple[str, ...] = ()  # the comparison, if its regions are among the hits

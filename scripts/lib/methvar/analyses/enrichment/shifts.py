@@ -9,7 +9,6 @@ import pandas as pd
 from scipy import special, stats
 
 from methvar.analyses.enrichment.columns import TABLES
-from methvar.analyses.enrichment.hits import genome_order
 from methvar.analyses.enrichment.probe_sets import ProbeSets
 from methvar.engine.block import Block
 from methvar.engine.design import Design
@@ -17,6 +16,7 @@ from methvar.engine.observe import observe
 from methvar.engine.permute import permuted_blocks, rows_per_block
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.engine.withholding import skewed_means, uneven_depth
+from methvar.io.annotation.genome import genome_order
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from methvar.analyses.enrichment.settings import DE_NOVO
 from methvar.io.results import Results
 from methvar.render.findings import Findings
 from methvar.render.words import count, number, p_value, percent, plural, series, some
@@ -28,9 +29,16 @@ def labelled(results: Results, file: str) -> pd.DataFrame:
     return table.assign(label=table["set"].mask(unclear, table["collection"] + ": " + table["set"]))
 
 
-def of_lead(results: Results, file: str) -> pd.DataFrame:
+def of_lead(results: Results, file: str, method: str | None = None) -> pd.DataFrame:
     table = labelled(results, file)
-    return table[table["method"] == results.facts["lead"]]
+    return table[table["method"] == (method or results.facts["lead"])]
+
+
+def whose(results: Results, probes: str) -> str:
+    """The lead's hits in words, around a phrase such as "12 significant probes"."""
+    if test := DE_NOVO.get(lead := results.facts["lead"]):
+        return f"the {probes.replace('significant ', '')} in regions of different {test}"
+    return f"{results.title(lead)}'s {probes}"
 
 
 def class_words(name: str) -> str:
@@ -108,14 +116,14 @@ def _probe_sets(results: Results) -> list[str]:
     return sentences
 
 
-def _gene_sets(results: Results) -> str:
+def _gene_sets(results: Results, method: str | None = None) -> str:
     if not results.table("resources.tsv").query("kind == 'gene sets'")["sets_tested"].any():
         settings = results.facts["settings"]
         return (
             f"No gene set was tested: none has {settings['min_genes']} to {settings['max_genes']} "
             "genes with a tested probe. Change `min_genes` or `max_genes`."
         )
-    table = of_lead(results, "gene_sets.tsv.gz")
+    table = of_lead(results, "gene_sets.tsv.gz", method)
     found = table[table["q"] < ALPHA].drop_duplicates(["collection", "set"])
     plain = table[table["q_published"] < ALPHA].drop_duplicates(["collection", "set"])
     published = (
@@ -169,10 +177,8 @@ def _by_direction(rows: pd.DataFrame) -> str:
     return "; ".join(f"{way} hits are enriched in {_leading(part)}" for way, part in parts)
 
 
-def headline(results: Results) -> list[str]:
-    if not lead_hits(results):
-        return sentences(results)[:1]
-    table, main = of_lead(results, "probe_sets.tsv"), []
+def _verdicts(results: Results, method: str | None = None) -> list[str]:
+    table, main = of_lead(results, "probe_sets.tsv", method), []
     over = _enriched(table[table["collection"] != "artefact"])
     if len(beyond := over[_beyond_matched(over)]):
         main.append(f"Also against probes of like methylation, {_by_direction(beyond)}.")
@@ -183,16 +189,32 @@ def headline(results: Results) -> list[str]:
     if len(_enriched(table[(table["collection"] == "artefact") & (table["class"] == "all")])):
         main.append("Problem probes are enriched among the hits: filter them and run again.")
     if results.facts["settings"]["gene_sets"]:
-        found = of_lead(results, "gene_sets.tsv.gz").query(f"q < {ALPHA}")
-        main += [f"Enriched gene sets: {_leading(found)}." if len(found) else _gene_sets(results)]
-    return main or sentences(results)[:1]
+        found = of_lead(results, "gene_sets.tsv.gz", method).query(f"q < {ALPHA}")
+        main.append(
+            f"Enriched gene sets: {_leading(found)}." if len(found) else _gene_sets(results, method)
+        )
+    return main
+
+
+def headline(results: Results) -> list[str]:
+    return (_verdicts(results) if lead_hits(results) else []) or sentences(results)[:1]
+
+
+def _of_regions(results: Results) -> list[str]:
+    lists = results.table("hit_lists.tsv").query("`class` == 'all' and hits > 0")
+    return [
+        f"As hits, the {plural(row.hits, 'probe')} in regions of different {DE_NOVO[row.method]} "
+        f"were set against the {count(row.tested)} that were searched. {' '.join(verdicts)}"
+        for row in lists[lists["method"].isin({*DE_NOVO} - {results.facts["lead"]})].itertuples()
+        if (verdicts := _verdicts(results, row.method))
+    ]
 
 
 def sentences(results: Results) -> list[str]:
     facts = results.facts
     if not lead_hits(results):
         advice = " `hits: selected` would use each published rule's." * (
-            facts["hits"] != "selected"
+            facts["hits"] != "selected" and facts["lead"] not in DE_NOVO
         )
         return [f"No method has a {facts['hits']} probe to interpret.{advice}", *_shifts(results)]
     sentences = _probe_sets(results)
@@ -204,7 +226,7 @@ def sentences(results: Results) -> list[str]:
         for row in of_lead(results, "explained.tsv").itertuples()
     ]
     nothing = ["There is nothing to compare the hits with: annotate the cohort, or give `sites`."]
-    return sentences + _shifts(results) or nothing
+    return sentences + _of_regions(results) + _shifts(results) or nothing
 
 
 def about_symbols(facts: dict[str, Any], renamed: int) -> str:
@@ -231,10 +253,7 @@ def findings(results: Results) -> Findings:
     facts, about, caveats = results.facts, "", []
     if hits := lead_hits(results):
         which = "best " * ("top" in facts["settings"]) + plural(hits, f"{facts['hits']} probe")
-        about = (
-            f"The hits are {results.title(facts['lead'])}'s {which}; the tables have every "
-            "method's."
-        )
+        about = f"The hits are {whose(results, which)}; the tables have every method's."
         if facts["hits"] == "selected":
             caveats.append(
                 "These probes pass a published rule, which chance alone can do. An enrichment "

@@ -13,5 +13,5 @@ MODULES = Feature(
     figures=[figures.networks, figures.heat_maps, figures.chance],
     text=text,
     part_of="enrichment",
-    asked_by="network",
+    asked_by=lambda settings: settings.network,
 )

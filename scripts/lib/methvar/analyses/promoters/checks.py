@@ -23,6 +23,12 @@ def check(name: str, settings: PromotersSettings, context: Context) -> Planned |
     if not (sheet := context.sheets.get(settings.cohort)):
         return None
     design = level_design(checked, sheet)
+    searches = tuple(
+        comparison
+        for comparison, own in context.entries["de_novo"].items()
+        if own.cohort == settings.cohort and own.group and context.design("de_novo", comparison)
+        if sheet.column(own.group).name == sheet.column(settings.group).name
+    )
     for other in settings.replicate:
         with placed("replicate"):
             if other == settings.cohort:
@@ -30,7 +36,7 @@ def check(name: str, settings: PromotersSettings, context: Context) -> Planned |
             if other in context.sheets:
                 shared_design(context.sheets[other], settings.group, design.labels, None)
     return Planned(
-        checked,
+        checked.but(searches=searches),
         [settings.cohort, *settings.replicate],
         files=files,
         design=design,

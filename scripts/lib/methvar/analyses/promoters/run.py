@@ -19,6 +19,7 @@ from methvar.engine.promoters import Promoters, promoter_regions
 from methvar.engine.replicates import require_named_patients
 from methvar.engine.settings import DesignSettings
 from methvar.errors import InputError
+from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array
@@ -52,7 +53,11 @@ def _about_replicate(there: Design, design: Design) -> dict[str, Any]:
 
 
 def find_promoters(
-    stores: dict[str, Store], settings: CheckedPromoters, seed: int, threads: int = 1
+    stores: dict[str, Store],
+    settings: CheckedPromoters,
+    seed: int,
+    threads: int = 1,
+    searches: dict[str, Results] | None = None,
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     store = stores[settings.cohort]
     design = level_design(settings, store.sheet)
@@ -105,7 +110,7 @@ def find_promoters(
         "coverage": every.table.groupby("n_probes").size().reset_index(name="promoters"),
         "shapes": probes.shape_table(figures, labels),
         "parametric": parametric_table(read(rows), design.codes, figures, rows, settings),
-        "overlap": called.overlap(limma, settings.regions),
+        "overlap": called.overlap(limma, settings.regions, searches or {}),
         "replication": replication.replicate_promoters(replicated),
         "replication_probes": replicated,
         "loci": called.loci(settings.loci),

@@ -40,3 +40,4 @@ class CheckedPromoters(PromotersSettings):
     patient: Cell | None = None
     batches: Cells | None = None
     replicate_patients: Mapping[str, Cell | None] = {}
+    searches: tuple[str, ...] = ()  # the comparisons of the same groups that find regions

@@ -1,6 +1,6 @@
 """The tables of called promoters, and the values behind their figures."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,11 +8,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.de_novo.found import decided, significant_probes
 from methvar.analyses.promoters.columns import TABLES
 from methvar.analyses.promoters.rule import Calls
 from methvar.engine.design import Design
 from methvar.engine.promoters import Promoters
 from methvar.io.bed import probes_in_sites
+from methvar.io.results import Results
 from methvar.io.store import Store
 from methvar.stats.arrays import Array, run_sums
 from methvar.stats.ranks import level_pairs
@@ -88,16 +90,29 @@ class Called:
         keys = ["promoter", "gene", "level", "sample", "group"]
         return values.groupby(keys, sort=False, dropna=False)["beta"].mean().reset_index()
 
-    def _overlaps(self, bed: str) -> Array:
-        """Whether each promoter has a probe in one of the file's regions."""
-        placed = self.store.annotation.set_index(self.store.probes)
-        inside = probes_in_sites(Path(bed), placed, self.store.build)
+    def _overlaps(self, inside: Array) -> Array:
+        """Whether each promoter has one of these probes."""
         return run_sums(1 * inside[self.promoters.rows], self.promoters.sizes) > 0
 
-    def overlap(self, limma: Array, regions: Mapping[str, str]) -> pd.DataFrame:
+    def _callers(
+        self, files: Mapping[str, str], searches: Mapping[str, Results]
+    ) -> Iterator[tuple[str, Array]]:
+        """Each one's name, and whether its regions hold each probe."""
+        probes, rows = self.store.annotation, np.arange(self.store.n_probes)
+        for name, search in searches.items():
+            if "mean" in decided(search):
+                inside = significant_probes(search, "mean", probes).index
+                yield f"de novo, {name}", np.isin(rows, inside)
+        placed = probes.set_index(self.store.probes)
+        for name, file in files.items():
+            yield name, probes_in_sites(Path(file), placed, self.store.build)
+
+    def overlap(
+        self, limma: Array, files: Mapping[str, str], searches: Mapping[str, Results]
+    ) -> pd.DataFrame:
         """What other callers say of the calls, beside what they say of every tested promoter."""
         promoters, calls, labels = self.promoters, self.calls, self.design.labels
-        inside, rows = {name: self._overlaps(file) for name, file in regions.items()}, []
+        inside, rows = {name: self._overlaps(x) for name, x in self._callers(files, searches)}, []
         for at, label in enumerate(labels):
             markers = calls.call[at][promoters.owners] & (calls.evidence.passing[at] != 0)
             contrasts = limma[(level_pairs(len(labels)) == at).any(axis=1)][:, promoters.rows]

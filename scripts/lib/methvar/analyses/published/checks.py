@@ -16,11 +16,12 @@ from methvar.errors import InputError, Problems, choices, listing, placed
 from methvar.io.labels import spellings
 
 
-def _declared_columns(table: str, context: Context) -> list[str]:
+def _declared(table: str, context: Context) -> tuple[str, list[str]]:
+    """The feature that writes it, and its columns."""
     name = table.split("/")[1]
     declared = {
-        f"{feature}/{name}/{file}": tables.names(file)
-        for feature, own in context.tables.items()
+        f"{folder}/{name}/{file}": (feature, tables.names(file))
+        for feature, (folder, own) in context.tables.items()
         if feature != "published"
         for tables in own
         for file in tables.columns
@@ -31,9 +32,9 @@ def _declared_columns(table: str, context: Context) -> list[str]:
 
 
 def _check_reference(figure: Figure, context: Context) -> None:
-    feature, name, file = figure.table.split("/")
+    _, name, file = figure.table.split("/")
     with placed("table"):
-        declared = _declared_columns(figure.table, context)
+        feature, declared = _declared(figure.table, context)
         context.entry(feature, name)
     if not (planned := context.planned.get((feature, name))):
         return

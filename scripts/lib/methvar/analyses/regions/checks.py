@@ -22,7 +22,9 @@ def _own_annotation(cohort: str, context: Context) -> OwnFiles | None:
 def _check_names(regions: RegionSets) -> None:
     names = regions.names
     if not names:
-        raise InputError("ask for `promoters: true`, `islands: true` or `bed: {NAME: FILE}`.")
+        raise InputError(
+            "ask for `de_novo: true`, `promoters: true`, `islands: true` or `bed: {NAME: FILE}`."
+        )
     for name in names:
         if not _SET_NAME.fullmatch(name):
             raise InputError(
@@ -33,6 +35,12 @@ def _check_names(regions: RegionSets) -> None:
         raise InputError("two sets' names differ only by letter case. Rename one.")
     if regions.promoters and "promoters" in regions.bed:
         raise InputError("a BED file is named 'promoters' too. Rename it, or remove `promoters`.")
+
+
+def is_asked_for(settings: RegionsSettings) -> bool:
+    """Also where nothing is, so that the check can say so."""
+    regions = settings.regions
+    return regions is not None and bool(regions.names or not regions.de_novo)
 
 
 def needs(settings: RegionsSettings, context: Context) -> Needs:
@@ -54,4 +62,5 @@ def check(name: str, settings: RegionsSettings, context: Context) -> Planned:
             problems.messages.append(f"regions.islands: {NO_ISLANDS}")
     problems.raise_any()
     design = context.design("comparisons", name)
+    checked = checked.but(regions=regions.without("de_novo", "max_gap"))
     return Planned(checked, [settings.cohort], files=list(regions.bed.values()), design=design)

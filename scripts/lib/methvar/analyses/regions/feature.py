@@ -14,7 +14,7 @@ REGIONS = Feature(
     figures=[figures.chance, figures.effects, figures.loci],
     text=text,
     part_of="comparisons",
-    asked_by="regions",
+    asked_by=checks.is_asked_for,
     needs=checks.needs,
     palette=STAGES,
 )

@@ -67,7 +67,7 @@ def compare_regions(
     intervals = read_sets(store, own)
     design = build_design(settings, store.sheet)
     methods = chosen_methods(settings, design)
-    moves = draw_permutations(store, design, settings, seed)
+    moves = draw_permutations(store, design, settings.permutations, seed)
     withheld = withheld_methods(store, design, methods)
     # On all probes, so that the moderated tests give the comparison's own p-values.
     test_results = observe(store, design, methods, lambda block: {}, threads).test_results

@@ -9,6 +9,10 @@ from methvar.io.settings import File
 
 
 class RegionSets(PromoterWindow):
+    de_novo: bool = False
+    """Searches the genome for [regions of different mean or variability](de-novo-regions.md)."""
+    max_gap: int = Field(500, ge=2, le=100_000)
+    """In that search, a wider gap between two probes, in bp, ends a region."""
     promoters: bool = False
     """Tests a window around each start site in the annotation's `tss`."""
     islands: bool = False
@@ -28,7 +32,7 @@ class RegionSets(PromoterWindow):
 
 class RegionsSettings(ComparisonSettings):
     regions: RegionSets | None = None
-    """Also tests [promoters, islands or BED regions](regions.md)."""
+    """Also [finds regions](de-novo-regions.md), or [tests known ones](regions.md)."""
 
 
 class CheckedRegions(CheckedComparison):

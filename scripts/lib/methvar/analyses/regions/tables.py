@@ -15,7 +15,6 @@ from methvar.analyses.regions.settings import CheckedRegions
 from methvar.engine.comparison import Comparison
 from methvar.engine.design import Design
 from methvar.engine.effects import classes
-from methvar.engine.membership import Regions
 from methvar.engine.methods.base import Method
 from methvar.io.store import Store
 from methvar.io.tables import in_chunks
@@ -23,24 +22,13 @@ from methvar.stats.region_average import PROBE_MISSING, SAMPLE_MISSING
 
 Sets = dict[str, TestedSet]
 
-_GENES_NAMED = 5
 _TOP_PER_LIST = 5
 _LOCI, _PROBES_PER_LOCUS = 6, 60
 
 
-def _genes(probes: pd.DataFrame, regions: Regions) -> pd.Series:
-    """The annotated genes of each region's probes, the commonest first."""
-    cells = probes["gene"] if "gene" in probes else pd.Series(index=probes.index, dtype="str")
-    genes = cells.iloc[regions.rows].set_axis(regions.owners).dropna().str.split(";").explode()
-    pairs = pd.DataFrame({"region": genes.index, "gene": genes.to_numpy()}).value_counts()
-    ranked = pairs.reset_index().sort_values(["count", "gene"], ascending=[False, True])
-    named = ranked.groupby("region").head(_GENES_NAMED).groupby("region")["gene"].agg(";".join)
-    return named.reindex(regions.table.index).astype("str")
-
-
 def _description(store: Store, name: str, tested: TestedSet) -> pd.DataFrame:
     """A set's regions, and the effects on their averages."""
-    place = tested.regions.table.assign(gene=_genes(store.annotation, tested.regions))
+    place = tested.regions.table.assign(gene=tested.regions.genes(store.annotation))
     place.insert(0, "set", name)
     effects = tested.approaches["average"].effects
     return place.join(effects.filter([*TABLES.names("regions.tsv.gz"), "slope"]))

@@ -14,14 +14,21 @@ _COLOURS = {
 _LONGEST_NAME = 255
 
 
-def _bed_rows(hits: pd.DataFrame) -> str:
-    hits = hits.sort_values(["chrom", "start", "end", "name"])
+def bed_track(
+    name: str, description: str, build: str | None, regions: pd.DataFrame, colours: pd.Series
+) -> str:
+    """BED9 text, from a table with `set`, `name`, `chrom`, `start`, `end` and `q`."""
+    track = f'track name="{name}" description="{description}" itemRgb=On'
+    hits = regions.assign(colour=colours.fillna("0,0,0")).sort_values(
+        ["chrom", "start", "end", "name"]
+    )
     # Browsers split at spaces. Behind its set, no name can be taken for a number or a formula.
     names = (hits["set"] + ":" + hits["name"]).str.replace(r'[\s"]+', "_", regex=True)
     scores = np.minimum(-100 * np.log10(hits["q"].clip(lower=1e-300)), 1000).round().astype(int)
-    colours = [_COLOURS.get(name, "0,0,0") for name in hits["class"]]
-    rows = zip(hits["chrom"], hits["start"] - 1, hits["end"], names, scores, colours, strict=True)
-    return "".join(
+    rows = zip(
+        hits["chrom"], hits["start"] - 1, hits["end"], names, scores, hits["colour"], strict=True
+    )
+    return (f"{track} db={build}\n" if build else f"{track}\n") + "".join(
         f"{chrom}\t{start}\t{end}\t{name[:_LONGEST_NAME]}\t{score}\t.\t{start}\t{end}\t{colour}\n"
         for chrom, start, end, name, score, colour in rows
     )
@@ -38,7 +45,8 @@ def write_tracks(
     for row in summary.itertuples():
         key = (row.set, row.approach, row.method)
         name, kind = ".".join(key), "significant" if row.permutations else "selected"
-        track = f'track name="{name}" description="{", ".join(key)}: {kind} regions" itemRgb=On'
-        track += f" db={build}\n" if build else "\n"
-        rows = _bed_rows(lists[key]) if key in lists else ""
-        (folder / f"{name}.bed").write_text(track + rows, encoding="utf-8")
+        own = lists.get(key, shown.iloc[:0]).reset_index(drop=True)
+        text = bed_track(
+            name, f"{', '.join(key)}: {kind} regions", build, own, own["class"].map(_COLOURS)
+        )
+        (folder / f"{name}.bed").write_text(text, encoding="utf-8")

@@ -142,3 +142,13 @@ def require_same_positions(one: pd.Series, other: pd.Series, files: str) -> None
             f"{len(gaps):,} shared probes differently. Give them in one build, and name it in "
             "`annotation: build`."
         )
+
+
+def genome_order(annotation: pd.DataFrame) -> Array:
+    """Probes without a position come last, in the store's order."""
+    if "pos" not in annotation:
+        return np.arange(len(annotation))
+    others = sorted(set(annotation["chrom"].dropna()) - set(CHROMOSOMES))
+    names = pd.Index([*CHROMOSOMES, *others])
+    chrom = names.get_indexer(annotation["chrom"]) % (len(names) + 1)
+    return np.lexsort((annotation["pos"].to_numpy(float, na_value=np.inf), chrom))

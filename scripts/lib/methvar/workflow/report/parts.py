@@ -25,7 +25,7 @@ def read_parts(outdir: Path, names: dict[str, list[str]]) -> list[Part]:
     return [
         Part(feature, results, feature.findings(results))
         for feature in map(FEATURES.__getitem__, names)
-        for results in (feature.results(outdir / feature.name / x) for x in names[feature.name])
+        for results in (feature.results(outdir / feature.folder / x) for x in names[feature.name])
     ]
 
 

@@ -55,7 +55,7 @@ def _entries(study: StudySettings) -> dict[str, dict[str, Settings]]:
         feature.name: {
             name: feature.settings.of(entry)
             for name, entry in getattr(study, feature.section).items()
-            if not feature.asked_by or entry.given(feature.asked_by)
+            if feature.asked_by(entry)
         }
         for feature in FEATURES.values()
     }
@@ -72,7 +72,7 @@ def _needs(context: Context) -> Needs:
 
 
 def _checked(study: StudySettings) -> Context:
-    tables = {name: list(feature.tables.values()) for name, feature in FEATURES.items()}
+    tables = {name: (own.folder, list(own.tables.values())) for name, own in FEATURES.items()}
     problems, context = Problems(), Context(study, _entries(study), tables)
     with problems.at("outdir"):
         _check_outdir(study.outdir)

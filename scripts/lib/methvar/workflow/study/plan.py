@@ -50,6 +50,7 @@ def plan(config: Mapping[str, Any], files: list[str]) -> str:
 def _feature(feature: Feature) -> dict[str, Any]:
     drawing = {Path(inspect.getfile(draw)).relative_to(PACKAGE) for draw in feature.figures}
     return {
+        "folder": feature.folder,
         "tables": {rule: tables.files for rule, tables in feature.tables.items()},
         "figures": [figure_file(x.__name__, kind) for x in feature.figures for kind in FORMATS],
         "drawing_code": sorted(drawing),

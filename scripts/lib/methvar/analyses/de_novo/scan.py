@@ -1,0 +1,112 @@
+"""One pass over a cohort's clusters of probes that makes both searches."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from methvar.analyses.de_novo.searches import SEARCHES, Scores, centring_allowance
+from methvar.analyses.de_novo.settings import CheckedDeNovo
+from methvar.engine.block import Block
+from methvar.engine.clusters import Clusters, Windows
+from methvar.engine.design import SMALLEST_GROUP, Design
+from methvar.engine.permute import rows_per_block
+from methvar.io.store import Dataset
+from methvar.progress import in_order, reporting
+from methvar.stats.arrays import Array, runs, varies
+from methvar.stats.moments import difference_of
+from methvar.stats.permuted import Permutations
+from methvar.stats.scan import ScanNull
+from methvar.stats.window_loops import run_maxima, without_overlaps
+
+
+class _Part(NamedTuple):
+    """One search of a block's clusters, each scored by its best window."""
+
+    observed: Array  # among the windows whose effect is large enough
+    permuted: Array  # permutations x clusters
+    windows: dict[str, Array]
+
+
+class Found:
+    """One search of all clusters so far."""
+
+    def __init__(self, test: str, design: Design, permutations: int) -> None:
+        self.permutations = permutations
+        self.allowance = centring_allowance(design) if test == "variability" else 1
+        self.null = ScanNull(permutations, test == "variability", self.allowance)
+        self.clusters, self._windows = 0, list[pd.DataFrame]()
+
+    def add(self, part: _Part) -> None:
+        self.clusters += len(part.observed)
+        self.null.add(part.observed, part.permuted)
+        self._windows.append(pd.DataFrame(part.windows)[part.windows["score"] > 1])
+
+    @cached_property
+    def windows(self) -> pd.DataFrame:
+        """The best that share no probe, in genome order: the places of their `first` and `last`
+        probes, their `score`, and their `leading` group."""
+        return pd.concat(self._windows).sort_values("first", ignore_index=True)
+
+
+@dataclass(frozen=True)
+class Scan:
+    store: Dataset
+    design: Design
+    settings: CheckedDeNovo
+    clusters: Clusters
+    permutations: Mapping[str, Permutations]  # by search
+    least_shift: float  # in beta, of a window whose mean may be called different
+
+    def block(self, places: Array) -> Block:
+        rows = self.clusters.rows[places]
+        return Block(self.store.values_at(rows, self.design.columns), self.design)
+
+    def _part(self, scores: Scores, windows: Windows, places: Array) -> _Part:
+        starts = np.flatnonzero(np.diff(self.clusters.owners[places[windows.first]], prepend=-1))
+        kept = without_overlaps(np.argsort(-scores.observed, kind="stable"), *windows)
+        first, sizes = windows.at(kept)
+        table = {
+            "first": places[first].astype(np.int32),
+            "last": places[first + sizes - 1].astype(np.int32),
+            "score": scores.observed[kept],
+            "leading": scores.leading[kept].astype(np.int8),
+        }
+        observed = np.maximum.reduceat(scores.observed, starts)
+        return _Part(observed, run_maxima(scores.permuted, starts).T, table)
+
+    def _search(self, places: Array) -> tuple[Array, dict[str, _Part]]:
+        """The places that are in a window of testable probes, and each search of those."""
+        block = self.block(places)
+        usable = varies(block.beta.raw) & (block.models.n.min(axis=0) >= SMALLEST_GROUP)
+        usable &= block.models.full.estimable & block.models.means.estimable
+        places, parts = places[usable], {}
+        windows = self.clusters.windows(places, self.settings.min_probes)
+        if not len(windows.first):
+            return places[:0], {}
+        block = block if usable.all() else Block(block.beta.raw.T[usable], self.design)
+        for test, search in SEARCHES.items():
+            scores = search(block, windows, self.permutations[test])
+            if test == "mean" and self.least_shift:
+                shifts = difference_of(windows.means(block.beta.spread_moments.mean))
+                scores.observed[np.abs(shifts) < self.least_shift] = 0
+            parts[test] = self._part(scores, windows, places)
+        return places[np.bincount(runs(*windows), minlength=len(places)) > 0], parts
+
+    def run(self, threads: int) -> tuple[Array, dict[str, Found]]:
+        """Whether each place was tested, and the searches."""
+        counts = {test: len(self.permutations[test]) for test in SEARCHES}
+        found = {test: Found(test, self.design, count) for test, count in counts.items()}
+        blocks = self.clusters.blocks(rows_per_block(self.design, max(counts.values())))
+        tested = np.zeros(len(self.clusters.rows), bool)
+        with threadpool_limits(1):
+            results = in_order(self._search, blocks, threads)
+            for places, parts in reporting(results, lambda n: f"searching: {n / len(blocks):.0%}"):
+                tested[places] = True
+                for test, part in parts.items():
+                    found[test].add(part)
+        return tested, found

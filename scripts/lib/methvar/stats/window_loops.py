@@ -1,0 +1,67 @@
+"""The loops that run once for every window of consecutive probes, compiled."""
+
+import numpy as np
+
+from methvar.stats.arrays import Array
+from methvar.stats.permutation_loops import compiled
+
+_ROUNDING = np.float32(1e-5)
+
+
+@compiled
+def flip_statistics(
+    sums: Array, tested: int, totals: Array, weights: Array, first: Array, sizes: Array
+) -> Array:
+    """Windows x flips: a window's weight, times the root of its summed values' studentised F.
+
+    `sums` is probes x 2k x flips: the fit's k coordinates, and then the k numbers whose products
+    with them the fit takes off a window's weighted sum of squares, which is in `totals`. Both are
+    linear in the values, so a window's are the sums of its probes'. Windows must be in order.
+    """
+    k, flips = sums.shape[1] // 2, sums.shape[2]
+    found, running = np.empty((len(first), flips), np.float32), np.empty_like(sums[0])
+    error, held = np.empty(flips, np.float32), 0
+    for window in range(len(first)):
+        if window == 0 or first[window] != first[window - 1]:
+            running[:], held = 0, 0
+        for probe in range(first[window] + held, first[window] + sizes[window]):
+            for row in range(2 * k):
+                total, added = running[row], sums[probe, row]
+                for flip in range(flips):
+                    total[flip] += added[flip]
+        held, explained = sizes[window], found[window]
+        error[:], explained[:] = totals[window], 0
+        for row in range(k):
+            coordinate, pull = running[row], running[k + row]
+            weight = np.float32((row >= k - tested) / tested * weights[window] ** 2)
+            for flip in range(flips):
+                error[flip] -= coordinate[flip] * pull[flip]
+                explained[flip] += weight * coordinate[flip] * coordinate[flip]
+        least = _ROUNDING * totals[window] + _ROUNDING * _ROUNDING
+        for flip in range(flips):
+            explained[flip] = np.sqrt(explained[flip] / max(error[flip], least))
+    return found
+
+
+@compiled
+def without_overlaps(order: Array, first: Array, sizes: Array) -> Array:
+    """The windows of `order` that share no probe with an earlier one that was kept."""
+    taken = np.zeros((first + sizes).max(), np.bool_)
+    kept = np.zeros(len(order), np.bool_)
+    for at, window in enumerate(order):
+        own = taken[first[window] : first[window] + sizes[window]]
+        if not own.any():
+            own[:], kept[at] = True, True
+    return order[kept]
+
+
+@compiled
+def run_maxima(scores: Array, starts: Array) -> Array:
+    """`np.maximum.reduceat` along the rows, several times as fast."""
+    best, run = scores[starts], 0
+    for row in range(len(scores)):
+        run += run + 1 < len(starts) and row == starts[run + 1]
+        own, added = best[run], scores[row]
+        for column in range(len(own)):
+            own[column] = max(own[column], added[column])
+    return best
