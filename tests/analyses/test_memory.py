@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from methvar.analyses.de_novo import describe, scan
+from methvar.analyses.de_novo.run import find_de_novo
+from methvar.analyses.de_novo.settings import CheckedDeNovo
 from methvar.analyses.field_defects import scores, signature, validation
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
 from methvar.analyses.modules import genes
@@ -26,7 +29,10 @@ HITS = FieldDefectsSettings(discovery="b")
 def stage(tmp_path_factory):
     betas = null_betas(np.random.default_rng(0), PROBES, SAMPLES)
     store = make_store(tmp_path_factory.mktemp("store"), betas, group=groups(500, 500))
-    store.annotation = pd.DataFrame({"gene": [f"G{at // 2}" for at in range(PROBES)]})
+    genes = [f"G{at // 2}" for at in range(PROBES)]
+    store.annotation = pd.DataFrame(
+        {"gene": genes, "chrom": "chr1", "pos": 400 * np.arange(PROBES)}
+    )
     return open_stage(store, settings())
 
 
@@ -56,6 +62,20 @@ def test_field_defects_keep_no_hit_for_every_probe_and_sample(stage, monkeypatch
     # Less than the hits alone would take as float16.
     assert bytes_per_value(lambda: scores.score_discovery(every, HITS)) < 2
     assert bytes_per_value(lambda: validation.hold_out(every, stage, HITS, rng)) < 2
+
+
+@pytest.mark.slow
+def test_regions_are_searched_and_described_in_pieces(stage, monkeypatch):
+    monkeypatch.setattr(scan, "rows_per_block", lambda design, permutations: 25)
+    monkeypatch.setattr(describe, "block_rows", lambda samples: 25)
+    monkeypatch.setattr("methvar.engine.withholding._PROBES", 50)
+    chosen = CheckedDeNovo.of(settings(permutations=20), max_gap=500, min_probes=10)
+
+    def search():
+        return describe.region_table(find_de_novo(stage.store, chosen, 1))
+
+    search()  # loads the compiled loops
+    assert bytes_per_value(search) < 2
 
 
 def test_genes_are_tested_in_pieces(stage, monkeypatch):

@@ -51,6 +51,7 @@ def test_each_group_is_compared_with_the_control_earliest_first(init, files):
     save(sex=["f", "m"] * 12, site=list("abc") * 8, kind=STAGES)
     study = init(*files)
     assert study["cohorts"] == {"main": {"betas": "values.csv", "samples": "samples.csv"}}
+    assert "regions" not in study["comparisons"]["tumour"], "a matrix has no positions"
     assert sides(study) == [("kind", "Normal", "Normal, adjacent"), ("kind", "Normal", "Tumour")]
 
 
@@ -125,6 +126,7 @@ def test_an_accession_needs_only_its_metadata(init, tmp_path):
         study = init("gse12345", "--geo-url", mirror.url)
     assert (study["geo_url"], study["cohorts"]["main"]["geo"]) == (mirror.url, "GSE12345")
     assert sides(study)[1] == ("status", "Normal", "Tumour")
+    assert study["comparisons"]["tumour"]["regions"] == {"de_novo": True}
     assert not list(tmp_path.glob("resources/downloads/*/*series_matrix.txt.gz"))
 
 

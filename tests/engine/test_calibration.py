@@ -30,6 +30,9 @@ def rates(design, cohort, runs=RUNS):
         ("10 variable cases", "colon_tcga"),
         ("exposure, curved", "brain_age"),
         ("regions, halves", "lung_cis"),
+        ("de novo, 6 against 6", "lung_cis"),
+        ("de novo, shifted beta", "colon_tcga"),
+        ("de novo, 10 variable cases", "colon_tcga"),
     ],
 )
 def test_real_noise_rarely_gives_a_finding(design, cohort):
@@ -52,4 +55,5 @@ def test_planted_outliers_are_found():
 def test_every_design_gives_a_verdict(design):
     found = rates(design, "lung_cis", 1)
     assert found.between(0, 1).all()
-    assert not found["withheld"].drop(["welch", "brunner_munzel", "limma"], errors="ignore").any()
+    of_means = ["welch", "brunner_munzel", "limma", "mean"]
+    assert not found["withheld"].drop(of_means, errors="ignore").any()

@@ -1,0 +1,47 @@
+"""A scan's error rates, against plain counting."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from methvar.stats.scan import ScanNull
+from methvar.stats.window_loops import run_maxima, without_overlaps
+
+
+@pytest.mark.parametrize("discounts_own", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_fdr_and_family_wise_p_are_counts_of_permuted_scores(seed, discounts_own):
+    """Scores are far enough apart for each to have a bin of its own."""
+    rng = np.random.default_rng(seed)
+    heights = rng.exponential(1, 300)
+    observed, *permuted = (1.1 + heights * rng.exponential(1, (41, 300))).clip(max=9).round(1)
+    observed[:20], permuted = np.minimum(observed[:20] + 5, 12), np.array(permuted)
+    null = ScanNull(40, discounts_own)
+    for block in np.array_split(rng.permutation(300), 4):
+        null.add(observed[block], permuted[:, block])
+    scores, fdr = np.unique(observed), []
+    for score in scores:
+        called, reached = observed >= score, permuted >= score
+        own = reached[:, called].sum()
+        discount = own * (1 - 1 / called.sum()) * discounts_own * (called.mean() <= 0.5)
+        fdr.append(min((1 + reached.sum() - discount) / 41 / called.sum(), 1))
+        assert_array_equal(null.chance_counts(score), reached.sum(axis=1))
+        assert null.chance_own(score) == own / 40
+    assert_allclose(null.q(scores), np.minimum.accumulate(fdr))
+    family = (1 + (permuted.max(axis=1) >= scores[:, None]).sum(axis=1)) / 41
+    assert_allclose(null.family_p(scores), family)
+    assert_array_equal(scores > null.least_score(0.05), family <= 0.05)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_best_windows_are_kept_and_share_no_probe(seed):
+    rng = np.random.default_rng(seed)
+    first, sizes, order = rng.integers(0, 50, 80), rng.integers(2, 11, 80), rng.permutation(80)
+    expected, taken = [], set()
+    for window in order:
+        if not taken & (own := set(range(first[window], first[window] + sizes[window]))):
+            expected.append(window)
+            taken |= own
+    assert list(without_overlaps(order, first, sizes)) == expected
+    scores, starts = rng.random((80, 7), np.float32), np.unique(np.r_[0, first])
+    assert_array_equal(run_maxima(scores, starts), np.maximum.reduceat(scores, starts))
