@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from methvar.stats.scan import ScanNull
-from methvar.stats.window_loops import run_maxima, without_overlaps
+from methvar.stats.window_loops import best_windows, run_maxima
 
 
 @pytest.mark.parametrize("discounts_own", [False, True])
@@ -34,14 +34,20 @@ def test_the_fdr_and_family_wise_p_are_counts_of_permuted_scores(seed, discounts
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_best_windows_are_kept_and_share_no_probe(seed):
+def test_the_best_windows_are_widened_and_share_no_probe(seed):
     rng = np.random.default_rng(seed)
-    first, sizes, order = rng.integers(0, 50, 80), rng.integers(2, 11, 80), rng.permutation(80)
-    expected, taken = [], set()
-    for window in order:
-        if not taken & (own := set(range(first[window], first[window] + sizes[window]))):
-            expected.append(window)
-            taken |= own
-    assert list(without_overlaps(order, first, sizes)) == expected
-    scores, starts = rng.random((80, 7), np.float32), np.unique(np.r_[0, first])
+    first, sizes = np.repeat(np.arange(50), 5), np.tile(np.arange(2, 7), 50)
+    scores, expected, taken = rng.random(250, np.float32), {}, set()
+    probes = [set(range(start, start + size)) for start, size in zip(first, sizes, strict=True)]
+    for window in np.argsort(-scores):
+        free = [x for x in range(250) if probes[window] <= probes[x] and not taken & probes[x]]
+        if window in free:
+            good = [x for x in free if scores[x] >= 0.8 * scores[window]]
+            expected[window] = max(good, key=sizes.__getitem__)
+            taken |= probes[expected[window]]
+    assert dict(zip(*best_windows(scores, first, sizes, 0.8), strict=True)) == expected
+
+
+def test_each_cluster_takes_its_best_score():
+    scores, starts = np.random.default_rng(0).random((80, 7), np.float32), np.array([0, 1, 9, 79])
     assert_array_equal(run_maxima(scores, starts), np.maximum.reduceat(scores, starts))

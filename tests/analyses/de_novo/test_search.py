@@ -103,6 +103,7 @@ def test_an_exposure_gives_a_slope_and_a_widening(rng):
     assert sure(regions, "variability")["direction"].to_dict() == {11: "hypervariable"}
 
 
+@pytest.mark.filterwarnings("ignore:Only shifts")
 def test_several_groups_name_the_one_that_leads(rng):
     betas, labels = clustered(rng, samples=60), groups(20, 20, 20)
     betas[np.ix_(rows_of(3), labels == "b")] += 0.15
@@ -169,7 +170,7 @@ def test_without_permutations_regions_are_only_ranked(betas, size, keys):
     ("change", "keys", "message"),
     [
         (lambda x: x[["gene"]], {}, "positions.*`chrom` and `pos`"),
-        (lambda x: x.assign(pos=1000 * x["pos"]), {}, "no 2 neighbouring probes.*max_gap"),
+        (lambda x: x.assign(pos=11 * x["pos"]), {}, "no 2 neighbouring probes.*max_gap"),
         (lambda x: x, {"min_probes": 11}, "up to 10 probes"),
         (lambda x: x, {"methods": ["limma"]}, "no part in finding regions"),
     ],

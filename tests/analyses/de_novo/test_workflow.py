@@ -111,5 +111,5 @@ def test_an_enrichment_of_regions_needs_the_search(tmp_path):
     study["enrichment"]["e"]["methods"] = ["de_novo_mean"]
     assert load_study(study)["enrichment"]["e"].searches == ("x",)
     del study["comparisons"]["x"]["regions"]
-    with pytest.raises(InputError, match="needs `regions: {de_novo: true}`"):
+    with pytest.raises(InputError, match=r"needs `regions: .de_novo: true"):
         load_study(study)

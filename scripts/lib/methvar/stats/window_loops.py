@@ -44,15 +44,23 @@ def flip_statistics(
 
 
 @compiled
-def without_overlaps(order: Array, first: Array, sizes: Array) -> Array:
-    """The windows of `order` that share no probe with an earlier one that was kept."""
-    taken = np.zeros((first + sizes).max(), np.bool_)
-    kept = np.zeros(len(order), np.bool_)
-    for at, window in enumerate(order):
-        own = taken[first[window] : first[window] + sizes[window]]
-        if not own.any():
-            own[:], kept[at] = True, True
-    return order[kept]
+def best_windows(scores: Array, first: Array, sizes: Array, nearly: float) -> tuple[Array, Array]:
+    """From the best down, the windows that share no probe; and for each the longest one around it
+    that has `nearly` its score, whose probes it takes. Windows must be in order."""
+    ends, longest = first + sizes, sizes.max()
+    taken, extents = np.zeros(ends.max(), np.bool_), np.full(len(scores), -1)
+    for window in np.argsort(-scores, kind="mergesort"):
+        if taken[first[window] : ends[window]].any():
+            continue
+        extent = window
+        start = np.searchsorted(first, ends[window] - longest)
+        for other in range(start, np.searchsorted(first, first[window], "right")):
+            if sizes[other] > sizes[extent] and ends[other] >= ends[window]:
+                is_free = not taken[first[other] : ends[other]].any()
+                extent = other if is_free and scores[other] >= nearly * scores[window] else extent
+        taken[first[extent] : ends[extent]], extents[window] = True, extent
+    kept = np.flatnonzero(extents >= 0)
+    return kept, extents[kept]
 
 
 @compiled

@@ -40,7 +40,8 @@ class DeNovo:
         rest = windows[~passes].nlargest(_NOT_SIGNIFICANT_LISTED, "score")
         own, among_tested = windows[passes], np.cumsum(self.tested)
         first, last = own["first"].to_numpy(), own["last"].to_numpy()
-        joins = among_tested[first[1:]] == among_tested[last[:-1]] + 1
+        # Too few probes may lie between two windows to make one of their own.
+        joins = among_tested[first[1:]] - among_tested[last[:-1]] <= self.scan.settings.min_probes
         joins &= clusters.are_near(last[:-1], first[1:]) & (np.diff(own["leading"]) == 0)
         how = {"first": "min", "last": "max", "score": "max", "leading": "first"}
         joined = own.groupby(np.cumsum(np.r_[True, ~joins])[: len(own)]).agg(how)

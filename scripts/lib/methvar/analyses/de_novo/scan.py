@@ -21,7 +21,10 @@ from methvar.stats.arrays import Array, runs, varies
 from methvar.stats.moments import difference_of
 from methvar.stats.permuted import Permutations
 from methvar.stats.scan import ScanNull
-from methvar.stats.window_loops import run_maxima, without_overlaps
+from methvar.stats.window_loops import best_windows, run_maxima
+
+# A probe that changes like its neighbours hardly moves their window's score, and may lower it.
+NEARLY = 0.9
 
 
 class _Part(NamedTuple):
@@ -68,8 +71,8 @@ class Scan:
 
     def _part(self, scores: Scores, windows: Windows, places: Array) -> _Part:
         starts = np.flatnonzero(np.diff(self.clusters.owners[places[windows.first]], prepend=-1))
-        kept = without_overlaps(np.argsort(-scores.observed, kind="stable"), *windows)
-        first, sizes = windows.at(kept)
+        kept, extents = best_windows(scores.observed, *windows, NEARLY)
+        first, sizes = windows.at(extents)
         table = {
             "first": places[first].astype(np.int32),
             "last": places[first + sizes - 1].astype(np.int32),
