@@ -177,6 +177,12 @@ def strata(noise: Noise, rng: Rng) -> Study:
     return replace(study, betas=betas).given({"batch": batch}, strata="batch")
 
 
+def matched(noise: Noise, rng: Rng) -> Study:
+    """Each stratum has one control and one case, which are alike."""
+    study = pairs(noise, rng)
+    return replace(study, settings=halves(noise, rng).settings).given({}, strata="person")
+
+
 def three_groups(noise: Noise, rng: Rng) -> Study:
     sizes = [noise.normals.shape[1] // share for share in (2, 4, 4)]
     return _groups(noise.normals, sizes, ["bartlett", "diffvar", "gamlss", "limma"])
@@ -293,13 +299,14 @@ def de_novo(split: Split) -> Split:
     return searched
 
 
-_ON_BETA: dict[str, Split] = {
+_FOR_DE_NOVO: dict[str, Split] = {
+    "strata of matched pairs": matched,
     "exposure, curved": lambda *x: curved(*x, "beta"),
     "exposure, curved, more samples": lambda *x: curved_large(*x, "beta"),
 }
 NULLS |= {
     f"de novo, {name}": de_novo(split)
-    for name, split in (NULLS | _ON_BETA).items()
+    for name, split in (NULLS | _FOR_DE_NOVO).items()
     if not name.startswith(("regions", "shifted M", "halves, other"))
 }
 PLANTED: dict[str, Split] = {

@@ -209,7 +209,7 @@ def test_bad_frames_are_refused(message):
         ({"covariate": "age"}, "Did you mean 'covariates'"),
         ({"case": "c"}, "has no level 'c'"),
         ({"exposure": "age"}, "`exposure` alone"),
-        ({"regions": {"islands": True}}, "run the workflow"),
+        ({"regions": {"islands": True}}, "find_regions.*the workflow"),
         ({"patient": "id"}, "belongs to the cohort"),
         ({"seed": -1}, "seed: must be at least 0"),
         ({"threads": 0}, "threads: must be at least 1"),
@@ -279,8 +279,10 @@ def test_a_set_of_levels_is_sorted():
 def test_the_documented_examples_run():
     docs = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
     api, single = {}, {}
-    for code, names in zip(re.findall("(?s)```python\n(.*?)```", docs), (api, single), strict=True):
+    examples = re.findall("(?s)```python\n(.*?)```", docs)
+    for code, names in zip(examples, (api, api, single), strict=True):
         exec(code, names)
+    assert api["regions"].query("significant and test == 'variability'")["n_probes"].iloc[0] >= 20
     assert set(api["found"]["probe"]) == set(api["betas"].index[:20])
     assert single["result"].p.shape == (1000,)
 

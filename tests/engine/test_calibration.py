@@ -36,7 +36,7 @@ def rates(design, cohort, runs=RUNS):
     ],
 )
 def test_real_noise_rarely_gives_a_finding(design, cohort):
-    found = rates(design, cohort).drop(["selected", "withheld"])
+    found = rates(design, cohort).drop(["selected", "withheld"], errors="ignore")
     assert len(found) >= 2
     assert (found * RUNS).round().max() <= MOST
 

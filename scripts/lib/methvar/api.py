@@ -20,7 +20,7 @@ from methvar.engine.comparison import Plan
 from methvar.engine.design import Design
 from methvar.engine.from_sheet import build_design
 from methvar.engine.settings import CheckedComparison, CohortColumns, ComparisonSettings
-from methvar.errors import InputError, placed
+from methvar.errors import InputError, choices, placed
 from methvar.io.columns import names_person
 from methvar.io.config import parse
 from methvar.io.settings import Count, Settings
@@ -312,14 +312,17 @@ def find_regions(
     from methvar.analyses.de_novo.run import find_de_novo
     from methvar.analyses.de_novo.tables import summary_table
 
+    allowed = sorted(CheckedDeNovo.model_fields.keys() - {"cohort", *CohortColumns.model_fields})
+    for key in sorted(keys.keys() - allowed - CohortColumns.model_fields.keys()):
+        raise InputError(f"{key}: this has no part in finding regions. {choices(key, allowed)}")
     comparison, run = _checked(cohort, keys), parse(_Run, {"seed": seed, "threads": threads})
-    for key in sorted(keys.keys() - CheckedDeNovo.model_fields.keys()):
-        raise InputError(f"{key}: this is for `compare`, and has no part in finding regions.")
     own = parse(RegionSets, {"max_gap": max_gap, "min_probes": min_probes})
     with threadpool_limits(1):
         settings = CheckedDeNovo.asked_by(comparison, own)
         cohort._check_patients(build_design(settings, cohort._data.sheet))
         result = find_de_novo(cohort._data, settings, run.seed, run.threads)
+        if result.lack:
+            raise InputError(f"no region can be found: {result.lack}")
         regions = region_table(result)
     for test, reason in result.withheld.items():
         warnings.warn(f"No region is called significant for its {test}: {reason}.", stacklevel=2)

@@ -113,20 +113,51 @@ def test_several_groups_name_the_one_that_leads(rng):
     assert sure(regions, "variability")["direction"].to_dict() == {11: "most variable in c"}
 
 
+def dense(rng, sites):
+    """As in sequencing, they run on without a gap."""
+    return places(sites).assign(pos=np.cumsum(rng.integers(2, 40, sites)))
+
+
 def test_dense_sites_give_one_region_for_each_direction(rng):
-    """As in sequencing, the sites run on without a gap."""
     betas = clustered(rng)
     betas[100:220, CASE] += 0.15
     betas[220:240, CASE] -= 0.15
-    annotation = places(len(betas)).assign(pos=np.cumsum(rng.integers(2, 40, len(betas))))
+    annotation = dense(rng, len(betas))
     regions = find(cohort_of(betas, annotation=annotation, group=LABELS))
     found = regions.query("test == 'mean' and significant").sort_values("start")
-    first, last = (np.searchsorted(annotation["pos"], found[end]) for end in ("start", "end"))
-    assert (first[1:] > last[:-1]).all()
-    assert list(last - first + 1) == list(found["n_probes"])
-    covered = found.groupby("direction")["n_probes"].sum()
-    assert covered["hypermethylated"] == pytest.approx(120, abs=12)
-    assert covered["hypomethylated"] == pytest.approx(20, abs=5)
+    assert list(found["direction"]) == ["hypermethylated", "hypomethylated"]
+    ends = annotation["pos"].to_numpy().searchsorted(found[["start", "end"]])
+    np.testing.assert_allclose(ends, [[100, 219], [220, 239]], atol=2)
+
+
+@pytest.mark.slow
+def test_long_true_regions_do_not_excuse_short_false_ones(rng):
+    shares, planted = [], np.arange(3000) % 1000 < 400
+    for _ in range(20):
+        betas, annotation = clustered(rng, 500) + 0.2 * np.outer(planted, CASE), dense(rng, 3000)
+        regions = find(cohort_of(betas, annotation=annotation, group=LABELS))
+        ends = annotation["pos"].to_numpy().searchsorted(regions.query("significant")[["start", "end"]])
+        shares.append(np.mean([not planted[first : last + 1].any() for first, last in ends]))
+    assert np.mean(shares) <= 0.1, "two searches, each at 5%"
+
+
+def test_one_probe_is_no_region(betas):
+    betas[rows_of(30)[2], CASE] += 0.35
+    betas[rows_of(40)[2], CARRIERS] += 0.35
+    assert_planted_are_found(find(cohort_of(betas, group=LABELS)))
+
+
+def test_strata_of_matched_pairs_leave_variability_to_be_found(betas):
+    cohort = cohort_of(betas, group=LABELS, match=[f"m{at % 24}" for at in range(48)])
+    assert_planted_are_found(find(cohort, strata="match"))
+
+
+def test_carriers_along_an_exposure_are_the_outliers_alone(rng):
+    betas, age, carriers = clustered(rng, samples=80), np.linspace(20, 80, 80), np.arange(56, 80, 3)
+    betas[np.ix_(rows_of(11), carriers)] += 0.35
+    regions = find(cohort_of(betas, age=age), exposure="age")
+    named = regions.query("test == 'variability'")["carriers"].iloc[0]
+    assert set(named.split(";")) == {f"s{at}" for at in carriers}
 
 
 def test_blocks_threads_and_the_order_of_probes_change_nothing(betas, rng, monkeypatch):
@@ -158,12 +189,12 @@ def test_a_small_variable_group_needs_a_large_shift(rng):
     assert list(regions.query("test == 'mean'")["gene"]) == ["G3"]
 
 
-@pytest.mark.parametrize(("size", "keys"), [(24, {"permutations": 0}), (3, {})])
-def test_without_permutations_regions_are_only_ranked(betas, size, keys):
-    kept = np.r_[:size, 24 : 24 + size]
-    regions = find(cohort_of(betas[:, kept], group=LABELS[kept]), **keys)
-    assert regions[["q", "p_family", "significant"]].isna().all(axis=None)
-    assert {"G3", "G7"} <= set(regions.query("test == 'mean'")["gene"][:5])
+def test_without_permutations_regions_are_only_ranked(betas):
+    with pytest.warns(UserWarning, match="too few to permute"):
+        few = find(cohort_of(betas[:, 21:27], group=LABELS[21:27]))
+    for regions in (few, find(cohort_of(betas, group=LABELS), permutations=0)):
+        assert regions[["q", "p_family", "significant"]].isna().all(axis=None)
+        assert {"G3", "G7"} <= set(regions.query("test == 'mean'")["gene"][:5])
 
 
 @pytest.mark.parametrize(
@@ -173,6 +204,7 @@ def test_without_permutations_regions_are_only_ranked(betas, size, keys):
         (lambda x: x.assign(pos=11 * x["pos"]), {}, "no 2 neighbouring probes.*max_gap"),
         (lambda x: x, {"min_probes": 11}, "up to 10 probes"),
         (lambda x: x, {"methods": ["limma"]}, "no part in finding regions"),
+        (lambda x: x, {"maxgap": 3}, "Did you mean 'max_gap'"),
     ],
 )
 def test_mistakes_are_named(betas, change, keys, message):

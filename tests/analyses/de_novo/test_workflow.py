@@ -28,16 +28,18 @@ def write_study(folder):
         betas[np.ix_(rows_of(cluster), 24 + rng.permutation(24)[:8])] += 0.35
     probes = places(len(betas)).assign(island="Island", build="hg19")
     probes.loc[probes.index[120 * SIZE :], "pos"] = 200 * APART + 1000 * np.arange(30 * SIZE)
-    probes.to_csv(folder / "probes.csv", index_label="probe")
+    unnamed = probes["gene"].mask(probes["gene"] == "G3")
+    probes.assign(gene=unnamed).to_csv(folder / "probes.csv", index_label="probe")
     starts = probes.groupby("gene").first().rename(columns={"pos": "tss"}).assign(strand="+")
     starts.assign(tss=starts["tss"] + 300).to_csv(folder / "tss.csv")
     (folder / "bound.bed").write_text(f"chr1\t0\t{11 * APART - 1}\n")
     cohort = matrix_cohort(folder, frame(betas), group=labels)
     cohort["annotation"] = {key: str(folder / f"{key}.csv") for key in ("probes", "tss")}
     compared = {"cohort": "c", "methods": ["limma"], "regions": {"de_novo": True}}
+    apart = {"regions": {"de_novo": True, "max_gap": 2}}
     return {
         "cohorts": {"c": cohort},
-        "comparisons": {"x": SIDES | compared},
+        "comparisons": {"x": SIDES | compared, "apart": SIDES | compared | apart},
         "enrichment": {"e": {"comparison": "x", "sites": {"bound": str(folder / "bound.bed")}}},
         "promoters": {"p": {"cohort": "c", "group": "group", "permutations": 20}},
     }
@@ -59,6 +61,16 @@ def test_the_function_gives_the_workflows_table(finished):
     found = methvar.find_regions(cohort, **SIDES)
     written = read(finished, "regions/x/de_novo.tsv", dtype=found.dtypes.to_dict())
     assert_frame_equal(found, written, rtol=1e-6)
+
+
+def test_a_region_whose_probes_have_no_gene_takes_that_of_a_start_site(finished):
+    regions = read(finished, "regions/x/de_novo.tsv").query("significant")
+    assert list(regions.query(f"start // {APART} == 4")["gene"]) == ["G3"]
+
+
+def test_without_neighbours_the_report_says_what_is_needed(finished):
+    assert "No region can be found: no 2 neighbouring probes" in " ".join(finished[2].split())
+    assert read(finished, "regions/apart/de_novo.tsv").empty
 
 
 def test_the_track_counts_from_zero(finished):
@@ -100,7 +112,7 @@ def test_other_keys_of_the_comparison_do_not_repeat_the_search(finished):
     folder, study, _ = finished
     edited = study["comparisons"]["x"] | {"methods": ["welch"]}
     edited["regions"] = {"de_novo": True, "islands": True}
-    text = yaml.safe_dump(study | {"comparisons": {"x": edited}})
+    text = yaml.safe_dump(study | {"comparisons": study["comparisons"] | {"x": edited}})
     jobs = planned(succeed(folder, "--dry-run", study=text))
     assert {"compare", "regions"} <= set(jobs)
     assert not {"de_novo", "promoters"} & set(jobs)

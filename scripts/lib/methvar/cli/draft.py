@@ -114,5 +114,5 @@ def draft(cohort: dict[str, Any], sheet: Sheet, top_level: dict[str, str]) -> st
     lines.append(
         "    # annotation: {build: hg19}  # downloads the platform's genes and probe flags"
     )
-    further = list(_further_keys(sheet, bool({"platform", "geo", "idat", "bismark"} & set(cohort))))
+    further = list(_further_keys(sheet, bool({"platform", "idat", "bismark"} & set(cohort))))
     return "\n".join([*lines, "", *_comparisons(sheet, further)]) + "\n"

@@ -39,16 +39,24 @@ class ScanNull:
         self._own += np.bincount(np.minimum(null, real).ravel(), minlength=_BINS)
         np.add.at(self._permuted.ravel(), null + _BINS * np.arange(len(null))[:, None], np.int32(1))
 
-    def q(self, scores: Array) -> Array:
-        """The least estimated FDR, among clusters, of any threshold that the score meets."""
+    def q(self, scores: Array, joins: Array) -> Array:
+        """For windows in genome order, the least estimated FDR of any threshold that they meet.
+
+        `joins` says whether each would make one region with the one before. Such a region counts
+        once, or one long true region would excuse many short false ones.
+        """
+        bins = _bins(scores)
+        joined = np.minimum(bins[1:], bins[:-1])[joins[1:]]
+        regions = np.bincount(bins, minlength=_BINS) - np.bincount(joined, minlength=_BINS)
         found = np.maximum(_reaching(self._observed), 1)
         false = 1.0 + _reaching(self._permuted.sum(axis=0))
         if self._discounts_own:
             # Were most clusters discounted, none would be left to show what chance gives.
             false -= _reaching(self._own) * (1 - 1 / found) * (2 * found <= found[0])
-        fdr = self._allowance * false / (len(self._permuted) + 1) / found
+        fdr = self._allowance * false / (len(self._permuted) + 1)
+        fdr /= np.clip(_reaching(regions), 1, found)
         fdr[0] = 1
-        return np.minimum.accumulate(fdr)[_bins(scores)]
+        return np.minimum.accumulate(fdr)[bins]
 
     def family_p(self, scores: Array) -> Array:
         """How often the best cluster of a whole permutation reaches the score."""

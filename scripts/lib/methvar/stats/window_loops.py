@@ -73,3 +73,15 @@ def run_maxima(scores: Array, starts: Array) -> Array:
         for column in range(len(own)):
             own[column] = max(own[column], added[column])
     return best
+
+
+@compiled
+def runner_up_shares(effects: Array, rows: Array, first: Array, sizes: Array) -> Array:
+    """In each window's row of `effects`, its second largest as a share of its largest."""
+    shares = np.zeros(len(first))
+    for window in range(len(first)):
+        largest = second = 0.0
+        for effect in effects[rows[window], first[window] : first[window] + sizes[window]]:
+            largest, second = max(largest, effect), max(second, min(largest, effect))
+        shares[window] = second / largest if largest else 0
+    return shares

@@ -7,18 +7,21 @@ import pandas as pd
 
 from methvar.analyses.de_novo.columns import TABLES
 from methvar.analyses.de_novo.run import DeNovo
+from methvar.analyses.de_novo.scan import Scan
 from methvar.analyses.de_novo.searches import NOISE, residuals_of, window_averages
 from methvar.engine.block import Block
 from methvar.engine.clusters import Windows
 from methvar.engine.design import Design
 from methvar.engine.membership import Regions
+from methvar.io.store import Dataset, Store
 from methvar.stats.arrays import Array, runs
 from methvar.stats.blocks import block_rows
 from methvar.stats.centres import median
-from methvar.stats.moments import difference_of
+from methvar.stats.moments import difference_of, group_moments
 
 CARRIER_SDS, _CARRIERS_NAMED = 3, 100
 _SD_PER_MAD = 1.4826
+FLANK = 2000
 
 
 def directions(test: str, design: Design) -> list[str]:
@@ -47,23 +50,45 @@ def _carriers(averages: Array, design: Design, variances: Array, leading: Array)
     return {"n_carriers": counts.tolist(), "carriers": names}
 
 
-def _effects(test: str, block: Block, regions: pd.DataFrame) -> pd.DataFrame:
+def _effects(test: str, scan: Scan, regions: Regions) -> pd.DataFrame:
     """Of the regions' average beta values, adjusted for the covariates."""
-    design, sizes = block.design, regions["n_probes"].to_numpy()
-    windows = Windows(np.cumsum(sizes) - sizes, sizes)
-    means = windows.means(block.beta.spread_moments.mean)
-    averages = window_averages(residuals_of(block), windows)
-    variances = pd.DataFrame(averages).groupby(design.codes).var().to_numpy()
+    betas, design, sizes = scan.betas(regions.rows), scan.design, regions.sizes
+    block, windows = Block(betas, design), Windows(np.cumsum(sizes) - sizes, sizes)
+    own = block if scan.designs[test] is design else Block(betas, scan.designs[test])
+    shifts = difference_of(windows.means(own.beta.spread_moments.mean))
+    variances = group_moments(window_averages(residuals_of(block), windows), design.codes).variance
     with np.errstate(divide="ignore", invalid="ignore"):  # a group may be constant
         ratio = difference_of(np.log2(np.where(variances > 1e-20, variances, np.nan)))
-    table = pd.DataFrame({"delta_beta": difference_of(means), "log2_var_ratio": ratio})
+    table = pd.DataFrame({"delta_beta": shifts, "log2_var_ratio": ratio})
     if design.kind == "an exposure":
-        table["slope"] = windows.means(block.beta.parts[0])[0]
-    else:
-        averages += means[design.codes]
-    if test == "variability":
-        return table.assign(**_carriers(averages, design, variances, regions["leading"].to_numpy()))
-    return table.assign(n_carriers=None, carriers=None)
+        table["slope"] = windows.means(own.beta.parts[0])[0]
+    if test == "mean":
+        return table.assign(n_carriers=None, carriers=None)
+    # Not the residuals: an exposure's curve bends towards outliers, and so blames their neighbours.
+    averages = window_averages(block.beta.adjusted - block.beta.level, windows)
+    return table.assign(
+        **_carriers(averages, design, variances, regions.table["leading"].to_numpy())
+    )
+
+
+def _nearest_start(store: Dataset, table: pd.DataFrame) -> pd.Series:
+    """The gene of the start site that is nearest each region's middle, if it is in or by it."""
+    if not isinstance(store, Store) or store.tss.empty:
+        return pd.Series(index=table.index, dtype="str")
+    middles = table[["chrom"]].assign(middle=(table["start"] + table["end"]) // 2)
+    found = (
+        pd.merge_asof(
+            middles.sort_values("middle").reset_index(names="row"),
+            store.tss.sort_values("pos").astype({"pos": "int64"}),
+            left_on="middle",
+            right_on="pos",
+            by="chrom",
+            direction="nearest",
+        )
+        .set_index("row")
+        .loc[table.index]
+    )
+    return found["gene"].where(found["pos"].between(table["start"] - FLANK, table["end"] + FLANK))
 
 
 def _described(result: DeNovo, test: str) -> pd.DataFrame:
@@ -75,13 +100,13 @@ def _described(result: DeNovo, test: str) -> pd.DataFrame:
     tested = result.tested[places]
     members = Regions(found.assign(n_probes=np.bincount(owners[tested])), places[tested])
     pieces = members.pieces(block_rows(scan.store.n_samples))
-    effects = [_effects(test, scan.block(piece.rows), piece.table) for piece in pieces]
+    effects = [_effects(test, scan, piece) for piece in pieces]
     regions, probes = (
         Regions(members.table, scan.clusters.rows[members.rows]),
         scan.store.annotation,
     )
     first, last = (probes.iloc[scan.clusters.rows[found[end]]] for end in ("first", "last"))
-    return members.table.join(pd.concat(effects, ignore_index=True)).assign(
+    table = members.table.join(pd.concat(effects, ignore_index=True)).assign(
         test=test,
         chrom=first["chrom"].to_numpy(),
         start=first["pos"].to_numpy(np.int64),
@@ -90,6 +115,7 @@ def _described(result: DeNovo, test: str) -> pd.DataFrame:
         island=regions.island_relation(probes),
         direction=np.array(directions(test, scan.design))[found["leading"]],
     )
+    return table.assign(gene=table["gene"].fillna(_nearest_start(scan.store, table)))
 
 
 def region_table(result: DeNovo) -> pd.DataFrame:

@@ -46,6 +46,7 @@ def de_novo_genome(results: Results) -> Figure:
     heights = table["score"] * (2 * table["leading"] - 1 if signed else 1)
     for axes, row in zip(all_axes, summary.itertuples(), strict=True):
         x, shades = genome_axis(axes, table)
+        axes.update_datalim([(x.min(), 0), (x.max(), 0)])
         own = table["test"] == row.test
         hit = own & (table["score"] >= row.threshold)
         axes.scatter(x[own], heights[own], 2.5, shades[own], lw=0, rasterized=True)
@@ -65,17 +66,15 @@ def de_novo_genome(results: Results) -> Figure:
             [], [], c=INK, lw=0.6, ls="--"
         ),
     }
-    shown = list(entries.items())[0 if summary["permutations"].any() else 1 :]
-    shown = shown if summary["family_threshold"].notna().any() else shown[:-1]
-    labels, handles = zip(*shown, strict=True)
-    figure.legend(handles, labels, loc="outside lower center", ncols=3)
+    if summary["family_threshold"].notna().any():
+        figure.legend(entries.values(), entries, loc="outside lower center", ncols=3)
     return figure
 
 
 def _samples(axes: Axes, rows: pd.DataFrame, colours: dict[str, str], origin: int) -> None:
     faint = np.clip(12 / rows["sample"].nunique(), 0.15, 0.5)
     # The reference comes last, so that its narrow band is not buried.
-    for group, colour in reversed(colours.items()):
+    for at, (group, colour) in reversed(list(enumerate(colours.items()))):
         own = rows[rows["group"] == group]
         values = own.pivot(index=["pos", "probe"], columns="sample", values="beta")
         x = values.index.get_level_values("pos").to_numpy() - origin
@@ -84,8 +83,10 @@ def _samples(axes: Axes, rows: pd.DataFrame, colours: dict[str, str], origin: in
             if kept.any():
                 look: dict[str, Any] = {"color": colour, "lw": width, "alpha": alpha}
                 axes.plot(x, values.loc[:, kept], "o-", ms=1.8, mew=0, **look)
-        edge = [withStroke(linewidth=2.8, foreground="white")]
-        axes.plot(x, values.median(axis=1), color=colour, lw=1.7, zorder=3, path_effects=edge)
+        # Dashes let another median show through where the two coincide.
+        look = {"ls": "-", "path_effects": [withStroke(linewidth=2.8, foreground="white")]}
+        look = look if at else {"dashes": (3, 1.2)}
+        axes.plot(x, values.median(axis=1), color=colour, lw=1.7, zorder=3, **look)
 
 
 def _annotation(axes: Axes, probes: pd.DataFrame, sites: pd.DataFrame, origin: int) -> None:
@@ -129,17 +130,20 @@ def _loci(results: Results, test: str) -> Figure:
         _samples(upper, rows, colours, region.start)
         _annotation(lower, probes, near, region.start)
         effect = f"Δβ {number(region.delta_beta)}"
-        if test == "variability":
+        if test == "variability" and pd.notna(region.log2_var_ratio):
             effect = f"log₂ variance ratio {number(region.log2_var_ratio, 1)}"
         name = shortened(text.genes(region), 20)
-        upper.set_title(f"{name and name + ': '}{effect}, q = {p_value(region.q)}", loc="left")
+        effect += f", q = {p_value(region.q)}" if pd.notna(region.q) else ""
+        upper.set_title(f"{name}: {effect}" if name else effect, loc="left")
         upper.set(ylim=(-0.02, 1.02), ylabel="β")
         upper.tick_params(axis="x", length=0)
         lower.set_xlabel(f"Bases from {region.chrom}:{region.start:,}")
     sizes = results.facts["groups"]
     entries: dict[str, Any] = {
-        f"{shortened(group, 24)} (n = {sizes[group]:,})": Line2D([], [], color=colour, lw=2)
-        for group, colour in colours.items()
+        f"{shortened(group, 24)} (n = {sizes[group]:,})": Line2D(
+            [], [], c=colour, lw=2, ls="-" if at else "--"
+        )
+        for at, (group, colour) in enumerate(colours.items())
     }
     shown = [name for name in _ISLANDS if (table["island"] == name).any()]
     entries |= {"region": Patch(color=_SHADE)} | {x: Patch(color=_ISLANDS[x]) for x in shown}

@@ -23,7 +23,9 @@ def significant(results: Results, test: str) -> pd.DataFrame:
 
 def decided(results: Results) -> list[str]:
     """The searches that had permutations, and so could call a region."""
-    return list(results.table("de_novo_summary.tsv").query("permutations > 0")["test"])
+    return list(
+        results.table("de_novo_summary.tsv").query("permutations > 0 and clusters > 0")["test"]
+    )
 
 
 def searched(results: Results) -> Array:

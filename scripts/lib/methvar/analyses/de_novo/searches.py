@@ -32,6 +32,7 @@ class Scores(NamedTuple):
     observed: Array
     permuted: Array  # windows x permutations
     leading: Array  # the group with the highest mean, or variance
+    levels: Array  # groups x probes: their means, or SDs
 
 
 Search = Callable[[Block, Windows, Permutations], Scores]
@@ -90,6 +91,7 @@ def mean_scores(block: Block, windows: Windows, permutations: Permutations) -> S
         scores(residuals, squared_sums, np.ones((1, len(matrix)), np.float32))[:, 0],
         scores(inflated, windows.sums(inflated) ** 2, signs),
         windows.sums(levels).argmax(axis=0),
+        levels,
     )
 
 
@@ -167,7 +169,8 @@ def variability_scores(block: Block, windows: Windows, permutations: Permutation
             leading[at] = variances.argmax(axis=0)
     weights = _coherence(windows, of_sums, _mean_squares(residuals)) ** 0.5
     permuted *= weights[:, None]
-    return Scores(observed * weights, permuted, leading)
+    sds = np.sqrt(zero_filled(group_moments(residuals, codes).variance).clip(0))
+    return Scores(observed * weights, permuted, leading, sds)
 
 
 SEARCHES: dict[str, Search] = {"mean": mean_scores, "variability": variability_scores}

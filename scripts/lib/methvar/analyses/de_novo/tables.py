@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.de_novo.columns import TABLES
-from methvar.analyses.de_novo.describe import CARRIER_SDS, region_table
+from methvar.analyses.de_novo.describe import CARRIER_SDS, FLANK, region_table
 from methvar.analyses.de_novo.run import DeNovo
 from methvar.analyses.de_novo.searches import NOISE, WIDE_SD
 from methvar.analyses.regions.tracks import bed_track
@@ -19,7 +19,7 @@ from methvar.io.store import Store
 from methvar.stats.arrays import evenly
 
 _DRAWN = 10_000
-_LOCI, _FLANK, _PROBES_PER_LOCUS = 4, 2000, 60
+_LOCI, _PROBES_PER_LOCUS = 4, 60
 _COLOURS = {
     "hypermethylated": "230,159,0",
     "hypomethylated": "86,180,233",
@@ -32,19 +32,24 @@ def _significant(regions: pd.DataFrame) -> pd.DataFrame:
     return regions[regions["significant"].fillna(False).to_numpy(bool)]
 
 
+def _shown(regions: pd.DataFrame) -> pd.DataFrame:
+    """The significant ones; or, where a search could call none, all that it ranked."""
+    return regions[regions["significant"].fillna(True).to_numpy(bool)]
+
+
 def summary_table(result: DeNovo, regions: pd.DataFrame) -> pd.DataFrame:
     """Chance counts are of the clusters that reach the lowest significant score."""
     rows, fdr = [], result.scan.settings.fdr
     for test, found in result.searches.items():
         row: dict[str, Any] = {"test": test, "clusters": found.clusters}
-        scores = found.windows["score"].to_numpy()
+        scores, q = (result.windows[test][name].to_numpy() for name in ("score", "q"))
         if found.permutations:
             own = _significant(regions[regions["test"] == test])
             row["significant"], row["significant_family"] = len(own), (own["p_family"] <= fdr).sum()
             row["global_p"] = found.null.family_p(scores.max(initial=0))
             row["family_threshold"] = found.null.least_score(fdr)
         if row.get("significant"):
-            row["threshold"] = scores[found.null.q(scores) <= fdr].min()
+            row["threshold"] = scores[q <= fdr].min()
             counts = found.null.chance_counts(row["threshold"])
             row["chance_median"], row["chance_95"] = np.quantile(
                 counts, [0.5, 0.95], method="higher"
@@ -68,9 +73,7 @@ def _scores(result: DeNovo) -> Iterator[pd.DataFrame]:
 
 def _locus(store: Store, design: Design, probes: ProbePlaces, region: pd.DataFrame) -> pd.DataFrame:
     """Every sample's values at the probes in and around one region."""
-    wider = region.assign(
-        start=(region["start"] - _FLANK).clip(lower=1), end=region["end"] + _FLANK
-    )
+    wider = region.assign(start=(region["start"] - FLANK).clip(lower=1), end=region["end"] + FLANK)
     rows, own = probes.inside(wider)[1], region.iloc[0]
     pos = store.annotation["pos"].iloc[rows].to_numpy(np.int64)
     outside = np.maximum(own["start"] - pos, pos - own["end"])
@@ -78,9 +81,9 @@ def _locus(store: Store, design: Design, probes: ProbePlaces, region: pd.DataFra
     flank = np.argsort(outside, kind="stable")[len(inside) : _PROBES_PER_LOCUS]
     rows = rows[np.union1d(inside[evenly(len(inside), _PROBES_PER_LOCUS)], flank)]
     annotated = store.annotation.iloc[rows].reindex(columns=["pos", "gene", "island"])
-    carriers = own["carriers"].split(";") if pd.notna(own["carriers"]) else []
-    ids = design.samples.index
-    samples = pd.DataFrame({"sample": ids, "group": design.groups, "carrier": ids.isin(carriers)})
+    ids, named = design.samples.index, own["carriers"] if pd.notna(own["carriers"]) else ""
+    carrier = [f";{sample};" in f";{named};" for sample in ids]
+    samples = pd.DataFrame({"sample": ids, "group": design.groups, "carrier": carrier})
     table = annotated.assign(probe=store.probes[rows]).merge(samples, how="cross")
     return table.assign(test=own["test"], beta=store.values_at(rows, design.columns).ravel())
 
@@ -88,16 +91,16 @@ def _locus(store: Store, design: Design, probes: ProbePlaces, region: pd.DataFra
 def _loci(store: Store, design: Design, regions: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """A `locus` is the region's rank in its search."""
     probes = ProbePlaces(store.annotation)
-    for _, own in _significant(regions).groupby("test"):
+    for _, own in _shown(regions).groupby("test"):
         for at in range(min(len(own), _LOCI)):
             yield _locus(store, design, probes, own.iloc[[at]]).assign(locus=at + 1)
 
 
 def _start_sites(store: Store, regions: pd.DataFrame) -> list[dict[str, Any]]:
     """Those that a figure of the leading regions may show."""
-    top = _significant(regions).groupby("test").head(_LOCI)[["chrom", "start", "end"]]
+    top = _shown(regions).groupby("test").head(_LOCI)[["chrom", "start", "end"]]
     sites = store.tss.merge(top, on="chrom")
-    near = sites["pos"].between(sites["start"] - _FLANK, sites["end"] + _FLANK)
+    near = sites["pos"].between(sites["start"] - FLANK, sites["end"] + FLANK)
     return sites.loc[near, ["gene", "chrom", "pos", "strand"]].drop_duplicates().to_dict("records")
 
 
@@ -131,6 +134,7 @@ def tabulate(result: DeNovo) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
         "probes": store.n_probes,
         "tested": result.tested.sum(),
         "withheld": result.withheld,
+        "lack": result.lack,
         "allowance": result.searches["variability"].allowance,
         "least_shift": scan.least_shift,
         "start_sites": _start_sites(store, regions),

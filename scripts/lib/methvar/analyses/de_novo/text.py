@@ -1,6 +1,7 @@
 """A search for regions in plain sentences."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,10 @@ _TOP_REGIONS, _GENES_NAMED = 15, 5
 
 
 def top_regions(results: Results, test: str) -> list[Any]:
-    return list(significant(results, test).head(_TOP_REGIONS).itertuples())
+    """Significant ones; or, where the search could call none, the best."""
+    table = results.table("de_novo.tsv")
+    shown = table[(table["test"] == test) & table["significant"].ne(False)]
+    return list(shown.head(_TOP_REGIONS).itertuples())
 
 
 def place(region: Any) -> str:
@@ -26,9 +30,8 @@ def genes(region: Any) -> str:
 
 
 def carriers(region: Any) -> str:
-    named = region.carriers.split(";")[:2] if isinstance(region.carriers, str) else []
-    more = region.n_carriers - len(named)
-    return ", ".join(named) + f" and {count(more)} more" * bool(more)
+    named = region.carriers.replace(";", "; ") if isinstance(region.carriers, str) else ""
+    return count(region.n_carriers) + (named and f": {shorten(named, 40, placeholder=' …')}")
 
 
 def _verdict(results: Results, row: Any) -> str:
@@ -58,8 +61,10 @@ def _verdict(results: Results, row: Any) -> str:
 
 
 def _cautions(results: Results) -> Iterator[str]:
-    for test, reason in results.facts["withheld"].items():
-        yield f"No region is called significant for its {test}: {reason}."
+    withheld = results.facts["withheld"]
+    for reason in dict.fromkeys(withheld.values()):
+        tests = " or ".join(test for test in withheld if withheld[test] == reason)
+        yield f"No region is called significant for its {tests}: {reason}."
 
 
 def _details(results: Results, summary: pd.DataFrame) -> Iterator[str]:
@@ -82,13 +87,19 @@ def _details(results: Results, summary: pd.DataFrame) -> Iterator[str]:
 
 
 def findings(results: Results) -> Findings:
+    title, heading = (
+        f"regions found de novo, {results.contrast}",
+        f"Regions found in {results.name}",
+    )
+    if lack := results.facts["lack"]:
+        return Findings(title=title, heading=heading, headline=[f"No region can be found: {lack}"])
     summary = results.table("de_novo_summary.tsv")
     headline = [_verdict(results, row) for row in summary.itertuples() if row.permutations]
     if not headline:
         headline = ["Without permutations the regions are only ranked, and none is significant."]
     return Findings(
-        title=f"regions found de novo, {results.contrast}",
-        heading=f"Regions found in {results.name}",
+        title=title,
+        heading=heading,
         headline=headline,
         details=list(_details(results, summary)),
         cautions=list(_cautions(results)),
