@@ -1,15 +1,17 @@
 """`methvar init`."""
 
+import re
 import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from methvar.cli.draft import draft
+from methvar.cli.guess import _NOT_A_GROUP
 from methvar.cli.main import main
 from methvar.io.sheet import Sheet
 from methvar.io.text import tidy
@@ -114,6 +116,7 @@ def test_subtypes_are_compared_at_once_and_no_groups_not_at_all(init, tmp_path):
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.text(st.characters(exclude_categories=["C"]), min_size=1).map(tidy).filter(bool))
 def test_any_label_stays_itself(label):
+    assume(not re.search(_NOT_A_GROUP, label.lower().replace("_", " ")))
     sheet = Sheet(pd.DataFrame({label: ["control", f"{label}!"] * 12}, IDS), "sheet")
     study = yaml.safe_load(draft({"betas": label}, sheet, {}))
     assert set(study) == {"cohorts", "comparisons"}

@@ -31,6 +31,7 @@ def rates(design, cohort, runs=RUNS):
         ("exposure, curved", "brain_age"),
         ("regions, halves", "lung_cis"),
         ("de novo, 6 against 6", "lung_cis"),
+        ("de novo, strata of matched pairs", "colon_tcga"),
         ("de novo, shifted beta", "colon_tcga"),
         ("de novo, 10 variable cases", "colon_tcga"),
     ],

@@ -136,7 +136,11 @@ def test_long_true_regions_do_not_excuse_short_false_ones(rng):
     for _ in range(20):
         betas, annotation = clustered(rng, 500) + 0.2 * np.outer(planted, CASE), dense(rng, 3000)
         regions = find(cohort_of(betas, annotation=annotation, group=LABELS))
-        ends = annotation["pos"].to_numpy().searchsorted(regions.query("significant")[["start", "end"]])
+        ends = (
+            annotation["pos"]
+            .to_numpy()
+            .searchsorted(regions.query("significant")[["start", "end"]])
+        )
         shares.append(np.mean([not planted[first : last + 1].any() for first, last in ends]))
     assert np.mean(shares) <= 0.1, "two searches, each at 5%"
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.analyses.de_novo.scan import Found, Scan
-from methvar.analyses.de_novo.searches import SEARCHES
+from methvar.analyses.de_novo.searches import SEARCHES, tie_signs
 from methvar.analyses.de_novo.settings import CheckedDeNovo
 from methvar.engine.clusters import Clusters
 from methvar.engine.confounding import sex_confounded
@@ -17,7 +17,7 @@ from methvar.engine.permute import draw_permutations
 from methvar.engine.replicates import require_named_patients
 from methvar.engine.withholding import any_shift, small_shifts, uneven_depth
 from methvar.io.store import Dataset
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, group_codes, indicators
 
 # As for limma's probes, where a smaller shift cannot be told from skewness.
 LEAST_SHIFT = 0.1
@@ -68,6 +68,14 @@ class DeNovo:
         )
 
 
+def _within_strata(design: Design) -> Design:
+    """Flipped signs would break up what the strata explain, so it is taken out first."""
+    if design.strata_matrix is None or not design.can_permute:
+        return design
+    strata = indicators(group_codes(design.samples["stratum"].to_numpy(str)))
+    return design.adjusted_for("strata", pd.DataFrame(strata, design.samples.index))
+
+
 def _withheld(store: Dataset, design: Design, settings: CheckedDeNovo) -> dict[str, str]:
     reasons = {"mean": any_shift(store, design), "variability": uneven_depth(store, design)}
     if not design.can_permute and settings.permutations != 0:
@@ -101,8 +109,10 @@ def find_de_novo(store: Dataset, settings: CheckedDeNovo, seed: int, threads: in
     withheld = _withheld(store, design, settings)
     counts = {test: 0 if test in withheld else settings.permutations for test in SEARCHES}
     permutations = {test: draw_permutations(store, design, n, seed) for test, n in counts.items()}
+    designs = {"mean": _within_strata(design), "variability": design}
+    permutations["mean"] = tie_signs(designs["mean"], permutations["mean"])
     least_shift = LEAST_SHIFT if small_shifts(store, design) else 0
-    scan = Scan(store, design, settings, clusters, permutations, least_shift)
+    scan = Scan(store, design, designs, settings, clusters, permutations, least_shift)
     tested, searches = scan.run(threads)
     lack = None if tested.any() else _lack(probes.notna().all(axis=1), left_out, settings)
     return DeNovo(scan, tested, searches, withheld, lack)

@@ -17,7 +17,7 @@ from methvar.engine.design import SMALLEST_GROUP, Design
 from methvar.engine.permute import rows_per_block
 from methvar.io.store import Dataset
 from methvar.progress import in_order, reporting
-from methvar.stats.arrays import Array, group_codes, indicators, runs, varies
+from methvar.stats.arrays import Array, runs, varies
 from methvar.stats.moments import difference_of
 from methvar.stats.permuted import Permutations
 from methvar.stats.scan import ScanNull
@@ -64,19 +64,11 @@ class Found:
 class Scan:
     store: Dataset
     design: Design
+    designs: Mapping[str, Design]  # by search; the mean's has the strata among its covariates
     settings: CheckedDeNovo
     clusters: Clusters
     permutations: Mapping[str, Permutations]  # by search
     least_shift: float  # in beta, of a window whose mean may be called different
-
-    @cached_property
-    def designs(self) -> dict[str, Design]:
-        """By search. Flipped signs would break up what strata explain, so it is fitted first."""
-        design = fitted = self.design
-        if design.strata_matrix is not None and design.can_permute:
-            strata = indicators(group_codes(design.samples["stratum"].to_numpy(str)))
-            fitted = design.adjusted_for("strata", pd.DataFrame(strata, design.samples.index))
-        return {"mean": fitted, "variability": design}
 
     def betas(self, places: Array) -> Array:
         return self.store.values_at(self.clusters.rows[places], self.design.columns)

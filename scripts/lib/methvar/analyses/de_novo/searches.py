@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from methvar.engine.block import Block
 from methvar.engine.clusters import Windows
@@ -24,6 +25,8 @@ NOISE = 0.02
 WIDE_SD = 0.1
 LEAST_MEASURED = 0.75
 _ENOUGH_PER_TERM = 15
+# The residuals of a level with three samples correlate at -0.5.
+_TIED = 0.4
 # Windows x permutations whose statistics stay in the processor's cache.
 _IN_CACHE = 2**17
 
@@ -57,6 +60,19 @@ def _coherence(windows: Windows, of_sums: Array, of_probes: Array) -> Array:
     every permutation, so it cannot harm the error rate.
     """
     return (of_sums / (windows.sums(of_probes[None])[0] + 1e-20)).astype(np.float32)
+
+
+def tie_signs(design: Design, permutations: Permutations) -> Permutations:
+    """Flips samples together where a covariate ties their residuals, as one of matched pairs does.
+
+    Flipped apart, they would cancel in the fit, and make the null too narrow.
+    """
+    if design.paired:
+        return permutations
+    basis = np.linalg.qr(design.matrix[:, : -design.tested])[0].astype(np.float32)
+    basis /= np.sqrt(np.maximum(1 - squares(basis.T), 1e-6))[:, None]
+    _, sets = connected_components(np.abs(basis @ basis.T) > _TIED, directed=False)
+    return Permutations(permutations.orders, permutations.signs[:, sets], design.codes)
 
 
 def mean_scores(block: Block, windows: Windows, permutations: Permutations) -> Scores:
