@@ -63,6 +63,11 @@ def test_the_demo_runs_in_any_folder(tmp_path):
         assert selected.sum() == row["selected"] == (hits["method"] == method).sum()
         assert (selected & (probes[f"{method}_perm_fdr"] <= 0.05)).sum() == row["significant"]
 
+    probes = pd.read_csv(results / "cohorts/demo/probes.tsv", sep="\t").merge(truth, on="probe")
+    regions = pd.read_csv(results / "regions/field/de_novo.tsv", sep="\t")
+    variable = regions.query("test == 'variability' and significant")["gene"]
+    assert set(probes.query("planted == 'field_region'")["gene"]) <= set(variable)
+
     demo = (ROOT / "config" / "config.yaml").read_text(encoding="utf-8")
     more = demo.replace("\ncohorts:", "\ncohorts:\n  other: {simulated: {probes: 500}}")
     (tmp_path / "more.yaml").write_text(more)

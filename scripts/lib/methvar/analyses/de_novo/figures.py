@@ -27,10 +27,6 @@ from methvar.render.style import (
 )
 from methvar.render.words import number, p_value
 
-_UP_AND_DOWN = {
-    "mean": "hyper- (up) or hypomethylated",
-    "variability": "hyper- (up) or hypovariable",
-}
 _ISLANDS = {"island": "#1B7837", "shore": "#7FBF7B", "shelf": "#D9F0D3"}
 _SHADE, _GENE_ROWS = "#F0F0F0", 3
 
@@ -54,7 +50,7 @@ def de_novo_genome(results: Results) -> Figure:
         axes.scatter(x[hit], heights[hit], size, SIGNIFICANT, lw=0, rasterized=True)
         for side in (1, -1)[: 1 + signed] if pd.notna(row.family_threshold) else ():
             axes.axhline(side * row.family_threshold, color=INK, lw=0.6, ls="--")
-        axes.set_ylabel("Score" + f",\n{_UP_AND_DOWN[str(row.test)]}" * signed)
+        axes.set_ylabel("← lower     Score     higher →" if signed else "Score")
         axes.set_title(str(row.test).capitalize(), loc="left")
         axes.yaxis.set_major_formatter(lambda height, _: f"{abs(height):g}")
     all_axes[0].set_xlabel("")
@@ -94,6 +90,7 @@ def _annotation(axes: Axes, probes: pd.DataFrame, sites: pd.DataFrame, origin: i
     x, relation = probes["pos"].to_numpy() - origin, probes["island"]
     edges = np.r_[x[0], (x[1:] + x[:-1]) / 2, x[-1]]
     axes.barh(0, np.diff(edges), 0.7, edges[:-1], color=list(relation.map(_ISLANDS).fillna("none")))
+    axes.use_sticky_edges = False
     axes.vlines(x, -0.35, 0.35, color=INK, lw=0.5)
     pairs = probes.assign(gene=probes["gene"].astype("str").str.split(";")).explode("gene")
     places = pd.concat([pairs[["gene", "pos"]], sites[["gene", "pos"]]]).dropna()
