@@ -24,7 +24,7 @@ NOISE = 0.02
 # An SD of beta from which a window's size of effect counts in its favour.
 WIDE_SD = 0.1
 LEAST_MEASURED = 0.75
-_ENOUGH_PER_TERM = 15
+_ENOUGH_PER_TERM, _LARGEST_ALLOWANCE = 20, 2.5
 # The residuals of a level with three samples correlate at -0.5.
 _TIED = 0.4
 # Windows x permutations whose statistics stay in the processor's cache.
@@ -155,7 +155,8 @@ def centring_allowance(design: Design) -> float:
     """The factor on the error rates for variability. Where few samples stand behind each fitted
     term, even a median follows the outliers, and so softens the permuted ones."""
     terms = (design.matrix.shape[1] + design.curve.shape[1]) / len(design.labels)
-    return float(np.clip(_ENOUGH_PER_TERM * terms / min(design.sizes.values()), 1, 2))
+    shortage = _ENOUGH_PER_TERM * terms / min(design.sizes.values())
+    return float(np.clip(shortage, 1, _LARGEST_ALLOWANCE))
 
 
 def variability_scores(block: Block, windows: Windows, permutations: Permutations) -> Scores:
