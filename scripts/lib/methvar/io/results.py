@@ -27,7 +27,9 @@ class Tables:
     never_missing: str = ""
     """More such columns, which have a name in every row, so that NA is read as a name too."""
     others: Sequence[str] = ("facts.json",)
-    """The files that are not tables, the facts first. A folder ends in a slash."""
+    """The files that are not tables, the rule's facts first. A folder ends in a slash."""
+    main_facts: str = "facts.json"
+    """The file of the whole feature's facts, which needs another name in a shared folder."""
 
     @property
     def files(self) -> list[str]:
@@ -77,7 +79,7 @@ class Results:
         self.folder, self.name = folder, folder.name
         self._fills = {name: "NA" for own in tables for name in own.never_missing.split()}
         self._text = [name for own in tables for name in own.text.split()] + list(self._fills)
-        self.facts = read_json(folder / (tables[0].others[0] if tables else "facts.json"))
+        self.facts = read_json(folder / (tables[0].main_facts if tables else "facts.json"))
 
     def table(self, file: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         return read_table(self.folder / file, self._text, columns).fillna(self._fills)

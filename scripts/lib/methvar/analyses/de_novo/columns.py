@@ -20,4 +20,5 @@ TABLES = Tables(
     text="chrom gene island direction carriers",
     never_missing="probe sample group",
     others=("de_novo.json", "de_novo.bed"),
+    main_facts="de_novo.json",
 )
