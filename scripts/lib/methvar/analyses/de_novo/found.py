@@ -16,9 +16,18 @@ def open_searches(tables: Iterable[str]) -> dict[str, Results]:
     return {Path(file).parent.name: Results(Path(file).parent, TABLES) for file in tables}
 
 
-def significant(results: Results, test: str) -> pd.DataFrame:
+def significant(regions: pd.DataFrame) -> pd.DataFrame:
+    return regions[regions["significant"].astype("boolean").fillna(False)]
+
+
+def shown(regions: pd.DataFrame) -> pd.DataFrame:
+    """The significant ones; or, where a search could call none, all that it ranked."""
+    return regions[regions["significant"].astype("boolean").fillna(True)]
+
+
+def regions_of(results: Results, test: str) -> pd.DataFrame:
     table = results.table("de_novo.tsv")
-    return table[(table["test"] == test) & table["significant"].eq(True)]
+    return table[table["test"] == test]
 
 
 def decided(results: Results) -> list[str]:
@@ -35,7 +44,7 @@ def searched(results: Results) -> Array:
 
 def significant_probes(results: Results, test: str, probes: pd.DataFrame) -> pd.DataFrame:
     """By store row, the region of each probe that lies in one. The best region comes first."""
-    regions = significant(results, test).astype({"start": "int64", "end": "int64"})
+    regions = significant(regions_of(results, test)).astype({"start": "int64", "end": "int64"})
     sizes, rows = ProbePlaces(probes).inside(regions)
     found = regions.loc[regions.index.repeat(sizes)].set_axis(rows)
     return found[~found.index.duplicated()]

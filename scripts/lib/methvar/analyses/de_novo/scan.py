@@ -57,7 +57,7 @@ class Found:
     def windows(self) -> pd.DataFrame:
         """The best that share no probe, in genome order: the places of their `first` and `last`
         probes, their `score`, and their `leading` group."""
-        return pd.concat(self._windows).sort_values("first", ignore_index=True)
+        return pd.concat(self._windows, ignore_index=True)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from methvar.engine.block import Block
 from methvar.engine.clusters import Windows
 from methvar.engine.design import SMALLEST_GROUP, Design
 from methvar.engine.permute import pieces
-from methvar.stats.arrays import Array, quietly, squares, zero_filled
+from methvar.stats.arrays import Array, mean_of_observed, quietly, squares, zero_filled
 from methvar.stats.blocks import blocks
 from methvar.stats.centres import median, resistant_residuals, sorted_groups
 from methvar.stats.linear import LeastSquares
@@ -42,7 +42,7 @@ Search = Callable[[Block, Windows, Permutations], Scores]
 
 
 def _mean_squares(values: Array) -> Array:
-    return squares(zero_filled(values)) / np.maximum(np.isfinite(values).sum(axis=0), 1)
+    return zero_filled(mean_of_observed(values**2, axis=0))
 
 
 def _departures(block: Block, values: Array) -> tuple[Array, Array]:

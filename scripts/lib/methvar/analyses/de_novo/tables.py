@@ -8,6 +8,7 @@ import pandas as pd
 
 from methvar.analyses.de_novo.columns import TABLES
 from methvar.analyses.de_novo.describe import CARRIER_SDS, FLANK, region_table
+from methvar.analyses.de_novo.found import shown, significant
 from methvar.analyses.de_novo.run import DeNovo
 from methvar.analyses.de_novo.searches import NOISE, WIDE_SD
 from methvar.analyses.regions.tracks import bed_track
@@ -28,15 +29,6 @@ _COLOURS = {
 }
 
 
-def _significant(regions: pd.DataFrame) -> pd.DataFrame:
-    return regions[regions["significant"].fillna(False).to_numpy(bool)]
-
-
-def _shown(regions: pd.DataFrame) -> pd.DataFrame:
-    """The significant ones; or, where a search could call none, all that it ranked."""
-    return regions[regions["significant"].fillna(True).to_numpy(bool)]
-
-
 def summary_table(result: DeNovo, regions: pd.DataFrame) -> pd.DataFrame:
     """Chance counts are of the clusters that reach the lowest significant score."""
     rows, fdr = [], result.scan.settings.fdr
@@ -44,7 +36,7 @@ def summary_table(result: DeNovo, regions: pd.DataFrame) -> pd.DataFrame:
         row: dict[str, Any] = {"test": test, "clusters": found.clusters}
         scores, q = (result.windows[test][name].to_numpy() for name in ("score", "q"))
         if found.permutations:
-            own = _significant(regions[regions["test"] == test])
+            own = significant(regions[regions["test"] == test])
             row["significant"], row["significant_family"] = len(own), (own["p_family"] <= fdr).sum()
             row["global_p"] = found.null.family_p(scores.max(initial=0))
             row["family_threshold"] = found.null.least_score(fdr)
@@ -91,21 +83,21 @@ def _locus(store: Store, design: Design, probes: ProbePlaces, region: pd.DataFra
 def _loci(store: Store, design: Design, regions: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """A `locus` is the region's rank in its search."""
     probes = ProbePlaces(store.annotation)
-    for _, own in _shown(regions).groupby("test"):
+    for _, own in shown(regions).groupby("test"):
         for at in range(min(len(own), _LOCI)):
             yield _locus(store, design, probes, own.iloc[[at]]).assign(locus=at + 1)
 
 
 def _start_sites(store: Store, regions: pd.DataFrame) -> list[dict[str, Any]]:
     """Those that a figure of the leading regions may show."""
-    top = _shown(regions).groupby("test").head(_LOCI)[["chrom", "start", "end"]]
+    top = shown(regions).groupby("test").head(_LOCI)[["chrom", "start", "end"]]
     sites = store.tss.merge(top, on="chrom")
     near = sites["pos"].between(sites["start"] - FLANK, sites["end"] + FLANK)
     return sites.loc[near, ["gene", "chrom", "pos", "strand"]].drop_duplicates().to_dict("records")
 
 
 def track(regions: pd.DataFrame, build: str | None) -> str:
-    own = _significant(regions)
+    own = significant(regions)
     place = own["chrom"] + ":" + own["start"].astype("str") + "-" + own["end"].astype("str")
     named = own.assign(set=own["test"], name=own["gene"].fillna(place))
     about = "significant regions of different mean or variability"

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from methvar.analyses.de_novo.found import significant
+from methvar.analyses.de_novo.found import regions_of, shown, significant
 from methvar.io.results import Results
 from methvar.render.findings import Findings
 from methvar.render.words import count, p_value, plural, series, some
@@ -15,10 +15,7 @@ _TOP_REGIONS, _GENES_NAMED = 15, 5
 
 
 def top_regions(results: Results, test: str) -> list[Any]:
-    """Significant ones; or, where the search could call none, the best."""
-    table = results.table("de_novo.tsv")
-    shown = table[(table["test"] == test) & table["significant"].ne(False)]
-    return list(shown.head(_TOP_REGIONS).itertuples())
+    return list(shown(regions_of(results, test)).head(_TOP_REGIONS).itertuples())
 
 
 def place(region: Any) -> str:
@@ -40,7 +37,7 @@ def _verdict(results: Results, row: Any) -> str:
         subject += f" by {least} or more"
     if not row.significant:
         return f"{subject} (global p = {p_value(row.global_p)})."
-    regions = significant(results, row.test)
+    regions = significant(regions_of(results, row.test))
     kinds = [f"{count(n)} {kind}" for kind, n in regions["direction"].value_counts().items()]
     if len(kinds) == 1:
         kinds = [("it is " if len(regions) == 1 else "all are ") + regions["direction"].iloc[0]]
