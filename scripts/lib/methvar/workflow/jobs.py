@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import resource
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -34,6 +35,12 @@ def limit_threads(granted: int) -> None:
     os.environ |= dict.fromkeys(_THREAD_VARIABLES, "1")  # for libraries that are loaded later
     pa.set_cpu_count(granted)
     pa.set_io_thread_count(granted)
+
+
+def _cost() -> str:
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return f"took {used.ru_utime + used.ru_stime:.2f} CPU s and {megabytes:.0f} MB"
 
 
 @contextmanager
@@ -73,4 +80,5 @@ def job(snakemake: Any) -> Iterator[None]:
     finally:
         if not disk.has_room(outdir):
             disk.release_reserve(outdir)
+    log.handle(logging.makeLogRecord({"msg": _cost()}))  # for the log alone, not the terminal
     logger.info("done")
