@@ -1,15 +1,12 @@
-"""A meta-analysis beside the analysis of the whole cohort, and its time and memory.
+"""A meta-analysis beside the analysis of the whole cohort.
 
-python -m benchmarks.meta [--splits 20] [--time]
+python -m benchmarks.meta [--splits 20]
 
 Splits the colon cohort of ../shared by patient into three, and counts the pooled top 100 probes
-that are also the whole cohort's. `--time` instead times the job's work on one core, on two
-simulated cohorts of 485,000 probes and 46 samples each.
+that are also the whole cohort's.
 """
 
 import argparse
-import resource
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,14 +15,12 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from methvar.analyses.meta.cohorts import line_up
-from methvar.analyses.meta.columns import TABLES
 from methvar.analyses.meta.effects import TESTS, observed_effects
 from methvar.analyses.meta.run import meta_analysis
 from methvar.analyses.meta.settings import MetaSettings
-from methvar.analyses.meta.tables import facts_of, tables_of
 from methvar.engine.stages import Stage, open_stage
 from methvar.stats.arrays import group_codes
-from tests.builders import groups, make_store, null_betas, real_store, settings
+from tests.builders import real_store, settings
 
 _TOP = 100
 
@@ -56,31 +51,11 @@ def beside_the_whole(whole: Stage, rng: np.random.Generator) -> dict[str, float]
     return found
 
 
-def timed(folder: Path) -> str:
-    rng, stages = np.random.default_rng(0), {}
-    for name in ("first", "second"):
-        betas = np.empty((485_000, 46), np.float32)
-        for block in np.split(betas, 100):
-            block[:] = null_betas(rng, *block.shape)
-        store = make_store(folder / name, betas, group=groups(23, 23))
-        stages[name] = open_stage(store, settings())
-        del betas, block
-    start = time.process_time()
-    result = meta_analysis(stages, MetaSettings(comparisons=tuple(stages)), 1)
-    TABLES.save(folder, tables_of(result), facts_of(result))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return f"{time.process_time() - start:.0f} CPU s, {peak:.0f} MB"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--splits", type=int, default=20)
-    parser.add_argument("--time", action="store_true")
     given = parser.parse_args()
     with TemporaryDirectory() as folder, threadpool_limits(1):
-        if given.time:
-            print(timed(Path(folder)))
-            return
         whole, rng = colon(Path(folder)), np.random.default_rng(0)
         splits = pd.DataFrame([beside_the_whole(whole, rng) for _ in range(given.splits)])
         print(splits.agg(["median", "min", "max"]).T.round(3))

@@ -1,6 +1,6 @@
 # The fastest vectorised route in R to Bartlett, iEVORA, limma and DiffVar, from Debian's packages.
 # DiffVar is a stand-in for missMethyl: moderated t on absolute residuals, with trend and robust.
-# Usage: Rscript against_r.R BETAS SAMPLES OUTPUT. Prints each step's CPU seconds.
+# Usage: Rscript four_tests.R BETAS SAMPLES OUTPUT. Prints each step's CPU seconds.
 suppressPackageStartupMessages({
   library(data.table)
   library(matrixStats)
