@@ -304,6 +304,7 @@ def test_editing_the_api_reruns_no_rule(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "PACKAGE", package)
 
     def hashes():
+        sources._digest.cache_clear()
         return [sources.code_hash(script, sources.REGISTRY) for script in scripts.glob("*.py")]
 
     before = hashes()

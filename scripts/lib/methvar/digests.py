@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -19,15 +20,23 @@ _READERS = 4
 _known: dict[str, tuple[str, str]] = {}
 
 
+def status_of(status: os.stat_result) -> str:
+    """A program can set the time of modification back, but not that of the change of status."""
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def is_settled(status: os.stat_result, now: int) -> bool:
+    return abs(now - status.st_ctime_ns) > _SETTLED_NS
+
+
 def once(file: Path, work: Callable[[], str], topic: str = "", given: str = "") -> str:
     """Repeats the work only if the file, or what else it is `given`, may have changed."""
     now, status, place = time.time_ns(), file.stat(), f"{file.absolute()}{topic}"
-    # A program can set the time of modification back, but not that of the change of status.
-    state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}{given}"
+    state = status_of(status) + given
     if place in _known and _known[place][0] == state:
         return _known[place][1]
     result = work()
-    if abs(now - status.st_ctime_ns) > _SETTLED_NS:
+    if is_settled(status, now):
         _known[place] = state, result
     return result
 

@@ -19,7 +19,7 @@ from methvar.errors import InputError
 from methvar.io.sheet import Sheet
 from methvar.io.store import SCORES, Store
 from methvar.io.tables import write_table
-from methvar.render.style import figure_file
+from methvar.render.drawers import figure_file
 from methvar.stats.single_outcome import SingleOutcome
 from methvar.workflow.report.page import render
 from methvar.workflow.report.parts import read_parts

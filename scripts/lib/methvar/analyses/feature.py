@@ -9,9 +9,9 @@ from typing import Any
 from methvar.analyses.context import Context, Needs, Planned
 from methvar.io.results import Results, Tables
 from methvar.io.settings import Settings
+from methvar.render.drawers import Drawer
 from methvar.render.findings import Findings
 from methvar.render.palette import Palette
-from methvar.render.style import Drawer
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Feature:
     """Keyed by the name of the rule that writes them."""
     findings: Callable[[Results], Findings]
     figures: Sequence[Drawer] = ()
-    """Each is saved under its function's name."""
+    """Each is saved under its function's name. `drawn_in` spares the checks their imports."""
     text: ModuleType | None = None
     """The module that its templates call as `say`."""
     part_of: str | None = None

@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
 from methvar.io.results import Results
+from methvar.render.drawers import FORMATS, Drawer, figure_file
 from methvar.render.palette import colours
 
 # Okabe and Ito's orange and blue, which stay apart for colour-blind readers.
@@ -24,10 +25,6 @@ COUNTS = StrMethodFormatter("{x:,.0f}")
 PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.3g}%")
 WIDTH = 7.2  # inches: two journal columns
 _LEGEND_LETTERS = 88  # in a row of four
-
-FORMATS = ("png", "pdf")
-
-Drawer = Callable[[Results], Figure]
 
 _STYLE: dict[Any, Any] = {
     "font.size": 8,
@@ -109,10 +106,6 @@ def _fix_layout(figure: Figure) -> None:
         engine.execute(figure)
     with mpl.rc_context({"figure.constrained_layout.use": False}):
         figure.set_layout_engine(None)
-
-
-def figure_file(name: str, extension: str) -> str:
-    return f"figures/{name}.{extension}"
 
 
 def save_all(results: Results, drawers: Iterable[Drawer]) -> None:

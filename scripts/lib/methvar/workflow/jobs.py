@@ -15,24 +15,16 @@ from threadpoolctl import threadpool_limits
 
 from methvar.errors import InputError, explain
 from methvar.progress import logger
+from methvar.workflow.environment import INTERRUPTED, ONE_THREAD
 from methvar.workflow.reruns import disk
 from methvar.workflow.reruns.records import Records
 from methvar.workflow.reruns.unfinished import writing
-
-_THREAD_VARIABLES = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "NUMBA_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
-_INTERRUPTED = 130
 
 
 def limit_threads(granted: int) -> None:
     """Work is spread over blocks, so the threads of BLAS and OpenMP would only compete."""
     threadpool_limits(1)
-    os.environ |= dict.fromkeys(_THREAD_VARIABLES, "1")  # for libraries that are loaded later
+    os.environ |= ONE_THREAD  # for libraries that are loaded later
     pa.set_cpu_count(granted)
     pa.set_io_thread_count(granted)
 
@@ -66,7 +58,7 @@ def job(snakemake: Any) -> Iterator[None]:
             records.enter(snakemake.output, recipe)
     except KeyboardInterrupt:
         logger.info("interrupted")
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
     except Exception as error:
         if disk.is_full_disk(error):
             disk.release_reserve(outdir)

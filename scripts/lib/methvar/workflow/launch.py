@@ -3,7 +3,6 @@
 This and the Snakefile's other imports use nothing but the standard library.
 """
 
-import gc
 import hashlib
 import json
 import os
@@ -11,34 +10,55 @@ import pickle
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from methvar.errors import InputError
+from methvar.errors import InputError, explain
 from methvar.io.files import locked, whole_or_absent
 from methvar.workflow.sources import PACKAGE, WORKFLOW
+from methvar.workflow.study.kept import KeptPlan
+from methvar.workflow.warm import CAN_FORK, in_fork
 
 _PLAN_VARIABLE = "METHVAR_PLAN"
-# glibc would return each block's arrays to the system, and threads would queue to get them back.
-KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 
 
 def checked_study(config: Mapping[str, Any], workflow: Any) -> dict[str, Any]:
     if not workflow.is_main_process and _PLAN_VARIABLE in os.environ:
         return json.loads(Path(os.environ[_PLAN_VARIABLE]).read_text(encoding="utf-8"))
     files, deployment = list(map(str, workflow.configfiles)), workflow.deployment_settings
+    prefix = None
     if any(method.name == "CONDA" for method in deployment.deployment_method):
         environments = Path(deployment.conda_prefix or ".snakemake/conda").expanduser().absolute()
-        return json.loads(_plan_in(_conda_environment(environments), config, files))
+        prefix = _conda_environment(environments)
+    python = str(prefix / "bin" / "python") if prefix else sys.executable
+    kept = KeptPlan(config, files, python)
+    if recalled := kept.recall():
+        return json.loads(recalled)
+    work = partial(_check, dict(config), files, kept)
+    if CAN_FORK and not prefix:
+        status, plan = in_fork(PACKAGE / "workflow" / "study" / "plan.py", work, os.environ)
+    else:
+        status, plan = _in_new_python(prefix, work)
+    if status < 0:
+        raise InputError("the checks were killed, probably for lack of memory.")
+    if status:
+        sys.exit(status)  # it has said why
+    return json.loads(plan)
+
+
+def _check(config: Mapping[str, Any], files: list[str], kept: KeptPlan) -> str:
+    """In a process of its own, so that Snakemake's holds none of our libraries."""
     try:
         from methvar.workflow.study.plan import plan
     except ModuleNotFoundError as error:
-        raise InputError(
-            f"this Python lacks '{error.name}'. Install methvar in it, or add `--sdm conda`."
-        ) from error
-    gc.freeze()  # so that the collector need not scan the libraries while Snakemake works
-    return json.loads(plan(config, files))
+        reason = f"this Python lacks '{error.name}'. Install methvar in it, or add `--sdm conda`."
+        sys.exit(explain(InputError(reason)))
+    try:
+        return kept.make(partial(plan, config, files))
+    except InputError as error:
+        sys.exit(explain(error))
 
 
 def hand_to_cluster_jobs(study: dict[str, Any], path: Path) -> None:
@@ -46,12 +66,6 @@ def hand_to_cluster_jobs(study: dict[str, Any], path: Path) -> None:
     with whole_or_absent(path) as file:
         file.write_text(json.dumps(study), encoding="utf-8")
     os.environ[_PLAN_VARIABLE] = str(path.absolute())
-
-
-def keep_freed_memory() -> None:
-    """For the jobs, which inherit the environment: glibc reads it only as a process starts."""
-    for name, value in KEEP_FREED_MEMORY.items():
-        os.environ.setdefault(name, value)
 
 
 def _conda_environment(environments: Path) -> Path:
@@ -75,18 +89,21 @@ def _conda_environment(environments: Path) -> Path:
     return prefix
 
 
-def _plan_in(prefix: Path, config: Mapping[str, Any], files: list[str]) -> bytes:
-    # Appended, since beside an installed methvar lie the host's builds of other packages.
+def _in_new_python(prefix: Path | None, work: Callable[[], str]) -> tuple[int, bytes]:
+    """That of a conda environment, or else this one."""
+    python, environment, at = [sys.executable, "-P"], dict(os.environ), "0"
+    if prefix:
+        # Appended, since beside an installed methvar lie the host's builds of other packages.
+        python, at = [str(prefix / "bin" / "python"), "-I"], "len(sys.path)"
+        environment["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
     program = (
-        f"import runpy, sys; sys.path.append({str(PACKAGE.parent)!r}); "
-        "runpy.run_module('methvar.workflow.study.plan', run_name='__main__')"
+        f"import pickle, sys; sys.path.insert({at}, {str(PACKAGE.parent)!r}); "
+        "print(pickle.load(sys.stdin.buffer)())"
     )
     done = subprocess.run(
-        [prefix / "bin" / "python", "-I", "-c", program],
-        input=pickle.dumps((dict(config), files), protocol=4),
+        [*python, "-c", program],
+        input=pickle.dumps(work, protocol=4),
         stdout=subprocess.PIPE,
-        env=os.environ | {"PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"},
+        env=environment,
     )
-    if done.returncode:
-        sys.exit(done.returncode)  # it has said why
-    return done.stdout
+    return done.returncode, done.stdout

@@ -24,6 +24,11 @@ def _imports(source: Path) -> frozenset[Path]:
     return frozenset(file for file in files if file.is_file())
 
 
+@cache
+def _digest(source: Path) -> bytes:
+    return hashlib.sha256(source.read_bytes()).digest()
+
+
 def published_studies() -> dict[str, Path]:
     return {file.stem: file for file in sorted((WORKFLOW / "config" / "studies").glob("*.yaml"))}
 
@@ -43,5 +48,5 @@ def code_hash(script: str, *modules: str) -> str:
     if REGISTRY in modules:
         reached |= set(PACKAGE.glob("**/templates/*.*"))
     reached.add(WORKFLOW / "envs" / "methvar.yaml")
-    each = sorted(hashlib.sha256(file.read_bytes()).digest() for file in reached)
+    each = sorted(map(_digest, reached))
     return hashlib.sha256(b"".join(each)).hexdigest()[:16]

@@ -1,8 +1,9 @@
 """The cell types in which a comparison's mean changes."""
 
-from methvar.analyses.cell_specific import checks, columns, figures, text
+from methvar.analyses.cell_specific import checks, columns, text
 from methvar.analyses.cell_specific.settings import CellSpecificSettings
 from methvar.analyses.feature import Feature
+from methvar.render.drawers import drawn_in
 from methvar.render.palette import STAGES
 
 CELL_SPECIFIC = Feature(
@@ -11,7 +12,7 @@ CELL_SPECIFIC = Feature(
     check=checks.check,
     tables={"cell_specific": columns.TABLES},
     findings=text.findings,
-    figures=[figures.counts, figures.profiles],
+    figures=drawn_in("cell_specific.figures", "counts profiles"),
     part_of="comparisons",
     asked_by=lambda settings: settings.cell_specific,
     palette=STAGES,

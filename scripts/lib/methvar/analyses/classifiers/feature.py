@@ -1,8 +1,9 @@
 """A classifier of subtypes, and its accuracy."""
 
-from methvar.analyses.classifiers import checks, columns, figures, text
+from methvar.analyses.classifiers import checks, columns, text
 from methvar.analyses.classifiers.settings import ClassifierSettings
 from methvar.analyses.feature import Feature
+from methvar.render.drawers import drawn_in
 from methvar.render.palette import SUBTYPES
 
 CLASSIFIERS = Feature(
@@ -11,16 +12,10 @@ CLASSIFIERS = Feature(
     check=checks.check,
     tables={"classify": columns.TABLES},
     findings=text.findings,
-    figures=[
-        figures.curves,
-        figures.confusion,
-        figures.calibration,
-        figures.distances,
-        figures.wide_cpgs,
-        figures.selection,
-        figures.stability,
-        figures.cpgs,
-    ],
+    figures=drawn_in(
+        "classifiers.figures",
+        "curves confusion calibration distances wide_cpgs selection stability cpgs",
+    ),
     text=text,
     palette=SUBTYPES,
 )

@@ -1,8 +1,9 @@
 """Each sample's epigenetic and mitotic age, against groups, age and field-defect burden."""
 
-from methvar.analyses.clocks import checks, columns, figures, text
+from methvar.analyses.clocks import checks, columns, text
 from methvar.analyses.feature import Feature
 from methvar.cohort.settings import CohortSettings
+from methvar.render.drawers import drawn_in
 from methvar.render.palette import STAGES
 
 CLOCKS = Feature(
@@ -11,7 +12,7 @@ CLOCKS = Feature(
     check=checks.check,
     tables={"clocks": columns.TABLES},
     findings=text.findings,
-    figures=[figures.groups, figures.age, figures.burden],
+    figures=drawn_in("clocks.figures", "groups age burden"),
     text=text,
     part_of="cohorts",
     asked_by=lambda settings: settings.clocks,

@@ -1,8 +1,9 @@
 """Every method's test of every probe, with its chance level."""
 
-from methvar.analyses.comparisons import checks, columns, figures, text
+from methvar.analyses.comparisons import checks, columns, text
 from methvar.analyses.feature import Feature
 from methvar.engine.settings import ComparisonSettings
+from methvar.render.drawers import drawn_in
 from methvar.render.palette import STAGES
 
 COMPARISONS = Feature(
@@ -11,13 +12,7 @@ COMPARISONS = Feature(
     check=checks.check,
     tables={"compare": columns.TABLES},
     findings=text.findings,
-    figures=[
-        figures.chance,
-        figures.p_values,
-        figures.variability_mean,
-        figures.profiles,
-        figures.types,
-    ],
+    figures=drawn_in("comparisons.figures", "chance p_values variability_mean profiles types"),
     text=text,
     palette=STAGES,
 )

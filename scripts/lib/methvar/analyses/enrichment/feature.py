@@ -1,8 +1,9 @@
 """Where a comparison's hits lie."""
 
-from methvar.analyses.enrichment import checks, columns, figures, text
+from methvar.analyses.enrichment import checks, columns, text
 from methvar.analyses.enrichment.settings import EnrichmentSettings
 from methvar.analyses.feature import Feature
+from methvar.render.drawers import drawn_in
 
 ENRICHMENT = Feature(
     name="enrichment",
@@ -10,14 +11,7 @@ ENRICHMENT = Feature(
     check=checks.check,
     tables={"enrichment": columns.TABLES},
     findings=text.findings,
-    figures=[
-        figures.locations,
-        figures.sites,
-        figures.shifts,
-        figures.gene_sets,
-        figures.manhattan,
-        figures.explained,
-    ],
+    figures=drawn_in("enrichment.figures", "locations sites shifts gene_sets manhattan explained"),
     text=text,
     needs=checks.needs,
 )

@@ -1,8 +1,9 @@
 """Each sample's burden of outliers, with its validation, progression and outcome."""
 
 from methvar.analyses.feature import Feature
-from methvar.analyses.field_defects import checks, columns, figures, figures_outcome, text
+from methvar.analyses.field_defects import checks, columns, text
 from methvar.analyses.field_defects.settings import FieldDefectsSettings
+from methvar.render.drawers import drawn_in
 from methvar.render.palette import STAGES
 
 FIELD_DEFECTS = Feature(
@@ -16,16 +17,9 @@ FIELD_DEFECTS = Feature(
     },
     findings=text.findings,
     figures=[
-        figures.defects,
-        figures.frequency,
-        figures.validation,
-        figures.later,
-        figures.pairs,
-        figures.scores,
-        figures.locus,
-        figures_outcome.clinical,
-        figures_outcome.survival,
-        figures.regions,
+        *drawn_in("field_defects.figures", "defects frequency validation later pairs scores locus"),
+        *drawn_in("field_defects.figures_outcome", "clinical survival"),
+        *drawn_in("field_defects.figures", "regions"),
     ],
     text=text,
     palette=STAGES,

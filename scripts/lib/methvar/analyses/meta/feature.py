@@ -1,8 +1,9 @@
 """Comparisons from several cohorts, pooled probe by probe."""
 
 from methvar.analyses.feature import Feature
-from methvar.analyses.meta import checks, columns, figures, text
+from methvar.analyses.meta import checks, columns, text
 from methvar.analyses.meta.settings import MetaSettings
+from methvar.render.drawers import drawn_in
 
 META = Feature(
     name="meta",
@@ -10,6 +11,6 @@ META = Feature(
     check=checks.check,
     tables={"meta": columns.TABLES},
     findings=text.findings,
-    figures=[figures.overview, figures.forest_mean, figures.forest_variance],
+    figures=drawn_in("meta.figures", "overview forest_mean forest_variance"),
     text=text,
 )

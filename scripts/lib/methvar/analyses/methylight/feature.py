@@ -1,8 +1,9 @@
 """Regressions of MethyLight markers."""
 
 from methvar.analyses.feature import Feature
-from methvar.analyses.methylight import checks, columns, figures, text
+from methvar.analyses.methylight import checks, columns, text
 from methvar.analyses.methylight.settings import MethylightSettings
+from methvar.render.drawers import drawn_in
 
 METHYLIGHT = Feature(
     name="methylight",
@@ -10,7 +11,7 @@ METHYLIGHT = Feature(
     check=checks.check,
     tables={"methylight": columns.TABLES},
     findings=text.findings,
-    figures=[figures.markers, figures.forest, figures.histograms, figures.quantity, figures.spread],
+    figures=drawn_in("methylight.figures", "markers forest histograms quantity spread"),
     text=text,
     stands_alone=True,
 )

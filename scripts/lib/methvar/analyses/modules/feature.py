@@ -1,8 +1,9 @@
 """Hotspots of promoter methylation in a network (EpiMod)."""
 
 from methvar.analyses.feature import Feature
-from methvar.analyses.modules import checks, columns, figures, text
+from methvar.analyses.modules import checks, columns, text
 from methvar.analyses.modules.settings import ModulesSettings
+from methvar.render.drawers import drawn_in
 
 MODULES = Feature(
     name="modules",
@@ -10,7 +11,7 @@ MODULES = Feature(
     check=checks.check,
     tables={"modules": columns.TABLES},
     findings=text.findings,
-    figures=[figures.networks, figures.heat_maps, figures.chance],
+    figures=drawn_in("modules.figures", "networks heat_maps chance"),
     text=text,
     part_of="enrichment",
     asked_by=lambda settings: settings.network,

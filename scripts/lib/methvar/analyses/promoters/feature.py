@@ -1,8 +1,9 @@
 """Promoters that are specific to one subtype."""
 
 from methvar.analyses.feature import Feature
-from methvar.analyses.promoters import checks, columns, figures, text
+from methvar.analyses.promoters import checks, columns, text
 from methvar.analyses.promoters.settings import PromotersSettings
+from methvar.render.drawers import drawn_in
 from methvar.render.palette import SUBTYPES
 
 PROMOTERS = Feature(
@@ -11,14 +12,7 @@ PROMOTERS = Feature(
     check=checks.check,
     tables={"promoters": columns.TABLES},
     findings=text.findings,
-    figures=[
-        figures.calls,
-        figures.loci,
-        figures.heat_map,
-        figures.replication,
-        figures.coverage,
-        figures.shapes,
-    ],
+    figures=drawn_in("promoters.figures", "calls loci heat_map replication coverage shapes"),
     text=text,
     needs=checks.needs,
     palette=SUBTYPES,

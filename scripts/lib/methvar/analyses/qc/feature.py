@@ -2,8 +2,9 @@
 
 from methvar.analyses.context import Context, Planned
 from methvar.analyses.feature import Feature
-from methvar.analyses.qc import columns, figures, text
+from methvar.analyses.qc import columns, text
 from methvar.cohort.settings import CohortColumns, CohortSettings
+from methvar.render.drawers import drawn_in
 
 
 def _check(name: str, settings: CohortSettings, context: Context) -> Planned:
@@ -16,7 +17,7 @@ QC = Feature(
     check=_check,
     tables={"qc": columns.TABLES, "store_cohort": columns.MEASURED_TABLES},
     findings=text.findings,
-    figures=[figures.densities, figures.arrays, figures.sex, figures.identity, figures.components],
+    figures=drawn_in("qc.figures", "densities arrays sex identity components"),
     text=text,
     part_of="cohorts",
 )

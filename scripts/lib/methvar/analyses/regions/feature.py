@@ -1,8 +1,9 @@
 """A comparison's tests of promoters, islands and BED intervals."""
 
 from methvar.analyses.feature import Feature
-from methvar.analyses.regions import checks, columns, figures, text
+from methvar.analyses.regions import checks, columns, text
 from methvar.analyses.regions.settings import RegionsSettings
+from methvar.render.drawers import drawn_in
 from methvar.render.palette import STAGES
 
 REGIONS = Feature(
@@ -11,7 +12,7 @@ REGIONS = Feature(
     check=checks.check,
     tables={"regions": columns.TABLES},
     findings=text.findings,
-    figures=[figures.chance, figures.effects, figures.loci],
+    figures=drawn_in("regions.figures", "chance effects loci"),
     text=text,
     part_of="comparisons",
     asked_by=checks.is_asked_for,

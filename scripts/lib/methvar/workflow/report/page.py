@@ -10,8 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from methvar.render import words
+from methvar.render.drawers import figure_file
 from methvar.render.references import References
-from methvar.render.style import figure_file
 from methvar.version import __version__
 from methvar.workflow.report.parts import Part, cohorts_first, simulated_sources
 from methvar.workflow.report.pictures import LARGEST_PAGE, Pictures

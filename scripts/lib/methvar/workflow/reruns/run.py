@@ -15,7 +15,8 @@ from typing import IO, Any
 from methvar.digests import remembered
 from methvar.errors import InputError, explain
 from methvar.io.files import STATE, locked, whole_or_absent
-from methvar.workflow.launch import hand_to_cluster_jobs, keep_freed_memory
+from methvar.workflow.environment import keep_freed_memory
+from methvar.workflow.launch import hand_to_cluster_jobs
 from methvar.workflow.reruns import disk, tenancy
 from methvar.workflow.reruns.ownership import require_own
 from methvar.workflow.reruns.records import Records, files_of

@@ -5,14 +5,18 @@ sees nothing to do, and ignores a module's handlers. All that replaces its metho
 """
 
 import math
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
+from subprocess import CalledProcessError
 from typing import Any
 
 from methvar.errors import InputError, explain
+from methvar.workflow.environment import ONE_THREAD
 from methvar.workflow.reruns.run import Run
+from methvar.workflow.warm import CAN_FORK, in_fork, run_script
 
 
 @cache  # each `use rule` of an importing workflow reads the Snakefile again
@@ -62,10 +66,39 @@ async def _decide(dag: Any, jobs: list[Any]) -> None:
     needed = list(filter(dag.needrun, jobs))
     if needed and workflow.executor_plugin:  # not for --summary, --dag and the like
         run.check(needed)
+        if CAN_FORK:
+            _forked_rules().update(job.rule.name for job in needed)
         start = partial(run.start, jobs, needed, logger)
         workflow.onstart(partial(_in_turn, start, workflow._onstart))
         workflow.onsuccess(partial(_in_turn, run.succeed, workflow._onsuccess))
         workflow.onerror(partial(_in_turn, run.fail, workflow._onerror))
+
+
+@cache
+def _forked_rules() -> set[str]:
+    """The scripts of rules in this set run as forks, unless they are to start in some other way."""
+    from snakemake.script import PythonScript
+    from snakemake.shell import shell
+
+    _require(PythonScript, "execute_script")
+    _require(shell, "_process_prefix")
+    rules: set[str] = set()
+    execute = PythonScript.execute_script
+
+    def fork_or_execute(script: Any, file: str, **options: Any) -> None:
+        ways = (script.conda_env, script.container_img, script.env_modules, shell._process_prefix)
+        is_plain = not any(ways) and script.bench_record is None and script.is_local
+        if script.rulename not in rules or not is_plain:
+            return execute(script, file, **options)
+        environment = os.environ | ONE_THREAD
+        if scratch := script.resources.get("tmpdir"):
+            environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMPDIR", "TEMP"), scratch)
+        if status := in_fork(script.local_path, partial(run_script, file), environment)[0]:
+            raise CalledProcessError(status, f"{sys.executable} {file}")
+        return None
+
+    PythonScript.execute_script = fork_or_execute
+    return rules
 
 
 def _in_turn(own: Callable[[], None], importers: Callable[[Any], None], log: Any) -> None:

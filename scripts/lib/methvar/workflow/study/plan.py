@@ -1,33 +1,24 @@
-"""All that the rules need to know of a study, as JSON, so that they need none of our libraries.
+"""All that the rules need to know of a study, as JSON, so that they need none of our libraries."""
 
-As a program, it reads a pickled config and its files' names, and prints the plan.
-"""
-
-import inspect
 import json
-import pickle
-import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from methvar.analyses.context import Context, Planned
 from methvar.analyses.feature import Feature
-from methvar.digests import fingerprint, remembered
-from methvar.errors import InputError, explain
+from methvar.digests import fingerprint
 from methvar.io.settings import Settings
 from methvar.io.store import FILES
-from methvar.render.style import FORMATS, figure_file
+from methvar.render.drawers import FORMATS, figure_file
 from methvar.workflow.features import FEATURES
 from methvar.workflow.reruns.records import MADE_INPUTS
-from methvar.workflow.sources import PACKAGE
 from methvar.workflow.study.colours import group_colours
 from methvar.workflow.study.identity import identity
 from methvar.workflow.study.load import load_study
 from methvar.workflow.study.scores import cohorts_with_named_scores
 
 
-@remembered()
 def plan(config: Mapping[str, Any], files: list[str]) -> str:
     context = load_study(config, files)
     features = {name: _feature(feature) for name, feature in FEATURES.items()}
@@ -49,7 +40,7 @@ def plan(config: Mapping[str, Any], files: list[str]) -> str:
 
 
 def _feature(feature: Feature) -> dict[str, Any]:
-    drawing = {Path(inspect.getfile(draw)).relative_to(PACKAGE) for draw in feature.figures}
+    drawing = {Path(*draw.__module__.split(".")[1:]).with_suffix(".py") for draw in feature.figures}
     return {
         "folder": feature.folder,
         "tables": {rule: tables.files for rule, tables in feature.tables.items()},
@@ -81,10 +72,3 @@ def _made(files: Iterable[str | Path], context: Context) -> list[str | Path]:
 
 def _as_json(value: Settings | Path) -> Any:
     return value.dump() if isinstance(value, Settings) else str(value)
-
-
-if __name__ == "__main__":
-    try:
-        print(plan(*pickle.load(sys.stdin.buffer)))
-    except InputError as error:
-        sys.exit(explain(error))
