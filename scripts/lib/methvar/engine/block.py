@@ -1,7 +1,6 @@
 """A block of probes under the observed labels. Work is done on demand and shared by methods."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -10,11 +9,12 @@ from numpy.typing import DTypeLike
 from methvar.engine.design import Design
 from methvar.stats.arrays import Array, by_sample, quietly, squares, varies, zero_filled
 from methvar.stats.group_model import GroupModel
+from methvar.stats.lazy import lazy
 from methvar.stats.linear import Fit, LeastSquares, independent, studentised
 from methvar.stats.means import welch_statistic
 from methvar.stats.moderated import Deviation, deviations
 from methvar.stats.moments import Moments, groups_vary
-from methvar.stats.scales import beta_to_m
+from methvar.stats.scales import log2_odds
 
 # Below this, a group's sum of squares is what rounding leaves of a perfect fit.
 _NOISE = 1e-20
@@ -55,7 +55,7 @@ class Models(GroupModel):
             self._centrings[key] = LeastSquares(matrix, self.observed, tested, self.dtype)
         return self._centrings[key]
 
-    @cached_property
+    @lazy
     def means(self) -> LeastSquares:
         design = self.design
         if design.paired:
@@ -119,17 +119,18 @@ class Scale:
     """Beta values or M-values of a block, as samples x probes."""
 
     def __init__(self, values: Array, models: Models) -> None:
-        self.raw, self.values, self.models = values, zero_filled(values), models
+        self.raw, self.models = values, models
+        self.values = values if models.is_complete else zero_filled(values)
 
-    @cached_property
+    @lazy
     def parts(self) -> tuple[Array, Array]:
         return self.models.split(self.values)
 
-    @cached_property
+    @lazy
     def level(self) -> Array:
         return self.models.mean(self.values)
 
-    @cached_property
+    @lazy
     def spread_moments(self) -> Moments:
         moments = self.models.moments(*self.parts, crossed=True)
         mean = np.where(self.models.full.estimable, moments.offset + self.level, np.nan)
@@ -140,11 +141,11 @@ class Scale:
         """Differs from `spread_moments` only under permutation."""
         return self.spread_moments
 
-    @cached_property
+    @lazy
     def _mean_parts(self) -> tuple[Array, Array]:
         return self.models.means.solve(self.models.for_means(self.values))
 
-    @cached_property
+    @lazy
     def mean_fit(self) -> Fit:
         coordinates, residuals = self._mean_parts
         return self.models.means.summarise(coordinates, squares(residuals))
@@ -179,7 +180,7 @@ class Scale:
         """Differs from the scale itself only under permutation."""
         return self
 
-    @cached_property
+    @lazy
     def adjusted(self) -> Array:
         """The values with the covariates' part removed, and each probe's mean kept."""
         adjusted = self.models.adjusted(self.values)
@@ -187,7 +188,7 @@ class Scale:
             return adjusted
         return adjusted + (self.level - self.models.mean(zero_filled(adjusted)))
 
-    @cached_property
+    @lazy
     def testable(self) -> Array:
         design = self.models.design
         if design.kind == "an exposure":
@@ -205,23 +206,24 @@ class Scale:
 class Block:
     """`betas` is probes x the design's samples."""
 
-    def __init__(self, betas: Array, design: Design) -> None:
-        values = by_sample(betas)
-        self.design, self.models = design, Models(design, ~np.isnan(values))
+    def __init__(self, betas: Array, design: Design, dtype: DTypeLike = np.float64) -> None:
+        values = by_sample(betas, dtype)
+        self.design, self.models = design, Models(design, ~np.isnan(values), dtype)
         self.beta = Scale(values, self.models)
 
-    @cached_property
+    @lazy
     def m(self) -> Scale:
         betas = self._without_fractions() if self.design.fractions else self.beta.raw
-        return Scale(beta_to_m(betas), self.models)
+        return Scale(log2_odds(betas), self.models)
 
     def _without_fractions(self) -> Array:
         """Cell types mix linearly in beta but not in M, so their part is taken out on beta."""
         (matrix, width), raw = self.design.fraction_matrix, self.beta.raw
         if not width:
             return raw
-        model = LeastSquares(matrix, self.models.observed, width)
-        rest = raw - matrix[:, -width:] @ model.effects(model.project(self.beta.values))
+        model = LeastSquares(matrix, self.models.observed, width, raw.dtype)
+        effects = model.effects(model.project(self.beta.values))
+        rest = raw - matrix[:, -width:].astype(raw.dtype) @ effects
         # A value that is pushed to 0 or 1 would be an outlier on M.
         return rest.clip(np.fmin.reduce(raw), np.fmax.reduce(raw))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from methvar.engine.block import Block, Deviations
 from methvar.engine.design import Design
-from methvar.engine.methods.base import ANY_GROUPS, Method, TestResult
+from methvar.engine.methods.base import ANY_GROUPS, SPREAD, Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock, PermutedScale
 from methvar.io.store import Dataset
 from methvar.progress import in_parallel
@@ -40,8 +40,10 @@ class Chance:
 class Tally:
     """One method's permuted statistics, for so many probes or regions, and chance counts."""
 
-    def __init__(self, method: Method, rows: int, permutations: int, df: int) -> None:
-        self.method, self.null = method, PooledNull(rows, permutations)
+    def __init__(
+        self, method: Method, rows: int, permutations: int, df: int, null: PooledNull | None = None
+    ) -> None:
+        self.method, self.null = method, null or PooledNull(rows, permutations)
         self.counts = method.chance_counts(permutations, df)
 
     def chance(self, result: TestResult) -> Chance:
@@ -77,8 +79,9 @@ def rows_per_block(design: Design, permutations: int) -> int:
 
 def pieces(betas: Array, usable: Array, permutations: int) -> Iterator[Array]:
     """The usable rows, in runs with few missing values, as each takes memory per permutation."""
-    rows = np.flatnonzero(usable)
-    piece = np.cumsum(np.isnan(betas[rows]).sum(axis=1)) * permutations // FOR_TRANSFER
+    rows, missing = np.flatnonzero(usable), np.isnan(betas)
+    gaps = missing.sum(axis=1)[rows] if missing.any() else 0 * rows
+    piece = np.cumsum(gaps) * permutations // FOR_TRANSFER
     return (rows[piece == number] for number in np.unique(piece))
 
 
@@ -88,7 +91,7 @@ def permuted_blocks(
     """The `usable` probes of one span of the store."""
     betas = store.read(span)[:, design.columns]
     for rows in pieces(betas, usable[span], len(permutations)):
-        yield PermutedBlock(Block(betas[rows], design), permutations, span.start + rows)
+        yield PermutedBlock(Block(betas[rows], design, np.float32), permutations, span.start + rows)
 
 
 @quietly
@@ -105,6 +108,19 @@ def _spread_test(scale: PermutedScale) -> tuple[Array, Array, Array]:
     return real.explained / real.s2, null.explained / null.s2, real.coef > 0
 
 
+class _Flags:
+    """One for each probe, which any of several jobs may set."""
+
+    def __init__(self, probes: int) -> None:
+        self.flags = np.zeros(probes, bool)
+
+    def state(self) -> Array:
+        return self.flags
+
+    def merge(self, state: Array) -> None:
+        self.flags |= state
+
+
 class Tallies:
     """What the permutations have shown so far. They are counts, so their order does not matter."""
 
@@ -119,28 +135,38 @@ class Tallies:
         self._design, self._results, self.permutations = design, test_results, permutations
         self._tested = {m.name: test_results[m.name].tested for m in methods if len(permutations)}
         size = max(map(len, self._tested.values()), default=0), len(permutations)
-        self._tallies = [Tally(m, *size, m.score_df) for m in methods if m.name in self._tested]
-        of_variance = both_scales and any(tally.method.tests_variance for tally in self._tallies)
-        self._scales = {name: PooledNull(*size) for name in _SCALES if of_variance}
+        methods = [method for method in methods if method.name in self._tested]
+        # A null belongs to a statistic, which several methods may rest on.
+        self._nulls = {method.statistic: PooledNull(*size) for method in methods}
+        self._tallies = [Tally(m, *size, m.score_df, self._nulls[m.statistic]) for m in methods]
+        of_variance = both_scales and any(method.tests_variance for method in methods)
+        self._scales = {name: (SPREAD, name) for name in _SCALES if of_variance}
+        self._nulls |= {x: PooledNull(*size) for x in self._scales.values() if x not in self._nulls}
+        self._agreeing = _Flags(size[0])
 
-    def _add(self, block: PermutedBlock, tally: Tally) -> None:
-        method = tally.method
-        result, tested = self._results[method.name], self._tested[method.name][block.rows]
-        if not tested.any():
-            return
-        strength, scores, passes = method.permute(block, result)
-        sides = block.scale(method.scale).sides if method.tests_variance else None
-        real, keep = result.strength[block.rows], slice(None) if tested.all() else tested
-        tally.null.add(block.rows, real, strength, sides)
-        passes = None if passes is None else passes[:, keep]
-        tally.counts.add([score[:, keep] for score in scores], passes)
-
-    def _add_scales(self, block: PermutedBlock) -> None:
-        """A probe counts only where the scales agree on the direction."""
-        tests = {name: _spread_test(block.scale(name)) for name in self._scales}
-        for name, (real, null, _) in tests.items():
-            self._scales[name].add(block.rows, real, null, block.scale(name).sides)
-            self._scales[name].scaled[block.rows] *= tests["beta"][2] == tests["m"][2]
+    def _add(self, block: PermutedBlock) -> None:
+        pooled = set()
+        for tally in self._tallies:
+            method = tally.method
+            result, tested = self._results[method.name], self._tested[method.name][block.rows]
+            if not tested.any():
+                continue
+            strength, scores, passes = method.permute(block, result)
+            if method.statistic not in pooled:
+                sides = block.scale(method.scale).sides if method.tests_variance else None
+                tally.null.add(block.rows, result.strength[block.rows], strength, sides)
+                pooled.add(method.statistic)
+            keep = slice(None) if tested.all() else tested
+            passes = None if passes is None else passes[:, keep]
+            tally.counts.add([score[:, keep] for score in scores], passes)
+        directions = []
+        for name, statistic in self._scales.items():
+            real, null, direction = _spread_test(scale := block.scale(name))
+            directions.append(direction)
+            if statistic not in pooled:
+                self._nulls[statistic].add(block.rows, real, null, scale.sides)
+        if directions:
+            self._agreeing.flags[block.rows] = directions[0] == directions[1]
 
     def permute(self, store: Dataset, threads: int, part: int = 1, parts: int = 1) -> None:
         """One range of the probes. A block is the same however many ranges there are."""
@@ -151,9 +177,7 @@ class Tallies:
 
         def add(span: slice) -> None:
             for block in permuted_blocks(store, span, design, usable, permutations):
-                for tally in self._tallies:
-                    self._add(block, tally)
-                self._add_scales(block)
+                self._add(block)
 
         spans = store.spans(rows_per_block(design, len(permutations)))
         spans = spans[len(spans) * (part - 1) // parts : len(spans) * part // parts]
@@ -162,12 +186,15 @@ class Tallies:
     @property
     def parts(self) -> list[Any]:
         """Each has a `state`, which the same part in another job can `merge`."""
-        of_methods = [part for tally in self._tallies for part in (tally.null, tally.counts)]
-        return [*of_methods, *self._scales.values()]
+        return [*self._nulls.values(), *(tally.counts for tally in self._tallies), self._agreeing]
 
     def both_scales_fdr(self) -> Array | None:
-        """The larger of the permutation FDRs for a change of variance on beta and on M."""
-        fdrs = [null.fdr() for null in self._scales.values()]
+        """The larger of the permutation FDRs for a change of variance on beta and on M.
+
+        A probe counts only where the scales agree on the direction.
+        """
+        nulls = (self._nulls[statistic] for statistic in self._scales.values())
+        fdrs = [null.fdr(counted=self._agreeing.flags) for null in nulls]
         return np.max(fdrs, axis=0) if fdrs else None
 
     def chances(self) -> dict[str, Chance]:

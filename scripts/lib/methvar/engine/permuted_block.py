@@ -10,21 +10,20 @@ There are three nulls, and the model is fitted anew in each:
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from methvar.engine.block import Block, Deviations, Models, Scale
-from methvar.stats.arrays import Array, squares
+from methvar.stats.arrays import Array
 from methvar.stats.centres import heaviest_alignment, resistant_residuals
-from methvar.stats.flips import Flips, parts_to_flip
+from methvar.stats.flips import parts_to_flip
+from methvar.stats.lazy import lazy
 from methvar.stats.linear import Fit, LeastSquares, studentised
-from methvar.stats.moderated import absolute_deviations
 from methvar.stats.moments import Moments, difference_of
 from methvar.stats.permuted import Permutations, PermutationsWithGaps
+from methvar.stats.refit import Deviating, Fits, Refit, Wanted
 from methvar.stats.variance import bartlett_statistic
-
-_BY_PERMUTATION = ("mean", "ss", "third", "fourth", "crossed")
 
 
 class PermutedValues:
@@ -37,48 +36,75 @@ class PermutedValues:
     def batches(self) -> Iterator[Array]:
         return self.with_gaps.batches(self.residuals)
 
+    def refit(self, first: Wanted, **also: Any) -> Refit:
+        return Refit(self.residuals, self.with_gaps.draws, first, **also)
+
     def moments(self, highest: int = 2, crossed: bool = False) -> Moments:
-        if self.models.design.is_plain:
-            return self.with_gaps.moments(self.residuals, self.models.n, highest)
-        parts = [
-            self.models.moments(*self.models.split(b), highest, crossed) for b in self.batches()
-        ]
-        names = [name for name in _BY_PERMUTATION if getattr(parts[0], name) is not None]
-        joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
-        return replace(parts[0], **joined)
+        """The means are of use only where the model is plain."""
+        models = self.models
+        if models.design.is_plain:
+            return self.with_gaps.moments(self.residuals, models.n, highest)
+        return self.refit(Wanted(models.centring()), groups=models, crossed=crossed).moments
 
 
 class Flipped:
     """A scale whose residuals change sign. What the strata explain stays as it is."""
 
-    def __init__(self, scale: Scale, signs: Array, models: Models) -> None:
-        exact, design = scale.models, models.design
-        parts = parts_to_flip(exact.means, exact.for_means(scale.values), design.strata_matrix)
-        signs = signs[:, design.pairs[1]] if design.paired else signs
-        self._models, self._flips = models, Flips(models.means, signs, *parts)
+    def __init__(self, scale: Scale, permutations: Permutations, models: Models) -> None:
+        own, design = scale.models, models.design
+        residuals, kept = parts_to_flip(
+            own.means, own.for_means(scale.values), design.strata_matrix
+        )
+        self._residuals, self._kept = np.ascontiguousarray(residuals, np.float32), kept
+        self._signs = (
+            permutations.signs[:, design.pairs[1]] if design.paired else permutations.signs
+        )
+        self._models, self._permutations = models, permutations
+        self._by_groups = design.is_plain and not design.paired and kept is None
 
-    @property
-    def mean_fit(self) -> Fit:
-        return self._flips.fit
+    def _refit(self, first: Wanted, **also: Any) -> Refit:
+        draws = self._permutations.flips(self._signs, self._residuals.shape[1], self._kept)
+        return Refit(self._residuals, draws, first, **also)
 
-    @cached_property
-    def _means(self) -> Array:
-        return self._models.group_means(self._models.means.effects(self._flips.coordinates))
+    @lazy
+    def _fits(self) -> Fits:
+        return self._refit(Wanted(self._models.means, fit=True, robust_error=True)).first
 
-    @property
-    def difference(self) -> Array:
-        return difference_of(self._means, self._models.compared)
-
-    @property
+    @lazy
     def mean_moments(self) -> Moments:
         """The groups' moments in each flip. Undefined for pairs, whose values are differences."""
         models = self._models
-        ss = [self._flips.weighted_rss(own[:, None] * models.observed) for own in models.members.T]
-        return Moments(models.n, self._means, np.stack(ss, axis=1))
+        if self._by_groups:
+            return self._permutations.flipped_moments(self._residuals, models.n)
+        return self._refit(Wanted(models.means, typical=models.typical), groups=models).moments
+
+    @lazy
+    def mean_fit(self) -> Fit:
+        if self._by_groups:
+            return self._models.means.fit_groups(self.mean_moments)
+        return self._fits.fit
+
+    @property
+    def difference(self) -> Array:
+        """A group's mean is a weighted sum of the values, so this needs no fit."""
+        models = self._models
+        if self._by_groups:
+            return self.mean_moments.difference
+        weights = models.group_means(models.means.effect_weights.swapaxes(0, 1)).swapaxes(0, 1)
+        means = np.zeros((len(weights), len(self._signs), self._residuals.shape[1]), np.float32)
+        for mean, own in zip(means[1:], weights[1:] - weights[0], strict=True):
+            np.matmul(self._signs, own * self._residuals, out=mean)
+            if self._kept is not None:
+                mean += (own * self._kept).sum(axis=0)
+        return difference_of(means.swapaxes(0, 1), models.compared)
 
     @property
     def studentised(self) -> Array:
-        error = self._flips.weighted_rss(self._models.means.error_weights)
+        if not self._by_groups:
+            return studentised(self.mean_fit.explained, self._fits.robust_error)
+        models = self._models
+        weights = models.members.T @ models.means.error_weights / np.maximum(models.n, 1)
+        error = np.einsum("gp,dgp->dp", weights, self.mean_moments.ss)
         return studentised(self.mean_fit.explained, error)
 
 
@@ -87,94 +113,118 @@ class PermutedScale:
         self, scale: Scale, with_gaps: PermutationsWithGaps, models: Models, is_m: bool
     ) -> None:
         self.observed, self._with_gaps, self.models = scale, with_gaps, models
-        self._is_m, self._deviation_fits = is_m, dict[Deviations, Fit]()
-        self._deviation_errors = dict[Deviations, Array]()
+        self._is_m, self._deviations = is_m, dict[Deviations, tuple[Fit, Refit | None]]()
 
     def spread_around(self, centring: LeastSquares) -> PermutedValues:
-        values, informative = self.observed.values, centring.inflation > 0
-        within = centring.residuals(values)
-        if not self.models.design.is_plain:
+        design, informative = self.models.design, centring.inflation > 0
+        within = centring.residuals(self.observed.values)
+        if not design.is_plain:
             within = resistant_residuals(centring, within)
-        within = np.where(informative, (within * centring.inflation).astype(np.float32), np.nan)
-        unaligned = (centring.null_residuals(values) * centring.null_inflation).astype(np.float32)
-        residuals = heaviest_alignment(within, unaligned, self.models.design.codes)
+        unaligned = centring.null_residuals(self.observed.values) * centring.null_inflation
+        residuals = heaviest_alignment(
+            within * centring.inflation, unaligned, informative, design.codes
+        )
         with_gaps = self._with_gaps
         if not np.array_equal(informative, with_gaps.observed):
             with_gaps = PermutationsWithGaps(with_gaps.permutations, informative)
         return PermutedValues(residuals, with_gaps, self.models)
 
-    @cached_property
+    @lazy
     def spread(self) -> PermutedValues:
         return self.spread_around(self.observed.models.centring())
 
-    def _fit_deviations(self, how: Deviations) -> Fit:
-        design = self.models.design
+    def _fit_deviations(self, how: Deviations) -> tuple[Fit, Refit | None]:
+        models, design = self.models, self.models.design
         if design.is_plain and not design.paired and how.kind == "absolute":
-            moments = self.spread_moments
-            distances = self.spread.with_gaps.distances(self.spread.residuals, moments.mean)
-            return self.models.means.fit_groups(absolute_deviations(moments, distances))
-        centring = self.observed.models.centring(how.covariates)
-        permuted = self.spread if how.covariates else self.spread_around(centring)
-        models, sums, totals, robust = self.models.deviating(how), [], [], []
-        for batch in permuted.batches():
-            spread = models.for_means(self.models.deviations(batch, how))
-            sums.append(models.means.basis.T @ spread)
-            totals.append(squares(spread))
-            if design.contrast:
-                own = models.means.coordinates(sums[-1])
-                robust.append(models.means.robust_error(models.means.residuals(spread, own)))
-        if robust:
-            self._deviation_errors[how] = np.concatenate(robust)
-        return models.means.fit_sums(np.concatenate(sums), np.concatenate(totals))
+            moments = self.spread.with_gaps.deviations(self.spread.residuals, self.spread_moments)
+            return models.means.fit_groups(moments), None
+        own = self.observed.models.centring(how.covariates)
+        permuted, means = (
+            self.spread if how.covariates else self.spread_around(own),
+            models.deviating(how).means,
+        )
+        refit = permuted.refit(
+            Wanted(models.centring(how.covariates, how.curved)),
+            groups=models if how.covariates and not design.is_plain else None,
+            crossed=self._is_m,
+            pairs=(design.pairs, means.observed) if design.paired else None,
+            deviating=Deviating(Wanted(means, True, bool(design.contrast)), how.kind == "squared"),
+        )
+        return refit.second.fit, refit
+
+    def deviation_fit(self, how: Deviations) -> Fit:
+        if how not in self._deviations:
+            self._deviations[how] = self._fit_deviations(how)
+        return self._deviations[how][0]
 
     def deviation_error(self, how: Deviations) -> Array:
         """The robust error of that fit, for a contrast."""
         self.deviation_fit(how)
-        return self._deviation_errors[how]
+        refit = self._deviations[how][1]
+        assert refit is not None
+        return refit.second.robust_error
 
-    def deviation_fit(self, how: Deviations) -> Fit:
-        if how not in self._deviation_fits:
-            self._deviation_fits[how] = self._fit_deviations(how)
-        return self._deviation_fits[how]
-
-    @cached_property
+    @lazy
     def for_mean_tests(self) -> Flipped:
-        return Flipped(self.observed, self._with_gaps.permutations.signs, self.models)
+        return Flipped(self.observed, self._with_gaps.permutations, self.models)
 
-    @cached_property
+    @lazy
     def location(self) -> PermutedValues:
         residuals = self.observed.models.full.null_residuals(self.observed.values)
         return PermutedValues(residuals, self._with_gaps, self.models)
 
-    @cached_property
+    @lazy
     def spread_moments(self) -> Moments:
+        for how, (_, refit) in self._deviations.items():
+            if refit and how.covariates and not self.models.design.is_plain:
+                return refit.moments  # of the same residuals
         return self.spread.moments(crossed=self._is_m)  # for GAMLSS
 
-    @cached_property
+    @lazy
     def bartlett(self) -> Array:
         return bartlett_statistic(self.spread_moments)
 
-    @cached_property
+    @lazy
+    def _located(self) -> Refit:
+        models, design = self.models, self.models.design
+        return self.location.refit(
+            Wanted(models.full, fit=self._is_m, typical=models.typical),
+            groups=models,
+            highest=4 if self._is_m and not design.paired else 2,
+            pairs=(design.pairs, models.means.observed) if design.paired else None,
+        )
+
+    @lazy
     def mean_moments(self) -> Moments:
-        # The joint test needs four moments of the M-values; other tests share its first two.
-        return self.location.moments(4 if self._is_m else 2)
+        models = self.models
+        if models.design.is_plain:
+            # The joint test needs four moments of the M-values; other tests share its first two.
+            return self.location.moments(4 if self._is_m else 2)
+        if models.centring() is models.full:
+            return self._located.moments
+        return replace(self.location.moments(), mean=self._located.first.means)
 
     @property
+    def pair_sums(self) -> tuple[Array, Array]:
+        """The effect, and the residuals' `joint.pair_sums`."""
+        return difference_of(self._located.first.means), self._located.pair_sums
+
+    @lazy
     def sides(self) -> tuple[Array, Array] | None:
         """Whether the cases vary more, as observed and in each permutation."""
         real, permuted = (x.spread_moments.case_is_wider for x in (self.observed, self))
         return None if real is None or permuted is None else (real, permuted)
 
-    @cached_property
+    @lazy
     def mean_fit(self) -> Fit:
         model, design = self.models.means, self.models.design
-        if design.is_plain and not design.paired:
+        if design.paired:  # a swap within a pair changes the sign of its difference
+            return self.for_mean_tests.mean_fit
+        if design.is_plain:
             return model.fit_groups(self.mean_moments)
-        if not design.paired:
-            residuals = self.location.residuals
-            return model.fit_sums(self._with_gaps.sums(residuals, model.basis), squares(residuals))
-        # A swap within a pair changes the sign of its difference.
-        return self.for_mean_tests.mean_fit
+        if self._is_m and model is self.models.full:
+            return self._located.first.fit
+        return self.location.refit(Wanted(model, fit=True)).first.fit
 
 
 class PermutedBlock:
@@ -182,7 +232,9 @@ class PermutedBlock:
 
     def __init__(self, block: Block, permutations: Permutations, rows: Array) -> None:
         self.design, self.rows = block.design, rows
-        self.models = Models(block.design, block.models.observed, np.float32)
+        self.models = block.models
+        if block.models.dtype != np.float32:
+            self.models = Models(block.design, block.models.observed, np.float32)
         with_gaps = PermutationsWithGaps(permutations, block.models.observed)
         self.beta = PermutedScale(block.beta, with_gaps, self.models, is_m=False)
         self.m = PermutedScale(block.m, with_gaps, self.models, is_m=True)

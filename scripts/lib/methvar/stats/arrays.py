@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array = NDArray[Any]
 
@@ -25,14 +25,9 @@ class Result(NamedTuple):
     df: Array
 
 
-def log_of_one_plus(x: Array) -> Array:
-    """In float32, which only permutations use, `log` is vectorised and `log1p` is not."""
-    return np.log(1 + x) if x.dtype == np.float32 else np.log1p(x)
-
-
-def by_sample(values: ArrayLike) -> Array:
-    """Turn probes x samples into the kernels' samples x probes, in float64."""
-    return np.ascontiguousarray(np.atleast_2d(np.asarray(values)).T, dtype=np.float64)
+def by_sample(values: ArrayLike, dtype: DTypeLike = np.float64) -> Array:
+    """Turn probes x samples into the kernels' samples x probes."""
+    return np.ascontiguousarray(np.atleast_2d(np.asarray(values)).T, dtype=dtype)
 
 
 def group_codes(groups: ArrayLike) -> Array:
@@ -54,6 +49,11 @@ def case_codes(case: ArrayLike) -> Array:
 def indicators(codes: Array) -> Array:
     """Samples x groups, 1 where the sample belongs to the group."""
     return np.eye(codes.max() + 1)[codes]
+
+
+def sorted_by_group(codes: Array) -> tuple[Array, Array]:
+    """The samples' places in the order of their groups, and where each group begins and ends."""
+    return np.argsort(codes, kind="stable").astype(np.uint32), np.r_[0, np.bincount(codes).cumsum()]
 
 
 def zero_filled(values: Array) -> Array:

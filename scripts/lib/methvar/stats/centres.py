@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from methvar.stats.arrays import Array, quietly, squares, zero_filled
+from methvar.stats.arrays import Array, sorted_by_group
+from methvar.stats.compiled import compiled_loops
 from methvar.stats.linear import LeastSquares
+from methvar.stats.refit import for_loops, room_for
 
 _HUBER_ROUNDS = 20
 
@@ -19,40 +21,24 @@ def median(ordered: Array) -> Array:
     return (low + high) / 2
 
 
-def densest_half(ordered: Array) -> Array:
-    """The mean of the half of each probe's values that lie closest together."""
-    reach = np.maximum((~np.isnan(ordered)).sum(axis=0) - 1, 0) // 2
-    first = np.zeros_like(reach)
-    for own in np.unique(reach[reach > 0]):
-        values = ordered[:, reach == own]
-        first[reach == own] = np.fmin(values[own:] - values[:-own], np.inf).argmin(axis=0)
-    places = np.arange(len(ordered))[:, None] - first
-    inside = np.where((places >= 0) & (places <= reach), ordered, 0)
-    return inside.sum(axis=0, keepdims=True) / (reach + 1).astype(ordered.dtype)
-
-
 def resistant_residuals(model: LeastSquares, residuals: Array) -> Array:
-    """The residuals after steps towards Huber's fit, whose slopes do not follow outliers."""
-    sizes = np.where(model.observed, np.abs(residuals), np.nan)
-    limit = zero_filled(median(np.sort(sizes, axis=0))) / 2
-    for _ in range(_HUBER_ROUNDS):
-        residuals = model.residuals(residuals, model.project(residuals.clip(-limit, limit)))
+    """In float32: the residuals after steps towards Huber's fit, whose slopes resist outliers."""
+    loops, residuals = compiled_loops(), residuals.astype(np.float32, order="C")
+    own, seen = for_loops(model), np.ascontiguousarray(model.observed)
+    work = room_for(loops.alignment.HUBER_SLOTS, len(seen), own)
+    loops.alignment.huber_steps(residuals, seen, own, _HUBER_ROUNDS, work)
     return residuals
 
 
-@quietly
-def heaviest_alignment(within: Array, unaligned: Array, codes: Array) -> Array:
+def heaviest_alignment(within: Array, unaligned: Array, seen: Array, codes: Array) -> Array:
     """For each probe, the way to line the groups up that leaves the heaviest tails; 0 if missing.
 
     Any centre of a small group moves towards its outliers and softens them, and permutations of
     soft values select too few probes. So the choices are `unaligned` (exact where the means are
     equal), and `within` around each group's median or densest half.
     """
-    groups, seen = sorted_groups(within, codes), ~np.isnan(within)
-    centres = (np.concatenate([centre(x) for x in groups]) for centre in (median, densest_half))
-    choices = zero_filled(np.stack([unaligned, *(within - own[codes] for own in centres)])) * seen
-    mean = choices.sum(axis=1, keepdims=True) / seen.sum(axis=0, dtype=within.dtype)
-    squared = ((choices - mean) * seen) ** 2
-    squared /= squared.sum(axis=1, keepdims=True)
-    heaviest = zero_filled(squares(squared)).argmax(axis=0)
-    return np.where(heaviest == 0, choices[0], np.where(heaviest == 1, choices[1], choices[2]))
+    loops, aligned = compiled_loops(), np.empty(within.shape, np.float32)
+    choices = tuple(np.ascontiguousarray(own, np.float32) for own in (unaligned, within))
+    seen, work = np.ascontiguousarray(seen), loops.lanes.scratch(4, len(within))
+    loops.alignment.heaviest_alignment(choices, seen, *sorted_by_group(codes), work, aligned)
+    return aligned

@@ -4,7 +4,6 @@ The rule's cut-off depends on all of a permutation's p-values, which arrive a bl
 each permutation keeps a histogram of a chi-squared score, and the rule is run on that at the end.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from threading import Lock
 from typing import Any
@@ -22,9 +21,9 @@ from methvar.stats.tails import chi2_tail
 _PER_UNIT, _BINS = 100, 1200
 
 
-def _bins(scores: Array) -> Array:
-    limits = np.float32(_PER_UNIT), np.float32(_BINS - 1)
-    return compiled_loops().root_bins(np.ascontiguousarray(scores, np.float32), *limits)
+def _count(scores: Array, passes: Array | None, counts: Array) -> Array:
+    scores = np.ascontiguousarray(scores, np.float32)
+    return compiled_loops().histograms.count_by_root(scores, passes, np.float32(_PER_UNIT), counts)
 
 
 def permutation_p(reached: Any, draws: Any) -> Any:
@@ -48,27 +47,24 @@ class ChanceCounts:
 
     def __init__(self, permutations: int, df: int, alpha: float, storey: bool) -> None:
         self._permutations, self._df, self._alpha, self._storey = permutations, df, alpha, storey
-        self._counts: dict[str, Array] = defaultdict(
-            lambda: np.zeros((permutations, _BINS), np.int32)
-        )
+        self._counts: dict[str, Array] = {}
         self._in_both: list[Array] = []
         self._lock = Lock()
 
     def add(self, scores: Sequence[Array], passes: Array | None = None) -> None:
         """Each score is permutations x probes. A filter goes with a single test."""
-        bins = [_bins(score) for score in scores]
-        parts: dict[str, tuple[Array, Array | None]]
-        parts = {test: (own, None) for test, own in zip(("first", "second"), bins, strict=False)}
-        if passes is not None:
-            parts["passing"] = bins[0], np.ascontiguousarray(passes)
+        passes, bins = None if passes is None else np.ascontiguousarray(passes), []
         with self._lock:
-            for key, part in parts.items():
-                compiled_loops().count_by_row(*part, self._counts[key])
+            for test, score in zip(("first", "second"), scores, strict=False):
+                if test not in self._counts:
+                    shape = self._permutations, 1 if passes is None else 2, _BINS
+                    self._counts[test] = np.zeros(shape, np.int32)
+                bins.append(_count(score, passes, self._counts[test]))
         if len(bins) == 2:
             # A probe that both tests select must count once. A cut-off only passes p = 2 alpha
             # where most probes are selected, so this short list holds every such probe.
-            plausible = _bins(special.chdtri(self._df, [[min(2 * self._alpha, 1)]]))
-            both = np.flatnonzero(np.minimum(*bins) >= plausible)
+            plausible = np.sqrt(special.chdtri(self._df, min(2 * self._alpha, 1))) * _PER_UNIT
+            both = np.flatnonzero(np.minimum(*bins) >= int(plausible))
             found = [both // bins[0].shape[1], *(own.take(both) for own in bins)]
             self._in_both.append(np.array(found, dtype=np.int16))
 
@@ -82,7 +78,7 @@ class ChanceCounts:
             if key == "both":
                 self._in_both.append(values)
             else:
-                self._counts[key] += values
+                self._counts[key] = self._counts.get(key, 0) + values
 
     def by_first_test(self) -> Array:
         """How many probes have q < `alpha` in the first test, whatever else the rule asks."""
@@ -96,10 +92,8 @@ class ChanceCounts:
         every = np.arange(self._permutations)
         first = self._at_or_above("first")
         cut = self._cut_off(first)
-        if "passing" in self._counts:
-            return self._at_or_above("passing")[every, cut]
         if "second" not in self._counts:
-            return first[every, cut]
+            return self._at_or_above("first", passing=True)[every, cut]
         second = self._at_or_above("second")
         second_cut = self._cut_off(second)
         permutation, bin_first, bin_second = np.concatenate(self._in_both, axis=1)
@@ -109,9 +103,12 @@ class ChanceCounts:
         total = first[every, cut] + second[every, second_cut]
         return np.minimum(total - np.bincount(twice, minlength=self._permutations), first[:, 0])
 
-    def _at_or_above(self, key: str) -> Array:
+    def _at_or_above(self, test: str, passing: bool = False) -> Array:
         """Permutations x bins, with a last column of zeros for a rule that selects nothing."""
-        return at_or_above(np.pad(self._counts[key], ((0, 0), (0, 1))))
+        counts = self._counts.get(test, np.zeros((self._permutations, 1, _BINS), np.int32))
+        return at_or_above(
+            np.pad(counts[:, -1] if passing else counts.sum(axis=1), ((0, 0), (0, 1)))
+        )
 
     @quietly
     def _cut_off(self, reaching: Array) -> Array:

@@ -1,14 +1,22 @@
 """The linear model of samples in groups, from whose fit the tests take their moments."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from methvar.stats.arrays import Array, by_sample, indicators, quietly, squares, zero_filled
+from methvar.stats.arrays import (
+    Array,
+    by_sample,
+    indicators,
+    quietly,
+    sorted_by_group,
+    squares,
+    zero_filled,
+)
 from methvar.stats.compiled import compiled_loops
+from methvar.stats.lazy import lazy
 from methvar.stats.linear import Fit, LeastSquares
 from methvar.stats.moments import Moments, central_sums, groups_vary
 
@@ -24,30 +32,33 @@ class GroupCovariates:
     def __init__(self, covariates: Array, members: Array, observed: Array) -> None:
         """Results have the type of `members`."""
         within = covariates - members @ np.linalg.lstsq(members.astype(float), covariates)[0]
-        basis = np.linalg.qr(within)[0]
+        basis, self._is_diagonal = np.linalg.qr(within)[0], members.shape[1] == 2 and observed.all()
+        # Turned so that no two columns overlap in the first group, and so neither in a second.
+        self.basis = basis = basis @ np.linalg.eigh(basis.T @ (members[:, :1] * basis))[1]
         by_group = members.T[:, None, :] * basis.T
-        self._columns = by_group.reshape(-1, len(basis)).astype(members.dtype)
-        sums, n = by_group @ observed, members.T @ observed
-        gram = (by_group[:, :, None, :] * basis.T) @ observed
+        self._columns = by_group[:-1].reshape(-1, len(basis)).astype(members.dtype)
+        patterns = observed[:, :1] if observed.all() else observed
+        sums, n = by_group @ patterns, members.T @ patterns
+        gram = (by_group[:, :, None, :] * basis.T) @ patterns
         gram -= sums[:, :, None] * sums[:, None] / n[:, None, None]
-        self._gram = np.where(np.abs(gram) > 1e-12, gram, 0).astype(members.dtype)
+        gram = np.where(np.abs(gram) > 1e-12, gram, 0).reshape(-1, patterns.shape[1])
+        self._gram = np.empty((len(gram), observed.shape[1]), members.dtype)
+        self._gram[:] = gram
 
     def crossed(self, residuals: Array) -> Array:
-        sums = self._columns @ residuals
-        return sums.reshape(*sums.shape[:-2], *self._gram.shape[:2], -1)
+        return (self._columns @ residuals).reshape(-1, self.basis.shape[1], residuals.shape[1])
 
     @quietly
-    def variance_ratio(self, moments: Moments) -> Array:
-        """GAMLSS's statistic of the variances; NaN where the covariates fit a group exactly."""
+    def reweighted(self, moments: Moments) -> Array:
+        """The groups' sums of squares in that model; NaN where the covariates fit one exactly."""
         assert moments.crossed is not None
-        n, dtype = np.ascontiguousarray(moments.n), moments.ss.dtype
-        ss = moments.ss.reshape(-1, *n.shape)
-        crossed = moments.crossed.reshape(len(ss), *moments.crossed.shape[-3:])
-        tolerance, rounds, exact_fit = _PRECISION[dtype.name]
-        ss = compiled_loops().reweighted_ss(ss, crossed, self._gram, n, tolerance, rounds)
-        ss, pooled = ss.reshape(moments.ss.shape), moments.within[..., None, :] / n.sum(axis=0)
-        ss = np.where(ss > exact_fit * moments.ss, ss, np.nan)
-        return np.maximum((n * np.log(pooled * n / ss)).sum(axis=-2), 0)
+        loops, n = compiled_loops(), np.ascontiguousarray(moments.n)
+        ss = np.array(moments.ss.reshape(-1, *n.shape).swapaxes(0, 1), order="C")
+        crossed = np.moveaxis(moments.crossed.reshape(-1, *moments.crossed.shape[-3:]), 0, 2)
+        work = loops.lanes.scratch(loops.reweighting.SLOTS, len(self._gram), ss.dtype)
+        how = bool(self._is_diagonal), *_PRECISION[ss.dtype.name]
+        loops.reweighting.reweighted_ss(ss, np.ascontiguousarray(crossed), self._gram, n, how, work)
+        return ss.swapaxes(0, 1).reshape(moments.ss.shape)
 
 
 class GroupModel:
@@ -68,13 +79,19 @@ class GroupModel:
     ) -> None:
         self.matrix, self.tested, self.observed = matrix, tested, observed
         self.dtype, self.members = np.dtype(dtype), members.astype(dtype)
-        self.n = self.members.T @ observed
+        self.is_complete = bool(observed.all())
+        self.n = self.members.T @ (observed[:, :1] if self.is_complete else observed)
+        self.n = self.n.repeat(observed.shape[1], axis=1) if self.is_complete else self.n
 
-    @cached_property
+    @lazy
     def full(self) -> LeastSquares:
         return LeastSquares(self.matrix, self.observed, self.tested, self.dtype)
 
-    @cached_property
+    @lazy
+    def sorted_members(self) -> tuple[Array, Array]:
+        return sorted_by_group(self.members.argmax(axis=1))
+
+    @lazy
     def group_covariates(self) -> GroupCovariates | None:
         """None without covariates, and where the tested columns are not the groups."""
         covariates, effect = np.hsplit(self.matrix[:, 1:], [-self.tested])
@@ -92,7 +109,7 @@ class GroupModel:
         coordinates, residuals = self.full.solve(values)
         return self.full.effects(coordinates), residuals
 
-    @cached_property
+    @lazy
     def typical(self) -> Array:
         """Groups x tested columns."""
         return self.members.T @ self.matrix[:, -self.tested :] / self.members.sum(axis=0)[:, None]

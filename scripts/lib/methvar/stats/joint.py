@@ -3,22 +3,50 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from methvar.stats.arrays import Array, Result, case_codes, quietly, squares
+from methvar.stats.arrays import Array, Result, case_codes, squares
+from methvar.stats.compiled import Groups, by_group, fused
 from methvar.stats.group_model import fit_by_group
 from methvar.stats.labels import aligned
 from methvar.stats.moments import Moments
 from methvar.stats.tails import chi2_test
 
 
-@quietly
-def quadratic_form(u1: Array, u2: Array, v11: Array, v12: Array, v22: Array) -> Array:
+def rounding_of(values: Array) -> float:
+    """The share of a sum that may be all rounding."""
+    return 100 * float(np.finfo(values.dtype).eps)
+
+
+@fused
+def quadratic_form(u: Groups, v11: Array, v12: Array, v22: Array, rounding: float) -> Array:
     """u' inverse(V) u for a 2 x 2 V; NaN where V is singular."""
-    left = v22 - v12**2 / v11
-    stat = u1**2 / v11 + (u2 - u1 * v12 / v11) ** 2 / left
-    return np.where(left > 100 * np.finfo(left.dtype).eps * np.abs(v22), stat, np.nan)
+    slope = v12 / v11
+    left = v22 - v12 * slope
+    stat = u[0] ** 2 / v11 + (u[1] - u[0] * slope) ** 2 / left
+    return np.where(left > rounding * abs(v22), stat, np.nan)
 
 
-@quietly
+@fused
+def _joint(
+    means: Groups,
+    ss: Groups,
+    third: Groups,
+    fourth: Groups,
+    n: Groups,
+    factors: tuple[float, float],
+) -> Array:
+    (shrinkage, rounding), size, within = factors, sum(n), sum(ss)
+    share, step = n[1] / size, (means[1] - means[0]) * shrinkage
+    weight, spread = n[0] * share, sum(fourth) - within**2 / size
+    form = quadratic_form(
+        (weight * step, ss[1] - share * within),
+        weight * step**2 + within,
+        sum(third) + step * (ss[1] - share * within),
+        np.where(spread > rounding * sum(fourth), spread, np.nan),
+        rounding,
+    )
+    return form * size / weight
+
+
 def joint_statistic(moments: Moments, shrinkage: float = 1) -> Array:
     """n x R squared of the label on the value and its squared deviation from its group's mean.
 
@@ -26,28 +54,24 @@ def joint_statistic(moments: Moments, shrinkage: float = 1) -> Array:
     """
     assert moments.third is not None
     assert moments.fourth is not None
-    n, n_case = moments.n.sum(axis=-2), moments.n[..., 1, :]
-    offset, within = moments.offset * shrinkage, moments.within
-    fourth = moments.fourth.sum(axis=-2)
-    spread = fourth - within**2 / n
-    form = quadratic_form(
-        u1=n_case * offset[..., 1, :],
-        u2=moments.ss[..., 1, :] - n_case / n * within,
-        v11=(moments.n * offset**2).sum(axis=-2) + within,
-        v12=(moments.third + offset * moments.ss).sum(axis=-2),
-        v22=np.where(spread > 100 * np.finfo(spread.dtype).eps * fourth, spread, np.nan),
-    )
-    return form * n**2 / (n_case * (n - n_case))
+    parts = moments.mean, moments.ss, moments.third, moments.fourth, moments.n
+    means, ss, third, fourth, n = map(by_group, parts)
+    return _joint(means, ss, third, fourth, n, (shrinkage, rounding_of(moments.ss)))
 
 
-def paired_joint_statistic(value_steps: Array, spread_steps: Array) -> Array:
-    """The score test conditional on pairs, from zero-filled case-minus-reference differences."""
+def pair_sums(steps: Array, spreads: Array) -> Groups:
+    """From the case-minus-reference differences of the residuals and of their squares."""
+    products = squares(steps), (steps * spreads).sum(axis=0), squares(spreads)
+    return steps.sum(axis=0), spreads.sum(axis=0), *products
+
+
+@fused
+def paired_joint_statistic(sums: Groups, effect: Array, pairs: Array, rounding: float) -> Array:
+    """The score test conditional on pairs. The `effect` is added to each pair's residual step."""
+    u1, u2, v11, v12, v22 = sums
+    shifted = u1 + pairs * effect
     return quadratic_form(
-        u1=value_steps.sum(axis=-2),
-        u2=spread_steps.sum(axis=-2),
-        v11=squares(value_steps),
-        v12=(value_steps * spread_steps).sum(axis=-2),
-        v22=squares(spread_steps),
+        (shifted, u2), v11 + effect * (u1 + shifted), v12 + effect * u2, v22, rounding
     )
 
 

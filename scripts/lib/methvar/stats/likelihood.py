@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from methvar.stats.arrays import Array, Result, group_codes, log_of_one_plus, quietly
+from methvar.stats.arrays import Array, Result, group_codes, quietly
+from methvar.stats.compiled import Groups, by_group, fused
 from methvar.stats.group_model import GroupModel, fit_by_group
 from methvar.stats.labels import aligned
 from methvar.stats.linear import Fit, LeastSquares
@@ -22,19 +23,27 @@ class NestedTests(NamedTuple):
     variance: Result
 
 
+@fused
+def _mean_ratio(explained: Array, s2: Array, tested_per_df: Array, n: Array) -> Array:
+    ratio = n * np.log1p(explained / s2 * tested_per_df)
+    return np.where(ratio < np.inf, ratio, np.nan)
+
+
 @quietly
 def mean_ratio(fit: Fit, model: LeastSquares) -> Array:
     """The likelihood ratio statistic of the model's tested columns, with one variance for all."""
-    n = model.observed.sum(axis=0, dtype=fit.s2.dtype)
-    ratio = n * log_of_one_plus(fit.explained / fit.s2 * (model.tested / fit.df))
-    return np.where(np.isfinite(ratio), ratio, np.nan)
+    return _mean_ratio(fit.explained, fit.s2, model.tested / fit.df, model.n)
+
+
+@fused
+def _variance_ratio(ss: Groups, before: Groups, n: Groups) -> Array:
+    return log_variance_contrast(ss, n, 0, sum(before))
 
 
 def variance_ratio(moments: Moments, model: GroupModel) -> Array:
     """The likelihood ratio statistic of a variance for each group against one for all."""
-    if model.group_covariates:
-        return model.group_covariates.variance_ratio(moments)
-    return log_variance_contrast(moments.ss, moments.n)
+    ss = model.group_covariates.reweighted(moments) if model.group_covariates else moments.ss
+    return _variance_ratio(*map(by_group, (ss, moments.ss, moments.n)))
 
 
 def gamlss(

@@ -1,13 +1,15 @@
 """Least squares of many probes on one design, each probe on its own observed samples."""
 
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from methvar.stats.arrays import Array, quietly, squares
-from methvar.stats.moments import Moments
+from methvar.stats.compiled import Groups, by_group, fused
+from methvar.stats.lazy import lazy
+from methvar.stats.moments import Moments, between_groups
 
 # Squared length below which a unit column lies in the span of the columns before it.
 _DEPENDENT = 1e-10
@@ -23,10 +25,24 @@ class Fit(NamedTuple):
     df: Array
 
 
-@quietly
+@fused
 def studentised(explained: Array, error: Array) -> Array:
     """An F statistic whose `error` is the residuals' under `LeastSquares.error_weights`."""
     return explained / np.maximum(error, 1e-12 * explained + 1e-30)
+
+
+@fused
+def _summary(tested: Groups, rss: Array, se: Array, usable: Array, df: Array) -> Groups:
+    total = tested[0] ** 2
+    for at in range(1, len(tested)):
+        total = total + tested[at] ** 2
+    return tested[-1] * se, total * usable / len(tested), rss * usable / df
+
+
+@fused
+def _group_summary(means: Groups, ss: Groups, n: Groups, usable: Array, df: Array) -> Groups:
+    explained = between_groups(means, n) * usable / (len(n) - 1)
+    return means[-1] - means[0], explained, sum(ss) * usable / df
 
 
 class LeastSquares:
@@ -40,30 +56,32 @@ class LeastSquares:
     def __init__(
         self, design: Array, observed: Array, tested: int = 1, dtype: DTypeLike = np.float64
     ) -> None:
-        basis, triangle = np.linalg.qr(design)
-        signs = np.sign(np.diag(triangle))
-        basis, triangle = basis * signs, triangle * signs[:, None]
+        basis, triangle, self.levels = _orthonormal(
+            design.astype(float).tobytes(), design.shape, tested
+        )
         self.observed, self.tested, self._triangle = observed, tested, triangle
         self.basis = basis.astype(dtype)
-        self._to_effects = np.linalg.inv(triangle[-tested:, -tested:]).astype(dtype)
-        self._whitening = None if observed.all() else _whitening(basis, observed).astype(dtype)
+        self.to_effects = np.linalg.inv(triangle[-tested:, -tested:]).astype(dtype)
+        self.whitening = None if observed.all() else _whitening(basis, observed).astype(dtype)
         pivots = np.ones((design.shape[1], observed.shape[1]), dtype)
-        if self._whitening is not None:
-            pivots = np.einsum("jjp->jp", self._whitening)
-        self.df = (observed.sum(axis=0) - (pivots > 0).sum(axis=0)).astype(dtype)
+        self.n = np.full(observed.shape[1], len(observed), dtype)
+        if self.whitening is not None:
+            pivots, self.n = np.einsum("jjp->jp", self.whitening), observed.sum(axis=0, dtype=dtype)
+        self.df = self.n - (pivots > 0).sum(axis=0, dtype=dtype)
         self.estimable = (pivots[-tested:] > 0).all(axis=0) & (self.df > 0)
-        self._unscaled_se = np.where(self.estimable, pivots[-1] * self._to_effects[-1, -1], np.nan)
+        self._usable = np.where(self.estimable, 1, np.nan).astype(dtype)
+        self._unscaled_se = self._usable * pivots[-1] * self.to_effects[-1, -1]
 
     def coordinates(self, sums: Array) -> Array:
         """The fit's coordinates in each probe's own basis, from `basis.T @ values`."""
-        if self._whitening is None:
+        if self.whitening is None:
             return sums
-        return np.einsum("jlp,...lp->...jp", self._whitening, sums)
+        return np.einsum("jlp,...lp->...jp", self.whitening, sums)
 
     def _weights(self, coordinates: Array) -> Array:
-        if self._whitening is None:
+        if self.whitening is None:
             return coordinates
-        return np.einsum("jlp,...jp->...lp", self._whitening, coordinates)
+        return np.einsum("jlp,...jp->...lp", self.whitening, coordinates)
 
     def project(self, values: Array) -> Array:
         return self.coordinates(self.basis.T @ values)
@@ -81,7 +99,7 @@ class LeastSquares:
         """The values less their own fit, or less the fit that has these `coordinates`."""
         own = self.project(values) if coordinates is None else coordinates
         residuals = values - self.fitted(own)
-        if self._whitening is not None:
+        if self.whitening is not None:
             residuals *= self.observed
         return residuals
 
@@ -93,22 +111,28 @@ class LeastSquares:
 
     def effects(self, coordinates: Array) -> Array:
         """Coefficients of the tested columns."""
-        return self._to_effects @ self._weights(coordinates)[..., -self.tested :, :]
+        return self.to_effects @ self._weights(coordinates)[..., -self.tested :, :]
+
+    @property
+    def effect_weights(self) -> Array:
+        """Tested columns x samples x probes (or 1): `effects` as weighted sums of the values."""
+        rows = np.pad(self.to_effects, ((0, 0), (self.basis.shape[1] - self.tested, 0)))
+        return self.fitted(self.coordinates(rows[..., None]))
 
     def _leverage(self, columns: slice) -> Array:
         basis = self.basis.astype(np.float64)
-        if self._whitening is None:
+        if self.whitening is None:
             return (basis[:, columns] ** 2).sum(axis=1, keepdims=True)
-        whitening = self._whitening[columns].astype(np.float64)
+        whitening = self.whitening[columns].astype(np.float64)
         inverse = np.einsum("jkp,jlp->klp", whitening, whitening)
         return _outer_rows(basis) @ inverse.reshape(basis.shape[1] ** 2, -1)
 
-    @cached_property
+    @lazy
     def leverage(self) -> Array:
         """The hat matrix's diagonal; for a missing sample, its prediction's relative variance."""
         return self._leverage(slice(None))
 
-    @cached_property
+    @lazy
     def _effect_leverage(self) -> Array:
         return self._leverage(slice(-self.tested, None))
 
@@ -117,7 +141,7 @@ class LeastSquares:
         factor = np.where(leverage < 1 - 1e-4, 1 / np.sqrt(1 - leverage), 0)
         return factor.astype(self.basis.dtype) * self.observed
 
-    @cached_property
+    @lazy
     def inflation(self) -> Array:
         """1 / sqrt(1 - leverage); 0 for a sample that is missing or that the design fits fully."""
         return self._inflation(self.leverage)
@@ -127,7 +151,7 @@ class LeastSquares:
         """`inflation` in the model without the effect."""
         return self._inflation(self.leverage - self._effect_leverage)
 
-    @cached_property
+    @lazy
     def error_weights(self) -> Array:
         """Weights under which squared residuals sum to the mean square that chance explains.
 
@@ -151,43 +175,46 @@ class LeastSquares:
         coef = np.where(is_known, coef, np.nan)
         return Fit(coef, np.sqrt(unscaled), coef**2 / unscaled, whole.s2, whole.df)
 
-    def weighted_rss(self, coordinates: Array, weights: Array, sums: Array, total: Array) -> Array:
-        """Sum of weight x residual², from `basis.T @ (weights * values)` and that of the values."""
-        coefs, k = self._weights(coordinates), self.basis.shape[1]
-        gram = (_outer_rows(self.basis).T @ weights).reshape(k, k, -1)
-        pulls = np.einsum("jlp,...lp->...jp", gram, coefs) - 2 * sums
-        return np.maximum(total + np.einsum("...jp,...jp->...p", coefs, pulls), 0)
-
-    @quietly
     def summarise(self, coordinates: Array, rss: Array) -> Fit:
-        explained = squares(coordinates[..., -self.tested :, :]) / self.tested
-        return Fit(
-            coef=coordinates[..., -1, :] * self._unscaled_se,
-            unscaled_se=self._unscaled_se,
-            explained=np.where(self.estimable, explained, np.nan),
-            s2=np.where(self.estimable, rss / self.df, np.nan),
-            df=self.df,
-        )
+        tested = by_group(coordinates[..., -self.tested :, :])
+        coef, explained, s2 = _summary(tested, rss, self._unscaled_se, self._usable, self.df)
+        return Fit(coef, self._unscaled_se, explained, s2, self.df)
 
-    @quietly
     def fit_groups(self, moments: Moments) -> Fit:
         """`fit` where the design is only the groups' means."""
-        usable = np.where(self.estimable, 1, np.nan).astype(moments.ss.dtype)
-        explained, s2 = (
-            moments.between * (usable / self.tested),
-            moments.within * (usable / self.df),
-        )
-        coef = moments.mean[..., -1, :] - moments.mean[..., 0, :]
+        means, ss, n = map(by_group, (moments.mean, moments.ss, moments.n))
+        coef, explained, s2 = _group_summary(means, ss, n, self._usable, self.df)
         return Fit(coef, self._unscaled_se, explained, s2, self.df)
 
     def fit(self, values: Array) -> Fit:
         coordinates, residuals = self.solve(values)
         return self.summarise(coordinates, squares(residuals))
 
-    def fit_sums(self, sums: Array, total_ss: Array) -> Fit:
-        """`fit` without forming residuals: faster, and precise enough for permutations."""
-        coordinates = self.coordinates(sums)
-        return self.summarise(coordinates, np.maximum(total_ss - squares(coordinates), 0))
+
+def _factor_first(design: Array, untested: int) -> tuple[Array, int]:
+    """The same model, starting with an indicator for each level of its largest factor, and how
+    many those are. An intercept is a factor of one level."""
+    if not untested or (design[:, 0] != 1).any():
+        return design, 0
+    largest, first, covered = range(1, 1), 1, np.zeros(len(design))
+    for at in range(1, untested):
+        if not np.isin(design[:, at], (0, 1)).all():
+            first, covered = at + 1, 0 * covered
+        elif (covered := covered + design[:, at]).max() > 1:
+            first, covered = at, design[:, at]
+        largest = max(largest, range(first, at + 1), key=len)
+    indicators, others = design[:, largest], np.delete(design, [0, *largest], axis=1)
+    return np.column_stack([1 - indicators.sum(axis=1), indicators, others]), len(largest) + 1
+
+
+@lru_cache(maxsize=16)  # every block of probes asks again
+def _orthonormal(values: bytes, shape: tuple[int, int], tested: int) -> tuple[Array, Array, int]:
+    """A basis, the design's columns in it, and `_factor_first`'s number of levels."""
+    design = np.frombuffer(values).reshape(shape)
+    columns, levels = _factor_first(design, shape[1] - tested)
+    basis, triangle = np.linalg.qr(columns)
+    basis *= np.sign(np.diag(triangle))
+    return basis, basis.T @ design, levels
 
 
 def _outer_rows(basis: Array) -> Array:

@@ -3,20 +3,25 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from methvar.stats.arrays import Array, Result, case_codes, quietly
+from methvar.stats.arrays import Array, Result, case_codes
+from methvar.stats.compiled import Groups, by_group, fused
 from methvar.stats.group_model import fit_by_group
 from methvar.stats.labels import aligned
 from methvar.stats.moments import Moments
 from methvar.stats.tails import two_sided_t
 
 
-@quietly
+@fused
+def _welch(means: Groups, ss: Groups, n: Groups) -> tuple[Array, Array]:
+    reference, case = ss[0] / ((n[0] - 1) * n[0]), ss[1] / ((n[1] - 1) * n[1])
+    total = reference + case
+    df = 1 / ((reference / total) ** 2 / (n[0] - 1) + (case / total) ** 2 / (n[1] - 1))
+    return np.where(total > 0, (means[1] - means[0]) / np.sqrt(total), np.nan), df
+
+
 def welch_statistic(moments: Moments) -> tuple[Array, Array]:
     """t and its degrees of freedom."""
-    squared_errors = moments.variance / moments.n
-    total = squared_errors.sum(axis=-2)
-    df = total**2 / (squared_errors**2 / (moments.n - 1)).sum(axis=-2)
-    return np.where(total > 0, moments.difference / np.sqrt(total), np.nan), df
+    return _welch(*map(by_group, (moments.mean, moments.ss, moments.n)))
 
 
 def welch(values: ArrayLike, case: ArrayLike) -> Result:

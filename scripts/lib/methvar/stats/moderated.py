@@ -9,7 +9,6 @@ from methvar.stats.arrays import Array, by_sample, mean_of_observed, quietly, va
 from methvar.stats.labels import aligned
 from methvar.stats.linear import Fit, LeastSquares, effects_last
 from methvar.stats.moderation import Prior, fit_prior, posterior_variance
-from methvar.stats.moments import Moments
 from methvar.stats.tails import f_tail, t_tail, two_sided_t
 
 Deviation = Literal["absolute", "squared"]
@@ -27,13 +26,13 @@ class Moderated(NamedTuple):
 
 @quietly
 def moderated_f(fit: Fit, prior: Prior) -> Array:
-    return fit.explained / posterior_variance(fit.s2, fit.df, prior)
+    return fit.explained / posterior_variance(fit.s2, fit.df, *prior)
 
 
 @quietly
 def treat(fit: Fit, prior: Prior, df: Array, threshold: float) -> tuple[Array, Array]:
     """t and p against |coef| <= threshold (McCarthy and Smyth 2009, Bioinformatics 25:765)."""
-    se = fit.unscaled_se * np.sqrt(posterior_variance(fit.s2, fit.df, prior))
+    se = fit.unscaled_se * np.sqrt(posterior_variance(fit.s2, fit.df, *prior))
     size = np.abs(fit.coef)
     p = t_tail((size - threshold) / se, df) + t_tail((size + threshold) / se, df)
     return np.sign(fit.coef) * np.maximum(size - threshold, 0) / se, p
@@ -66,14 +65,6 @@ def deviations(values: Array, centring: LeastSquares, kind: Deviation) -> Array:
     (np.abs if kind == "absolute" else np.square)(values, out=values)
     values *= centring.inflation
     return values
-
-
-@quietly
-def absolute_deviations(moments: Moments, distances: Array) -> Moments:
-    """The groups' moments of absolute `deviations`, from the summed distances from their means."""
-    n, inflation = moments.n, moments.n / (moments.n - 1)
-    ss = np.maximum(moments.ss - distances * distances / n, 0) * inflation
-    return Moments(n, distances * (np.sqrt(inflation) / n), ss)
 
 
 def limma(

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import special
 
 from methvar.stats.arrays import Array, quietly, ranks_of
+from methvar.stats.compiled import fused
 from methvar.stats.linear import natural_spline
 from methvar.stats.tails import f_tail
 
@@ -24,10 +25,10 @@ class Prior(NamedTuple):
     df: Array
 
 
-@quietly
-def posterior_variance(s2: Array, df: Array, prior: Prior) -> Array:
-    weight = df / (df + prior.df)
-    return weight * s2 + (1 - weight) * prior.s2
+@fused
+def posterior_variance(s2: Array, df: Array, prior_s2: Array, prior_df: Array) -> Array:
+    weight = df / (df + prior_df)
+    return weight * s2 + (1 - weight) * prior_s2
 
 
 def fit_prior(s2: Array, df: Array, trend: Array | None = None, robust: bool = False) -> Prior:

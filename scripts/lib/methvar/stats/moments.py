@@ -1,11 +1,12 @@
 """Per-group counts, means and central sums, from which most tests are a formula."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
+from methvar.stats.compiled import Groups, by_group, fused
+from methvar.stats.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Moments:
     """Groups x probes. `ss` sums squared deviations; `third` and `fourth` sum higher powers.
 
     `crossed` sums the deviations' products with each covariate: groups x covariates x probes.
+    It lacks the last group, as all of them add up to 0.
     `compared` weighs the groups into the figures that effects compare, in place of the groups.
     """
 
@@ -37,40 +39,57 @@ class Moments:
         return self.mean - total / self.n.sum(axis=-2, keepdims=True)
 
     @property
-    @quietly
     def between(self) -> Array:
-        if self.mean.shape[-2] == 2:
-            return self.difference**2 * (self.n.prod(axis=-2) / self.n.sum(axis=-2))
-        return (self.n * self.offset**2).sum(axis=-2)
+        return between_groups(by_group(self.mean), by_group(self.n))
 
-    @cached_property
+    @lazy
     def within(self) -> Array:
         return self.ss.sum(axis=-2)
 
-    @cached_property
+    @lazy
     def difference(self) -> Array:
         return difference_of(self.mean, self.compared)
 
-    @cached_property
+    @lazy
     def case_is_wider(self) -> Array | None:
         """None with more than two groups."""
         if self.ss.shape[-2] > 2:
             return None
-        (ss0, ss1), (df0, df1) = np.moveaxis(self.ss, -2, 0), self.n - 1
-        return ss1 * df0 > ss0 * df1
+        return _is_wider(by_group(self.ss), by_group(self.n))
 
     @property
     @quietly
     def log2_var_ratio(self) -> Array:
         """Case over reference variance; with more groups, highest over lowest."""
+        if self.compared is None:
+            return _log2_variance_ratio(by_group(self.ss), by_group(self.n))
         variance = self.variance
-        if self.compared is not None:
-            return difference_of(np.log2(np.where(variance > 0, variance, np.nan)), self.compared)
-        if variance.shape[-2] == 2:
-            ratio = variance[..., 1, :] / variance[..., 0, :]
-        else:
-            ratio = variance.max(axis=-2) / variance.min(axis=-2)
-        return np.log2(np.where((ratio > 0) & (ratio < np.inf), ratio, np.nan))
+        return difference_of(np.log2(np.where(variance > 0, variance, np.nan)), self.compared)
+
+
+@fused
+def between_groups(means: Groups, n: Groups) -> Array:
+    """The sum of squares of the groups' means, as each group joins those before it."""
+    total, centre, size = 0 * means[0], means[0], n[0]
+    for group in range(1, len(means)):
+        step, share = means[group] - centre, n[group] / (size + n[group])
+        total, centre, size = total + step**2 * size * share, centre + step * share, size + n[group]
+    return total
+
+
+@fused
+def _is_wider(ss: Groups, n: Groups) -> Array:
+    return ss[1] * (n[0] - 1) > ss[0] * (n[1] - 1)
+
+
+@fused
+def _log2_variance_ratio(ss: Groups, n: Groups) -> Array:
+    lower, upper = ss[0] / (n[0] - 1), ss[1] / (n[1] - 1)
+    for group in range(len(ss) if len(ss) > 2 else 0):
+        variance = ss[group] / (n[group] - 1)
+        lower, upper = np.minimum(variance, lower), np.maximum(variance, upper)
+    ratio = upper / lower
+    return np.log2(np.where((ratio > 0) & (ratio < np.inf), ratio, np.nan))
 
 
 def difference_of(means: Array, compared: Array | None = None) -> Array:

@@ -51,16 +51,20 @@ class PooledNull:
         if not (tested := ~np.isnan(observed)).all():
             rows, observed, real = rows[tested], observed[tested], real[tested]
             null, upper = null[:, tested], upper[:, tested]
-        loops, null = compiled_loops(), np.ascontiguousarray(null, np.float32)
+        loops, null = compiled_loops().histograms, np.ascontiguousarray(null, np.float32)
         upper, own = np.ascontiguousarray(upper), np.array([~real, real])
         *totals, above = loops.side_totals(null, upper)
         labellings = own + np.array([len(null) - above, above])
         means = (own * observed + totals) / np.maximum(labellings, 1)
         scales = (np.maximum(means, 1e-30) ** _SCALING).astype(np.float32)
+        counts, binning = (
+            np.zeros((2, _BINS), np.int32),
+            (_LOWEST, _HIGHEST, np.uint32(_DROPPED_BITS)),
+        )
+        for half, own in zip(self._halves, counts, strict=True):
+            loops.count_by_bits(null[half], upper[half], scales, binning, own)
         with self._lock:
-            for half, counts in zip(self._halves, self.counts, strict=True):
-                binning = scales, _LOWEST, _HIGHEST, _DROPPED_BITS
-                loops.count_by_bits(null[half], upper[half], *binning, counts)
+            self.counts += counts
         self.scaled[rows] = observed / np.where(real, scales[1], scales[0])
 
     def state(self) -> tuple[Array, Array, Array]:
@@ -73,13 +77,18 @@ class PooledNull:
         self.counts += counts
         self.scaled[rows] = scaled
 
-    def fdr(self, factor: float = 1, half: int | None = None) -> Array:
-        """Each probe's FDR times `factor`, from all permutations or one half; NaN if untested."""
+    def fdr(
+        self, factor: float = 1, half: int | None = None, counted: Array | bool = True
+    ) -> Array:
+        """Each probe's FDR times `factor`, from all permutations or one half; NaN if untested.
+
+        A probe that is not `counted` is taken to show no difference.
+        """
         counts = self.counts.sum(axis=0) if half is None else self.counts[half]
         sizes = [part.stop - part.start for part in self._halves]
         permutations = sum(sizes) if half is None else sizes[half]
         tested = ~np.isnan(self.scaled)
-        bins = _bins(self.scaled[tested])
+        bins = _bins((self.scaled * counted)[tested])
         found = at_or_above(np.bincount(bins, minlength=_BINS))
         by_bin = factor * (1 + at_or_above(counts)) / (permutations + 1) / np.maximum(found, 1)
         fdr = np.full(len(tested), np.nan)

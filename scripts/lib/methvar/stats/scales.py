@@ -10,6 +10,13 @@ BETA_CLIP = 0.001
 
 
 @quietly
+def log2_odds(betas: Array, clip: float = BETA_CLIP) -> Array:
+    """M-values in the precision of the betas."""
+    clipped = np.clip(betas, clip, 1 - clip)
+    clipped /= 1 - clipped
+    return np.log2(clipped)
+
+
 def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Array:
     """Beta values as M-values: log2(beta / (1 - beta)).
 
@@ -25,9 +32,7 @@ def beta_to_m(betas: ArrayLike, clip: float = BETA_CLIP) -> Array:
     ndarray
         The M-values. The tests join them by the ids of `betas`, if it has any.
     """
-    clipped = np.clip(np.asarray(betas, dtype=np.float64), clip, 1 - clip)
-    clipped /= 1 - clipped
-    return labelled_as(betas, np.log2(clipped))
+    return labelled_as(betas, log2_odds(np.asarray(betas, dtype=np.float64), clip))
 
 
 @quietly

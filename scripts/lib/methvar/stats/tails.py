@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import special
 
-from methvar.stats.arrays import Array, Result, log_of_one_plus, quietly
+from methvar.stats.arrays import Array, Result
+from methvar.stats.compiled import fused
 
 SMALLEST_P = 1e-300  # stands in for a p-value that has underflowed to 0
 Z_95 = float(special.ndtri(0.975))
@@ -39,15 +40,16 @@ def chi2_of_p(p: Array, df: int = 1) -> Array:
     return special.ndtri(p / 2) ** 2 if df == 1 else special.chdtri(df, p)
 
 
-@quietly
+@fused
+def _chi2_of_t_squared(stat: Array, df: Array) -> Array:
+    first = (df - 0.5) * np.log1p(stat / df)
+    return first * (1 + (first + 3) / (48 * (df - 0.5) ** 2 + 0.5 * first)) ** 2
+
+
 def chi2_of_f(stat: Array, df1: int, df2: Array) -> Array:
     """`chi2_of_p` of an F statistic. For t squared, a normalising series stands in for the tail.
 
     The series is that of Wallace and Hill. From 8 degrees of freedom it is within 0.1% on the
     normal scale down to p = 1e-5.
     """
-    if df1 > 1:
-        return chi2_of_p(f_tail(stat, df1, df2))
-    df = np.asarray(df2, dtype=stat.dtype)
-    first = (df - 0.5) * log_of_one_plus(stat / df)
-    return first * (1 + (first + 3) / (48 * (df - 0.5) ** 2 + 0.5 * first)) ** 2
+    return chi2_of_p(f_tail(stat, df1, df2)) if df1 > 1 else _chi2_of_t_squared(stat, df2)

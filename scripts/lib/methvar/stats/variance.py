@@ -1,5 +1,7 @@
 """Classical tests of equal variance."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
@@ -7,25 +9,34 @@ from scipy import special
 from methvar.stats.anova import anova
 from methvar.stats.arrays import Array, Result, by_sample, case_codes, group_codes, quietly
 from methvar.stats.centres import median, sorted_groups
+from methvar.stats.compiled import Groups, by_group, fused
 from methvar.stats.group_model import fit_by_group
 from methvar.stats.labels import aligned
 from methvar.stats.moments import Moments, group_moments
 from methvar.stats.tails import chi2_test
 
 
-@quietly
-def log_variance_contrast(ss: Array, weights: Array) -> Array:
-    """Sum of weight x ln(pooled variance / group variance); NaN if a group is constant."""
-    pooled = ss.sum(axis=-2, keepdims=True) / weights.sum(axis=-2, keepdims=True)
-    contrast = (weights * np.log(pooled * weights / ss)).sum(axis=-2)
-    return np.where(np.isfinite(contrast), np.maximum(contrast, 0), np.nan)
+@fused
+def log_variance_contrast(ss: Groups, n: Groups, lost: float, pooled_ss: Any) -> Array:
+    """Sum of df x ln(pooled variance / group variance), where each group has `lost` so many of
+    its `n` degrees of freedom. NaN if a group is constant."""
+    pooled = pooled_ss / (sum(n) - lost * len(n))
+    contrast = 0 * pooled
+    for group in range(len(n)):
+        contrast = contrast + (n[group] - lost) * np.log(pooled * (n[group] - lost) / ss[group])
+    return np.where(abs(contrast) < np.inf, np.maximum(contrast, 0), np.nan)
+
+
+@fused
+def _bartlett(ss: Groups, n: Groups, correction: Array) -> Array:
+    return log_variance_contrast(ss, n, 1, sum(ss)) / (1 + correction)
 
 
 @quietly
 def bartlett_statistic(moments: Moments) -> Array:
     df = moments.n - 1
     correction = ((1 / df).sum(axis=-2) - 1 / df.sum(axis=-2)) / (3 * (df.shape[-2] - 1))
-    return log_variance_contrast(moments.ss, df) / (1 + correction)
+    return _bartlett(by_group(moments.ss), by_group(moments.n), correction)
 
 
 def bartlett(values: ArrayLike, groups: ArrayLike) -> Result:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from methvar.stats.arrays import Array
-from methvar.stats.permutation_loops import compiled
+from methvar.stats.loops.compiling import compiled
 
 _ROUNDING = np.float32(1e-5)
 

@@ -14,7 +14,6 @@ from methvar.stats.arrays import Array, mean_of_observed, quietly, squares, zero
 from methvar.stats.blocks import blocks
 from methvar.stats.centres import median, resistant_residuals, sorted_groups
 from methvar.stats.linear import LeastSquares
-from methvar.stats.moderated import absolute_deviations
 from methvar.stats.moments import group_moments
 from methvar.stats.permuted import Permutations, PermutationsWithGaps
 from methvar.stats.window_loops import flip_statistics
@@ -142,7 +141,7 @@ def _spread_scores(values: Array, n: Array, labellings: Permutations) -> tuple[A
     """Labellings x windows of scores, and the real groups' variances."""
     with_gaps, filled = PermutationsWithGaps(labellings, ~np.isnan(values)), zero_filled(values)
     moments = with_gaps.moments(filled, n, 2)
-    deviations = absolute_deviations(moments, with_gaps.distances(filled, moments.mean))
+    deviations = with_gaps.deviations(filled, moments)
     # Groups weigh alike, or one outlier in a small group would outscore many in a large one. The
     # floor is for groups whose values all lie equally far from their mean.
     error = deviations.variance.mean(axis=1) + (NOISE / 20) ** 2

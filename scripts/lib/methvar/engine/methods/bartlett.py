@@ -7,7 +7,7 @@ from typing import ClassVar
 from scipy import special
 
 from methvar.engine.block import Block, mean_t
-from methvar.engine.methods.base import ANY_GROUPS, TWO_GROUPS, Evidence, Method, TestResult
+from methvar.engine.methods.base import ANY_GROUPS, SPREAD, TWO_GROUPS, Evidence, Method, TestResult
 from methvar.engine.methods.options import BartlettOptions, IevoraOptions, Options
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.stats.arrays import Array
@@ -27,6 +27,10 @@ class Bartlett(Method):
     @property
     def score_df(self) -> int:
         return self.design.tested
+
+    @property
+    def statistic(self) -> tuple[str, str]:
+        return SPREAD, self.scale
 
     def measure(self, block: Block) -> Sequence[Array]:
         return [bartlett_statistic(block.scale(self.scale).spread_moments)]

@@ -22,6 +22,7 @@ ANY_GROUPS: tuple[Kind, ...] = ("two groups", "several groups")
 ANY_DESIGN: tuple[Kind, ...] = get_args(Kind)
 # A smaller group has few patterns of signs, and its skew counts twice.
 TINY_GROUP = 6
+SPREAD = "the plain test of spread"  # for groups, Bartlett's
 
 
 @dataclass
@@ -100,6 +101,11 @@ class Method(ABC):
     def null(self) -> str:
         """Which of `permuted_block`'s three nulls its permutation FDR rests on."""
         return "flips" if self.flips_signs else "spread" if self.tests_variance else "location"
+
+    @property
+    def statistic(self) -> tuple[str, str]:
+        """Names its `strength`, and the scale of that."""
+        return self.name, self.scale
 
     @property
     def finds_small_shifts(self) -> bool:

@@ -9,7 +9,7 @@ from methvar.engine.methods.base import Evidence, TestResult
 from methvar.engine.methods.mean_and_variance import Joint
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.stats.arrays import Array, quietly, squares
-from methvar.stats.joint import quadratic_form
+from methvar.stats.joint import quadratic_form, rounding_of
 from methvar.stats.linear import LeastSquares
 
 
@@ -23,7 +23,7 @@ def _statistic(model: LeastSquares, values: Array) -> Array:
     spread = (squared - total / n) * model.observed
     u1, u2 = (model.project(x)[..., -model.tested :, :] for x in (y, spread))
     v12, v22 = (y * spread).sum(axis=-2, keepdims=True), squares(spread)[..., None, :]
-    return n * quadratic_form(u1, u2, total, v12, v22).sum(axis=-2)
+    return n * quadratic_form((u1, u2), total, v12, v22, rounding_of(values)).sum(axis=-2)
 
 
 class Jlssc(Joint):

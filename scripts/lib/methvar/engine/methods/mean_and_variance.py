@@ -1,20 +1,18 @@
 """The two methods that detect a change in the mean or in the variance."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Iterable, Sequence
 
 from methvar.engine.block import Block, Models
 from methvar.engine.methods.base import ANY_GROUPS, Evidence, Method, TestResult
 from methvar.engine.permuted_block import PermutedBlock
 from methvar.stats.arrays import Array
-from methvar.stats.joint import joint_statistic, paired_joint_statistic
+from methvar.stats.joint import joint_statistic, pair_sums, paired_joint_statistic, rounding_of
 from methvar.stats.likelihood import mean_ratio, variance_ratio
 
 
-def _paired_joint(models: Models, effects: Array, residuals: Array) -> Array:
-    steps = models.for_means(residuals) + effects * models.design.shrinkage * models.means.observed
-    return paired_joint_statistic(steps, models.for_means(residuals**2))
+def _paired_joint(models: Models, effect: Array, sums: Iterable[Array]) -> Array:
+    shift = effect * models.design.shrinkage
+    return paired_joint_statistic(tuple(sums), shift, models.means.n, rounding_of(effect))
 
 
 class Joint(Method):
@@ -34,7 +32,9 @@ class Joint(Method):
 
     def measure(self, block: Block) -> Sequence[Array]:
         if self.design.paired:
-            return [_paired_joint(block.models, *block.m.parts)]
+            models, (effects, residuals) = block.models, block.m.parts
+            sums = pair_sums(models.for_means(residuals), models.for_means(residuals**2))
+            return [_paired_joint(models, effects[0], sums)]
         moments = block.models.moments(*block.m.parts, highest=4)
         return [joint_statistic(moments, self.design.shrinkage)]
 
@@ -43,9 +43,7 @@ class Joint(Method):
 
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
         if self.design.paired:
-            permuted, models = block.m.location, block.models
-            parts = [_paired_joint(models, *models.split(batch)) for batch in permuted.batches()]
-            stat = np.concatenate(parts)
+            stat = _paired_joint(block.models, *block.m.pair_sums)
         else:
             stat = joint_statistic(block.m.mean_moments, self.design.shrinkage)
         return Evidence(stat, [stat])
