@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats as sp
 
 from methvar import stats
-from methvar.analyses.promoters.rule import call_promoters, trimeans
+from methvar.analyses.promoters.rule import Caller, trimeans
 from methvar.analyses.promoters.settings import PromoterRule
 from methvar.engine.promoters import Promoters
 from methvar.stats import anova, brown
@@ -75,9 +75,7 @@ def test_both_forms_of_browns_method_match():
 def test_the_rule_matches_the_reference():
     promoters, betas = reference_promoters()
     m_ranks = np.clip(betas, 0.001, 0.999)  # the reference ranks clipped M-values
-    (calls,) = call_promoters(
-        m_ranks.__getitem__, promoters, [histotypes()], PromoterRule(), every_p=True
-    )
+    calls = Caller(m_ranks.__getitem__, promoters, PromoterRule()).with_every_p(histotypes())
     r, evidence = reference("own_promoter_rule"), calls.evidence
     agree_p(evidence.p_brown.ravel(), r["ebm_max"])
     assert_array_equal(calls.call_published.ravel(), r["call_paper"])
@@ -151,8 +149,11 @@ def test_the_shortlist_makes_the_same_calls(levels):
     values = (0.5 + effects + rng.normal(0, 0.15, effects.shape)).round(2)
     values[rng.random(values.shape) < 0.05] = np.nan
     promoters = Promoters(pd.DataFrame({"n_probes": sizes}), np.arange(len(values)))
-    full, short = call_promoters(
-        values.__getitem__, promoters, [codes] * 2, PromoterRule(), every_p=True
-    )
-    assert full.call.sum() > 10
-    assert_array_equal([full.call, full.call_published], [short.call, short.call_published])
+    subsets = [np.ones(48, bool), np.arange(48) % 7 > 0, np.arange(48) >= 6]
+    caller = Caller(values.__getitem__, promoters, PromoterRule(), threads=2)
+    shorts = caller.calls([np.where(kept, codes, -1) for kept in subsets])
+    for kept, short in zip(subsets, shorts, strict=True):
+        alone = Caller(values[:, kept].__getitem__, promoters, PromoterRule())
+        full = alone.with_every_p(codes[kept])
+        assert full.call.sum() > 10
+        assert_array_equal([full.call, full.call_published], [short.call, short.call_published])

@@ -7,7 +7,7 @@ from scipy import stats as sp
 from methvar.analyses.classifiers.candidates import Search
 from methvar.analyses.classifiers.settings import CheckedClassifier
 from methvar.analyses.promoters.columns import TABLES
-from methvar.analyses.promoters.rule import call_promoters
+from methvar.analyses.promoters.rule import Caller
 from methvar.analyses.promoters.run import find_promoters
 from methvar.analyses.promoters.settings import PromoterRule
 from methvar.engine.from_sheet import level_design
@@ -145,7 +145,8 @@ def test_the_classifier_selects_promoters_on_a_sample_a_patient(tmp_path):
     search = Search(store, np.ones(len(betas), bool), promoter_regions(store, 2000, 200), settings)
     for patient, kind in {None: "promoter", "donor": "cpg"}.items():
         design = level_design(settings.but(patient=patient), store.sheet, keep_repeats=True)
-        assert search.candidates(design).by_level[0][0].kind == kind
+        (found,) = search.candidates(design, [np.ones(len(design.codes), bool)])
+        assert found.by_level[0][0].kind == kind
 
 
 @pytest.mark.slow
@@ -227,7 +228,7 @@ def test_five_random_tumours_against_thirty_seldom_give_a_call(tmp_path):
     promoters, betas = promoter_regions(store, 2000, 200), all_values(store)[:, :35]
     labellings = [rng.permutation(35) // 30 for _ in range(60)]
     tested = promoters.where(promoters.sizes >= 3)
-    calls = call_promoters(betas.__getitem__, tested, labellings, PromoterRule())
+    calls = Caller(betas.__getitem__, tested, PromoterRule()).calls(labellings)
     assert sum(own.call.any() for own in calls) <= 3
 
 

@@ -19,28 +19,17 @@ def empirical_scale(ranked: Ranked, members: Array, used: Array, sizes: Array) -
     Only `used` probes count. A missing value adds nothing to a covariance, which is scaled up
     for the values that it lacks.
     """
-    seen = ranked.observed[:, members] & used[:, None]
-    n = seen.sum(axis=1, keepdims=True)
-    w = np.where(seen, -2 * np.log(ranked.at_or_below(members)[:, members] / n), 0)
-    w = zero_filled((w - w.sum(axis=1, keepdims=True) / n) * seen * (members.sum() / n))
-    between = (run_sums(w, sizes, 0) ** 2).sum(axis=1) - run_sums((w**2).sum(axis=1), sizes)
+    seen = ranked.observed & members & used[:, None]
+    between = ranked.log_rank_products(seen, sizes) * members.sum() ** 2
     return np.maximum(1, 1 + between / (members.sum() - 1) / (4 * run_sums(1 * used, sizes)))
 
 
-@quietly
 def rank_scale(ranked: Ranked, sizes: Array) -> Array:
     """The inflation from squared Spearman correlations, which also sees opposite probes.
 
     Two-sided p-values depend on each other whatever the sign of the probes' correlation.
     """
-    unit = zero_filled(ranked.centred / np.linalg.norm(ranked.centred, axis=1, keepdims=True))
-    following = np.repeat(np.cumsum(sizes), sizes) - np.arange(len(unit)) - 1
-    own = np.minimum(np.count_nonzero(unit, axis=1), 1.0)
-    squares = own.copy()
-    for lag in range(1, sizes.max()):
-        rows = np.flatnonzero(following >= lag)
-        squares[rows] += 2 * np.einsum("ij,ij->i", unit[rows], unit[rows + lag]) ** 2
-    return run_sums(squares, sizes) / run_sums(own, sizes)
+    return ranked.squared_correlations(sizes)
 
 
 @quietly

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import combinations
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy import special
 
 from methvar.stats.arrays import Array, Result, case_codes, group_codes, indicators, quietly
 from methvar.stats.labels import aligned
-from methvar.stats.moments import group_moments
+from methvar.stats.moments import Moments
 from methvar.stats.tails import chi2_tail, two_sided_t
 
 
@@ -27,68 +28,69 @@ def level_pairs(levels: int) -> Array:
     return np.array(list(combinations(range(levels), 2)))
 
 
+def _loops() -> ModuleType:
+    import methvar.stats.rank_loops as loops  # here, since numba takes a while to start
+
+    return loops
+
+
 class Ranked:
     """Probes x samples. Unlike the other kernels it keeps that layout, which sorts fastest."""
 
-    def __init__(self, values: Array) -> None:
-        self.values, self.observed = values, ~np.isnan(values)
-        keys = np.where(self.observed, values, np.inf)
-        self._order = np.argsort(keys, axis=1)
-        ordered = np.take_along_axis(keys, self._order, axis=1)
-        samples = values.shape[1]
-        edges = np.ones((len(values), samples + 1), dtype=bool)
-        edges[:, 1:-1] = ordered[:, 1:] != ordered[:, :-1]
-        places = np.arange(samples + 1, dtype=np.int32)
-        starts = np.maximum.accumulate(edges * places, axis=1)[:, :-1]
-        ends = np.minimum.accumulate(np.where(edges, places, samples)[:, ::-1], axis=1)[:, -2::-1]
-        # For each sample, how many values lie below its own, and how many at or below.
-        self._below, self._upto = np.empty_like(starts), np.empty_like(starts)
-        np.put_along_axis(self._below, self._order, starts, axis=1)
-        np.put_along_axis(self._upto, self._order, ends, axis=1)
+    def __init__(
+        self, values: Array, places: tuple[Array, ...] = (), seen: Array | None = None
+    ) -> None:
+        self.values = values = np.ascontiguousarray(values)
+        self.observed = ~np.isnan(values) if seen is None else seen
+        if not places:
+            keys = np.fmin(values, np.inf)
+            order = np.argsort(keys, axis=1).astype(np.uint32)
+            places = order, *_loops().tie_bounds(keys, order)
+        self._places = places
+
+    def among(self, members: Array) -> "Ranked":
+        """As if the other samples were missing, with no new sort. Their codes may be -1."""
+        return self if members.all() else Ranked(self.values, self._places, self.observed & members)
 
     @cached_property
     def centred(self) -> Array:
         """Mid-ranks less their mean; 0 where missing."""
-        n = self.observed.sum(axis=1, keepdims=True)
-        return (self._below + self._upto - n) / 2 * self.observed
+        return _loops().centred_ranks(*self._places, self.observed)
 
     @cached_property
     def _weights(self) -> Array:
-        return self.observed.astype(float)
+        return self.observed.astype(np.float32)
 
     @cached_property
-    @quietly
-    def _variance(self) -> Array:
-        return (self.centred**2).sum(axis=1) / (self.observed.sum(axis=1) - 1)
+    def _squares(self) -> Array:
+        return np.einsum("ij,ij->i", self.centred, self.centred)
 
-    def _running_count(self, members: Array) -> Array:
-        counts = np.zeros((len(self.values), len(members) + 1), dtype=np.int32)
-        np.cumsum(members[self._order], axis=1, out=counts[:, 1:])
-        return counts
+    def squared_correlations(self, sizes: Array) -> Array:
+        """For each run of probes, the mean row sum of its squared Spearman correlations."""
+        return _loops().squared_correlations(self.centred, sizes.astype(np.intp))
 
-    def at_or_below(self, members: Array) -> Array:
-        """For each sample, how many of `members` have a value no larger than its own."""
-        return np.take_along_axis(self._running_count(members), self._upto, axis=1)
+    def log_rank_products(self, seen: Array, sizes: Array) -> Array:
+        order, _, upto = self._places
+        return _loops().log_rank_products(order, upto, seen, sizes.astype(np.intp))
 
     @quietly
     def tests(self, codes: Array) -> RankTests:
         members = indicators(codes)
-        n = (self._weights @ members).T
+        n = (self._weights @ members.astype(np.float32)).T.astype(float)
+        variance = self._squares / (n.sum(axis=0) - 1)
         mean = (self.centred @ members).T / n
         df = (n > 0).sum(axis=0) - 1
-        stat = np.nansum(n * mean**2, axis=0) / self._variance
+        stat = np.nansum(n * mean**2, axis=0) / variance
         stat = np.where(df > 0, stat, np.nan)
         first, second = level_pairs(len(n)).T
-        z = (mean[second] - mean[first]) / np.sqrt(self._variance * (1 / n[first] + 1 / n[second]))
+        z = (mean[second] - mean[first]) / np.sqrt(variance * (1 / n[first] + 1 / n[second]))
         return RankTests(Result(stat, special.chdtrc(df, stat), df), z, chi2_tail(z**2, 1))
 
     @quietly
     def brunner_munzel(self, codes: Array) -> Result:
         """A sample's placement is how many of the other group lie below it, ties as halves."""
-        running = self._running_count(codes == 1)
-        cases = sum(np.take_along_axis(running, at, axis=1) for at in (self._below, self._upto))
-        placements = np.where(codes == 1, self._below + self._upto - cases, cases) / 2
-        moments = group_moments(np.where(self.observed, placements, np.nan).T, codes)
+        two = codes.astype(np.intp)
+        moments = Moments(*_loops().placement_moments(*self._places, self.observed, two))
         n0, n1 = moments.n
         spread = moments.n * moments.variance
         total = spread.sum(axis=0)

@@ -40,6 +40,7 @@ class Learner:
     search: Search
     design: Design
     markers: Markers
+    candidates: Candidates | None  # the wide model needs none
     seed: Sequence[int]
 
     def _values(self, rows: Array) -> Array:
@@ -99,9 +100,8 @@ class Learner:
         """`folds` and `repeats` are those of the inner cross-validation."""
         background = self._profiles(self.markers.background)
         models = {"wide": self._wide(background)} if "wide" in kinds else {}
-        if set(kinds) == {"wide"}:
+        if (found := self.candidates) is None:
             return Learned(models)
-        found = self.search.candidates(self.design)
         training = self._training(found, folds, repeats)
         if "elastic_net" in kinds:
             models["elastic_net"] = self._elastic_net(training, found.for_baseline)

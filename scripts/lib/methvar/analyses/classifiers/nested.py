@@ -56,12 +56,16 @@ class Nested:
         ]
         kept = [~np.isin(folds, aside) for aside in omissions]
         markers = find_markers(search.store, search.eligible, design, kept, seed)
+        candidates = search.candidates(design, kept, threads) if set(kinds) != {"wide"} else None
 
         def learn(at: int) -> Learned:
             aside, samples = omissions[at], Design(design.samples[kept[at]], design.labels)
             only_calibrates = len(aside) == most_aside
             repeats = 1 if settings.racing and only_calibrates else settings.repeats
-            learner = Learner(search, samples, markers[at], [seed, 1, len(aside), *aside])
+            own_seed = [seed, 1, len(aside), *aside]
+            learner = Learner(
+                search, samples, markers[at], candidates[at] if candidates else None, own_seed
+            )
             return learner.learn(kinds, count, repeats)
 
         # The elastic net's solver stops after 100 passes, which only adds a little shrinkage.

@@ -1,12 +1,15 @@
 """Calling the promoters that are specific to one level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from methvar.analyses.promoters.settings import PromoterRule
 from methvar.engine.promoters import Promoters
+from methvar.progress import in_order
 from methvar.stats import brown
 from methvar.stats.arrays import Array, run_sums
 from methvar.stats.blocks import FOR_TRANSFER, block_rows
@@ -69,8 +72,8 @@ def _by_level(pairwise: Array, levels: int) -> Array:
 class _Piece:
     """Some promoters' values, ranked once for all labellings."""
 
-    def __init__(self, values: Array, sizes: Array, rule: PromoterRule) -> None:
-        self.ranked, self.sizes, self.rule = Ranked(values), sizes, rule
+    def __init__(self, ranked: Ranked, sizes: Array, rule: PromoterRule) -> None:
+        self.ranked, self.sizes, self.rule = ranked, sizes, rule
         self.rank_scale = brown.rank_scale(self.ranked, sizes)
 
     def _rank_p(self, tests: RankTests, codes: Array) -> Array:
@@ -106,48 +109,74 @@ class _Piece:
         enough = self._enough(passing != 0, tests), self._enough(published, tests)
         return Evidence(p_brown, p_rank, *enough, passing, published)
 
-    def judge_shortlist(self, codes: Array) -> Evidence:
-        """A faster `judge` with the same calls: promoters that cannot affect any call get p = 1."""
-        levels, tests = codes.max() + 1, rank_tests(self.ranked, codes)
-        p_rank = self._rank_p(tests, codes)
-        plausible = self._enough(_by_level(tests.p, levels).max(axis=1) < self.rule.alpha, tests)
-        listed = (plausible | (p_rank < self.rule.alpha)).any(axis=0)
-        rows = np.repeat(listed, self.sizes)
-        one, no = np.where(np.isnan(p_rank), np.nan, 1.0), np.zeros(p_rank.shape, dtype=bool)
-        none = np.zeros((levels, len(rows)), dtype=np.int8)
-        evidence = Evidence(one, one.copy(), no, no.copy(), none, none.astype(bool))
-        if listed.any():
-            found = _Piece(self.ranked.values[rows], self.sizes[listed], self.rule).judge(codes)
-            for whole, part, kept in zip(evidence, found, [listed] * 4 + [rows] * 2, strict=True):
-                whole[:, kept] = part
-        return evidence
+    def shortlist(self, codes: Array) -> tuple[Array, Array]:
+        """Levels x promoters, whether there is a test; and the promoters that can affect a call."""
+        tests = rank_tests(self.ranked, codes)
+        p_rank, largest = self._rank_p(tests, codes), _by_level(tests.p, codes.max() + 1).max(1)
+        plausible = self._enough(largest < self.rule.alpha, tests)
+        return ~np.isnan(p_rank), np.logical_or.reduce(plausible | (p_rank < self.rule.alpha))
 
 
-def decide(pieces: Sequence[Evidence], rule: PromoterRule, allowance: float) -> Calls:
-    evidence = Evidence(*(np.concatenate(parts, axis=1) for parts in zip(*pieces, strict=True)))
+def decide(evidence: Evidence, rule: PromoterRule, allowance: float) -> Calls:
     p = with_allowance(np.maximum(evidence.p_brown, evidence.p_rank), allowance)
     q = np.array([benjamini_hochberg(row) for row in p])
     published = evidence.enough_published & (evidence.p_brown < rule.alpha)
     return Calls(p, q, evidence.enough & (q < rule.alpha), published, evidence)
 
 
-def call_promoters(
-    read: Callable[[Array], Array],
-    promoters: Promoters,
-    labellings: Sequence[Array],
-    rule: PromoterRule,
-    every_p: bool = False,
-    allowance: float = 1,
-) -> list[Calls]:
-    """`read` gives store rows x the labelled samples. Each labelling is a code per sample.
+@dataclass(frozen=True)
+class Caller:
+    """`read` gives store rows x samples. A labelling is a code per sample, or -1 to leave it out.
 
-    `promoters` must not be empty, nor any of them without probes. Only with `every_p` do the
-    promoters that cannot be called get their p-values, and then for the first labelling alone.
-    `allowance` is a factor on the p-values of the strict rule.
+    `promoters` must not be empty, nor any of them without probes. `allowance` is a factor on the
+    p-values of the strict rule.
     """
-    pieces: list[list[Evidence]] = [[] for _ in labellings]
-    for part in promoters.pieces(block_rows(len(labellings[0]), FOR_TRANSFER)):
-        piece = _Piece(read(part.rows), part.sizes, rule)
-        for at, codes in enumerate(labellings):
-            pieces[at].append((piece.judge if every_p and not at else piece.judge_shortlist)(codes))
-    return [decide(found, rule, allowance) for found in pieces]
+
+    read: Callable[[Array], Array]
+    promoters: Promoters
+    rule: PromoterRule
+    allowance: float = 1
+    threads: int = 1
+
+    def _judge(self, promoters: Promoters, codes: Array) -> Evidence:
+        def judge(part: Promoters) -> Evidence:
+            ranked = Ranked(self.read(part.rows).compress(codes >= 0, axis=1))
+            return _Piece(ranked, part.sizes, self.rule).judge(codes[codes >= 0])
+
+        pieces = in_order(
+            judge, promoters.pieces(block_rows(len(codes), FOR_TRANSFER)), self.threads
+        )
+        return Evidence(*(np.concatenate(parts, axis=1) for parts in zip(*pieces, strict=True)))
+
+    def with_every_p(self, codes: Array) -> Calls:
+        return decide(self._judge(self.promoters, codes), self.rule, self.allowance)
+
+    def calls(self, labellings: Sequence[Array]) -> Iterator[Calls]:
+        """Faster, with the same calls: promoters that cannot affect any call get p = 1."""
+
+        def shortlists(part: Promoters) -> list[tuple[Array, Array]]:
+            ranked = Ranked(self.read(part.rows))
+            found: list[tuple[Array, Array]] = []
+            for _, alike in groupby(labellings, lambda codes: (codes >= 0).tobytes()):
+                same = list(alike)
+                piece = _Piece(ranked.among(same[0] >= 0), part.sizes, self.rule)
+                found += map(piece.shortlist, same)
+            return found
+
+        if not len(labellings):
+            return
+        pieces = self.promoters.pieces(block_rows(len(labellings[0]), FOR_TRANSFER))
+        by_labelling = zip(*in_order(shortlists, pieces, self.threads), strict=True)
+        for codes, parts in zip(labellings, by_labelling, strict=True):
+            tested, listed = (np.concatenate(x, axis=-1) for x in zip(*parts, strict=True))
+            rows = listed[self.promoters.owners]
+            one, no = np.where(tested, 1.0, np.nan), np.zeros(tested.shape, dtype=bool)
+            none = np.zeros((len(tested), len(rows)), dtype=np.int8)
+            evidence = Evidence(one, one.copy(), no, no.copy(), none, none.astype(bool))
+            if listed.any():
+                found = self._judge(self.promoters.where(listed), codes)
+                for whole, part, kept in zip(
+                    evidence, found, [listed] * 4 + [rows] * 2, strict=True
+                ):
+                    whole[:, kept] = part
+            yield decide(evidence, self.rule, self.allowance)

@@ -9,7 +9,7 @@ import pandas as pd
 from methvar.analyses.promoters import probes, replication
 from methvar.analyses.promoters.columns import TABLES
 from methvar.analyses.promoters.parametric import parametric_table
-from methvar.analyses.promoters.rule import Calls, call_promoters
+from methvar.analyses.promoters.rule import Caller, Calls
 from methvar.analyses.promoters.settings import CheckedPromoters
 from methvar.analyses.promoters.tables import Called
 from methvar.engine.confounding import confounded_batches
@@ -21,7 +21,7 @@ from methvar.engine.settings import DesignSettings
 from methvar.errors import InputError
 from methvar.io.results import Results
 from methvar.io.store import Store
-from methvar.progress import in_parallel
+from methvar.progress import reporting
 from methvar.stats.arrays import Array
 from methvar.stats.blocks import spans
 from methvar.stats.chance import global_p
@@ -73,19 +73,15 @@ def find_promoters(
     def read(rows: Array) -> Array:
         return store.values_at(rows, design.columns)
 
-    def call(labellings: list[Array], every_p: bool = False) -> list[Calls]:
-        return call_promoters(read, promoters, labellings, settings, every_p, design.skew_allowance)
-
-    def count_calls(labellings: list[Array]) -> list[dict[str, int]]:
-        return [_count_calls(calls) for calls in call(labellings)]
-
-    (calls,) = call([design.codes], every_p=True)
+    caller = Caller(read, promoters, settings, design.skew_allowance, threads)
+    calls = caller.with_every_p(design.codes)
     is_small = len(promoters.rows) * len(design.codes) < _SMALL_VALUES
     count = (settings.permutations or (100 if is_small else 40)) * design.can_permute
     labellings = design.codes[design.exchangeability.draw(count, np.random.default_rng(seed))]
-    batches = [list(labellings[span]) for span in spans(count, _PERMUTATIONS_PER_BATCH)]
-    counts = in_parallel(count_calls, batches, threads, "permutations")
-    chance = TABLES.frame("chance.tsv", [row for batch in counts for row in batch])
+    batches = (list(labellings[span]) for span in spans(count, _PERMUTATIONS_PER_BATCH))
+    counts = (_count_calls(permuted) for batch in batches for permuted in caller.calls(batch))
+    progress = reporting(counts, lambda done: f"permutation {done} of {count}")
+    chance = TABLES.frame("chance.tsv", list(progress))
     figures = probes.probe_figures(store, design, threads)
     called = Called(store, design, promoters, calls)
 
