@@ -7,7 +7,7 @@ below. They are places in the probe's `order`, so a running count along it ranks
 import numpy as np
 
 from methvar.stats.arrays import Array
-from methvar.stats.permutation_loops import compiled
+from methvar.stats.loops.compiling import compiled
 
 
 @compiled
