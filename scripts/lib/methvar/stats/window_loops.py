@@ -44,6 +44,62 @@ def flip_statistics(
 
 
 @compiled
+def summed_squares(values: Array, weights: Array, first: Array, sizes: Array) -> Array:
+    """Of samples x probes: each window's sum over the samples of weight x (summed values)²."""
+    probes, longest = values.shape[1], sizes.max()
+    totals, running = np.zeros((longest, probes)), np.empty(probes)
+    for sample in range(len(values)):
+        running[:], weight = 0, weights[sample]
+        for extra in range(min(longest, probes)):
+            added, total = values[sample, extra:], totals[extra]
+            for p in range(len(added)):
+                running[p] += added[p]
+                total[p] += weight * running[p] * running[p]
+    found = np.empty(len(first))
+    for window in range(len(first)):
+        found[window] = totals[sizes[window] - 1, first[window]]
+    return found
+
+
+@compiled
+def averages(values: Array, first: Array, sizes: Array, least: float, found: Array) -> None:
+    """Samples x windows, of the measured values; NaN unless they are the `least` share."""
+    start, ends = first.min(), first + sizes
+    totals, counts = np.zeros((2, ends.max() - start + 1))
+    low, high, needed = (
+        (first - start).astype(np.uint32),
+        (ends - start).astype(np.uint32),
+        least * sizes,
+    )
+    for sample in range(len(values)):
+        row, own, total, count = values[sample, start:], found[sample], 0.0, 0.0
+        for p in range(len(totals) - 1):
+            if not np.isnan(row[p]):
+                total, count = total + row[p], count + 1
+            totals[p + 1], counts[p + 1] = total, count
+        for window in range(len(own)):
+            measured = counts[high[window]] - counts[low[window]]
+            mean = (totals[high[window]] - totals[low[window]]) / measured
+            own[window] = mean if measured >= needed[window] else np.nan
+
+
+@compiled
+def counts_and_squares(values: Array, codes: Array) -> tuple[Array, Array]:
+    """Of samples x windows: each group's number of values, and the mean square of all."""
+    n, squares = np.zeros((codes.max() + 1, values.shape[1]), np.float32), np.zeros(values.shape[1])
+    for sample in range(len(values)):
+        row, own = values[sample], n[codes[sample]]
+        for window in range(len(row)):
+            is_measured = not np.isnan(row[window])
+            value = np.float64(row[window]) if is_measured else 0.0
+            own[window] += np.float32(is_measured)
+            squares[window] += value * value
+    for window in range(len(squares)):
+        squares[window] /= max(n[:, window].sum(), 1)
+    return n, squares
+
+
+@compiled
 def best_windows(scores: Array, first: Array, sizes: Array, nearly: float) -> tuple[Array, Array]:
     """From the best down, the windows that share no probe; and for each the longest one around it
     that has `nearly` its score, whose probes it takes. Windows must be in order."""

@@ -1,22 +1,24 @@
 """The two scores of a block's windows, under the real labels and under each permutation."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.sparse.csgraph import connected_components
 
 from methvar.engine.block import Block
 from methvar.engine.clusters import Windows
 from methvar.engine.design import SMALLEST_GROUP, Design
 from methvar.engine.permute import pieces
-from methvar.stats.arrays import Array, mean_of_observed, quietly, squares, zero_filled
+from methvar.stats.arrays import Array, quietly, squares, zero_filled
 from methvar.stats.blocks import blocks
 from methvar.stats.centres import median, resistant_residuals, sorted_groups
 from methvar.stats.linear import LeastSquares
 from methvar.stats.moments import group_moments
 from methvar.stats.permuted import Permutations, PermutationsWithGaps
-from methvar.stats.window_loops import flip_statistics
+from methvar.stats.window_loops import averages, counts_and_squares, flip_statistics, summed_squares
 
 # An SD of beta that arrays reach by noise alone.
 NOISE = 0.02
@@ -38,10 +40,6 @@ class Scores(NamedTuple):
 
 
 Search = Callable[[Block, Windows, Permutations], Scores]
-
-
-def _mean_squares(values: Array) -> Array:
-    return zero_filled(mean_of_observed(values**2, axis=0))
 
 
 def _departures(block: Block, values: Array) -> tuple[Array, Array]:
@@ -87,24 +85,24 @@ def mean_scores(block: Block, windows: Windows, permutations: Permutations) -> S
     model = LeastSquares(matrix, np.ones((len(matrix), 1), bool), design.tested)
     errors, basis = model.error_weights, model.basis
     linear = np.hstack([basis, 2 * errors * basis - basis @ (basis.T @ (errors * basis))]).T
-    squared_sums = windows.sums(residuals) ** 2
-    coherence = _coherence(windows, squared_sums.mean(axis=0), _mean_squares(residuals))
+    of_sums = summed_squares(residuals, np.full(len(matrix), 1 / len(matrix)), *windows)
+    coherence = _coherence(windows, of_sums, squares(residuals) / len(matrix))
     spread = windows.means(_departures(block, block.beta.values)[1][None])[0]
     weights = (coherence * (1 + spread / WIDE_SD)).astype(np.float32) ** 0.25
 
-    def scores(values: Array, squared: Array, signs: Array) -> Array:
+    def scores(values: Array, signs: Array) -> Array:
         flipped = (linear[:, None].astype(np.float32) * signs).reshape(-1, len(matrix))
         sums = values.T.astype(np.float32) @ flipped.T
         sums = sums.reshape(values.shape[1], len(linear), len(signs))
-        totals = (errors[:, 0] @ squared).astype(np.float32)
+        totals = summed_squares(values, errors[:, 0].copy(), *windows).astype(np.float32)
         return flip_statistics(sums, design.tested, totals, weights, *windows)
 
     signs = permutations.signs[:, design.pairs[1]] if design.paired else permutations.signs
     inflated = residuals * models.means.null_inflation
     levels = models.group_means(model.effects(model.project(residuals)))
     return Scores(
-        scores(residuals, squared_sums, np.ones((1, len(matrix)), np.float32))[:, 0],
-        scores(inflated, windows.sums(inflated) ** 2, signs),
+        scores(residuals, np.ones((1, len(matrix)), np.float32))[:, 0],
+        scores(inflated, signs),
         windows.sums(levels).argmax(axis=0),
         levels,
     )
@@ -125,15 +123,11 @@ def residuals_of(block: Block) -> Array:
     return (residuals - groups.mean[design.codes]) * np.sqrt(1 - 1 / block.models.n)[design.codes]
 
 
-@quietly
-def window_averages(residuals: Array, windows: Windows) -> Array:
+def window_averages(residuals: Array, windows: Windows, dtype: DTypeLike = float) -> Array:
     """An average of few of the probes would be noisier than the others', so there is none."""
-    missing = np.isnan(residuals)
-    if not missing.any():
-        return windows.means(residuals)
-    measured = windows.sums(~missing)
-    enough = measured >= LEAST_MEASURED * windows.sizes
-    return np.where(enough, windows.sums(zero_filled(residuals)) / measured, np.nan)
+    found = np.empty((len(residuals), len(windows.first)), dtype)
+    averages(residuals, *windows, LEAST_MEASURED, found)
+    return found
 
 
 @quietly
@@ -158,6 +152,12 @@ def centring_allowance(design: Design) -> float:
     return float(np.clip(shortage, 1, _LARGEST_ALLOWANCE))
 
 
+@lru_cache(maxsize=1)  # every block asks again
+def _with_real_labels(permutations: Permutations, codes: bytes) -> Permutations:
+    orders = np.vstack([np.arange(permutations.orders.shape[1]), permutations.orders])
+    return Permutations(orders, orders[:0], np.frombuffer(codes, np.intp))
+
+
 def variability_scores(block: Block, windows: Windows, permutations: Permutations) -> Scores:
     """Levene's t of the windows' average beta, times the log ratio of the groups' variances and
     the root of the coherence.
@@ -165,25 +165,22 @@ def variability_scores(block: Block, windows: Windows, permutations: Permutation
     The groups are lined up by their medians, as even a small shift would thin the permuted tails.
     """
     codes, residuals = block.design.codes, residuals_of(block)
-    orders = np.vstack([np.arange(len(codes)), permutations.orders])
-    labellings = Permutations(orders, orders[:0], codes)
+    labellings = _with_real_labels(permutations, codes.astype(np.intp).tobytes())
+    orders = labellings.orders
     observed = np.zeros(len(windows.first), np.float32)
     permuted = np.zeros((len(observed), len(permutations)), np.float32)
     leading, of_sums = np.zeros(len(observed), np.intp), np.zeros(len(observed))
     for span in blocks(len(observed), max(len(orders), len(codes)), _IN_CACHE, fewest=128):
-        first = windows.first[span] - (start := windows.first[span.start])
-        own = Windows(first, windows.sizes[span])
-        values = window_averages(residuals[:, start : start + (first + own.sizes).max()], own)
-        of_sums[span] = _mean_squares(values) * own.sizes**2
-        n = block.design.members.T.astype(np.float32) @ ~np.isnan(values)
-        values = values.astype(np.float32)
+        values = window_averages(residuals, windows.at(span), np.float32)
+        n, of_means = counts_and_squares(values, codes)
+        of_sums[span] = of_means * windows.sizes[span] ** 2
         values -= np.concatenate([median(x) for x in sorted_groups(values, codes)])[codes]
         for some in pieces(values.T, n.min(axis=0) >= SMALLEST_GROUP, len(orders)):
             found, variances = _spread_scores(values.take(some, 1), n.take(some, 1), labellings)
             at = span.start + some
             observed[at], permuted[at] = found[0], found[1:].T
             leading[at] = variances.argmax(axis=0)
-    weights = _coherence(windows, of_sums, _mean_squares(residuals)) ** 0.5
+    weights = _coherence(windows, of_sums, counts_and_squares(residuals, codes)[1]) ** 0.5
     permuted *= weights[:, None]
     sds = np.sqrt(zero_filled(group_moments(residuals, codes).variance).clip(0))
     return Scores(observed * weights, permuted, leading, sds)

@@ -11,6 +11,7 @@ from methvar.engine.block import Block, mean_t
 from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.observe import observe
 from methvar.engine.stages import Stage
+from methvar.io.store import SomeProbes, Store
 from methvar.stats.arrays import Array, mean_of_own_group
 from methvar.stats.proportions import matching_cells
 
@@ -27,6 +28,14 @@ class Candidates(NamedTuple):
     step: int
 
 
+class _Thinned(SomeProbes):
+    """Every `step`th probe, with all that a pass needs, so that the others are not read."""
+
+    def __init__(self, whole: Store, step: int) -> None:
+        super().__init__(whole, np.arange(0, whole.n_probes, step))
+        self.annotation, self.sheet, self.facts = whole.annotation[::step], whole.sheet, whole.facts
+
+
 def discover(stage: Stage, threads: int, step: int = 1) -> Candidates:
     def describe(block: Block) -> dict[str, Array]:
         moments = block.beta.spread_moments
@@ -39,7 +48,8 @@ def discover(stage: Stage, threads: int, step: int = 1) -> Candidates:
         }
 
     methods = chosen_methods(stage.settings, stage.design)
-    observed = observe(stage.store, stage.design, methods, describe, threads, step)
+    store = stage.store if step == 1 else _Thinned(stage.store, step)
+    observed = observe(store, stage.design, methods, describe, threads)
     figures, ranked = observed.figures, {}
     for method in methods:
         rank = observed.test_results[method.name].rank
