@@ -23,6 +23,7 @@ from methvar.stats.loops.compiling import helper
 WIDTH, _LINE = 32, 64
 _INDEX, _BITS = ir.IntType(32), ir.VectorType(ir.IntType(32), WIDTH)
 _FUSABLE = ["contract"]
+_TUPLE: Any = types.BaseTuple
 
 Emit = Callable[..., ir.Value]
 intrinsic: Any = extending.intrinsic  # whose callers leave out the first argument
@@ -211,15 +212,15 @@ def _places(context: Any, builder: Any, kind: Any, index: Any) -> list[Any]:
     return [context.cast(builder, *part, types.intp) for part in parts]
 
 
-def _loaded_type(kind: types.Type) -> types.Type:
-    if isinstance(kind, types.BaseTuple):
-        return types.Tuple([_loaded_type(part) for part in kind.types])
+def _loaded_type(kind: Any) -> types.Type:
+    if isinstance(kind, _TUPLE):
+        return types.Tuple([_loaded_type(part) for part in kind])
     return Lanes(kind.dtype) if isinstance(kind, types.Array) else kind
 
 
 def _load(context: Any, builder: Any, kind: Any, value: Any, index: list[Any]) -> ir.Value:
-    if isinstance(kind, types.BaseTuple):
-        pairs = zip(kind.types, cgutils.unpack_tuple(builder, value), strict=True)
+    if isinstance(kind, _TUPLE):
+        pairs = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
         parts = [_load(context, builder, own, part, index) for own, part in pairs]
         return context.make_tuple(builder, _loaded_type(kind), parts)
     if not isinstance(kind, types.Array):
@@ -233,9 +234,9 @@ def _load(context: Any, builder: Any, kind: Any, value: Any, index: list[Any]) -
 
 
 def _store(context: Any, builder: Any, kind: Any, value: Any, index: list[Any], lanes: Any) -> None:
-    if isinstance(kind, types.BaseTuple):
+    if isinstance(kind, _TUPLE):
         parts = (cgutils.unpack_tuple(builder, own) for own in (value, lanes))
-        for own_kind, array, own_lanes in zip(kind.types, *parts, strict=True):
+        for own_kind, array, own_lanes in zip(kind, *parts, strict=True):
             _store(context, builder, own_kind, array, index, own_lanes)
         return
     run = _Run(context, builder, kind, value, index)
