@@ -4,3 +4,5 @@ rerun-triggers: mtime
 ignore-incomplete: true
 # methvar locks `outdir` itself, in a way that ends with the process.
 nolock: true
+# The default starts a solver each time that a job ends.
+scheduler: greedy

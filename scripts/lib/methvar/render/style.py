@@ -16,7 +16,9 @@ from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
 from methvar.io.results import Results
 from methvar.render.drawers import FORMATS, Drawer, figure_file
+from methvar.render.fonts import outlines_only
 from methvar.render.palette import colours
+from methvar.render.ticks import remember_ticks
 
 # Okabe and Ito's orange and blue, which stay apart for colour-blind readers.
 SELECTED, SIGNIFICANT, CHANCE, INK = "#E69F00", "#0072B2", "#B4B4B4", "#222222"
@@ -112,11 +114,12 @@ def save_all(results: Results, drawers: Iterable[Drawer]) -> None:
     heading = f"{results.name}: {results.contrast}"
     heading += " (simulated data)" if results.facts["simulated"] else ""
     (results.folder / "figures").mkdir(exist_ok=True)
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+    with mpl.rc_context(_STYLE), outlines_only(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
         for draw in drawers:
             figure = draw(results)
             figure.suptitle(textwrap.fill(heading, 90), x=0.01, ha="left", fontweight="bold")
+            remember_ticks(figure)
             _fix_layout(figure)
             for extension in FORMATS:
                 figure.savefig(results.folder / figure_file(draw.__name__, extension))

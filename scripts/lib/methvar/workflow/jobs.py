@@ -48,6 +48,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
     limit_threads(snakemake.threads)
     gc.freeze()  # or the collector scans all imported libraries, again at exit: 0.15 s a job
+    gc.set_threshold(50_000)  # at the default, it takes a tenth of the time for figures
     try:
         if not disk.has_room(outdir):
             raise disk.full_disk(outdir)

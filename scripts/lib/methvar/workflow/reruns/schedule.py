@@ -66,6 +66,9 @@ async def _decide(dag: Any, jobs: list[Any]) -> None:
     needed = list(filter(dag.needrun, jobs))
     if needed and workflow.executor_plugin:  # not for --summary, --dag and the like
         run.check(needed)
+        if workflow.executor_plugin.common_settings.local_exec:
+            # The limit is for clusters. It polls once a second for each job, and delays the exit.
+            workflow.scheduling_settings.max_jobs_per_timespan = None
         if CAN_FORK:
             _forked_rules().update(job.rule.name for job in needed)
         start = partial(run.start, jobs, needed, logger)
