@@ -48,5 +48,6 @@ def in_parallel(
 ) -> list[Product]:
     """BLAS keeps to one thread, so that results do not depend on the number of cores."""
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        products = pool.map(work, items)
+        # Another thread would not reuse the memory that this one has freed.
+        products = map(work, items) if threads == 1 else pool.map(work, items)
         return list(reporting(products, lambda done: f"{label}: {done / len(items):.0%}"))

@@ -5,7 +5,7 @@ import pandas as pd
 
 from methvar.cohort.measure import Measured
 from methvar.errors import InputError
-from methvar.io.annotation.align import cpg_ids
+from methvar.io.annotation.align import cpg_ids, places
 from methvar.stats.arrays import Array, quietly, run_sums, runs, zero_filled
 from methvar.stats.blocks import blocks
 
@@ -34,13 +34,15 @@ class CpgMatrix:
 
     def __init__(self, measured: list[Measured]) -> None:
         self._parts = [_Part(part) for part in measured]
-        every = self._parts[0].cpgs.append([part.cpgs for part in self._parts[1:]]).unique()
-        places = np.array([part.cpgs.get_indexer(every) for part in self._parts])
-        shared = (places >= 0).all(axis=0)
+        every, *others = (part.cpgs for part in self._parts)
+        every = every.append(others).unique() if others else every
+        later = [places(every, own) for own in others]
+        first = np.where((at := np.arange(len(every))) < len(self._parts[0].cpgs), at, -1)
+        shared = ((found := np.array([first, *later])) >= 0).all(axis=0)
         if not shared.any():
             raise InputError("the platforms share no probe. Choose one with `geo_platform`.")
         self.probes, self.not_shared = every[shared], every[~shared]
-        self._places = places[:, shared]
+        self._places = found[:, shared]
         self.replicates = sum(len(part.measured.probes) - len(part.cpgs) for part in self._parts)
         samples = pd.concat([part.samples for part in measured])
         self._order = samples.index.argsort()

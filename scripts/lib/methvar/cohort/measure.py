@@ -57,6 +57,8 @@ class Measured:
 def _mask(betas: Array, detection: Array | None, beads: Array | None, filters: Filters) -> Array:
     """Blanks the failed values of probes x samples. Counts values, undetected and few beads."""
     present = ~np.isnan(betas)
+    if detection is None and beads is None:
+        return np.multiply.outer(np.count_nonzero(present, axis=0), [1, 0, 0])
     undetected = np.zeros_like(present) if detection is None else detection > filters.detection_p
     few_beads = np.zeros_like(present) if beads is None else beads < filters.min_beads
     betas[undetected | few_beads] = np.nan

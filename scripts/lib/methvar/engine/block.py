@@ -28,6 +28,14 @@ class Deviations(NamedTuple):
     curved: bool = True
 
 
+class DeviationFit(NamedTuple):
+    """The deviations' mean, the design's fit to them and, for a contrast, its robust error."""
+
+    level: Array
+    fit: Fit
+    error: Array | None
+
+
 class Models(GroupModel):
     """The design on each probe's observed samples.
 
@@ -72,27 +80,25 @@ class Models(GroupModel):
         reference, case = self.design.pairs
         return (values[..., case, :] - values[..., reference, :]) * self.means.observed
 
-    def split(self, values: Array) -> tuple[Array, Array]:
-        """As the base class, but an exposure's residuals are those from its curve."""
-        if (centring := self.centring()) is self.full:
-            return super().split(values)
-        effects = self.full.effects(self.full.project(values))
-        return effects, centring.residuals(values)
+    def split(self, values: Array, solved: tuple[Array, Array]) -> tuple[Array, Array]:
+        """From the `full` model's solution: the tested columns' coefficients, and the residuals.
 
-    def deviations(self, values: Array, how: Deviations) -> Array:
-        """DiffVar's deviations, written over `values`."""
-        return deviations(values, self.centring(how.covariates, how.curved), how.kind)
+        An exposure's residuals are those from its curve.
+        """
+        (coordinates, residuals), centring = solved, self.centring()
+        own = residuals if centring is self.full else centring.residuals(values)
+        return self.full.effects(coordinates), own
 
     def deviating(self, how: Deviations) -> "Models":
         """The models on the samples that have a deviation: one that is fitted exactly has none."""
-        observed = self.centring(how.covariates, how.curved).inflation > 0
-        same = np.array_equal(observed, self.observed)
-        return self if same else Models(self.design, observed, self.dtype)
+        observed = self.centring(how.covariates, how.curved).informative
+        return self if observed is self.observed else Models(self.design, observed, self.dtype)
 
     def adjusted(self, values: Array, shrinkage: float = 1) -> Array:
         """The values less their covariates' part, up to a constant; NaN where missing."""
         if not self.design.is_plain:  # otherwise left as they are, so that ties stay exact
-            effects, residuals = super().split(values)
+            coordinates, residuals = self.full.solve(values)
+            effects = self.full.effects(coordinates)
             values = residuals + shrinkage * (self.design.grouping.astype(self.dtype) @ effects)
         return np.where(self.observed, values, np.nan)
 
@@ -123,8 +129,12 @@ class Scale:
         self.values = values if models.is_complete else zero_filled(values)
 
     @lazy
+    def _solved(self) -> tuple[Array, Array]:
+        return self.models.full.solve(self.values)
+
+    @lazy
     def parts(self) -> tuple[Array, Array]:
-        return self.models.split(self.values)
+        return self.models.split(self.values, self._solved)
 
     @lazy
     def level(self) -> Array:
@@ -143,6 +153,8 @@ class Scale:
 
     @lazy
     def _mean_parts(self) -> tuple[Array, Array]:
+        if self.models.means is self.models.full:
+            return self._solved
         return self.models.means.solve(self.models.for_means(self.values))
 
     @lazy
@@ -163,17 +175,21 @@ class Scale:
 
     def deviations(self, how: Deviations) -> tuple[Array, Models]:
         """With the models to fit to them."""
-        return self.models.deviations(self.values.copy(), how), self.models.deviating(how)
+        models = self.models
+        if (centring := models.centring(how.covariates, how.curved)) is models.centring():
+            residuals = self.parts[1]
+        else:
+            residuals = (
+                self._solved[1] if centring is models.full else centring.residuals(self.values)
+            )
+        return deviations(residuals, centring, how.kind), models.deviating(how)
 
-    def deviation_fit(self, how: Deviations) -> tuple[Array, Fit]:
-        """The deviations' mean, and the design's fit to them."""
+    def deviation_fit(self, how: Deviations) -> DeviationFit:
         spread, models = self.deviations(how)
-        return models.mean(spread), models.means.fit(models.for_means(spread))
-
-    def deviation_error(self, how: Deviations) -> Array:
-        """The robust error of that fit."""
-        spread, models = self.deviations(how)
-        return models.means.robust_error(models.means.residuals(models.for_means(spread)))
+        coordinates, residuals = models.means.solve(models.for_means(spread))
+        fit = models.means.summarise(coordinates, squares(residuals))
+        error = models.means.robust_error(residuals) if models.design.contrast else None
+        return DeviationFit(models.mean(spread), fit, error)
 
     @property
     def for_mean_tests(self) -> "Scale":

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from methvar.engine.design import Design
-from methvar.engine.effects import describe, effect_table
+from methvar.engine.effects import describe, effect_table, with_types
 from methvar.engine.from_store import open_design
 from methvar.engine.methods.base import Method, TestResult
 from methvar.engine.methods.registry import chosen_methods
@@ -66,7 +66,8 @@ class Plan:
         )
 
     def observe(self, threads: int) -> Observed:
-        return observe(self.store, self.design, self._methods, describe, threads)
+        observed = observe(self.store, self.design, self._methods, describe, threads)
+        return Observed(with_types(observed.figures), observed.test_results)
 
     def tallies(self, observed: Observed, seed: int) -> Tallies:
         permutations = draw_permutations(self.store, self.design, self._settings.permutations, seed)

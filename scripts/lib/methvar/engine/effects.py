@@ -18,6 +18,7 @@ TYPED_BELOW_Q = 0.05
 CLASSES = [f"{v}variable_{m}methylated" for v in ("hyper", "hypo") for m in ("hyper", "hypo")]
 UNEVEN_SEXES = "uneven mix of sexes"
 EXTREMES = ("highest", "lowest", "most_variable", "least_variable")
+TYPES = ("1a", "1b", "2", "3")
 STATUSES = ("tested", "no values", "too few values", "constant in a group", UNEVEN_SEXES)
 
 
@@ -79,10 +80,22 @@ def describe(block: Block) -> dict[str, Array]:
             "outliers_below": shape.below,
             "minor_share": shape.minor_share,
             "bartlett_p": chi2_tail(bartlett_statistic(moments), 1),
-            "t_p": two_sided_t(*mean_t(design, beta)),
+            **dict(zip(("t", "df"), mean_t(design, beta), strict=True)),
         }
         figures |= {name: np.where(beta.testable, x, np.nan) for name, x in details.items()}
     return figures
+
+
+def with_types(figures: dict[str, Array]) -> dict[str, Array]:
+    """`describe`'s figures of all probes, with the type's code in place of what decides it."""
+    if "t" not in figures:
+        return figures
+    figures = dict(figures)
+    parts = [figures.pop(name) for name in ("bartlett_p", "t", "df", "minor_share")]
+    typed, codes = storey(parts[0]).q < TYPED_BELOW_Q, np.full(len(parts[0]), -1, np.int8)
+    p, t, df, minor_share = (part[typed] for part in parts)
+    codes[typed] = pd.Categorical(variability_type(p, two_sided_t(t, df), minor_share), TYPES).codes
+    return figures | {"type": codes}
 
 
 def effect_table(store: Dataset, design: Design, figures: dict[str, Array]) -> pd.DataFrame:
@@ -92,11 +105,8 @@ def effect_table(store: Dataset, design: Design, figures: dict[str, Array]) -> p
     table.loc[sex_confounded(store, design), "status"] = UNEVEN_SEXES
     for name in figures.keys() & EXTREMES:
         table[name] = pd.Categorical.from_codes(table[name], design.labels)
-    if "t_p" in table:
-        parts = [table.pop(name).to_numpy() for name in ("bartlett_p", "t_p", "minor_share")]
-        typed, types = storey(parts[0]).q < TYPED_BELOW_Q, ["1a", "1b", "2", "3"]
-        found = pd.Categorical(variability_type(*(part[typed] for part in parts)), types)
-        table["type"] = pd.Series(found, np.flatnonzero(typed))
+    if "type" in table:
+        table["type"] = pd.Categorical.from_codes(table["type"], TYPES)
     return table
 
 

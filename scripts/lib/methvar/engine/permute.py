@@ -29,7 +29,8 @@ _SCALES = ("beta", "m")
 
 @dataclass(frozen=True)
 class Chance:
-    """`counts` has one entry per permutation; `half_fdrs` come from each half of them."""
+    """`counts` has one entry per permutation; `half_fdrs`, of the selected probes alone, come
+    from each half of them."""
 
     fdr: Array
     half_fdrs: list[Array]
@@ -57,7 +58,7 @@ class Tally:
             and global_p(self.counts.by_first_test(), found) <= _CLEARLY_DIFFER
         ):
             factor *= null.null_share()
-        halves = [null.fdr(factor, half).astype(np.float32) for half in (0, 1)]
+        halves = [null.fdr(factor, half)[result.selected].astype(np.float32) for half in (0, 1)]
         p = with_allowance(global_p(counts, result.selected.sum()), method.allowance)
         return Chance(null.fdr(factor), halves, counts, p)
 

@@ -116,7 +116,7 @@ class PermutedScale:
         self._is_m, self._deviations = is_m, dict[Deviations, tuple[Fit, Refit | None]]()
 
     def spread_around(self, centring: LeastSquares) -> PermutedValues:
-        design, informative = self.models.design, centring.inflation > 0
+        design, informative = self.models.design, centring.informative
         within = centring.residuals(self.observed.values)
         if not design.is_plain:
             within = resistant_residuals(centring, within)
@@ -125,7 +125,7 @@ class PermutedScale:
             within * centring.inflation, unaligned, informative, design.codes
         )
         with_gaps = self._with_gaps
-        if not np.array_equal(informative, with_gaps.observed):
+        if informative is not with_gaps.observed:
             with_gaps = PermutationsWithGaps(with_gaps.permutations, informative)
         return PermutedValues(residuals, with_gaps, self.models)
 

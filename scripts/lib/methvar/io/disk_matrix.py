@@ -41,7 +41,7 @@ class DiskMatrix:
             _write_header(stream, 0, width)
             height = 0
             for block in blocks:
-                stream.write(np.ascontiguousarray(block, dtype=_DTYPE).tobytes())
+                stream.write(np.ascontiguousarray(block, dtype=_DTYPE).data)
                 height += len(block)
             _write_header(stream, height, width)
         return cls(path)

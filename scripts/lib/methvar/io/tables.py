@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +22,7 @@ Rows = TypeVar("Rows", pd.DataFrame, Array)
 SIGNIFICANT_DIGITS = 7
 _ROWS_PER_CHUNK = 20_000
 _POWERS = np.r_[np.nan, 10.0 ** np.arange(-308, 309), np.nan]  # far quicker than raising ten
+_LOGICALS = pa.array(["FALSE", "TRUE"])
 # A spreadsheet would run such a cell as a formula, so it is written behind an apostrophe.
 _FORMULA = r"'*[=+\-@]"
 
@@ -36,7 +36,17 @@ def _rounded(values: Array) -> Array:
 
 
 def _as_text(cells: pa.Array) -> pa.Array:
-    return pc.replace_substring_regex(cells.cast(pa.string()), f"^({_FORMULA})", r"'\1")
+    cells = cells.cast(pa.string())
+    if not _holds(cells, b"=+-@"):
+        return cells
+    return pc.replace_substring_regex(cells, f"^({_FORMULA})", r"'\1")
+
+
+def _holds(cells: pa.Array, signs: bytes) -> bool:
+    """False if no cell has one of the signs. Far quicker than a search cell by cell."""
+    parts = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+    texts = [bytes(part.buffers()[2] or b"") for part in parts]
+    return any(sign in text for sign in signs for text in texts)
 
 
 def _as_arrow(column: pd.Series) -> pa.Array:
@@ -46,18 +56,25 @@ def _as_arrow(column: pd.Series) -> pa.Array:
     if pa.types.is_dictionary(cells.type):
         cells = cells.dictionary_decode()
     if pa.types.is_boolean(cells.type):  # R would read Arrow's own `true` as text
-        return pc.if_else(cells, "TRUE", "FALSE")
+        return _LOGICALS.take(cells.cast(pa.int8()))
     return cells if pd.api.types.is_numeric_dtype(column) else _as_text(cells)
 
 
-def _lines(numbered: tuple[int, pd.DataFrame]) -> bytes:
-    (index, chunk), stream = numbered, BytesIO()
+def _needs_quotes(cells: pa.Array) -> bool:
+    signs = '"\t\r\n'
+    return (
+        _holds(cells, signs.encode())
+        and pc.any(pc.match_substring_regex(cells, f"[{signs}]")).as_py()
+    )
+
+
+def _lines(numbered: tuple[int, pd.DataFrame]) -> pa.Buffer:
+    (index, chunk), stream = numbered, pa.BufferOutputStream()
     names = _as_text(pa.array(list(chunk.columns))).to_pylist()
     if index == 0:
         stream.write(pd.DataFrame(columns=names).to_csv(sep="\t", index=False).encode())
     table = pa.table([_as_arrow(column) for _, column in chunk.items()], names=names)
-    texts = (column for column in table.columns if pa.types.is_string(column.type))
-    quoted = any(pc.any(pc.match_substring_regex(column, r'["\t\r\n]')).as_py() for column in texts)
+    quoted = any(_needs_quotes(own) for own in table.columns if pa.types.is_string(own.type))
     options = csv.WriteOptions(
         include_header=False, delimiter="\t", quoting_style="needed" if quoted else "none"
     )
@@ -104,7 +121,8 @@ def read_table(
         )
         table = pd.concat(read) if text is None else read
     for name, column in table.select_dtypes("str").items():
-        table[name] = column.str.replace(f"^'({_FORMULA})", r"\1", regex=True)
+        if _holds(pa.array(column), b"'"):
+            table[name] = column.str.replace(f"^'({_FORMULA})", r"\1", regex=True)
     return table.set_axis(table.columns.str.replace(f"^'({_FORMULA})", r"\1", regex=True), axis=1)
 
 

@@ -97,8 +97,24 @@ def evenly(length: int, most: int) -> Array:
     return np.linspace(0, length - 1, min(length, most)).round().astype(np.intp)
 
 
+def ranked(keys: Array, then: Array | None = None) -> tuple[Array, Array]:
+    """The places of the keys that are not NaN, from the smallest, and each one's rank or NaN.
+
+    Ties go by the smallest of `then`, and next in input order.
+    """
+    known = np.flatnonzero(~np.isnan(keys))
+    # A stable sort, a second key and NaN are each several times slower, so only ties get those.
+    order = known[np.argsort(keys[known])]
+    ordered, places = keys[order], np.zeros(len(order), bool)
+    places[1:] = same = ordered[1:] == ordered[:-1]
+    places[:-1] |= same
+    tied = np.sort(order[places])
+    order[places] = tied[np.lexsort([own[tied] for own in (then, keys) if own is not None])]
+    ranks = np.full(len(keys), np.nan)
+    ranks[order] = np.arange(1, len(order) + 1)
+    return order, ranks
+
+
 def ranks_of(keys: Array) -> Array:
     """1 for the smallest key, ties in input order, NaN where the key is NaN."""
-    ranks = np.empty(len(keys))
-    ranks[np.argsort(keys, kind="stable")] = np.arange(1, len(keys) + 1)
-    return np.where(np.isnan(keys), np.nan, ranks)
+    return ranked(keys)[1]

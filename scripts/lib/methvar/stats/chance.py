@@ -96,12 +96,11 @@ class ChanceCounts:
             return self._at_or_above("first", passing=True)[every, cut]
         second = self._at_or_above("second")
         second_cut = self._cut_off(second)
-        permutation, bin_first, bin_second = np.concatenate(self._in_both, axis=1)
-        twice = permutation[
-            (bin_first >= cut[permutation]) & (bin_second >= second_cut[permutation])
-        ]
         total = first[every, cut] + second[every, second_cut]
-        return np.minimum(total - np.bincount(twice, minlength=self._permutations), first[:, 0])
+        for permutation, bin_first, bin_second in self._in_both:
+            twice = (bin_first >= cut[permutation]) & (bin_second >= second_cut[permutation])
+            total -= np.bincount(permutation[twice], minlength=self._permutations)
+        return np.minimum(total, first[:, 0])
 
     def _at_or_above(self, test: str, passing: bool = False) -> Array:
         """Permutations x bins, with a last column of zeros for a rule that selects nothing."""

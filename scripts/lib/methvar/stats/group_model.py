@@ -104,11 +104,6 @@ class GroupModel:
         """Each probe's mean over its observed samples."""
         return values.sum(axis=0) / self.n.sum(axis=0)
 
-    def split(self, values: Array) -> tuple[Array, Array]:
-        """The tested columns' coefficients, and the residuals."""
-        coordinates, residuals = self.full.solve(values)
-        return self.full.effects(coordinates), residuals
-
     @lazy
     def typical(self) -> Array:
         """Groups x tested columns."""
@@ -124,7 +119,7 @@ class GroupModel:
     def moments(
         self, effects: Array, residuals: Array, highest: int = 2, crossed: bool = False
     ) -> Moments:
-        """The groups' moments, from a `split`. Only GAMLSS needs the `crossed` sums."""
+        """The groups' moments, from the tested columns' coefficients. GAMLSS needs `crossed`."""
         sums = central_sums(residuals, self.members, highest)
         moments = replace(Moments(self.n, self.group_means(effects), *sums), compared=self.compared)
         if crossed and self.group_covariates:

@@ -98,7 +98,7 @@ class LeastSquares:
     def residuals(self, values: Array, coordinates: Array | None = None) -> Array:
         """The values less their own fit, or less the fit that has these `coordinates`."""
         own = self.project(values) if coordinates is None else coordinates
-        residuals = values - self.fitted(own)
+        residuals = np.subtract(values, fitted := self.fitted(own), out=fitted)
         if self.whitening is not None:
             residuals *= self.observed
         return residuals
@@ -139,14 +139,24 @@ class LeastSquares:
     @quietly
     def _inflation(self, leverage: Array) -> Array:
         factor = np.where(leverage < 1 - 1e-4, 1 / np.sqrt(1 - leverage), 0)
-        return factor.astype(self.basis.dtype) * self.observed
+        factor = factor.astype(self.basis.dtype)
+        if self.whitening is None:
+            return np.broadcast_to(factor, self.observed.shape)
+        return factor * self.observed
 
     @lazy
     def inflation(self) -> Array:
         """1 / sqrt(1 - leverage); 0 for a sample that is missing or that the design fits fully."""
         return self._inflation(self.leverage)
 
-    @property
+    @lazy
+    def informative(self) -> Array:
+        """The samples that have a residual. It is `observed` itself if all of those do."""
+        if self.whitening is None and self.inflation[:, :1].all():
+            return self.observed
+        return self.observed if np.array_equal(own := self.inflation > 0, self.observed) else own
+
+    @lazy
     def null_inflation(self) -> Array:
         """`inflation` in the model without the effect."""
         return self._inflation(self.leverage - self._effect_leverage)
@@ -158,7 +168,9 @@ class LeastSquares:
         That holds whatever the samples' variances. The explained mean square over that sum is
         Welch's t squared for two groups, Brown and Forsythe's F for several, and HC2 for a slope.
         """
-        return (self._effect_leverage / self.tested).astype(self.basis.dtype) * self.inflation**2
+        leverage = (self._effect_leverage / self.tested).astype(self.basis.dtype)
+        weights = leverage * self.inflation[:, : leverage.shape[1]] ** 2
+        return np.broadcast_to(weights, self.observed.shape)
 
     def robust_error(self, residuals: Array) -> Array:
         """Stands for a fit's `s2` where the samples' variances may differ."""

@@ -59,12 +59,11 @@ def only(fit: Fit, testable: Array) -> Fit:
     return Fit(*(np.where(testable, part, np.nan) for part in fit))
 
 
-def deviations(values: Array, centring: LeastSquares, kind: Deviation) -> Array:
-    """DiffVar's leverage-corrected deviations from the fit of `centring`. Overwrites `values`."""
-    values -= centring.fitted(centring.project(values))
-    (np.abs if kind == "absolute" else np.square)(values, out=values)
-    values *= centring.inflation
-    return values
+def deviations(residuals: Array, centring: LeastSquares, kind: Deviation) -> Array:
+    """DiffVar's leverage-corrected deviations, from the residuals of `centring`."""
+    sizes = np.abs(residuals) if kind == "absolute" else np.square(residuals)
+    sizes *= centring.inflation
+    return sizes
 
 
 def limma(
@@ -160,6 +159,6 @@ def diffvar(
     data, design = by_sample(values), aligned(design, "design", values)
     centring = design if centring is None else aligned(centring, "centring", values)
     model = LeastSquares(effects_last(centring, None)[0], ~np.isnan(data))
-    spread = deviations(zero_filled(data), model, deviation)
+    spread = deviations(model.residuals(zero_filled(data)), model, deviation)
     spread[(model.inflation == 0) | ~varies(data)] = np.nan
     return limma(spread.T, design, contrasts, trend=trend, robust=robust)

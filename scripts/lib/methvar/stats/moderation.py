@@ -9,11 +9,13 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
-from methvar.stats.arrays import Array, quietly, ranks_of
+from methvar.stats.arrays import Array, quietly, ranked
 from methvar.stats.compiled import fused
 from methvar.stats.linear import natural_spline
+from methvar.stats.lowess import lowess
 from methvar.stats.tails import f_tail
 
 _CLIPPED_TAILS = np.array([0.05, 0.90])
@@ -66,10 +68,10 @@ def _spline_basis(x: Array) -> Array:
 
 def _moment_prior(s2: Array, df: Array, trend: Array | None) -> tuple[Array, float]:
     s2 = np.maximum(s2, 1e-5 * np.median(s2))
-    halves, which = np.unique(df / 2, return_inverse=True)
+    which, halves = pd.factorize(df / 2)
     unbiased_log = np.log(s2) + (np.log(halves) - special.digamma(halves))[which]
     basis = np.ones((len(s2), 1)) if trend is None else _spline_basis(trend)
-    centre = basis @ np.linalg.lstsq(basis, unbiased_log)[0]
+    centre = basis @ np.linalg.lstsq(basis.T @ basis, unbiased_log @ basis)[0]
     spread = ((unbiased_log - centre) ** 2).sum() / (len(s2) - basis.shape[1])
     excess = spread - special.polygamma(1, halves)[which].mean()
     prior_df = _solve_df(lambda d: special.polygamma(1, d / 2), excess, _SMALLEST_DF)
@@ -113,9 +115,7 @@ def _robust_centre(logs: Array, trend: Array | None) -> Array:
     if trend is None or np.ptp(trend) == 0:
         cut = len(logs) // 10
         return np.full(len(logs), np.sort(logs)[cut : len(logs) - cut].mean())
-    from statsmodels.nonparametric.smoothers_lowess import lowess  # slow to import
-
-    return lowess(logs, trend, frac=0.4, it=3, delta=0.01 * np.ptp(trend), return_sorted=False)
+    return lowess(logs, trend, share=0.4, rounds=3, delta=0.01 * np.ptp(trend))
 
 
 def _robust_prior(s2: Array, dfs: Array, trend: Array | None) -> tuple[Array, Array | float]:
@@ -144,9 +144,8 @@ def _robust_prior(s2: Array, dfs: Array, trend: Array | None) -> tuple[Array, Ar
 def _outlier_aware_df(ratio: Array, df: float, prior_df: float) -> Array:
     """Shrink less the probes whose variance is more extreme than its rank accounts for."""
     tail = f_tail(ratio, df, prior_df)
-    from_top = ranks_of(-ratio)
+    order, from_top = ranked(-ratio)
     typical = np.minimum(tail * len(ratio) / (from_top - 0.5), 1)
-    order = np.argsort(from_top)
     if np.isinf(prior_df):
         ordered = np.where(typical < 1, typical * len(ratio) * df, np.inf)[order]
     else:

@@ -47,11 +47,15 @@ def benjamini_hochberg(p_values: ArrayLike) -> Array:
     Benjamini and Hochberg (1995), J R Stat Soc B 57:289-300.
     """
     p = np.asarray(p_values, dtype=np.float64)
-    tested = np.count_nonzero(~np.isnan(p))
-    order = np.argsort(p)[:tested]
-    raw = p[order] * tested / np.arange(1, tested + 1)
+    tested = np.flatnonzero(~np.isnan(p))
+    return q_values(p, tested[np.argsort(p[tested])])
+
+
+def q_values(p: Array, order: Array, pi0: float = 1) -> Array:
+    """Benjamini-Hochberg's, times `pi0`. `order` has the places of the tests, by their p."""
+    raw = p[order] * len(order) / np.arange(1, len(order) + 1)
     adjusted = np.full(len(p), np.nan)
-    adjusted[order] = np.minimum(np.minimum.accumulate(raw[::-1])[::-1], 1)
+    adjusted[order] = pi0 * np.minimum(np.minimum.accumulate(raw[::-1])[::-1], 1)
     return adjusted
 
 
@@ -65,6 +69,13 @@ def null_share(at_least: Array, tested: Array | int) -> Array:
     """Storey's pi0 from the counts of p >= each of LAMBDAS (last axis); NaN if it fails."""
     smoothed = at_least / (1 - LAMBDAS) @ SPLINE_AT_LAST_LAMBDA / tested
     return np.where((at_least[..., -1] > 0) & (smoothed > 0), np.minimum(smoothed, 1), np.nan)
+
+
+def storey_pi0(p: Array) -> tuple[float, bool]:
+    """As in `QValues`."""
+    at_least = np.array([np.count_nonzero(p >= level) for level in LAMBDAS])
+    estimate = null_share(at_least, int(np.count_nonzero(~np.isnan(p))))
+    return float(np.nan_to_num(estimate, nan=1)), not np.isnan(estimate)
 
 
 def storey(p_values: ArrayLike) -> QValues:
@@ -86,7 +97,5 @@ def storey(p_values: ArrayLike) -> QValues:
     Storey and Tibshirani (2003), Proc Natl Acad Sci USA 100:9440-9445.
     """
     p = np.asarray(p_values, dtype=np.float64)
-    at_least = np.array([np.count_nonzero(p >= level) for level in LAMBDAS])
-    estimate = null_share(at_least, int(np.count_nonzero(~np.isnan(p))))
-    pi0 = float(np.nan_to_num(estimate, nan=1))
-    return QValues(pi0 * benjamini_hochberg(p), pi0, not np.isnan(estimate))
+    pi0, estimated = storey_pi0(p)
+    return QValues(pi0 * benjamini_hochberg(p), pi0, estimated)

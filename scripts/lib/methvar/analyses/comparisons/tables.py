@@ -96,7 +96,7 @@ def summary_table(result: Comparison) -> pd.DataFrame:
         selected = test_result.selected.sum()
         row = {"method": name, "tested": test_result.tested.sum(), "selected": selected}
         if chance := result.chances.get(name):
-            halves = [test_result.selected & (f <= result.settings.fdr) for f in chance.half_fdrs]
+            halves = [fdr <= result.settings.fdr for fdr in chance.half_fdrs]
             significant = result.significant(name)
             wider = result.effects[ratio_column(method.scale)].to_numpy() > 0
             row |= {

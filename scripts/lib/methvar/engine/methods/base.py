@@ -11,10 +11,10 @@ from methvar.engine.block import Block
 from methvar.engine.design import Design, Kind
 from methvar.engine.methods.options import Options, ScaleName
 from methvar.engine.permuted_block import PermutedBlock
-from methvar.stats.arrays import Array
+from methvar.stats.arrays import Array, ranked
 from methvar.stats.chance import ChanceCounts
 from methvar.stats.moderation import Prior
-from methvar.stats.multiple import benjamini_hochberg, storey
+from methvar.stats.multiple import q_values, storey_pi0
 from methvar.stats.tails import chi2_tail
 
 TWO_GROUPS: tuple[Kind, ...] = ("two groups",)
@@ -22,6 +22,7 @@ ANY_GROUPS: tuple[Kind, ...] = ("two groups", "several groups")
 ANY_DESIGN: tuple[Kind, ...] = get_args(Kind)
 # A smaller group has few patterns of signs, and its skew counts twice.
 TINY_GROUP = 6
+_EXACT_IN_FLOAT32 = 2**24
 SPREAD = "the plain test of spread"  # for groups, Bartlett's
 
 
@@ -140,26 +141,16 @@ class Method(ABC):
     def chance_counts(self, permutations: int, df: int) -> ChanceCounts:
         return ChanceCounts(permutations, df, self.options.q, self.options.adjust == "storey")
 
-    def q_values(self, p: Array) -> tuple[Array, dict[str, Any]]:
-        if self.options.adjust != "storey":
-            return benjamini_hochberg(p), {}
-        q, pi0, estimated = storey(p)
-        return q, {"pi0": pi0, "pi0_estimated": estimated}
-
     def by_chi2(self, stat: Array) -> TestResult:
         return self.by_q(stat, chi2_tail(stat, self.score_df), stat)
 
     def by_q(self, stat: Array, p: Array, strength: Array) -> TestResult:
         """Select by q-value and rank by p; the statistic orders p-values that underflow to 0."""
-        q, facts = self.q_values(p)
-        rank = np.empty(len(p))
-        order = np.argsort(p)
-        # Sorting by two keys is slow, so it is done only for the p-values that need it.
-        same = np.diff(p[order], prepend=np.nan, append=np.nan) == 0
-        tied = np.sort(order[places := same[1:] | same[:-1]])
-        order[places] = tied[np.lexsort((-strength[tied], p[tied]))]
-        rank[order] = np.arange(1, len(p) + 1)
-        rank[np.isnan(p)] = np.nan
+        (order, rank), facts = ranked(p, -strength), {}
+        if self.options.adjust == "storey":
+            facts = dict(zip(("pi0", "pi0_estimated"), storey_pi0(p), strict=True))
+        q = q_values(p, order, facts.get("pi0", 1))
+        rank = rank.astype(np.float32 if len(rank) <= _EXACT_IN_FLOAT32 else np.float64)
         if (np.isnan(p) > np.isnan(strength)).any():
             strength = np.where(np.isnan(p), np.nan, strength)
         selected = q < self.options.q

@@ -178,10 +178,10 @@ class DiffVar(ModeratedMethod):
         """An exposure gets a second fit, of the deviations from a straight line, as published."""
         line = [self._deviations._replace(curved=False)] * (self.design.kind == "an exposure")
         parts = [block.m.deviation_fit(how) for how in (self._deviations, *line)]
-        errors = [block.m.deviation_error(self._deviations)] if self.design.contrast else []
+        errors = [] if parts[0].error is None else [parts[0].error]
         return [
             block.m.log2_var_ratio,
-            *(x for level, fit in parts for x in (level, *fit)),
+            *(x for level, fit, _ in parts for x in (level, *fit)),
             *errors,
         ]
 

@@ -19,6 +19,7 @@ from methvar.stats.scales import m_to_beta
 
 MAX_PROBES, MAX_VALUES = 30_000_000, 20_000_000_000
 LOWEST_BETA, HIGHEST_BETA = np.float32(-0.01), np.float32(1.01)  # normalisation overshoots
+_CHECKED_BLOCKS = {2 * 8**power for power in range(8)}  # so that endless repeats stop early
 _LARGEST_M = 40
 _LARGEST_LOG_SIGNAL = 20
 _SIGNAL = (-1e9, 1e9, "a signal")  # subtracting a background leaves some below 0
@@ -52,7 +53,7 @@ def matrix_blocks(
             _check_range(probes, values, (low, high), layout)
         _check_limits(probes, measures, layout)
         ids.append(probes)
-        if len(ids).bit_count() == 1:  # at every doubling, so that endless repeats stop early
+        if len(ids) in _CHECKED_BLOCKS:
             _refuse_repeats(ids, layout)
         if (rows := rows + len(probes)) > (most := min(MAX_PROBES, MAX_VALUES // values.shape[1])):
             raise InputError(f"{layout.path} has over {most:,} probes. Filter or split it.")
@@ -63,7 +64,9 @@ def matrix_blocks(
 
 
 def _refuse_repeats(ids: list[pa.StringArray], layout: MatrixLayout) -> None:
-    counts = pc.value_counts(pa.chunked_array(ids))
+    if len(pc.unique(every := pa.chunked_array(ids))) == len(every):
+        return
+    counts = pc.value_counts(every)
     if repeated := counts.filter(pc.greater(counts.field("counts"), 1)).field("values").to_pylist():
         raise InputError(
             f"{layout.path} repeats the probes {listing(repeated)}. Keep one row of each."
