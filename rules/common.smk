@@ -79,7 +79,7 @@ def stores_of(feature):
 def searches_of(feature):
     """The regions found de novo that an entry builds on."""
     return lambda wildcards: expand(
-        rules.de_novo.output.de_novo, name=entry(feature, wildcards)["settings"]["searches"]
+        rules.de_novo.output, name=entry(feature, wildcards)["settings"]["searches"]
     )
 
 

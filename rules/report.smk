@@ -12,6 +12,7 @@ for feature in [name for name in FEATURES if FEATURES[name]["figures"]]:
             [result(feature, file) for file in FEATURES[feature]["figures"]],
         log:
             OUT / "logs" / f"{feature}_figures" / "{name}.log",
+        priority: 1  # since it prints the findings
         localrule: True
         conda:
             "../envs/methvar.yaml"

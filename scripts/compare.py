@@ -8,17 +8,22 @@ from methvar.engine.comparison import Plan
 from methvar.engine.settings import CheckedComparison
 from methvar.io.store import Store
 from methvar.workflow.jobs import job
+from methvar.workflow.reruns.bystanders import restore_bystander
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake):
     settings = CheckedComparison.model_validate(snakemake.params.settings)
-    plan = Plan(Store(Path(snakemake.input.store[0]).parent), settings)
+    store, folder = (
+        Store(Path(snakemake.input.store[0]).parent),
+        Path(snakemake.output.facts).parent,
+    )
     seed, threads = snakemake.params.seed, snakemake.threads
-    if observed := snakemake.input.get("observed"):
-        result = gather(plan, Path(observed), map(Path, snakemake.input.ranges), seed)
-    else:
-        result = plan.run(seed, threads)
-    folder = Path(snakemake.output.facts).parent
-    TABLES.save(folder, comparison_tables(result, threads), facts(result), threads)
+    if not restore_bystander(snakemake, store, settings):
+        plan = Plan(store, settings)
+        if observed := snakemake.input.get("observed"):
+            result = gather(plan, Path(observed), map(Path, snakemake.input.ranges), seed)
+        else:
+            result = plan.run(seed, threads)
+        TABLES.save(folder, comparison_tables(result, threads), facts(result), threads)

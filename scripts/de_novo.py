@@ -8,6 +8,7 @@ from methvar.analyses.de_novo.tables import tabulate, track
 from methvar.io.store import Store
 from methvar.io.tables import write_text
 from methvar.workflow.jobs import job
+from methvar.workflow.reruns.bystanders import restore_bystander
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
 with job(snakemake):
     store = Store(Path(snakemake.input[0]).parent)
     settings = CheckedDeNovo.model_validate(snakemake.params.settings)
-    tables, facts = tabulate(
-        find_de_novo(store, settings, snakemake.params.seed, snakemake.threads)
-    )
-    write_text(track(tables["de_novo"], store.build), snakemake.output.de_novo_bed)
-    TABLES.save(Path(snakemake.output.de_novo).parent, tables, facts)
+    if not restore_bystander(snakemake, store, settings):
+        tables, facts = tabulate(
+            find_de_novo(store, settings, snakemake.params.seed, snakemake.threads)
+        )
+        write_text(track(tables["de_novo"], store.build), snakemake.output.de_novo_bed)
+        TABLES.save(Path(snakemake.output.de_novo).parent, tables, facts)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from methvar.render.style import save_all
 from methvar.workflow.features import FEATURES
 from methvar.workflow.jobs import job
+from methvar.workflow.report.first_look import restore_figures, tell_findings
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -11,4 +12,7 @@ if TYPE_CHECKING:
 with job(snakemake):
     folder = Path(snakemake.output[0]).parents[1]
     feature = FEATURES[snakemake.params.feature]
-    save_all(feature.results(folder, snakemake.params.colours), feature.figures)
+    results = feature.results(folder, snakemake.params.colours)
+    tell_findings(results, feature.findings(results))
+    if not restore_figures(snakemake, results):
+        save_all(results, feature.figures)

@@ -8,6 +8,7 @@ from methvar.analyses.regions.tables import tabulate
 from methvar.analyses.regions.tracks import write_tracks
 from methvar.io.store import Store
 from methvar.workflow.jobs import job
+from methvar.workflow.reruns.bystanders import restore_bystander
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 with job(snakemake):
     store, folder = Store(Path(snakemake.input[0]).parent), Path(snakemake.output.facts).parent
     settings = CheckedRegions.model_validate(snakemake.params.settings)
-    sets = compare_regions(store, settings, snakemake.params.seed, snakemake.threads, folder)
-    tables, facts = tabulate(store, settings, sets)
-    write_tracks(tables["hits"], tables["summary"], facts["build"], Path(snakemake.output.bed))
-    TABLES.save(folder, tables, facts)
+    if not restore_bystander(snakemake, store, settings):
+        sets = compare_regions(store, settings, snakemake.params.seed, snakemake.threads, folder)
+        tables, facts = tabulate(store, settings, sets)
+        write_tracks(tables["hits"], tables["summary"], facts["build"], Path(snakemake.output.bed))
+        TABLES.save(folder, tables, facts)

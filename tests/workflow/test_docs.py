@@ -75,7 +75,11 @@ def test_the_tutorial_leads_to_a_report(tmp_path, monkeypatch):
     outputs = [run(tmp_path, *shlex.split(command)[2:]) for command in runs]
     assert [status for status, _ in outputs] == [0, 0], outputs
     findings = (tmp_path / "results" / "findings.txt").read_text(encoding="utf-8")
-    assert f"{findings.rstrip()}\n\nThe report is results/report.html" in outputs[0][1]
+    assert {outputs[0][1].count(f"\n{x}\n") for x in findings.rstrip().split("\n\n")} == {1}
+    assert outputs[0][1].index("\ntumour: ") < outputs[0][1].index(
+        "comparisons_figures tumour: done"
+    )
+    assert "The report is results/report.html" in outputs[0][1]
     assert "Nothing to be done" in outputs[1][1]
     assert (tmp_path / "results" / "field_defects" / "main" / "scores.tsv").exists()
 

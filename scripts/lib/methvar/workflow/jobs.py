@@ -17,6 +17,7 @@ from methvar.errors import InputError, explain
 from methvar.progress import logger
 from methvar.workflow.environment import INTERRUPTED, ONE_THREAD
 from methvar.workflow.reruns import disk
+from methvar.workflow.reruns.earlier import Earlier
 from methvar.workflow.reruns.records import Records
 from methvar.workflow.reruns.unfinished import writing
 
@@ -55,7 +56,8 @@ def job(snakemake: Any) -> Iterator[None]:
         records = Records(outdir)
         with writing(outdir, label, snakemake.output):
             recipe = records.recipe(snakemake)  # before the work, which might edit its settings
-            yield
+            if not (is_kept := Earlier(snakemake).restore()):
+                yield
             records.enter(snakemake.output, recipe)
     except KeyboardInterrupt:
         logger.info("interrupted")
@@ -75,3 +77,5 @@ def job(snakemake: Any) -> Iterator[None]:
             disk.release_reserve(outdir)
     log.handle(logging.makeLogRecord({"msg": _cost()}))  # for the log alone, not the terminal
     logger.info("done")
+    if is_kept:
+        sys.exit(0)  # so that the script's work is not begun

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -54,9 +54,13 @@ class Records:
         names = (record.relative_to(self._folder) for record in self._folder.rglob("*.json"))
         return [self.outdir / name.with_suffix("") for name in names]
 
-    def recipe(self, job: Any) -> str:
-        """Its parameters cover the settings, the code and users' files; its inputs are results."""
-        inputs = [(record := self.of(file)) and record["files"] for file in job.input]
+    def recipe(self, job: Any, earlier: Mapping[str, str] | None = None) -> str:
+        """Its parameters cover the settings, the code and users' files; its inputs are results.
+
+        `earlier` gives the digests that some of the inputs once had, for the recipe of that time.
+        """
+        then = {file: {self.name(file): held} for file, held in (earlier or {}).items()}
+        inputs = [then.get(x) or ((record := self.of(x)) and record["files"]) for x in job.input]
         text = json.dumps([dict(job.params.items()), inputs])
         for folder in MADE_INPUTS:  # so that `outdir` may be renamed
             text = text.replace(json.dumps(f"{self.outdir / folder}/")[:-1], f'"{folder}/')

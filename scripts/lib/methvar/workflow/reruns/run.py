@@ -2,7 +2,6 @@
 
 import atexit
 import logging
-import os
 import re
 import shutil
 import sys
@@ -14,10 +13,11 @@ from typing import IO, Any
 
 from methvar.digests import remembered
 from methvar.errors import InputError, explain
-from methvar.io.files import STATE, locked, whole_or_absent
+from methvar.io.files import STATE, locked
 from methvar.workflow.environment import keep_freed_memory
 from methvar.workflow.launch import hand_to_cluster_jobs
 from methvar.workflow.reruns import disk, tenancy
+from methvar.workflow.reruns.earlier import link_or_copy, previous_folder
 from methvar.workflow.reruns.ownership import require_own
 from methvar.workflow.reruns.records import Records, files_of
 from methvar.workflow.reruns.unfinished import discard_unfinished, notes, unfinished_outputs
@@ -49,7 +49,7 @@ class Run:
     def __init__(self, study: dict[str, Any]) -> None:
         self._study, self.outdir = study, Path(study["outdir"])
         self._state, self._records = self.outdir / STATE, Records(self.outdir)
-        self._previous = self._state / "previous"
+        self._previous = previous_folder(self.outdir)
         self._set_aside = self._state / "replaced" / time.strftime("%Y-%m-%d_%H%M%S")
         self._lock: IO[str] | None = None
         self._outputs: list[Path] = []
@@ -109,9 +109,16 @@ class Run:
         said, report = self._told_of_set_aside(), self.outdir / "report.html"
         if report in self._outputs:
             shutil.rmtree(self._previous, ignore_errors=True)  # all that was kept has been replaced
-            findings = report.with_name("findings.txt").read_text(encoding="utf-8")
-            said = f"\n{findings.rstrip()}\n{said}\nThe report is {report}"
+            findings = report.with_name("findings.txt")
+            rest = "".join(f"\n{paragraph}\n" for paragraph in self._untold(findings))
+            said = f"{rest}{said}\nAll the findings are in {findings}. The report is {report}"
         print(said, file=sys.stderr)
+
+    def _untold(self, findings: Path) -> list[str]:
+        """The paragraphs that no job of this run has logged."""
+        told = "".join(log.read_text(encoding="utf-8", errors="replace") for log in self._logs)
+        paragraphs = findings.read_text(encoding="utf-8").rstrip().split("\n\n")
+        return [paragraph for paragraph in paragraphs if f"\n{paragraph}\n\n" not in told]
 
     def fail(self) -> None:
         """Repeats the messages of this run's failed jobs at the end, where they are seen."""
@@ -166,14 +173,7 @@ class Run:
     def _keep(self, outputs: Iterable[Path], folder: Path) -> None:
         """Snakemake deletes a job's old outputs before it runs. A hard link outlives that."""
         for file in (file for output in outputs for file in files_of(output) if file.is_file()):
-            kept = folder / self._records.name(file)
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            kept.unlink(missing_ok=True)
-            try:
-                os.link(file, kept)
-            except OSError:  # the file system has no hard links
-                with whole_or_absent(kept) as copy:
-                    shutil.copy2(file, copy)
+            link_or_copy(file, folder / self._records.name(file))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -15,6 +15,7 @@ from typing import Any
 
 from methvar.errors import InputError, explain
 from methvar.workflow.environment import ONE_THREAD
+from methvar.workflow.reruns.earlier import FORCED
 from methvar.workflow.reruns.run import Run
 from methvar.workflow.warm import CAN_FORK, in_fork, run_script
 
@@ -31,6 +32,8 @@ def follow_records() -> None:
     async def build_and_decide(dag: Any, *arguments: Any, **options: Any) -> None:
         await build(dag, *arguments, **options)
         dag.cleanup()  # of the jobs beyond --until
+        _require(dag, "forcefiles", "forcerules")
+        os.environ[FORCED] = "yes" if dag.forcefiles or dag.forcerules else ""
         by_outdir = defaultdict(list)
         for job in dag.jobs:
             if run := _run_of(job):
@@ -56,7 +59,6 @@ async def _decide(dag: Any, jobs: list[Any]) -> None:
 
     run, workflow = _run_of(jobs[0]), dag.workflow
     assert run is not None
-    _require(dag, "forcefiles")
     _require(workflow, "touch", "executor_plugin", "_onstart", "_onsuccess", "_onerror")
     if workflow.touch or workflow.dag_settings.allowed_rules:
         reason = "--touch and --allowed-rules would pass old results off as new. Omit them."
