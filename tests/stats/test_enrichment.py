@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse, stats
 from statsmodels.stats.contingency_tables import StratifiedTable
 
-from methvar.stats.gene_sets import GeneUniverse
+from methvar.stats.gene_sets import GeneUniverse, hypergeometric_tail
 from methvar.stats.site_overlap import clustering, design_effect, fisher_tails, matched_tails
 from methvar.stats.wallenius import wallenius_tail
 from tests.shared import needs_shared, reference
@@ -100,3 +100,11 @@ def test_clustered_hits_keep_the_level_where_fishers_test_does_not():
     corrected, plain = np.mean(rejected, axis=0)
     assert corrected <= 0.05
     assert plain > 0.2
+
+
+@pytest.mark.parametrize(("total", "drawn"), [(30, 0), (30, 25), (30, 30), (20_000, 700)])
+def test_the_hypergeometric_tail_is_scipys(total, drawn):
+    cases = [(size, k) for size in (1, 7, 29) for k in range(min(size, drawn) + 1)]
+    sizes, least = np.array(cases).T
+    expected = stats.hypergeom.sf(least - 1, total, sizes, drawn)
+    assert_allclose(hypergeometric_tail(least, sizes, total, drawn), expected, rtol=1e-9)

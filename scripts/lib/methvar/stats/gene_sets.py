@@ -7,7 +7,7 @@ a cluster of a set's genes, which one event can hit together; the papers count e
 from typing import NamedTuple
 
 import numpy as np
-from scipy import signal, sparse, stats
+from scipy import fft, sparse, special
 
 from methvar.stats.arrays import Array, quietly
 from methvar.stats.wallenius import wallenius_tail
@@ -32,8 +32,20 @@ def tricube_average(values: Array) -> Array:
     half = len(values) // 4
     reach = (2 * half + 1) / (2 * half + 2)
     weights = (1 - np.abs(np.linspace(-reach, reach, 2 * half + 1)) ** 3) ** 3
-    sums, totals = (signal.fftconvolve(x, weights, "same") for x in (values, np.ones(len(values))))
+    length = fft.next_fast_len(len(values) + 2 * half, real=True)
+    spectra = fft.rfft([values, np.ones(len(values))], length) * fft.rfft(weights, length)
+    sums, totals = fft.irfft(spectra, length)[:, half : half + len(values)]
     return np.maximum(sums / totals, 0)
+
+
+def hypergeometric_tail(least: Array, sizes: Array, total: int, drawn: int) -> Array:
+    """P(X >= least) for sets of these sizes. SciPy's takes a millisecond each in a large urn."""
+    distinct, which = np.unique(sizes, return_inverse=True)
+    counts, marked = np.arange(min(sizes.max(initial=0), drawn) + 1), distinct[:, None]
+    cells = counts, marked - counts, drawn - counts, total - drawn - marked + counts
+    log_factorials = np.r_[special.gammaln(np.arange(total + 1) + 1), np.inf]  # last for below 0
+    masses = special.softmax(-sum(log_factorials[np.maximum(x, -1)] for x in cells), axis=1)
+    return np.minimum(masses[:, ::-1].cumsum(axis=1)[:, ::-1][which, least], 1)
 
 
 def locus_shares(sets: sparse.csr_array, places: Array) -> sparse.csr_array:
@@ -79,10 +91,7 @@ class GeneUniverse:
         others = len(credit) - sizes
         odds = (expected / sizes) / ((chance.sum() - expected) / others)
         odds = np.where(np.isfinite(odds) & (odds > 1e-9), odds, 1)
-        # Many sets have the same size and count.
-        tables, back = np.unique(hits * (len(credit) + 1) + sizes, return_inverse=True)
-        count, size = np.divmod(tables, len(credit) + 1)
-        fisher = stats.hypergeom.sf(count - 1, len(credit), size, drawn)[back]
+        fisher = hypergeometric_tail(hits, sizes, len(credit), drawn)
         gsameth = wallenius_tail(whole, sizes, others, drawn, odds)
         # A locus has its genes' mean credit, which varies no more than a single gene's.
         loci, by_locus = shares.sum(axis=1).round(), np.floor(shares @ credit + 1e-9)

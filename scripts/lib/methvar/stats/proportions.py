@@ -55,9 +55,8 @@ def chance_overlap(shared: int, first: int, second: int, total: int) -> Overlap:
 def matching_cells(mean: Array, sd: Array) -> Array:
     """Number the probes by cells of equal size: quantiles of the mean, each cut by those of SD."""
     cuts = int(np.clip(np.sqrt(len(mean) / _PROBES_PER_CELL), 1, _MOST_CUTS))
-    band = ((ranks_of(mean) - 1) * cuts // len(mean)).astype(np.intp)
-    cells = band * cuts
-    for index in range(cuts):
-        inside = band == index
-        cells[inside] += ((ranks_of(sd[inside]) - 1) * cuts // inside.sum()).astype(np.intp)
+    band = (ranks_of(mean) - 1).astype(np.intp) * cuts // len(mean)
+    cells, by_band = band * cuts, np.argsort(band.astype(np.uint8), kind="stable")
+    for inside in np.split(by_band, np.cumsum(np.bincount(band))[:-1]):
+        cells[inside] += (ranks_of(sd[inside]) - 1).astype(np.intp) * cuts // len(inside)
     return cells

@@ -34,8 +34,9 @@ class Candidates(NamedTuple):
 
 def _least_gap(means: Array) -> Array:
     """Probes x levels: the distance to the nearest other level."""
-    gaps = (np.abs(np.delete(means, k, 1) - means[:, [k]]) for k in range(means.shape[1]))
-    return np.column_stack([np.fmin.reduce(gap, axis=1) for gap in gaps])
+    levels = np.ascontiguousarray(means.T)
+    gaps = (np.abs(np.delete(levels, k, 0) - own) for k, own in enumerate(levels))
+    return np.column_stack([np.fmin.reduce(gap) for gap in gaps])
 
 
 @quietly
