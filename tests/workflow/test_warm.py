@@ -20,7 +20,7 @@ import os, signal, sys
 from functools import partial
 from methvar.workflow.warm import in_fork, run_script
 signal.signal(signal.SIGINT, lambda *_: None)  # as Snakemake, it waits for its jobs
-print(in_fork("job.py", partial(run_script, "job.py"), os.environ)[0])
+print(in_fork("job.py", "job", partial(run_script, "job.py"), os.environ)[0])
 """
 WAITS = """
 import os, pathlib, time
@@ -32,7 +32,7 @@ time.sleep(60)
 
 def status_of(script, source, **variables):
     script.write_text(source)
-    return in_fork(script, partial(run_script, str(script)), os.environ | variables)[0]
+    return in_fork(script, "job", partial(run_script, str(script)), os.environ | variables)[0]
 
 
 def start(folder, source):

@@ -1,6 +1,8 @@
 """The `methvar` command."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import shlex
@@ -217,6 +219,8 @@ def main() -> None:
         if command == "run":
             _run(sys.argv[2:])
         else:
+            gc.set_threshold(50_000)  # imports are most of these commands' time
             {"init": _init, "geo": _geo, "predict": _predict}[command](parser.parse_args())
+            atexit.register(gc.freeze)  # or the libraries are scanned again at exit
     except InputError as error:
         sys.exit(explain(error))

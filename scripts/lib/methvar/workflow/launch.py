@@ -38,7 +38,7 @@ def checked_study(config: Mapping[str, Any], workflow: Any) -> dict[str, Any]:
         return json.loads(recalled)
     work = partial(_check, dict(config), files, kept)
     if CAN_FORK and not prefix:
-        status, plan = in_fork(PACKAGE / "workflow" / "study" / "plan.py", work, os.environ)
+        status, plan = in_fork(PACKAGE / "workflow/study/plan.py", "checks", work, os.environ)
     else:
         status, plan = _in_new_python(prefix, work)
     if status < 0:

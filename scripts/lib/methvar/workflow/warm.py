@@ -36,13 +36,15 @@ _starting = threading.Lock()
 class Task(NamedTuple):
     script: str
     """What it imports at its top is imported before the fork."""
+    kind: str
+    """Tasks of one kind are likely to import the same as they work."""
     work: Callable[[], Any]
     environment: Mapping[str, str]
     folder: Path
 
 
 def in_fork(
-    script: str | Path, work: Callable[[], Any], environment: Mapping[str, str]
+    script: str | Path, kind: str, work: Callable[[], Any], environment: Mapping[str, str]
 ) -> tuple[int, Any]:
     """The fork's exit status, and what `work` returned in it."""
     own, theirs = Pipe()
@@ -52,7 +54,7 @@ def in_fork(
             if _server()[0].poll() is not None:
                 _server.cache_clear()
             socket.send_fds(_server()[1], [b"."], [theirs.fileno()])
-        own.send(Task(str(script), work, dict(environment), Path.cwd()))
+        own.send(Task(str(script), kind, work, dict(environment), Path.cwd()))
         while not isinstance(message := own.recv(), int):
             (result,) = message
         status = message
@@ -89,7 +91,7 @@ def _server() -> tuple[subprocess.Popen[bytes], socket.socket]:
 
 class _Fork(NamedTuple):
     process: Any
-    script: str
+    kind: str
     client: Connection
     imports: Connection
 
@@ -99,7 +101,7 @@ class Server:
         self._requests = socket.socket(fileno=descriptor)
         self._requests.set_inheritable(False)
         self._forks: dict[Any, _Fork] = {}
-        # By script, what its forks went on to import.
+        # By kind of task, what its forks went on to import.
         self._late: dict[str, dict[str, None]] = defaultdict(dict)
 
     def serve(self) -> None:
@@ -122,7 +124,7 @@ class Server:
 
     def _fork(self, client: Connection) -> None:
         task = client.recv()
-        self._import(task.script)
+        self._import(task.script, task.kind)
         gc.freeze()
         imports, report = Pipe(duplex=False)
         process = multiprocessing.get_context("fork").Process(
@@ -130,20 +132,22 @@ class Server:
         )
         with report:
             process.start()
-        self._forks[imports] = _Fork(process, task.script, client, imports)
+        self._forks[imports] = _Fork(process, task.kind, client, imports)
         if signal.SIGINT in signal.sigpending() and process.pid:  # it came before the fork did
             os.kill(process.pid, signal.SIGINT)
 
-    def _import(self, script: str) -> None:
-        """Also what its earlier forks imported as they worked, or those of two other scripts."""
+    def _import(self, script: str, kind: str) -> None:
+        """Also what earlier forks of its kind imported as they worked, or those of two others."""
         with suppress(Exception):  # the fork meets the same fault, and reports it
             top = ast.parse(Path(script).read_bytes()).body
             imports: list[Any] = [x for x in top if isinstance(x, ast.Import | ast.ImportFrom)]
             exec(compile(ast.Module(imports, []), script, "exec"), {})
         shared = Counter(name for names in self._late.values() for name in names)
-        for name in [*self._late[script], *(name for name in shared if shared[name] > 1)]:
+        for name in [*self._late[kind], *(name for name in shared if shared[name] > 1)]:
             with suppress(Exception):
                 import_module(name)
+        if numba := sys.modules.get("numba.core.registry"):
+            numba.cpu_target.target_context.refresh()  # or each fork does, for its first loop
 
     def _work(self, task: Task, client: Connection, report: Connection) -> None:
         self._requests.close()
@@ -164,7 +168,7 @@ class Server:
 
     def _reap(self, fork: _Fork) -> None:
         with fork.imports, suppress(EOFError, OSError):  # one that failed has sent none
-            self._late[fork.script] |= dict.fromkeys(fork.imports.recv())
+            self._late[fork.kind] |= dict.fromkeys(fork.imports.recv())
         fork.process.join()
         with fork.client, suppress(ConnectionError):
             fork.client.send(fork.process.exitcode)

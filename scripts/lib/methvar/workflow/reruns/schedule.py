@@ -98,7 +98,7 @@ def _forked_rules() -> set[str]:
         environment = os.environ | ONE_THREAD
         if scratch := script.resources.get("tmpdir"):
             environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMPDIR", "TEMP"), scratch)
-        if status := in_fork(script.local_path, partial(run_script, file), environment)[0]:
+        if status := in_fork(file, script.local_path, partial(run_script, file), environment)[0]:
             raise CalledProcessError(status, f"{sys.executable} {file}")
         return None
 
