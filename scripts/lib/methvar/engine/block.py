@@ -210,7 +210,9 @@ class Scale:
         if design.kind == "an exposure":
             spread = varies(self.raw) & (self.spread_moments.within > _NOISE)
         else:
-            by_group = groups_vary(self.raw, design.codes) & (self.spread_moments.ss > _NOISE)
+            by_group = self.spread_moments.ss > _NOISE
+            if not design.is_plain or self.raw.dtype != np.float64:  # or that says it all
+                by_group &= groups_vary(self.raw, design.codes)
             spread = np.logical_and.reduce(by_group)
         return spread & self.models.full.estimable
 

@@ -36,13 +36,13 @@ class Comparison:
     permutations: int
     retained: float  # the permuted labels' mean correlation with the real ones
 
-    def perm_fdr(self, method: str) -> Array:
+    def perm_fdr(self, method: str, rows: Array | slice = _ALL) -> Array:
         chance = self.chances.get(method)
-        return chance.fdr if chance else np.broadcast_to(np.nan, len(self.effects))
+        return (chance.fdr if chance else np.broadcast_to(np.nan, len(self.effects)))[rows]
 
     def significant(self, method: str, rows: Array | slice = _ALL) -> pd.arrays.BooleanArray:
         """Selected, and within the permutation FDR; NA without one."""
-        within = self.perm_fdr(method)[rows] <= self.settings.fdr
+        within = self.perm_fdr(method, rows) <= self.settings.fdr
         found = self.test_results[method].selected[rows] & within
         return pd.arrays.BooleanArray(found, mask=np.full(len(found), method not in self.chances))
 

@@ -16,7 +16,7 @@ from methvar.stats.arrays import Array, quietly
 from methvar.stats.blocks import FOR_ARITHMETIC, FOR_TRANSFER, block_rows
 from methvar.stats.chance import global_p
 from methvar.stats.multiple import with_allowance
-from methvar.stats.permutation_fdr import PooledNull
+from methvar.stats.permutation_fdr import Fdrs, PooledNull
 from methvar.stats.permuted import Permutations
 from methvar.stats.variance import bartlett_statistic
 
@@ -32,7 +32,7 @@ class Chance:
     """`counts` has one entry per permutation; `half_fdrs`, of the selected probes alone, come
     from each half of them."""
 
-    fdr: Array
+    fdr: Fdrs
     half_fdrs: list[Array]
     counts: Array
     global_p: float
@@ -58,9 +58,9 @@ class Tally:
             and global_p(self.counts.by_first_test(), found) <= _CLEARLY_DIFFER
         ):
             factor *= null.null_share()
-        halves = [null.fdr(factor, half)[result.selected].astype(np.float32) for half in (0, 1)]
+        halves = [null.fdrs(factor, half)[result.selected].astype(np.float32) for half in (0, 1)]
         p = with_allowance(global_p(counts, result.selected.sum()), method.allowance)
-        return Chance(null.fdr(factor), halves, counts, p)
+        return Chance(null.fdrs(factor), halves, counts, p)
 
 
 def draw_permutations(store: Dataset, design: Design, count: int | None, seed: int) -> Permutations:
@@ -74,7 +74,7 @@ def draw_permutations(store: Dataset, design: Design, count: int | None, seed: i
 def rows_per_block(design: Design, permutations: int) -> int:
     """So that neither the values nor their statistics under permutation outgrow a block."""
     samples, width = design.matrix.shape
-    statistics = max(permutations, 1) * max(width, 4)
+    statistics = max(permutations, 1) * max(width // 3, 4)
     return min(block_rows(samples, FOR_ARITHMETIC), block_rows(statistics, FOR_TRANSFER))
 
 

@@ -59,6 +59,13 @@ class _Lines:
         return level - centre * np.where(spread > 1e-9, (crossed - centre * level) / spread, 0)
 
 
+def _trust(misses: Array) -> Array:
+    """Tukey's biweight, written over the misses."""
+    limit = max(6 * np.median(misses), np.finfo(float).tiny)
+    shares = np.minimum(misses, limit, out=misses) / limit
+    return np.square(1 - np.square(shares, out=shares), out=misses)
+
+
 def lowess(y: Array, x: Array, share: float, rounds: int, delta: float) -> Array:
     """The curve at each x, from lines through a `share` of the points, refitted so many `rounds`.
 
@@ -66,14 +73,13 @@ def lowess(y: Array, x: Array, share: float, rounds: int, delta: float) -> Array
     """
     order = np.argsort(x)
     x, y, size = x[order], y[order], max(int(share * len(x) + 1e-10), 2)
-    anchors, trust, curve = _anchors(x, delta), np.ones(len(x)), np.empty(len(x))
-    lines = _Lines(x, anchors, size)
-    for _ in range(rounds + 1):
+    anchors, trust = _anchors(x, delta), np.ones(len(x))
+    lines, own_values = _Lines(x, anchors, size), y[np.searchsorted(x, anchors)]
+    for remaining in range(rounds, -1, -1):
         levels = lines.levels(y, trust)
-        levels = np.where(np.isnan(levels), y[np.searchsorted(x, anchors)], levels)
-        fitted = np.interp(x, anchors, levels)
-        misses = np.abs(y - fitted)
-        limit = max(6 * np.median(misses), np.finfo(float).tiny)
-        trust = (1 - (np.minimum(misses, limit) / limit) ** 2) ** 2
-    curve[order] = fitted
+        levels = np.where(np.isnan(levels), own_values, levels)
+        if remaining:
+            trust = _trust(np.abs(y - np.interp(x, anchors, levels)))
+    curve = np.empty(len(x))
+    curve[order] = np.interp(x, anchors, levels)
     return curve

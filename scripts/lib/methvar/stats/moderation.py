@@ -6,7 +6,7 @@ that of Phipson et al. (2016), Annals of Applied Statistics 10:946.
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,16 +38,19 @@ def fit_prior(s2: Array, df: Array, trend: Array | None = None, robust: bool = F
 
     Probes whose `s2` is NaN take no part, and get NaN.
     """
-    used = ~np.isnan(s2)
+    if (used := ~np.isnan(s2)).all():
+        return Prior(*(np.broadcast_to(part, len(s2)) for part in _prior(s2, df, trend, robust)))
     prior = Prior(np.full(len(s2), np.nan), np.full(len(s2), np.nan))
-    s2, df, trend = s2[used], df[used], None if trend is None else trend[used]
-    if len(s2) < 2 or np.median(s2) == 0:
-        prior.s2[used], prior.df[used] = s2, 0
-    elif robust and len(s2) >= 1 / (1 - _CLIPPED_TAILS[1]):
-        prior.s2[used], prior.df[used] = _robust_prior(s2, df, trend)
-    else:
-        prior.s2[used], prior.df[used] = _moment_prior(s2, df, trend)
+    own = s2[used], df[used], None if trend is None else trend[used]
+    prior.s2[used], prior.df[used] = _prior(*own, robust)
     return prior
+
+
+def _prior(s2: Array, df: Array, trend: Array | None, robust: bool) -> tuple[Any, Any]:
+    if len(s2) < 2 or np.median(s2) == 0:
+        return s2, 0.0
+    is_robust = robust and len(s2) >= 1 / (1 - _CLIPPED_TAILS[1])
+    return (_robust_prior if is_robust else _moment_prior)(s2, df, trend)
 
 
 def _solve_df(variance_at: Callable[[float], float], target: float, lowest: float) -> float:
@@ -66,17 +69,20 @@ def _spline_basis(x: Array) -> Array:
     return natural_spline(x, np.linspace(0, 1, columns))
 
 
-def _moment_prior(s2: Array, df: Array, trend: Array | None) -> tuple[Array, float]:
+def _moment_prior(s2: Array, df: Array, trend: Array | None) -> tuple[Any, Any]:
     s2 = np.maximum(s2, 1e-5 * np.median(s2))
     which, halves = pd.factorize(df / 2)
     unbiased_log = np.log(s2) + (np.log(halves) - special.digamma(halves))[which]
-    basis = np.ones((len(s2), 1)) if trend is None else _spline_basis(trend)
-    centre = basis @ np.linalg.lstsq(basis.T @ basis, unbiased_log @ basis)[0]
-    spread = ((unbiased_log - centre) ** 2).sum() / (len(s2) - basis.shape[1])
+    centre, columns = unbiased_log.mean(), 1
+    if trend is not None:
+        basis = _spline_basis(trend)
+        centre = basis @ np.linalg.lstsq(basis.T @ basis, unbiased_log @ basis)[0]
+        columns = basis.shape[1]
+    spread = ((unbiased_log - centre) ** 2).sum() / (len(s2) - columns)
     excess = spread - special.polygamma(1, halves)[which].mean()
     prior_df = _solve_df(lambda d: special.polygamma(1, d / 2), excess, _SMALLEST_DF)
     if np.isinf(prior_df):
-        return (np.full(len(s2), s2.mean()) if trend is None else np.exp(centre)), prior_df
+        return (s2.mean() if trend is None else np.exp(centre)), prior_df
     return np.exp(centre + special.digamma(prior_df / 2) - np.log(prior_df / 2)), prior_df
 
 
@@ -104,7 +110,9 @@ def _f_quantile(upper_tail: Array, df: float, prior_df: float) -> Array:
 
 def _at_equal_df(s2: Array, df: Array, scale: Array, prior_df: float) -> Array:
     """Move each variance to the same quantile at the largest degrees of freedom."""
-    fewer = df < df.max()
+    if not (fewer := df < df.max()).any():
+        return s2
+    scale = np.broadcast_to(scale, len(s2))
     tail = f_tail(s2[fewer] / scale[fewer], df[fewer], prior_df)
     moved = s2.copy()
     moved[fewer] = scale[fewer] * _f_quantile(np.clip(tail, 1e-300, 1 - 1e-15), df.max(), prior_df)
@@ -124,8 +132,8 @@ def _robust_prior(s2: Array, dfs: Array, trend: Array | None) -> tuple[Array, Ar
     s2, df = _at_equal_df(s2, dfs, plain_scale, plain_df), float(dfs.max())
 
     centre = _robust_centre(np.log(s2), trend)
-    deviations = np.log(s2) - centre
-    clipped = np.clip(deviations, *np.quantile(deviations, _CLIPPED_TAILS))
+    clipped = np.log(s2) - centre
+    np.clip(clipped, *np.quantile(clipped, _CLIPPED_TAILS), out=clipped)
     spread = clipped.var(ddof=1)
     if spread <= _clipped_log_f(df, np.inf)[1]:
         prior_df = np.inf
@@ -137,15 +145,15 @@ def _robust_prior(s2: Array, dfs: Array, trend: Array | None) -> tuple[Array, Ar
         prior_df = _solve_df(lambda d: _clipped_log_f(df, d)[1], spread, plain_df)
 
     scale = np.exp(centre + clipped.mean() - _clipped_log_f(df, prior_df)[0])
+    del centre, clipped, plain_scale  # the next step sets a comparison's peak of memory
     return scale, _outlier_aware_df(s2 / scale, df, prior_df)
 
 
 @quietly
 def _outlier_aware_df(ratio: Array, df: float, prior_df: float) -> Array:
     """Shrink less the probes whose variance is more extreme than its rank accounts for."""
-    tail = f_tail(ratio, df, prior_df)
     order, from_top = ranked(-ratio)
-    typical = np.minimum(tail * len(ratio) / (from_top - 0.5), 1)
+    typical = np.minimum(f_tail(ratio, df, prior_df) * len(ratio) / (from_top - 0.5), 1)
     if np.isinf(prior_df):
         ordered = np.where(typical < 1, typical * len(ratio) * df, np.inf)[order]
     else:

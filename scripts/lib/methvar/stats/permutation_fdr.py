@@ -23,6 +23,16 @@ def _bins(values: Array) -> Array:
 _BINS = int(_bins(np.array([_HIGHEST]))[0]) + 1
 
 
+class Fdrs:
+    """Each probe's FDR, NaN if it is untested, held as its bin in a quarter of the memory."""
+
+    def __init__(self, bins: Array, by_bin: Array) -> None:
+        self._bins, self._by_bin = bins, np.append(by_bin, np.nan)
+
+    def __getitem__(self, rows: Array | slice) -> Array:
+        return self._by_bin[self._bins[rows]]
+
+
 class PooledNull:
     """A histogram of the null, so that memory does not grow with the permutations.
 
@@ -77,23 +87,23 @@ class PooledNull:
         self.counts += counts
         self.scaled[rows] = scaled
 
-    def fdr(
-        self, factor: float = 1, half: int | None = None, counted: Array | bool = True
-    ) -> Array:
-        """Each probe's FDR times `factor`, from all permutations or one half; NaN if untested.
+    def fdr(self, factor: float = 1, counted: Array | bool = True) -> Array:
+        return self.fdrs(factor, counted=counted)[:]
+
+    def fdrs(self, factor: float, half: int | None = None, counted: Array | bool = True) -> Fdrs:
+        """Each probe's FDR times `factor`, from all permutations or one half.
 
         A probe that is not `counted` is taken to show no difference.
         """
         counts = self.counts.sum(axis=0) if half is None else self.counts[half]
         sizes = [part.stop - part.start for part in self._halves]
         permutations = sum(sizes) if half is None else sizes[half]
-        tested = ~np.isnan(self.scaled)
-        bins = _bins((self.scaled * counted)[tested])
-        found = at_or_above(np.bincount(bins, minlength=_BINS))
+        bins = np.where(np.isnan(self.scaled), _BINS, _bins(self.scaled * counted)).astype(
+            np.uint16
+        )
+        found = at_or_above(np.bincount(bins, minlength=_BINS)[:_BINS])
         by_bin = factor * (1 + at_or_above(counts)) / (permutations + 1) / np.maximum(found, 1)
-        fdr = np.full(len(tested), np.nan)
-        fdr[tested] = np.minimum(np.minimum.accumulate(by_bin), 1)[bins]
-        return fdr
+        return Fdrs(bins, np.minimum(np.minimum.accumulate(by_bin), 1))
 
     def null_share(self) -> float:
         """The share of probes with no difference, from those below the null's median."""

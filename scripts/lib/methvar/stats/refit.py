@@ -31,7 +31,7 @@ class Deviating(NamedTuple):
 
 
 def _rows(values: Array | None) -> Array:
-    return _NO_ROWS if values is None else np.ascontiguousarray(values, np.float32)
+    return _NO_ROWS if values is None else np.require(values, np.float32, "CW")
 
 
 def for_loops(model: LeastSquares) -> Any:

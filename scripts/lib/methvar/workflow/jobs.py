@@ -48,6 +48,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
     limit_threads(snakemake.threads)
+    pa.set_memory_pool(pa.system_memory_pool())  # so that Arrow reuses what NumPy has freed
     gc.freeze()  # or the collector scans all imported libraries, again at exit: 0.15 s a job
     gc.set_threshold(50_000)  # at the default, it takes a tenth of the time for figures
     try:

@@ -51,7 +51,7 @@ def _followed_up(
     permutations = draw_permutations(probes, design, FEWEST_PERMUTATIONS, seed=0)
     tallies = Tallies(design, [method], found, permutations, both_scales=False)
     tallies.permute(probes, threads)
-    own, fdr = found[method.name], tallies.chances()[method.name].fdr
+    own, fdr = found[method.name], tallies.chances()[method.name].fdr[:]
     return fdr, np.where(own.selected & (fdr <= result.settings.fdr), np.sign(own.stat), 0)
 
 

@@ -1,7 +1,6 @@
 """The sample that a method's selected probes depend on most."""
 
 from collections import defaultdict
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -60,6 +59,18 @@ def _likeliest(result: Comparison, method: Method, threads: int) -> Array:
     return suspects[np.argsort(kept.reshape(len(suspects), -1).sum(axis=1), kind="stable")]
 
 
+def _remaining(result: Comparison, sample: int, names: list[str], threads: int) -> dict[str, int]:
+    """How many of their selected probes these methods still select without the sample."""
+    try:
+        rest = result.design.subset(~_goes_along(result.design, sample))
+        methods = chosen_methods(result.settings.but(methods=tuple(names)), rest)
+    except InputError:  # too few would be left
+        return {}
+    rerun = observe(result.store, rest, methods, lambda _: {}, threads, 1, result.design)
+    pairs = ((name, own.selected) for name, own in rerun.test_results.items())
+    return {name: (own & result.test_results[name].selected).sum() for name, own in pairs}
+
+
 def influence_table(result: Comparison, threads: int = 1) -> pd.DataFrame:
     """Each rule is run again without each sample; in a large matrix, without the likeliest."""
     design, samples, tried = result.design, len(result.design.codes), defaultdict(list)
@@ -68,14 +79,10 @@ def influence_table(result: Comparison, threads: int = 1) -> pd.DataFrame:
         if result.test_results[method.name].selected.any():
             for sample in _likeliest(result, method, threads)[:reruns]:
                 tried[sample].append(method.name)
-    rows = []
-    for sample, names in sorted(tried.items()):
-        with suppress(InputError):  # too few would be left
-            rest = design.subset(~_goes_along(design, sample))
-            methods = chosen_methods(result.settings.but(methods=tuple(names)), rest)
-            rerun = observe(result.store, rest, methods, lambda _: {}, threads, 1, design)
-            for name, without in rerun.test_results.items():
-                remaining = (without.selected & result.test_results[name].selected).sum()
-                rows.append([name, design.samples.index[sample], remaining])
+    rows = [
+        [name, design.samples.index[sample], remaining]
+        for sample, names in sorted(tried.items())
+        for name, remaining in _remaining(result, sample, names, threads).items()
+    ]
     table = pd.DataFrame(rows, columns=["method", *INFLUENCE])
     return table.sort_values("selected_without_it", kind="stable").drop_duplicates("method")

@@ -36,7 +36,7 @@ def _method_columns(result: Comparison, name: str, rows: Array) -> dict[str, Any
         "q": test_result.q[rows],
         "rank": pd.arrays.IntegerArray(zero_filled(rank).astype(np.int32), np.isnan(rank)),
         "selected": test_result.selected[rows],
-        "perm_fdr": result.perm_fdr(name)[rows],
+        "perm_fdr": result.perm_fdr(name, rows),
         "significant": result.significant(name, rows),
     }
 

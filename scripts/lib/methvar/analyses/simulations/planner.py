@@ -41,7 +41,7 @@ def _run(
     return [
         trial.cell("plan", kind, method, measure) | {"value": value}
         for method, result in test_results.items()
-        for kind, kept in {"selected": True, "significant": chances[method].fdr <= FDR}.items()
+        for kind, kept in {"selected": True, "significant": chances[method].fdr[:] <= FDR}.items()
         for measure, value in discoveries(result.selected & kept, planted).items()
     ]
 

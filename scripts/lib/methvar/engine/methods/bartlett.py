@@ -68,7 +68,9 @@ class Ievora(Bartlett):
         bartlett, t, df = measured
         screen, t_p = super().conclude(bartlett), two_sided_t(t, df)
         rank = ievora_rank(screen.q, t_p, self.options.q, self.options.t_p)
-        result = replace(screen, stat=t, p=t_p, rank=rank, selected=rank > 0)
+        result = replace(
+            screen, stat=t, p=t_p, rank=rank.astype(screen.rank.dtype), selected=rank > 0
+        )
         result.passes = t_p < self.options.t_p
         return result
 

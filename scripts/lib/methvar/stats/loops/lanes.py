@@ -163,6 +163,7 @@ def anywhere(_: Any, mask: Any) -> Any:
 
 def scratch(slots: int, rows: int, dtype: DTypeLike = np.float32) -> Array:
     """Room for `as_lanes`, which starts on a line of the processor's cache."""
+    rows |= 1  # so that the slots do not compete for the same lines
     size = slots * rows * WIDTH
     room = np.zeros(size + _LINE, dtype)
     return room[-room.ctypes.data % _LINE // room.itemsize :][:size].reshape(slots, rows, WIDTH)

@@ -12,8 +12,11 @@ _GRAM, _N, _SS, _WEIGHTS, _PULLS, SLOTS = range(6)
 
 
 @helper
-def _round(lanes: Any, groups: int, slopes: int, is_diagonal: bool, tolerance: float) -> bool:
-    """Weights the groups by their present variances, and improves one slope at a time."""
+def _round(lanes: Any, groups: int, slopes: int) -> Any:
+    """Weights the groups by their present variances, and improves one slope at a time.
+
+    It returns the largest gain.
+    """
     gram, ss, weights, pulls = lanes[_GRAM], lanes[_SS], lanes[_WEIGHTS], lanes[_PULLS]
     for group in range(groups):
         weights[group] = lanes[_N][group] / ss[group]
@@ -29,9 +32,30 @@ def _round(lanes: Any, groups: int, slopes: int, is_diagonal: bool, tolerance: f
         for group in range(groups):
             at = group * slopes + slope
             ss[group] += step * (step * gram[at * slopes + slope] - 2 * pulls[at])
-            for other in range(slope, slope + 1) if is_diagonal else range(slopes):
-                pulls[group * slopes + other] -= step * gram[at * slopes + other]
-    return anywhere(gain > tolerance)
+            own, overlaps = pulls[group * slopes :], gram[at * slopes :]
+            for other in range(slopes):
+                own[other] -= step * overlaps[other]
+    return gain
+
+
+@helper
+def _round_of_two(lanes: Any, slopes: int) -> Any:
+    """`_round` for two groups whose slopes do not overlap, which needs a fraction of the work."""
+    n, ss, pulls = lanes[_N], lanes[_SS], lanes[_PULLS]
+    first, second, gain = ss[0], ss[1], zero(ss)
+    ratio = n[1] * first / (n[0] * second)
+    for slope in range(slopes):
+        gram = lanes[_GRAM][slope * (slopes + 1) :]
+        one, other = (pulls[slope], gram[0]), (pulls[slopes + slope], gram[slopes * slopes])
+        pull = one[0] + ratio * other[0]
+        step = pull / (one[1] + ratio * other[1])
+        gain = np.maximum(gain, step * pull)
+        pulls[slope], pulls[slopes + slope] = one[0] - step * one[1], other[0] - step * other[1]
+        first -= step * (one[0] + pulls[slope])
+        second -= step * (other[0] + pulls[slopes + slope])
+    gain *= n[0] / ss[0]
+    ss[0], ss[1] = first, second
+    return gain
 
 
 @compiled
@@ -57,7 +81,10 @@ def reweighted_ss(ss: Array, crossed: Array, gram: Array, n: Array, how: Any, wo
             for group in range(groups):
                 own[group] = load(ss, (group, draw, start))
             for _ in range(rounds):
-                if not _round(lanes, groups, slopes, is_diagonal, tolerance):
+                gain = (
+                    _round_of_two(lanes, slopes) if is_diagonal else _round(lanes, groups, slopes)
+                )
+                if not anywhere(gain > tolerance):
                     break
             for group in range(groups):
                 is_left = own[group] > exact_fit * load(ss, (group, draw, start))
