@@ -31,7 +31,7 @@ class Deviating(NamedTuple):
 
 
 def _rows(values: Array | None) -> Array:
-    return _NO_ROWS if values is None else np.require(values, np.float32, "CW")
+    return _NO_ROWS if values is None else np.require(values, np.float32, ["C", "W"])
 
 
 def for_loops(model: LeastSquares) -> Any:
