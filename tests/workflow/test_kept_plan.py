@@ -8,10 +8,12 @@ import warnings
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from methvar import digests
+from methvar.workflow import launch
 from methvar.workflow.study.kept import KeptPlan
 from tests.shared import ROOT
 from tests.workflow.runs import planned, run
@@ -146,6 +148,18 @@ def test_a_second_run_skips_the_checks_until_the_sheet_changes(tmp_path):
     assert status == 1
     assert "'b'" in output
     assert "Traceback" not in output
+
+
+@pytest.mark.slow
+def test_the_checks_can_run_in_a_new_python(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(launch, "CAN_FORK", False)
+    deployment = SimpleNamespace(deployment_method=[])
+    workflow = SimpleNamespace(is_main_process=True, configfiles=[], deployment_settings=deployment)
+    study = launch.checked_study({"seed": 7}, workflow)
+    assert study["seed"] == 7
+    monkeypatch.delattr(launch, "_in_new_python")
+    assert launch.checked_study({"seed": 7}, workflow) == study
 
 
 def test_the_checks_import_no_library_that_only_some_jobs_need():

@@ -1,8 +1,6 @@
 """The `methvar` command."""
 
 import argparse
-import atexit
-import gc
 import logging
 import os
 import shlex
@@ -13,6 +11,7 @@ from pathlib import Path
 
 from methvar.errors import InputError, explain
 from methvar.version import __version__
+from methvar.workflow.environment import spare_collector
 from methvar.workflow.reruns.disk import full_disk, has_room
 from methvar.workflow.sources import WORKFLOW, published_studies
 from methvar.workflow.study.files import check_yaml
@@ -219,8 +218,7 @@ def main() -> None:
         if command == "run":
             _run(sys.argv[2:])
         else:
-            gc.set_threshold(50_000)  # imports are most of these commands' time
+            spare_collector()
             {"init": _init, "geo": _geo, "predict": _predict}[command](parser.parse_args())
-            atexit.register(gc.freeze)  # or the libraries are scanned again at exit
     except InputError as error:
         sys.exit(explain(error))

@@ -1,6 +1,5 @@
 """What every rule's script does around its work: logging, threads, faults and readable errors."""
 
-import gc
 import logging
 import os
 import resource
@@ -15,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from methvar.errors import InputError, explain
 from methvar.progress import logger
-from methvar.workflow.environment import INTERRUPTED, ONE_THREAD
+from methvar.workflow.environment import INTERRUPTED, ONE_THREAD, spare_collector
 from methvar.workflow.reruns import disk
 from methvar.workflow.reruns.earlier import Earlier
 from methvar.workflow.reruns.records import Records
@@ -49,8 +48,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
     limit_threads(snakemake.threads)
     pa.set_memory_pool(pa.system_memory_pool())  # so that Arrow reuses what NumPy has freed
-    gc.freeze()  # or the collector scans all imported libraries, again at exit: 0.15 s a job
-    gc.set_threshold(50_000)  # at the default, it takes a tenth of the time for figures
+    spare_collector()
     try:
         if not disk.has_room(outdir):
             raise disk.full_disk(outdir)

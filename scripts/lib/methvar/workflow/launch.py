@@ -17,6 +17,7 @@ from typing import Any
 
 from methvar.errors import InputError, explain
 from methvar.io.files import locked, whole_or_absent
+from methvar.workflow.environment import spare_collector
 from methvar.workflow.sources import PACKAGE, WORKFLOW
 from methvar.workflow.study.kept import KeptPlan
 from methvar.workflow.warm import CAN_FORK, in_fork
@@ -27,6 +28,7 @@ _PLAN_VARIABLE = "METHVAR_PLAN"
 def checked_study(config: Mapping[str, Any], workflow: Any) -> dict[str, Any]:
     if not workflow.is_main_process and _PLAN_VARIABLE in os.environ:
         return json.loads(Path(os.environ[_PLAN_VARIABLE]).read_text(encoding="utf-8"))
+    spare_collector()
     files, deployment = list(map(str, workflow.configfiles)), workflow.deployment_settings
     prefix = None
     if any(method.name == "CONDA" for method in deployment.deployment_method):

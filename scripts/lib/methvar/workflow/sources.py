@@ -16,12 +16,16 @@ _IMPORT = re.compile(r"(?m)^ *(?:from|import) (methvar[\w.]*)(?: import (\([^)]*
 @cache
 def _imports(source: Path) -> frozenset[Path]:
     """The package's modules that a file names in its imports."""
-    stems = []
-    for module, names in _IMPORT.findall(source.read_text(encoding="utf-8")):
-        stem = PACKAGE.parent / module.replace(".", "/")
-        stems += [stem, *(stem / name for name in re.findall(r"\w+", names) if stem.is_dir())]
-    files = [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py")]
-    return frozenset(file for file in files if file.is_file())
+    found = _IMPORT.findall(source.read_text(encoding="utf-8"))
+    named = [f"{module}.{name}" for module, names in found for name in re.findall(r"\w+", names)]
+    modules = _modules(PACKAGE)
+    return frozenset(modules[x] for x in [*(x for x, _ in found), *named] if x in modules)
+
+
+@cache
+def _modules(package: Path) -> dict[str, Path]:
+    names = {".".join(x.relative_to(package.parent).parts): x for x in package.rglob("*.py")}
+    return {name.removesuffix(".py").removesuffix(".__init__"): x for name, x in names.items()}
 
 
 @cache

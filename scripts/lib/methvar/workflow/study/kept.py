@@ -67,13 +67,13 @@ def _answer(question: str, subject: str) -> Any:
 
 class KeptPlan:
     def __init__(self, config: Mapping[str, Any], files: list[str], python: str) -> None:
-        self._file = _FOLDER / f"{_hashed(files)}.json"
+        self._name = f"{_hashed(files)}.json"  # no Path, which another Python may not unpickle
         self._key = _hashed([config, files, python, PACKAGE, Path.cwd()])
 
     def recall(self) -> str | None:
         """Repeats what the checks said, too."""
         try:
-            kept = read_state(self._file)
+            kept = read_state(_FOLDER / self._name)
         except OSError:
             return None
         if not kept or kept["key"] != self._key:
@@ -97,7 +97,7 @@ class KeptPlan:
             kept = {"key": self._key, "answers": answers, "said": said.getvalue(), "plan": plan}
             with suppress(OSError):
                 _FOLDER.mkdir(parents=True, exist_ok=True)
-                with whole_or_absent(self._file) as file:
+                with whole_or_absent(_FOLDER / self._name) as file:
                     file.write_text(json.dumps(kept), encoding="utf-8")
         return plan
 
