@@ -40,7 +40,7 @@ class PermutedValues:
         return Refit(self.residuals, self.with_gaps.draws, first, **also)
 
     def moments(self, highest: int = 2, crossed: bool = False) -> Moments:
-        """The means are of use only where the model is plain."""
+        """Only a plain model gives the means, and powers above 2."""
         models = self.models
         if models.design.is_plain:
             return self.with_gaps.moments(self.residuals, models.n, highest)
@@ -138,17 +138,17 @@ class PermutedScale:
         if design.is_plain and not design.paired and how.kind == "absolute":
             moments = self.spread.with_gaps.deviations(self.spread.residuals, self.spread_moments)
             return models.means.fit_groups(moments), None
-        own = self.observed.models.centring(how.covariates)
-        permuted, means = (
-            self.spread if how.covariates else self.spread_around(own),
-            models.deviating(how).means,
-        )
+        permuted = self.spread
+        if not how.covariates:
+            permuted = self.spread_around(self.observed.models.centring(covariates=False))
+        centring, means = models.centring(how.covariates, how.curved), models.deviating(how).means
+        second = Wanted(means, fit=True, robust_error=bool(design.contrast))
         refit = permuted.refit(
-            Wanted(models.centring(how.covariates, how.curved)),
+            Wanted(centring),
             groups=models if how.covariates and not design.is_plain else None,
             crossed=self._is_m,
             pairs=(design.pairs, means.observed) if design.paired else None,
-            deviating=Deviating(Wanted(means, True, bool(design.contrast)), how.kind == "squared"),
+            deviating=Deviating(second, how.kind == "squared", centring.inflation),
         )
         return refit.second.fit, refit
 

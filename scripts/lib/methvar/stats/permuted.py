@@ -21,18 +21,8 @@ _NO_ROWS = np.empty((0, 0), np.float32)
 
 def _draws(orders: Array, probes: int) -> Any:
     loops = compiled_loops()
-    no_swaps = (
-        np.empty((len(orders), 0, 2), np.uint32),
-        np.zeros(probes // loops.lanes.WIDTH + 2, int),
-    )
-    return loops.draws.Draws(orders, _NO_ROWS, _NO_ROWS, *no_swaps)
-
-
-def _group_moments(values: Array, draws: Any, bounds: Array, n: Array, highest: int) -> Moments:
-    loops, n = compiled_loops(), np.ascontiguousarray(n)
-    sums = np.empty((highest, len(n), len(draws.orders), values.shape[1]), np.float32)
-    loops.groups.group_moments(values, draws, bounds, n, loops.lanes.scratch(1, len(values)), sums)
-    return Moments(n, *sums.swapaxes(1, 2))
+    no_moves = np.empty((0, 2), np.uint32), np.zeros(probes // loops.lanes.WIDTH + 2, int)
+    return loops.draws.Draws(orders, _NO_ROWS, _NO_ROWS, *no_moves)
 
 
 class Permutations:
@@ -60,14 +50,12 @@ class Permutations:
             draws if kept is None else draws._replace(kept=np.ascontiguousarray(kept, np.float32))
         )
 
-    @lazy
-    def _flips_by_group(self) -> dict[str, Array]:
-        orders = np.tile(self.members, (len(self), 1))
-        return {"orders": orders, "signs": self.signs.take(self.members, axis=1)}
-
     def flipped_moments(self, values: Array, n: Array) -> Moments:
-        draws = _draws(self.orders, values.shape[1])._replace(**self._flips_by_group)
-        return _group_moments(values, draws, self.bounds, n, 2)
+        loops, signs = compiled_loops(), self.signs.take(self.members, axis=1)
+        sums = np.empty((2, len(n), len(self), values.shape[1]), np.float32)
+        work = loops.lanes.scratch(2, max(signs.shape))
+        loops.groups.flipped_moments(values, signs, (self.members, self.bounds), n, work, sums)
+        return Moments(n, *sums.swapaxes(1, 2))
 
 
 class PermutationsWithGaps:
@@ -80,39 +68,28 @@ class PermutationsWithGaps:
 
     def __init__(self, permutations: Permutations, observed: Array) -> None:
         self.permutations, self.orders, self.observed = permutations, permutations.orders, observed
-        self._probe, self._gap = np.zeros((2, 0), np.intp)
-        if not observed.all():
-            self._probe, self._gap = np.array(
-                np.nonzero(~observed.T & observed.T.any(axis=1, keepdims=True))
-            )
-        self._target = compiled_loops().draws.targets(
-            self.orders,
-            permutations.destinations,
-            np.ascontiguousarray(observed),
-            self._probe,
-            self._gap,
-        )
 
     @lazy
     def draws(self) -> Any:
-        """For `Refit`. A value bound for a gap trades with the gap bound for its target."""
-        width, draws = compiled_loops().lanes.WIDTH, _draws(self.orders, self.observed.shape[1])
-        if not len(self._gap):
+        """For `Refit`."""
+        loops, observed = compiled_loops(), np.require(self.observed, requirements=["C", "W"])
+        draws = _draws(self.orders, observed.shape[1])
+        if observed.all():
             return draws
-        sources = (
-            self.orders.take(self._gap, axis=1),
-            np.take_along_axis(self.orders, self._target, 1),
-        )
-        lanes = (self._probe % width).astype(np.uint32)
-        return draws._replace(
-            swaps=np.stack([own * width + lanes for own in sources], axis=-1),
-            first_swap=np.searchsorted(self._probe, width * np.arange(len(draws.first_swap))),
-        )
+        probes, places = np.array(np.nonzero(~observed.T & observed.T.any(axis=1, keepdims=True)))
+        before = np.searchsorted(probes, loops.lanes.WIDTH * np.arange(len(draws.gaps_before)))
+        moves = np.empty((len(self.orders) * len(probes), 2), np.uint32)
+        both_ways = self.orders, self.permutations.destinations
+        loops.draws.find_moves(both_ways, observed, (probes, places, before), moves)
+        return draws._replace(moves=moves, gaps_before=before)
 
     def moments(self, values: Array, n: Array, highest: int) -> Moments:
         """The moments of each group in each permutation. `n` is groups x probes."""
-        draws = self.draws._replace(orders=self.permutations.dealt)
-        return _group_moments(values, draws, self.permutations.bounds, n, highest)
+        loops, draws = compiled_loops(), self.draws._replace(orders=self.permutations.dealt)
+        sums = np.empty((highest, len(n), len(self.orders), values.shape[1]), np.float32)
+        n, work = np.ascontiguousarray(n), loops.lanes.scratch(1, len(values))
+        loops.groups.group_moments(values, draws, self.permutations.bounds, n, work, sums)
+        return Moments(n, *sums.swapaxes(1, 2))
 
     def deviations(self, values: Array, moments: Moments) -> Moments:
         """The groups' moments of DiffVar's absolute deviations from the `moments`' means."""
@@ -124,11 +101,9 @@ class PermutationsWithGaps:
 
     def batches(self, values: Array) -> Iterator[Array]:
         """The permuted values, a few permutations at a time so that they stay in cache."""
-        moved = values[self.orders.take(self._gap, axis=1), self._probe]
+        loops = compiled_loops()
+        work = loops.lanes.scratch(1, len(values))
         for span in blocks(len(self.orders), values.size):
-            batch = values[self.orders[span]]
-            if len(self._gap):
-                permutation = np.arange(len(batch))[:, None]
-                batch[:, self._gap, self._probe] = 0
-                batch[permutation, self._target[span], self._probe] = moved[span]
+            batch = np.empty((span.stop - span.start, *values.shape), np.float32)
+            loops.draws.permuted_values(values, self.draws, span.start, work, batch)
             yield batch

@@ -28,6 +28,7 @@ class Deviating(NamedTuple):
 
     wanted: Wanted
     is_squared: bool
+    inflation: Array
 
 
 def _rows(values: Array | None) -> Array:
@@ -72,8 +73,13 @@ class Fits:
         )
 
     @property
+    def coordinates(self) -> Array:
+        """Of the tested columns."""
+        return self.stage.coordinates.swapaxes(0, 1)
+
+    @property
     def fit(self) -> Fit:
-        return self._model.summarise(self.stage.coordinates.swapaxes(0, 1), self.stage.errors[0])
+        return self._model.summarise(self.coordinates, self.stage.errors[0])
 
     @property
     def robust_error(self) -> Array:
@@ -126,7 +132,7 @@ class Refit:
             self._grouped,
             loops.Paired(places, _rows(pairs[1] if pairs else None), self.pair_sums),
             loops.Deviating(
-                _rows(first.model.inflation if deviating else None),
+                _rows(deviating.inflation if deviating else None),
                 bool(deviating and deviating.is_squared),
                 self.second.stage,
             ),
@@ -135,10 +141,15 @@ class Refit:
         loops.refit(values, draws, wanted, room_for(loops.REFIT_SLOTS, len(values), *models))
 
     @property
+    def powers(self) -> Array:
+        """Powers from 2 on x draws x groups x probes."""
+        return self._grouped.powers.swapaxes(1, 2)
+
+    @property
     def moments(self) -> Moments:
         """The means are NaN unless the first model gave them."""
         assert self._groups is not None
-        powers, crossed = self._grouped.powers.swapaxes(1, 2), self._grouped.crossed
+        powers, crossed = self.powers, self._grouped.crossed
         means = self.first.means
         if not means.size:
             means = np.broadcast_to(np.float32(np.nan), powers[0].shape)

@@ -31,6 +31,8 @@ def f_tail(stat: Array, df1: Array | float, df2: Array | float) -> Array:
     """Upper tail of F, whose limit for infinite `df2` is chi-squared."""
     if np.isinf(df2).all():
         return special.chdtrc(df1, stat * df1)
+    if np.ndim(df1) == 0 and df1 == 2:  # three groups: far quicker
+        return np.exp(df2 / -2 * np.log1p(2 * stat / df2, dtype=float))
     return special.fdtrc(df1, df2, stat)
 
 

@@ -1,6 +1,6 @@
 """JLSsc, the joint test of mean and variance that takes covariates and exposures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -8,22 +8,27 @@ from methvar.engine.block import Block
 from methvar.engine.methods.base import Evidence, TestResult
 from methvar.engine.methods.mean_and_variance import Joint
 from methvar.engine.permuted_block import PermutedBlock
-from methvar.stats.arrays import Array, quietly, squares
+from methvar.stats.arrays import Array, quietly
+from methvar.stats.compiled import by_group
 from methvar.stats.joint import quadratic_form, rounding_of
 from methvar.stats.linear import LeastSquares
+from methvar.stats.moments import central_sums
+from methvar.stats.refit import Deviating, Wanted
 
 
 @quietly
-def _statistic(model: LeastSquares, values: Array) -> Array:
+def _statistic(scores: tuple[Array, Array], powers: Iterable[Array], n: Array) -> Array:
     """n times the summed squared canonical correlations of the tested columns with the covariates'
-    residuals and their squares."""
-    n, y = model.observed.sum(axis=0, dtype=values.dtype), model.null_residuals(values)
-    squared = y * y
-    total = squared.sum(axis=-2, keepdims=True)
-    spread = (squared - total / n) * model.observed
-    u1, u2 = (model.project(x)[..., -model.tested :, :] for x in (y, spread))
-    v12, v22 = (y * spread).sum(axis=-2, keepdims=True), squares(spread)[..., None, :]
-    return n * quadratic_form((u1, u2), total, v12, v22, rounding_of(values)).sum(axis=-2)
+    residuals and their squares.
+
+    `scores` are the coordinates of those two on the tested columns, and `powers` the residuals'
+    sums of the powers 2 to 4.
+    """
+    second, third, fourth = powers
+    spread = fourth - second**2 / n
+    spread = np.where(spread > rounding_of(spread) * fourth, spread, np.nan)
+    by_column = zip(*map(by_group, scores), strict=True)
+    return n * sum(quadratic_form(u, second, third, spread, rounding_of(spread)) for u in by_column)
 
 
 class Jlssc(Joint):
@@ -35,9 +40,21 @@ class Jlssc(Joint):
     citation = "Staley et al. 2020"
 
     def measure(self, block: Block) -> Sequence[Array]:
-        return [_statistic(block.models.full, block.m.values)]
+        model = block.models.full
+        y = model.null_residuals(block.m.values)
+        u1, u2 = (model.project(x)[-model.tested :] for x in (y, y * y))
+        return [
+            _statistic((u1, u2), [x[0] for x in central_sums(y, np.ones((len(y), 1)), 4)], model.n)
+        ]
 
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
-        model = block.models.full
-        stat = np.concatenate([_statistic(model, batch) for batch in block.m.location.batches()])
+        models, location = block.models, block.m.location
+        model, tested = models.full, Wanted(models.full, fit=True)
+        covariates = LeastSquares(
+            models.matrix[:, : -model.tested], models.observed, dtype=np.float32
+        )
+        squared = Deviating(tested, is_squared=True, inflation=models.observed)
+        refit = location.refit(Wanted(covariates), groups=models, highest=4, deviating=squared)
+        scores = location.refit(tested).first.coordinates, refit.second.coordinates
+        stat = _statistic(scores, refit.powers.sum(axis=2), model.n)
         return Evidence(stat, [stat])

@@ -10,8 +10,9 @@ import numpy as np
 
 from methvar.stats.arrays import Array
 from methvar.stats.loops.compiling import compiled, helper
-from methvar.stats.loops.draws import Draws, swap_gaps
+from methvar.stats.loops.draws import Draws, move
 from methvar.stats.loops.lanes import WIDTH, as_lanes, fetch, load, store, zero
+from methvar.stats.loops.least_squares import dot, product
 
 _ROUNDING = 1e-5
 
@@ -36,16 +37,18 @@ def power_sums(tile: Any, rows: Array, higher: bool) -> tuple[Any, ...]:
 
 
 @helper
-def _signed_sums(tile: Any, rows: Array, signs: Array) -> tuple[Any, ...]:
-    first = second = zero(tile)
-    whole = len(rows) // 4 * 4
-    for at in range(0, whole, 4):
-        a, b, c, d = tile[rows[at]], tile[rows[at + 1]], tile[rows[at + 2]], tile[rows[at + 3]]
-        first += (a * signs[at] + b * signs[at + 1]) + (c * signs[at + 2] + d * signs[at + 3])
-        second += (a * a + b * b) + (c * c + d * d)
-    for at in range(whole, len(rows)):
-        first, second = first + tile[rows[at]] * signs[at], second + tile[rows[at]] ** 2
-    return first, second, zero(tile), zero(tile)
+def _store_moments(sums: Any, n: Any, out: Array, group: int, draw: int, start: int) -> None:
+    """From the sums of the powers 1 to 4."""
+    first, second, third, fourth = sums
+    mean = first / n
+    ss = second - mean * first
+    store(out, (0, group, draw, start), mean)
+    store(out, (1, group, draw, start), np.where(ss > _ROUNDING * second, ss, 0))
+    if len(out) == 4:
+        third -= mean * (second + 2 * ss)
+        fourth -= mean * (4 * third + mean * (second + 5 * ss))
+        store(out, (2, group, draw, start), third)
+        store(out, (3, group, draw, start), fourth)
 
 
 @helper
@@ -54,29 +57,13 @@ def _moments_of_tile(
 ) -> None:
     tile, higher = as_lanes(work)[0], len(out) == 4
     for draw in range(len(draws.orders)):
-        swap_gaps(draws, draw, start, flat)
+        move(draws, draw, start, flat, False)
         for group in range(len(n)):
-            own = slice(bounds[group], bounds[group + 1])
-            if len(draws.signs):
-                sums = _signed_sums(tile, draws.orders[draw][own], draws.signs[draw][own])
-            elif higher:
-                sums = power_sums(tile, draws.orders[draw][own], True)
-            else:
-                sums = power_sums(tile, draws.orders[draw][own], False)
-            first, second, third, fourth = sums
-            mean = first / load(n, (group, start))
-            ss = second - mean * first
-            store(out, (0, group, draw, start), mean)
-            store(out, (1, group, draw, start), np.where(ss > _ROUNDING * second, ss, 0))
-            if higher:
-                third -= mean * (second + 2 * ss)
-                store(out, (2, group, draw, start), third)
-                store(
-                    out,
-                    (3, group, draw, start),
-                    fourth - mean * (4 * third + mean * (second + 5 * ss)),
-                )
-        swap_gaps(draws, draw, start, flat)
+            rows = draws.orders[draw][bounds[group] : bounds[group + 1]]
+            # With a constant, the compiler drops the powers that are not wanted.
+            sums = power_sums(tile, rows, True) if higher else power_sums(tile, rows, False)
+            _store_moments(sums, load(n, (group, start)), out, group, draw, start)
+        move(draws, draw, start, flat, True)
 
 
 @compiled
@@ -87,6 +74,26 @@ def group_moments(
     for start in range(0, values.shape[1], WIDTH):
         fetch(values, start, as_lanes(work)[0])
         _moments_of_tile(draws, bounds, n, start, work, work.ravel(), out)
+
+
+@compiled
+def flipped_moments(
+    values: Array, signs: Array, groups: tuple[Array, Array], n: Array, work: Array, out: Array
+) -> None:
+    """As `group_moments`, where the values keep their places. `signs` are sorted by group."""
+    (members, bounds), lanes = groups, as_lanes(work)
+    for start in range(0, values.shape[1], WIDTH):
+        for group in range(len(n)):
+            low, high = bounds[group], bounds[group + 1]
+            own, firsts, size = lanes[0][: high - low], lanes[1], load(n, (group, start))
+            for at in range(len(own)):
+                own[at] = load(values, (members[low + at], start))
+            second = dot(own, own)
+            product(signs[:, low:high], own, firsts)
+            for draw in range(len(signs)):
+                _store_moments(
+                    (firsts[draw], second, second, second), size, out, group, draw, start
+                )
 
 
 @helper
@@ -105,7 +112,7 @@ def _deviations_of_tile(
     draws: Draws, bounds: Array, moments: Any, start: int, work: Array, flat: Array, out: Array
 ) -> None:
     for draw in range(len(draws.orders)):
-        swap_gaps(draws, draw, start, flat)
+        move(draws, draw, start, flat, False)
         for group in range(len(bounds) - 1):
             rows = draws.orders[draw][bounds[group] : bounds[group + 1]]
             n = load(moments[0], (group, start))
@@ -115,7 +122,7 @@ def _deviations_of_tile(
             average, inflation = total / n, n / (n - 1)
             store(out, (0, group, draw, start), average * np.sqrt(inflation))
             store(out, (1, group, draw, start), np.maximum(ss - total * average, 0) * inflation)
-        swap_gaps(draws, draw, start, flat)
+        move(draws, draw, start, flat, True)
 
 
 @compiled

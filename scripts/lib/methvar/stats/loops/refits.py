@@ -10,7 +10,7 @@ import numpy as np
 
 from methvar.stats.arrays import Array
 from methvar.stats.loops.compiling import compiled, helper
-from methvar.stats.loops.draws import Draws, swap_gaps
+from methvar.stats.loops.draws import Draws, move
 from methvar.stats.loops.groups import power_sums
 from methvar.stats.loops.lanes import WIDTH, as_lanes, fetch, store, zero
 from methvar.stats.loops.least_squares import (
@@ -150,9 +150,9 @@ def _refit_tile(draws: Draws, wanted: Any, start: int, lanes: Any, flat: Array) 
     drawn, deviates = lanes[_DRAWN][: len(first.model.level)], len(deviating.inflation) > 0
     needs_residuals = len(grouped.powers) > 0 or len(paired.sums) > 0 or deviates
     for draw in range(len(draws.orders)):
-        swap_gaps(draws, draw, start, flat)
+        move(draws, draw, start, flat, False)
         _draw(draws, draw, lanes, drawn)
-        swap_gaps(draws, draw, start, flat)
+        move(draws, draw, start, flat, True)
         _fit(first, drawn, lanes[_FIRST:], draw, start, needs_residuals)
         if len(grouped.powers):
             _group_sums(grouped, drawn, lanes, draw, start)
