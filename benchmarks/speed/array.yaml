@@ -4,7 +4,7 @@ cohorts:
     samples: DATA/samples.tsv
     patient: patient
     annotation: {probes: DATA/annotation.tsv, tss: DATA/tss.tsv}
-    clocks: {random: DATA/clock.tsv}
+    clocks: {random: {file: DATA/clock.tsv, fill: 0.5}}
     cell_types: {group: tissue, levels: [normal, tumour], min_difference: 0.3}
   first: {betas: DATA/betas.tsv.gz, samples: DATA/first.tsv, patient: patient}
   second: {betas: DATA/betas.tsv.gz, samples: DATA/second.tsv, patient: patient}
