@@ -15,7 +15,7 @@ from methvar.engine.permuted_block import PermutedBlock
 from methvar.stats.linear import Fit, independent
 from methvar.stats.moderated import moderated_f
 from methvar.stats.tails import chi2_of_p
-from tests.builders import all_values, groups, make_store, null_betas, run
+from tests.builders import all_values, groups, make_store, moved, null_betas, run
 
 DESIGNS = {
     "plain": {"methods": list(METHODS)},
@@ -25,17 +25,6 @@ DESIGNS = {
     "levels": {"group": "three", "levels": ["a", "b", "c"], "covariates": ["age"]},
     "exposure": {"exposure": "age", "covariates": ["batch"]},
 }
-
-
-def moved(values, order):
-    """Follow the permutation past missing places."""
-    result = values.copy()
-    for place in np.flatnonzero(~np.isnan(values)):
-        source = order[place]
-        while np.isnan(values[source]):
-            source = order[source]
-        result[place] = values[source]
-    return result
 
 
 def residuals(values, columns, scaled):

@@ -76,8 +76,8 @@ def describe(block: Block) -> dict[str, Array]:
     if design.kind == "two groups":
         shape = outliers(beta.adjusted, design.codes, moments)
         details = {
-            "outliers_above": shape.above,
-            "outliers_below": shape.below,
+            "outliers_above": shape.above.astype(np.float32),
+            "outliers_below": shape.below.astype(np.float32),
             "minor_share": shape.minor_share,
             "bartlett_p": chi2_tail(bartlett_statistic(moments), 1),
             **dict(zip(("t", "df"), mean_t(design, beta), strict=True)),

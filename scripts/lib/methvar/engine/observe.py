@@ -30,6 +30,15 @@ class Observed:
     test_results: dict[str, TestResult]
 
 
+def _share(methods: Sequence[Method], results: dict[str, TestResult]) -> None:
+    """Methods that screen by one statistic need only one copy of it."""
+    first: dict[tuple[str, ...], TestResult] = {}
+    for method in methods:
+        own = results[method.name]
+        same = first.setdefault((*method.statistic, method.options.adjust), own)
+        own.q, own.strength, own.screens = same.q, same.strength, same.screens
+
+
 def observe(
     store: Dataset,
     design: Design,
@@ -72,4 +81,5 @@ def observe(
                 whole[owner][key][span.start // step :][: len(values)] = values
         test_results = in_order(lambda m: m.conclude(*whole.pop(m.name).values()), methods, threads)
         by_name = dict(zip((method.name for method in methods), test_results, strict=True))
+    _share(methods, by_name)
     return Observed({str(name): values for name, values in whole[""].items()}, by_name)

@@ -97,24 +97,30 @@ def evenly(length: int, most: int) -> Array:
     return np.linspace(0, length - 1, min(length, most)).round().astype(np.intp)
 
 
-def ranked(keys: Array, then: Array | None = None) -> tuple[Array, Array]:
-    """The places of the keys that are not NaN, from the smallest, and each one's rank or NaN.
+def order_of(keys: Array, larger_first: Array | None = None) -> Array:
+    """The places of the keys that are not NaN, from the smallest.
 
-    Ties go by the smallest of `then`, and next in input order.
+    Ties go by `larger_first`, and then in input order.
     """
-    known = np.flatnonzero(~np.isnan(keys))
     # A stable sort, a second key and NaN are each several times slower, so only ties get those.
-    order = known[np.argsort(keys[known])]
+    known = ~np.isnan(keys)
+    order = np.argsort(keys) if known.all() else np.flatnonzero(known)[np.argsort(keys[known])]
     ordered, places = keys[order], np.zeros(len(order), bool)
     places[1:] = same = ordered[1:] == ordered[:-1]
     places[:-1] |= same
     tied = np.sort(order[places])
-    order[places] = tied[np.lexsort([own[tied] for own in (then, keys) if own is not None])]
-    ranks = np.full(len(keys), np.nan)
-    ranks[order] = np.arange(1, len(order) + 1)
-    return order, ranks
+    second = [] if larger_first is None else [-larger_first[tied]]
+    order[places] = tied[np.lexsort([*second, keys[tied]])]
+    return order
+
+
+def ranks_from(order: Array, length: int, dtype: DTypeLike = np.float64) -> Array:
+    """From 1, and NaN for a place that is not in the order."""
+    ranks = np.full(length, np.nan, dtype)
+    ranks[order] = np.arange(1, len(order) + 1, dtype=dtype)
+    return ranks
 
 
 def ranks_of(keys: Array) -> Array:
     """1 for the smallest key, ties in input order, NaN where the key is NaN."""
-    return ranked(keys)[1]
+    return ranks_from(order_of(keys), len(keys))

@@ -41,7 +41,8 @@ class _Lines:
         self._weights = (near * near * near).reshape(self._steps.shape)
 
     def _at_nodes(self, values: Array) -> Array:
-        moments, values = [], values.copy()
+        """Overwrites the values."""
+        moments = []
         for _ in _NODES:
             moments.append(np.add.reduceat(values, self._starts))
             values *= self._within
@@ -50,7 +51,7 @@ class _Lines:
     @quietly
     def levels(self, y: Array, trust: Array) -> Array:
         """At the anchors; NaN where no point has any weight."""
-        at_nodes = np.column_stack([self._at_nodes(trust), self._at_nodes(trust * y)])
+        at_nodes = np.column_stack([self._at_nodes(trust.copy()), self._at_nodes(trust * y)])
         weights, steps = self._weights, self._steps
         sums = np.array([own @ at_nodes for own in (weights, weights * steps, weights * steps**2)])
         total = np.where(sums[0, :, 0] > 1e-9, sums[0, :, 0], np.nan)

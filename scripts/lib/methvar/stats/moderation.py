@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from methvar.stats.arrays import Array, quietly, ranked
+from methvar.stats.arrays import Array, order_of, quietly
 from methvar.stats.compiled import fused
 from methvar.stats.linear import natural_spline
 from methvar.stats.lowess import lowess
@@ -71,7 +71,7 @@ def _spline_basis(x: Array) -> Array:
 
 def _moment_prior(s2: Array, df: Array, trend: Array | None) -> tuple[Any, Any]:
     s2 = np.maximum(s2, 1e-5 * np.median(s2))
-    which, halves = pd.factorize(df / 2)
+    which, halves = pd.factorize(df / 2, size_hint=64)
     unbiased_log = np.log(s2) + (np.log(halves) - special.digamma(halves))[which]
     centre, columns = unbiased_log.mean(), 1
     if trend is not None:
@@ -152,18 +152,21 @@ def _robust_prior(s2: Array, dfs: Array, trend: Array | None) -> tuple[Array, Ar
 @quietly
 def _outlier_aware_df(ratio: Array, df: float, prior_df: float) -> Array:
     """Shrink less the probes whose variance is more extreme than its rank accounts for."""
-    order, from_top = ranked(-ratio)
-    typical = np.minimum(f_tail(ratio, df, prior_df) * len(ratio) / (from_top - 0.5), 1)
+    order = order_of(-ratio)
+    typical = f_tail(ratio[order], df, prior_df)
+    typical = np.minimum(typical * len(ratio) / np.arange(0.5, len(ratio)), 1, out=typical)
     if np.isinf(prior_df):
-        ordered = np.where(typical < 1, typical * len(ratio) * df, np.inf)[order]
+        ordered = np.where(typical < 1, typical * len(ratio) * df, np.inf)
     else:
         outlier_df = prior_df
         for _ in range(2):
             outlier_df *= np.log(0.5) / _log_f_tail(ratio.max(), df, outlier_df)
-        ordered = (typical * prior_df + (1 - typical) * min(outlier_df, prior_df))[order]
-        running_mean = np.cumsum(ordered) / np.arange(1, len(ordered) + 1)
+        ordered = typical * prior_df + (1 - typical) * min(outlier_df, prior_df)
+        running_mean = np.cumsum(ordered, out=typical) / np.arange(1, len(ordered) + 1)
         ordered[: running_mean.argmin() + 1] = running_mean.min()
-    return np.maximum.accumulate(ordered)[from_top.astype(np.intp) - 1]
+    by_probe = np.empty(len(ratio))
+    by_probe[order] = np.maximum.accumulate(ordered, out=ordered)
+    return by_probe
 
 
 def _log_f_tail(ratio: float, df: float, prior_df: float) -> float:

@@ -53,9 +53,12 @@ def benjamini_hochberg(p_values: ArrayLike) -> Array:
 
 def q_values(p: Array, order: Array, pi0: float = 1) -> Array:
     """Benjamini-Hochberg's, times `pi0`. `order` has the places of the tests, by their p."""
-    raw = p[order] * len(order) / np.arange(1, len(order) + 1)
+    raw = p[order[::-1]]
+    raw *= len(order)
+    raw /= np.arange(len(order), 0, -1)
+    np.minimum(np.minimum.accumulate(raw, out=raw), 1, out=raw)
     adjusted = np.full(len(p), np.nan)
-    adjusted[order] = pi0 * np.minimum(np.minimum.accumulate(raw[::-1])[::-1], 1)
+    adjusted[order[::-1]] = np.multiply(raw, pi0, out=raw)
     return adjusted
 
 

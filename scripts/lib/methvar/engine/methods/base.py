@@ -11,7 +11,7 @@ from methvar.engine.block import Block
 from methvar.engine.design import Design, Kind
 from methvar.engine.methods.options import Options, ScaleName
 from methvar.engine.permuted_block import PermutedBlock
-from methvar.stats.arrays import Array, ranked
+from methvar.stats.arrays import Array, order_of, ranks_from
 from methvar.stats.chance import ChanceCounts
 from methvar.stats.moderation import Prior
 from methvar.stats.multiple import q_values, storey_pi0
@@ -146,11 +146,11 @@ class Method(ABC):
 
     def by_q(self, stat: Array, p: Array, strength: Array) -> TestResult:
         """Select by q-value and rank by p; the statistic orders p-values that underflow to 0."""
-        (order, rank), facts = ranked(p, -strength), {}
+        order, facts = order_of(p, strength), {}
         if self.options.adjust == "storey":
             facts = dict(zip(("pi0", "pi0_estimated"), storey_pi0(p), strict=True))
         q = q_values(p, order, facts.get("pi0", 1))
-        rank = rank.astype(np.float32 if len(rank) <= _EXACT_IN_FLOAT32 else np.float64)
+        rank = ranks_from(order, len(p), np.float32 if len(p) <= _EXACT_IN_FLOAT32 else np.float64)
         if (np.isnan(p) > np.isnan(strength)).any():
             strength = np.where(np.isnan(p), np.nan, strength)
         selected = q < self.options.q
