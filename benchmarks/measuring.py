@@ -50,6 +50,7 @@ def cost_of(command: list[str], folder: Path, code: Path = CHECKOUT) -> Cost:
     """The command's output goes to run.log in the folder. `code` is the checkout to import."""
     start = time.time()
     env = os.environ | {"PYTHONPATH": str(code / "scripts" / "lib")}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed methvar has its bytecode
     with (folder / "run.log").open("w") as log:
         watch = [sys.executable, "-I", __file__, *command]
         ended = subprocess.run(watch, cwd=folder, env=env, stdout=subprocess.PIPE, stderr=log)

@@ -20,7 +20,7 @@ from methvar.stats.arrays import Array, quietly
 Rows = TypeVar("Rows", pd.DataFrame, Array)
 
 SIGNIFICANT_DIGITS = 7
-_ROWS_PER_CHUNK = 20_000
+_ROWS_PER_CHUNK = 10_000
 _POWERS = np.r_[np.nan, 10.0 ** np.arange(-308, 309), np.nan]  # far quicker than raising ten
 _LOGICALS = pa.array(["FALSE", "TRUE"])
 # A spreadsheet would run such a cell as a formula, so it is written behind an apostrophe.

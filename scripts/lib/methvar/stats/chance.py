@@ -5,20 +5,24 @@ each permutation keeps a histogram of a chi-squared score, and the rule is run o
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
 
 from methvar.stats.arrays import Array, quietly
+from methvar.stats.blocks import blocks
 from methvar.stats.compiled import compiled_loops
 from methvar.stats.histograms import at_or_above
+from methvar.stats.lazy import lazy
 from methvar.stats.multiple import LAMBDAS, null_share
 from methvar.stats.tails import chi2_tail
 
 # Bins are equal steps in the score's square root.
 _PER_UNIT, _BINS = 100, 1200
+_IN_CACHE = 2**16
 
 
 def _count(scores: Array, passes: Array | None, counts: Array) -> Array:
@@ -37,6 +41,23 @@ def permutation_p(reached: Any, draws: Any) -> Any:
 def global_p(permuted: Array, found: Any) -> Any:
     """The `permutation_p` of each figure in `found`, against one figure from each permutation."""
     return permutation_p((permuted >= np.expand_dims(found, -1)).sum(axis=-1), len(permuted))
+
+
+class _Cuts(NamedTuple):
+    """For each permutation: a test's lowest selected bin, and its counts of probes."""
+
+    bin: Array
+    tested: Array
+    selected: Array
+    passing: Array
+
+
+@cache
+def _tails(df: int) -> tuple[Array, tuple[Array, Array]]:
+    """Each bin's p-value, and in which bin and how far into it each of Storey's `LAMBDAS` lies."""
+    whole, part = np.divmod(np.sqrt(special.chdtri(df, LAMBDAS)) * _PER_UNIT, 1)
+    p = chi2_tail(((np.arange(_BINS + 1) + 0.5) / _PER_UNIT) ** 2, df)
+    return p, (whole.astype(np.intp), part)
 
 
 class ChanceCounts:
@@ -82,44 +103,42 @@ class ChanceCounts:
 
     def by_first_test(self) -> Array:
         """How many probes have q < `alpha` in the first test, whatever else the rule asks."""
-        first = self._at_or_above("first")
-        return first[np.arange(self._permutations), self._cut_off(first)]
+        return self._first.selected
 
     def selected(self) -> Array:
         """How many probes the whole rule selects in each permutation."""
-        if not self._counts:
-            return np.zeros(self._permutations, dtype=np.int64)
-        every = np.arange(self._permutations)
-        first = self._at_or_above("first")
-        cut = self._cut_off(first)
         if "second" not in self._counts:
-            return self._at_or_above("first", passing=True)[every, cut]
-        second = self._at_or_above("second")
-        second_cut = self._cut_off(second)
-        total = first[every, cut] + second[every, second_cut]
+            return self._first.passing
+        first, second = self._first, self._cuts("second")
+        total = first.selected + second.selected
         for permutation, bin_first, bin_second in self._in_both:
-            twice = (bin_first >= cut[permutation]) & (bin_second >= second_cut[permutation])
+            twice = (bin_first >= first.bin[permutation]) & (bin_second >= second.bin[permutation])
             total -= np.bincount(permutation[twice], minlength=self._permutations)
-        return np.minimum(total, first[:, 0])
+        return np.minimum(total, first.tested)
 
-    def _at_or_above(self, test: str, passing: bool = False) -> Array:
-        """Permutations x bins, with a last column of zeros for a rule that selects nothing."""
-        counts = self._counts.get(test, np.zeros((self._permutations, 1, _BINS), np.int32))
-        return at_or_above(
-            np.pad(counts[:, -1] if passing else counts.sum(axis=1), ((0, 0), (0, 1)))
-        )
+    @lazy
+    def _first(self) -> _Cuts:
+        """Only once all has been added."""
+        return self._cuts("first")
+
+    def _cuts(self, test: str) -> _Cuts:
+        found = np.zeros((len(_Cuts._fields), self._permutations), np.int64)
+        for span in blocks(self._permutations, _BINS, _IN_CACHE) if self._counts else []:
+            # With a last bin of zeros, for a rule that selects nothing.
+            by_filter = at_or_above(np.pad(self._counts[test][span], ((0, 0), (0, 0), (0, 1))))
+            reaching = by_filter.sum(axis=1, dtype=np.int32)
+            at = np.arange(len(reaching)), self._cut_off(reaching)
+            found[:, span] = at[1], reaching[:, 0], reaching[at], by_filter[:, -1][at]
+        return _Cuts(*found)
 
     @quietly
     def _cut_off(self, reaching: Array) -> Array:
         """The lowest selected bin of each permutation, from its counts at or above each bin."""
-        tested = reaching[:, 0]
-        pi0 = np.ones(self._permutations)
+        tested = nulls = reaching[:, 0]
+        p, (edge, part) = _tails(self._df)
         if self._storey:
-            whole, part = np.divmod(np.sqrt(special.chdtri(self._df, LAMBDAS)) * _PER_UNIT, 1)
-            edge = whole.astype(np.intp)
             smaller = reaching[:, edge] * (1 - part) + reaching[:, edge + 1] * part
-            pi0 = np.nan_to_num(null_share(tested[:, None] - smaller, tested), nan=1)
-        p = chi2_tail(((np.arange(_BINS + 1) + 0.5) / _PER_UNIT) ** 2, self._df)
-        selects = np.outer(pi0 * tested, p) < self._alpha * reaching
+            nulls = np.nan_to_num(null_share(tested[:, None] - smaller, tested), nan=1) * tested
+        selects = np.outer(nulls, p) < self._alpha * reaching
         selects[:, -1] = True
         return selects.argmax(axis=1)
