@@ -84,7 +84,7 @@ def _write_resources(folder: Path, probes: pd.DataFrame, rng: np.random.Generato
         ["chrom", "start", "end"]
     ]
     peaks.to_csv(folder / "peaks.bed", sep="\t", header=False, index=False)
-    clock = probes[["probe"]].sample(353, random_state=rng)
+    clock = probes[["probe"]].sample(min(353, len(probes)), random_state=rng)
     write_table(clock.assign(coefficient=rng.normal(size=len(clock))), folder / "clock.tsv")
 
 
