@@ -14,6 +14,7 @@ from methvar.engine.methods.registry import chosen_methods
 from methvar.engine.observe import observe
 from methvar.errors import InputError
 from methvar.io.store import InMemory
+from methvar.progress import in_order
 from methvar.stats.arrays import Array, evenly, quietly, zero_filled
 
 # The search tries so many samples, on as many of the selected probes as make so many values.
@@ -79,10 +80,13 @@ def influence_table(result: Comparison, threads: int = 1) -> pd.DataFrame:
         if result.test_results[method.name].selected.any():
             for sample in _likeliest(result, method, threads)[:reruns]:
                 tried[sample].append(method.name)
+    # Much of a rerun keeps to one thread, so two run at once. More would take too much memory.
+    at_once, order = max(min(2, threads, len(tried)), 1), sorted(tried)
+    counts = in_order(lambda x: _remaining(result, x, tried[x], threads // at_once), order, at_once)
     rows = [
         [name, design.samples.index[sample], remaining]
-        for sample, names in sorted(tried.items())
-        for name, remaining in _remaining(result, sample, names, threads).items()
+        for sample, own in zip(order, counts, strict=True)
+        for name, remaining in own.items()
     ]
     table = pd.DataFrame(rows, columns=["method", *INFLUENCE])
     return table.sort_values("selected_without_it", kind="stable").drop_duplicates("method")
