@@ -10,7 +10,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 from methvar.analyses.clocks.association import permutation_test
-from methvar.analyses.clocks.columns import TABLES
+from methvar.analyses.clocks.columns import TABLES, read_scores
 from methvar.analyses.clocks.feature import CLOCKS
 from methvar.analyses.clocks.run import Burdens, age_column, relate_clocks
 from methvar.analyses.clocks.scoring import score_clocks
@@ -174,3 +174,15 @@ def test_a_trend_gives_the_slope_per_level(tmp_path):
     stages = {"cohort": "c", "group": "group", "levels": ["c", "b", "a"], "trend": True}
     [test] = related(tmp_path, cohort, comparisons={"x": stages})[0]["tests"].itertuples()
     assert (test.against, test.effect, test.significant) == ("trend", pytest.approx(-0.1), True)
+
+
+@pytest.mark.parametrize("name", ["clock", "panel"])
+def test_a_clock_may_have_the_name_of_a_column_of_text(tmp_path, name):
+    cohort = cohort_with_clock(tmp_path, np.linspace(0.1, 0.4, 12), group=groups(6, 6))
+    cohort["clocks"] = {name: {"file": cohort["clocks"]["epitoc"], "form": "mean"}}
+    tables, facts = related(tmp_path, cohort, comparisons={"x": COMPARISON})
+    (folder := tmp_path / "clocks" / "c").mkdir(parents=True)
+    TABLES.save(folder, tables, facts)
+    results = CLOCKS.results(folder)
+    assert read_scores(results)[name].tolist() == pytest.approx(np.linspace(0.1, 0.4, 12), abs=1e-4)
+    assert all(draw(results) for draw in CLOCKS.figures)

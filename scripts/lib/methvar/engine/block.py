@@ -142,9 +142,14 @@ class Scale:
 
     @lazy
     def spread_moments(self) -> Moments:
-        moments = self.models.moments(*self.parts, crossed=True)
+        moments = self.models.moments(*self.parts)
         mean = np.where(self.models.full.estimable, moments.offset + self.level, np.nan)
         return replace(moments, mean=mean)
+
+    @property
+    def crossed_moments(self) -> Moments:
+        """With what GAMLSS needs to fit the covariates."""
+        return self.models.with_crossed(self.spread_moments, self.parts[1])
 
     @property
     def mean_moments(self) -> Moments:

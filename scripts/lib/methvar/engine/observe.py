@@ -45,18 +45,14 @@ def observe(
     methods: Sequence[Method],
     describe: Describe,
     threads: int,
-    step: int = 1,
     whole_design: Design | None = None,
 ) -> Observed:
-    """A `step` above 1 takes only every so many probes.
-
-    With the `whole_design` that this one is part of, the same probes are tested as there.
-    """
+    """With the `whole_design` that this one is part of, the same probes are tested as there."""
     untested = sex_confounded(store, whole_design or design)
 
     def measure(span: slice) -> dict[tuple[str, str | int], Array]:
-        betas = store.read(span)[::step, design.columns]
-        betas[untested[span][::step]] = np.nan
+        betas = store.read(span)[:, design.columns]
+        betas[untested[span]] = np.nan
         block = Block(betas, design)
         found: dict[tuple[str, str | int], Array] = {
             ("", name): values for name, values in describe(block).items()
@@ -70,15 +66,15 @@ def observe(
     # Written into whole arrays: many small ones would leave the freed memory in fragments.
     whole: dict[str, dict[str | int, Array]] = defaultdict(dict)
     # A block is held on two scales.
-    spans = store.spans(step * block_rows(2 * store.n_samples, FOR_ARITHMETIC, _FEWEST_PROBES))
+    spans = store.spans(block_rows(2 * store.n_samples, FOR_ARITHMETIC, _FEWEST_PROBES))
     blocks = in_order(measure, spans, threads)
     progress = reporting(blocks, lambda done: f"testing probes: {done / len(spans):.0%}")
     with threadpool_limits(1):
         for span, found in zip(spans, progress, strict=True):
             for (owner, key), values in found.items():
                 if key not in whole[owner]:
-                    whole[owner][key] = np.empty(-(-store.n_probes // step), values.dtype)
-                whole[owner][key][span.start // step :][: len(values)] = values
+                    whole[owner][key] = np.empty(store.n_probes, values.dtype)
+                whole[owner][key][span] = values
         test_results = in_order(lambda m: m.conclude(*whole.pop(m.name).values()), methods, threads)
         by_name = dict(zip((method.name for method in methods), test_results, strict=True))
     _share(methods, by_name)

@@ -180,6 +180,10 @@ class PermutedScale:
                 return refit.moments  # of the same residuals
         return self.spread.moments(crossed=self._is_m)  # for GAMLSS
 
+    @property
+    def crossed_moments(self) -> Moments:
+        return self.spread_moments
+
     @lazy
     def bartlett(self) -> Array:
         return bartlett_statistic(self.spread_moments)

@@ -37,9 +37,12 @@ class GroupCovariates:
         self.basis = basis = basis @ np.linalg.eigh(basis.T @ (members[:, :1] * basis))[1]
         by_group = members.T[:, None, :] * basis.T
         self._columns = by_group[:-1].reshape(-1, len(basis)).astype(members.dtype)
-        patterns = observed[:, :1] if observed.all() else observed
-        sums, n = by_group @ patterns, members.T @ patterns
-        gram = (by_group[:, :, None, :] * basis.T) @ patterns
+        patterns = (observed[:, :1] if observed.all() else observed).astype(float)
+        # As plain matrices: a stack of them would be multiplied one thin piece at a time.
+        sums, n, gram = (
+            (x.reshape(-1, len(basis)) @ patterns).reshape(*x.shape[:-1], -1)
+            for x in (by_group, members.T, by_group[:, :, None, :] * basis.T)
+        )
         gram -= sums[:, :, None] * sums[:, None] / n[:, None, None]
         gram = np.where(np.abs(gram) > 1e-12, gram, 0).reshape(-1, patterns.shape[1])
         self._gram = np.empty((len(gram), observed.shape[1]), members.dtype)
@@ -80,7 +83,7 @@ class GroupModel:
         self.matrix, self.tested, self.observed = matrix, tested, observed
         self.dtype, self.members = np.dtype(dtype), members.astype(dtype)
         self.is_complete = bool(observed.all())
-        self.n = self.members.T @ (observed[:, :1] if self.is_complete else observed)
+        self.n = self.members.T @ (observed[:, :1] if self.is_complete else observed).astype(dtype)
         self.n = self.n.repeat(observed.shape[1], axis=1) if self.is_complete else self.n
 
     @lazy
@@ -116,15 +119,14 @@ class GroupModel:
         """
         return self.typical[:, -effects.shape[-2] :].astype(self.dtype) @ effects
 
-    def moments(
-        self, effects: Array, residuals: Array, highest: int = 2, crossed: bool = False
-    ) -> Moments:
-        """The groups' moments, from the tested columns' coefficients. GAMLSS needs `crossed`."""
+    def moments(self, effects: Array, residuals: Array, highest: int = 2) -> Moments:
+        """The groups' moments, from the tested columns' coefficients and the residuals."""
         sums = central_sums(residuals, self.members, highest)
-        moments = replace(Moments(self.n, self.group_means(effects), *sums), compared=self.compared)
-        if crossed and self.group_covariates:
-            return replace(moments, crossed=self.group_covariates.crossed(residuals))
-        return moments
+        return replace(Moments(self.n, self.group_means(effects), *sums), compared=self.compared)
+
+    def with_crossed(self, moments: Moments, residuals: Array) -> Moments:
+        covariates = self.group_covariates
+        return replace(moments, crossed=covariates.crossed(residuals)) if covariates else moments
 
 
 class GroupFit(NamedTuple):
@@ -147,5 +149,5 @@ def fit_by_group(
     fit = model.full.summarise(coordinates, squares(residuals))
     # A constant group's residuals are rounding errors, which a test would take for a variance.
     residuals[~(groups_vary(data, codes) & model.full.estimable)[codes]] = 0
-    moments = model.moments(model.full.effects(coordinates), residuals, highest, crossed=True)
-    return GroupFit(model, fit, moments)
+    moments = model.moments(model.full.effects(coordinates), residuals, highest)
+    return GroupFit(model, fit, model.with_crossed(moments, residuals))

@@ -66,7 +66,10 @@ class LeastSquares:
         pivots = np.ones((design.shape[1], observed.shape[1]), dtype)
         self.n = np.full(observed.shape[1], len(observed), dtype)
         if self.whitening is not None:
-            pivots, self.n = np.einsum("jjp->jp", self.whitening), observed.sum(axis=0, dtype=dtype)
+            pivots, self.n = (
+                np.einsum("jjp->jp", self.whitening),
+                observed.sum(axis=0, dtype=np.int32).astype(dtype),
+            )
         self.df = self.n - (pivots > 0).sum(axis=0, dtype=dtype)
         self.estimable = (pivots[-tested:] > 0).all(axis=0) & (self.df > 0)
         self._usable = np.where(self.estimable, 1, np.nan).astype(dtype)
@@ -237,7 +240,7 @@ def _outer_rows(basis: Array) -> Array:
 def _whitening(basis: Array, observed: Array) -> Array:
     """Gram-Schmidt for all probes at once. A column that missing values empty gets a zero row."""
     k = basis.shape[1]
-    gram = (_outer_rows(basis).T @ observed).reshape(k, k, -1)
+    gram = (_outer_rows(basis).T @ observed.astype(float)).reshape(k, k, -1)
     whitening = np.zeros_like(gram)
     for j in range(k):
         earlier = whitening[:j, :j]

@@ -1,6 +1,8 @@
 """The feature's tables and their columns."""
 
-from methvar.io.results import Tables
+import pandas as pd
+
+from methvar.io.results import Results, Tables
 
 TABLES = Tables(
     {
@@ -14,3 +16,8 @@ TABLES = Tables(
     text="analysis groups adjusted_for group reason",
     never_missing="sample clock panel",
 )
+
+
+def read_scores(results: Results) -> pd.DataFrame:
+    """By sample. A clock may have the name of a column of text, such as `group`."""
+    return results.table("scores.tsv").set_index("sample").apply(pd.to_numeric, errors="coerce")

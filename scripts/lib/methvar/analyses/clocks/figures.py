@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from methvar.analyses.clocks.columns import read_scores
 from methvar.io.results import Results
 from methvar.render.style import (
     CHANCE,
@@ -35,7 +36,7 @@ def _points(results: Results, against: str) -> pd.DataFrame:
 
 
 def _scores(results: Results, clock: str, points: pd.DataFrame) -> pd.Series:
-    return points["sample"].map(results.table("scores.tsv").set_index("sample")[clock])
+    return points["sample"].map(read_scores(results)[clock])
 
 
 def _label(axes: Axes, results: Results, clock: str) -> None:

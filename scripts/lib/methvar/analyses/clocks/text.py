@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from methvar.analyses.clocks.columns import read_scores
 from methvar.analyses.clocks.scoring import MUCH_FILLED
 from methvar.io.results import Results
 from methvar.render.findings import Findings, Table, scope
@@ -133,7 +134,7 @@ def _cautions(facts: dict[str, Any]) -> list[str]:
 
 
 def coverage(results: Results) -> Table:
-    scores, rows = results.table("scores.tsv"), []
+    scores, rows = read_scores(results), []
     for name, clock in results.facts["clocks"].items():
         present = f"{count(clock['cpgs'] - clock['absent'])} of {count(clock['cpgs'])}"
         lowest = f"{scores[f'{name}_coverage'].min():.1%}"

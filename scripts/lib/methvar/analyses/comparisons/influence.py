@@ -67,7 +67,7 @@ def _remaining(result: Comparison, sample: int, names: list[str], threads: int) 
         methods = chosen_methods(result.settings.but(methods=tuple(names)), rest)
     except InputError:  # too few would be left
         return {}
-    rerun = observe(result.store, rest, methods, lambda _: {}, threads, 1, result.design)
+    rerun = observe(result.store, rest, methods, lambda _: {}, threads, result.design)
     pairs = ((name, own.selected) for name, own in rerun.test_results.items())
     return {name: (own & result.test_results[name].selected).sum() for name, own in pairs}
 

@@ -72,7 +72,7 @@ class Gamlss(Method):
         return f"{super().rule} for the mean or the variance"
 
     def measure(self, block: Block | PermutedBlock) -> Sequence[Array]:
-        variance = variance_ratio(block.m.spread_moments, block.models)
+        variance = variance_ratio(block.m.crossed_moments, block.models)
         return [variance, mean_ratio(block.m.mean_fit, block.models.means)]
 
     def conclude(self, *measured: Array) -> TestResult:
