@@ -80,15 +80,6 @@ class Models(GroupModel):
         reference, case = self.design.pairs
         return (values[..., case, :] - values[..., reference, :]) * self.means.observed
 
-    def split(self, values: Array, solved: tuple[Array, Array]) -> tuple[Array, Array]:
-        """From the `full` model's solution: the tested columns' coefficients, and the residuals.
-
-        An exposure's residuals are those from its curve.
-        """
-        (coordinates, residuals), centring = solved, self.centring()
-        own = residuals if centring is self.full else centring.residuals(values)
-        return self.full.effects(coordinates), own
-
     def deviating(self, how: Deviations) -> "Models":
         """The models on the samples that have a deviation: one that is fitted exactly has none."""
         observed = self.centring(how.covariates, how.curved).informative
@@ -127,14 +118,30 @@ class Scale:
     def __init__(self, values: Array, models: Models) -> None:
         self.raw, self.models = values, models
         self.values = values if models.is_complete else zero_filled(values)
+        self._solved: dict[LeastSquares, tuple[Array, Array]] = {}
+        self._null_residuals: dict[LeastSquares, Array] = {}
 
-    @lazy
-    def _solved(self) -> tuple[Array, Array]:
-        return self.models.full.solve(self.values)
+    def _for(self, model: LeastSquares) -> Array:
+        is_of_pairs = self.models.design.paired and model is self.models.means
+        return self.models.for_means(self.values) if is_of_pairs else self.values
+
+    def solved(self, model: LeastSquares) -> tuple[Array, Array]:
+        """The coordinates and residuals of one of the `models`, worked out once."""
+        if model not in self._solved:
+            self._solved[model] = model.solve(self._for(model))
+        return self._solved[model]
+
+    def null_residuals(self, model: LeastSquares) -> Array:
+        if model not in self._null_residuals:
+            coordinates = self.solved(model)[0]
+            self._null_residuals[model] = model.null_residuals(self._for(model), coordinates)
+        return self._null_residuals[model]
 
     @lazy
     def parts(self) -> tuple[Array, Array]:
-        return self.models.split(self.values, self._solved)
+        """The tested columns' coefficients, and the residuals; an exposure's, from its curve."""
+        full = self.models.full
+        return full.effects(self.solved(full)[0]), self.solved(self.models.centring())[1]
 
     @lazy
     def level(self) -> Array:
@@ -157,14 +164,8 @@ class Scale:
         return self.spread_moments
 
     @lazy
-    def _mean_parts(self) -> tuple[Array, Array]:
-        if self.models.means is self.models.full:
-            return self._solved
-        return self.models.means.solve(self.models.for_means(self.values))
-
-    @lazy
     def mean_fit(self) -> Fit:
-        coordinates, residuals = self._mean_parts
+        coordinates, residuals = self.solved(self.models.means)
         return self.models.means.summarise(coordinates, squares(residuals))
 
     @property
@@ -175,19 +176,14 @@ class Scale:
     def studentised(self) -> Array:
         """The effect on the mean over its error, squared, without assuming equal variances."""
         return studentised(
-            self.mean_fit.explained, self.models.means.robust_error(self._mean_parts[1])
+            self.mean_fit.explained,
+            self.models.means.robust_error(self.solved(self.models.means)[1]),
         )
 
     def deviations(self, how: Deviations) -> tuple[Array, Models]:
         """With the models to fit to them."""
-        models = self.models
-        if (centring := models.centring(how.covariates, how.curved)) is models.centring():
-            residuals = self.parts[1]
-        else:
-            residuals = (
-                self._solved[1] if centring is models.full else centring.residuals(self.values)
-            )
-        return deviations(residuals, centring, how.kind), models.deviating(how)
+        centring = self.models.centring(how.covariates, how.curved)
+        return deviations(self.solved(centring)[1], centring, how.kind), self.models.deviating(how)
 
     def deviation_fit(self, how: Deviations) -> DeviationFit:
         spread, models = self.deviations(how)

@@ -74,7 +74,7 @@ def draw_permutations(store: Dataset, design: Design, count: int | None, seed: i
 def rows_per_block(design: Design, permutations: int) -> int:
     """So that neither the values nor their statistics under permutation outgrow a block."""
     samples, width = design.matrix.shape
-    statistics = max(permutations, 1) * max(width // 3, 4)
+    statistics = max(permutations, 1) * max(width // 2, 4)
     return min(block_rows(samples, FOR_ARITHMETIC), block_rows(statistics, FOR_TRANSFER))
 
 
@@ -92,7 +92,8 @@ def permuted_blocks(
     """The `usable` probes of one span of the store."""
     betas = store.read(span)[:, design.columns]
     for rows in pieces(betas, usable[span], len(permutations)):
-        yield PermutedBlock(Block(betas[rows], design, np.float32), permutations, span.start + rows)
+        block = Block(betas if len(rows) == len(betas) else betas[rows], design, np.float32)
+        yield PermutedBlock(block, permutations, span.start + rows)
 
 
 @quietly

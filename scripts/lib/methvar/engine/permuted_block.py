@@ -53,7 +53,7 @@ class Flipped:
     def __init__(self, scale: Scale, permutations: Permutations, models: Models) -> None:
         own, design = scale.models, models.design
         residuals, kept = parts_to_flip(
-            own.means, own.for_means(scale.values), design.strata_matrix
+            own.means, scale.null_residuals(own.means), design.strata_matrix
         )
         self._residuals, self._kept = np.ascontiguousarray(residuals, np.float32), kept
         self._signs = (
@@ -117,10 +117,10 @@ class PermutedScale:
 
     def spread_around(self, centring: LeastSquares) -> PermutedValues:
         design, informative = self.models.design, centring.informative
-        within = centring.residuals(self.observed.values)
+        within = self.observed.solved(centring)[1]
         if not design.is_plain:
             within = resistant_residuals(centring, within)
-        unaligned = centring.null_residuals(self.observed.values) * centring.null_inflation
+        unaligned = self.observed.null_residuals(centring) * centring.null_inflation
         residuals = heaviest_alignment(
             within * centring.inflation, unaligned, informative, design.codes
         )
@@ -170,7 +170,7 @@ class PermutedScale:
 
     @lazy
     def location(self) -> PermutedValues:
-        residuals = self.observed.models.full.null_residuals(self.observed.values)
+        residuals = self.observed.null_residuals(self.observed.models.full)
         return PermutedValues(residuals, self._with_gaps, self.models)
 
     @lazy

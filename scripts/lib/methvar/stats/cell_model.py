@@ -70,4 +70,6 @@ class CellModel:
 
     def flips(self, values: Array, signs: Array, strata: Array | None = None) -> Changes:
         """The fits when the residuals from the model without products change sign."""
-        return self._changes(signs, *parts_to_flip(self.model, values, strata))
+        return self._changes(
+            signs, *parts_to_flip(self.model, self.model.null_residuals(values), strata)
+        )

@@ -8,13 +8,12 @@ from methvar.stats.linear import LeastSquares
 
 
 def parts_to_flip(
-    model: LeastSquares, values: Array, strata: Array | None
+    model: LeastSquares, residuals: Array, strata: Array | None
 ) -> tuple[Array, Array | None]:
-    """The residuals of the model without the effect, and what is kept of them in every flip.
+    """Of the model's `null_residuals`: what is flipped, and what is kept in every flip.
 
     That is what the columns of `strata` explain. They must span that model.
     """
-    residuals = model.null_residuals(values)
     if strata is None:
         return residuals * model.null_inflation, None
     by_stratum = LeastSquares(strata, model.observed, dtype=model.basis.dtype)

@@ -106,9 +106,9 @@ class LeastSquares:
             residuals *= self.observed
         return residuals
 
-    def null_residuals(self, values: Array) -> Array:
-        """Residuals of the model without the effect."""
-        coordinates = self.project(values)
+    def null_residuals(self, values: Array, coordinates: Array | None = None) -> Array:
+        """Residuals of the model without the effect. `coordinates` are the whole fit's."""
+        coordinates = self.project(values) if coordinates is None else coordinates.copy()
         coordinates[..., -self.tested :, :] = 0
         return self.residuals(values, coordinates)
 
