@@ -92,6 +92,14 @@ def test_jlssc_matches_r(design, stat, p):
         agree(probes["jlssc_p"][tested], r[p][tested], 1e-8)
 
 
+def test_jlssc_leaves_probes_of_two_values_untested():
+    rng = np.random.default_rng(0)
+    two_values = np.where(rng.random((300, 40)) < rng.uniform(0.3, 0.7, (300, 1)), 0.01, 0.02)
+    betas = np.vstack([two_values, null_betas(rng, 50, 40)])
+    result = run(in_memory(betas, group=groups(20, 20)), methods=["jlssc"], permutations=50)
+    assert result.test_results["jlssc"].tested.tolist() == [False] * 300 + [True] * 50
+
+
 @pytest.mark.parametrize("paired", [False, True])
 @pytest.mark.parametrize("modifier", ["site", "age"])
 def test_interactions_with_missing_values_match_statsmodels(modifier, paired):

@@ -117,13 +117,15 @@ class PermutedScale:
 
     def spread_around(self, centring: LeastSquares) -> PermutedValues:
         design, informative = self.models.design, centring.informative
-        within = self.observed.solved(centring)[1]
         if not design.is_plain:
-            within = resistant_residuals(centring, within)
+            within = resistant_residuals(centring, self.observed.solved(centring)[1])
+            within *= centring.inflation
+        else:
+            # Rounded betas have ties, which float32 would break differently on each processor.
+            exact = centring if self._is_m else LeastSquares(design.matrix, centring.observed)
+            within = exact.residuals(self.observed.values) * exact.inflation
         unaligned = self.observed.null_residuals(centring) * centring.null_inflation
-        residuals = heaviest_alignment(
-            within * centring.inflation, unaligned, informative, design.codes
-        )
+        residuals = heaviest_alignment(within, unaligned, informative, design.codes)
         with_gaps = self._with_gaps
         if informative is not with_gaps.observed:
             with_gaps = PermutationsWithGaps(with_gaps.permutations, informative)

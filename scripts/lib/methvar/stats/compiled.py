@@ -13,6 +13,7 @@ Arguments = ParamSpec("Arguments")
 Product = TypeVar("Product")
 Groups = tuple[Array, ...]
 
+NO_ROWS = np.empty((0, 0), np.float32)  # stands for an array that a loop is not to use
 FORMULAS: list[Callable[..., Any]] = []
 
 

@@ -11,7 +11,7 @@ from methvar.stats.moments import Moments
 from methvar.stats.tails import chi2_test
 
 
-def rounding_of(values: Array) -> float:
+def rounding_of(values: Array | np.floating) -> float:
     """The share of a sum that may be all rounding."""
     return 100 * float(np.finfo(values.dtype).eps)
 

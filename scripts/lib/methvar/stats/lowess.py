@@ -1,8 +1,8 @@
 """Cleveland's robust locally weighted regression (1979), for hundreds of thousands of points.
 
-statsmodels gives the same curve, but passes over a large share of the points for every line that it
-fits. Between two edges of windows, all that is summed is a polynomial of degree 11, so the points
-there are replaced, exactly, by 12 weighted ones.
+The usual way passes over a large share of the points for every line that it fits. But between two
+edges of windows, all that is summed is a polynomial of degree 11, so the points there are replaced,
+exactly, by 12 weighted ones.
 """
 
 import numpy as np

@@ -12,17 +12,15 @@ import numpy as np
 
 from methvar.stats.arrays import Array, sorted_by_group
 from methvar.stats.blocks import blocks
-from methvar.stats.compiled import compiled_loops
+from methvar.stats.compiled import NO_ROWS, compiled_loops
 from methvar.stats.lazy import lazy
 from methvar.stats.moments import Moments
-
-_NO_ROWS = np.empty((0, 0), np.float32)
 
 
 def _draws(orders: Array, probes: int) -> Any:
     loops = compiled_loops()
     no_moves = np.empty((0, 2), np.uint32), np.zeros(probes // loops.lanes.WIDTH + 2, int)
-    return loops.draws.Draws(orders, _NO_ROWS, _NO_ROWS, *no_moves)
+    return loops.draws.Draws(orders, NO_ROWS, NO_ROWS, *no_moves)
 
 
 class Permutations:

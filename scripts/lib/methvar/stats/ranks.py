@@ -1,6 +1,5 @@
 """Rank tests of two or more groups, from one sort that serves every labelling."""
 
-from functools import cached_property
 from itertools import combinations
 from types import ModuleType
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from scipy import special
 
 from methvar.stats.arrays import Array, Result, case_codes, group_codes, indicators, quietly
 from methvar.stats.labels import aligned
+from methvar.stats.lazy import lazy
 from methvar.stats.moments import Moments
 from methvar.stats.tails import chi2_tail, two_sided_t
 
@@ -52,16 +52,16 @@ class Ranked:
         """As if the other samples were missing, with no new sort. Their codes may be -1."""
         return self if members.all() else Ranked(self.values, self._places, self.observed & members)
 
-    @cached_property
+    @lazy
     def centred(self) -> Array:
         """Mid-ranks less their mean; 0 where missing."""
         return _loops().centred_ranks(*self._places, self.observed)
 
-    @cached_property
+    @lazy
     def _weights(self) -> Array:
         return self.observed.astype(np.float32)
 
-    @cached_property
+    @lazy
     def _squares(self) -> Array:
         return np.einsum("ij,ij->i", self.centred, self.centred)
 

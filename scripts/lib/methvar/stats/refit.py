@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from methvar.stats.arrays import Array, sorted_by_group
-from methvar.stats.compiled import compiled_loops
+from methvar.stats.compiled import NO_ROWS, compiled_loops
 from methvar.stats.group_model import GroupModel
 from methvar.stats.linear import Fit, LeastSquares
 from methvar.stats.moments import Moments
 
-_NO_ROWS, _NO_PAIRS = np.empty((0, 0), np.float32), np.empty((0, 2), np.uint32)
+_NO_PAIRS = np.empty((0, 2), np.uint32)
 
 
 class Wanted(NamedTuple):
@@ -32,7 +32,7 @@ class Deviating(NamedTuple):
 
 
 def _rows(values: Array | None) -> Array:
-    return _NO_ROWS if values is None else np.require(values, np.float32, ["C", "W"])
+    return NO_ROWS if values is None else np.require(values, np.float32, ["C", "W"])
 
 
 def for_loops(model: LeastSquares) -> Any:
@@ -45,7 +45,7 @@ def for_loops(model: LeastSquares) -> Any:
         *sorted_by_group(level),
         _rows(model.basis[:, :levels].max(axis=0)),
     )
-    gaps = _NO_ROWS, _NO_ROWS
+    gaps = NO_ROWS, NO_ROWS
     if model.whitening is not None:
         gaps = _rows(model.whitening.reshape(k * k, -1)), _rows(model.observed)
     return compiled_loops().least_squares.Model(k, *factor, dense, *gaps)

@@ -26,7 +26,9 @@ def _statistic(scores: tuple[Array, Array], powers: Iterable[Array], n: Array) -
     """
     second, third, fourth = powers
     spread = fourth - second**2 / n
-    spread = np.where(spread > rounding_of(spread) * fourth, spread, np.nan)
+    # With two distinct values, the squares add nothing. The limit is the permutations' precision.
+    adds = spread - third**2 / second > rounding_of(np.float32(0)) * fourth
+    spread = np.where(adds, spread, np.nan)
     by_column = zip(*map(by_group, scores), strict=True)
     return n * sum(quadratic_form(u, second, third, spread, rounding_of(spread)) for u in by_column)
 
