@@ -2,6 +2,7 @@
 
 # Only modules that need no more than the standard library: the host may have nothing else.
 from methvar.errors import InputError, explain
+from methvar.workflow.environment import INTERRUPTED
 from methvar.workflow.launch import checked_study
 from methvar.workflow.reruns.run import Run
 from methvar.workflow.reruns.schedule import follow_records
@@ -11,6 +12,8 @@ try:
     study = checked_study(config, workflow)
 except InputError as error:
     sys.exit(explain(error))
+except KeyboardInterrupt:
+    sys.exit(INTERRUPTED)
 
 config = config | {"outdir": study["outdir"]}  # for the jobs
 OUT = Path(study["outdir"])

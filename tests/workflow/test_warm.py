@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import pytest
 
 from methvar.workflow.warm import CAN_FORK, in_fork, run_script
 from tests.shared import ROOT
+from tests.workflow import runs
 
 pytestmark = pytest.mark.skipif(not CAN_FORK, reason="jobs are forked only on Linux")
 
@@ -115,3 +117,34 @@ def test_nothing_outlives_a_run_that_is_killed(tmp_path):
 def test_a_killed_warm_process_fails_its_job_and_is_replaced(tmp_path):
     assert status_of(tmp_path / "job.py", "import os; os.kill(os.getppid(), 9)") == 1
     assert status_of(tmp_path / "job.py", "") == 0
+
+
+def has_warm_process(process):
+    with suppress(OSError):
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        return any(b"Server" in Path(f"/proc/{x}/cmdline").read_bytes() for x in children)
+
+
+@pytest.mark.slow
+def test_ctrl_c_ends_the_checks_without_a_traceback(tmp_path):
+    process = runs.start(tmp_path)
+    while not has_warm_process(process):
+        assert process.poll() is None
+        time.sleep(0.005)
+    runs.send(process, signal.SIGINT)
+    status, output = runs.finish(process)
+    assert status == 130, output
+    assert "Traceback" not in output
+
+
+@pytest.mark.slow
+def test_a_mistake_that_a_job_finds_shows_no_line_of_code(tmp_path):
+    rows = [f"cg{probe}\t0.1\t0.2\t0.3\n" for probe in range(50_000)]
+    (tmp_path / "betas.tsv").write_text("".join(["probe\ta\tb\tc\n", *rows, "last\t1\t70\t1\n"]))
+    (tmp_path / "samples.csv").write_text("sample,kind\na,x\nb,x\nc,y\n")
+    study = "cohorts: {one: {betas: betas.tsv, samples: samples.csv}}"
+    status, output = runs.finish(runs.start(tmp_path, study=study))
+    assert status == 1
+    assert "non-zero exit status 1" in output
+    assert "methvar: " in output
+    assert '  File "' not in output

@@ -24,6 +24,8 @@ from methvar.workflow.reruns.unfinished import discard_unfinished, notes, unfini
 
 _ERROR_MARK = "methvar: "
 _CHATTER = r"(Select jobs to execute|Execute \d+ jobs)\.\.\."  # which --quiet lets through
+# Snakemake would add this line of a traceback to each failed job's status.
+_OWN_FRAME = r'\n  File ".*", line \d+, in fork_or_execute'
 _NO_CAUSE = "stopped without a message"
 
 
@@ -160,6 +162,8 @@ class Run:
     def _is_worth_showing(self, record: logging.LogRecord) -> bool:
         """When Snakemake itself finds the disk full, it logs a traceback and may skip `onerror`."""
         if not disk.tells_of_full_disk(str(record.msg)):
+            if isinstance(record.msg, str):
+                record.msg = re.sub(_OWN_FRAME, "", record.msg)
             return not re.fullmatch(_CHATTER, str(record.msg))
         disk.release_reserve(self.outdir)
         self._full_disk_untold = True
