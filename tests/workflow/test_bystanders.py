@@ -1,6 +1,7 @@
 """An exclusion spares the comparisons that it cannot change, and every result is a fresh run's."""
 
 import json
+import signal
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 import yaml
 
 from tests.same_tables import TABLES, digests
-from tests.workflow.runs import succeed
+from tests.workflow.runs import await_file, finish, send, start, succeed
 
 pytestmark = pytest.mark.slow
 
@@ -96,3 +97,16 @@ def test_a_job_whose_inputs_were_made_again_alike_is_kept(tmp_path):
     (tmp_path / (lost := "results/cohorts/one/betas.npy")).unlink()
     assert kept_jobs(succeed(tmp_path, lost, FIRST_TABLE, study=study())) == {"compare ab"}
     assert digests(tmp_path / "results") == before
+
+
+@pytest.mark.parametrize("stopped", ["store_cohort one", "compare ab"])
+def test_a_forced_run_that_was_stopped_is_finished_by_the_next(tmp_path, stopped):
+    write_cohort(tmp_path)
+    succeed(tmp_path, FIRST_TABLE, study=study())
+    process = start(tmp_path, FIRST_TABLE, "--forceall", study=study())
+    await_file(process, tmp_path / f"results/.methvar/unfinished/{stopped}.json")
+    send(process, signal.SIGKILL)
+    finish(process)
+    output = succeed(tmp_path, FIRST_TABLE, study=study())
+    assert "compare ab: done" in output
+    assert not kept_jobs(output)

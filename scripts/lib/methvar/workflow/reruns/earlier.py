@@ -11,9 +11,6 @@ from methvar.digests import digest
 from methvar.io.files import STATE, whole_or_absent
 from methvar.workflow.reruns.records import Records
 
-# Set for a run in which the user forced any job, since the records do not show why.
-FORCED = "METHVAR_FORCED"
-
 
 def previous_folder(outdir: Path) -> Path:
     """Holds the results that a run replaces, until it has made the report."""
@@ -47,7 +44,7 @@ class Earlier:
         """
         records, job, changed = self._records, self._job, list(despite)
         made = [record for output in job.output if (record := records.of(output))]
-        if os.environ.get(FORCED) or not job.input or len(made) < len(job.output):
+        if not job.input or len(made) < len(job.output):
             return False
         files = {records.outdir / x: held for own in made for x, held in own["files"].items()}
         if not all(self.path(file).is_file() for file in [*files, *map(Path, changed)]):

@@ -72,10 +72,20 @@ class Records:
 
     def enter(self, outputs: Iterable[str], recipe: str) -> None:
         for output in outputs:
-            files, path = files_of(Path(output)), self._path(output)
+            files = files_of(Path(output))
             held = dict(zip(map(self.name, files), digests(files), strict=True))
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(Record(recipe=recipe, files=held)), encoding="utf-8")
+            self._write(output, Record(recipe=recipe, files=held))
+
+    def outdate(self, outputs: Iterable[Path]) -> None:
+        """So that they are made anew, by the next run if this one stops first."""
+        for output in outputs:
+            if record := self.of(output):
+                self._write(output, Record(recipe="", files=record["files"]))
+
+    def _write(self, output: str | Path, record: Record) -> None:
+        path = self._path(output)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(record), encoding="utf-8")
 
     def _is_made_by(self, recipe: str, output: Path) -> bool:
         """Snakemake sees that an output is missing, but not that a folder has lost a file."""

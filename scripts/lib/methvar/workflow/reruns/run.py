@@ -76,7 +76,13 @@ class Run:
             tenancy.require_same_study(self._study, self._records)
             require_own(self._records, jobs, unfinished_outputs(self.outdir))
 
-    def start(self, jobs: Sequence[Any], needed: Sequence[Any], logger: logging.Logger) -> None:
+    def start(
+        self,
+        jobs: Sequence[Any],
+        needed: Sequence[Any],
+        logger: logging.Logger,
+        is_forced: bool = False,
+    ) -> None:
         """Dry runs never get here, and so take no lock."""
         logging.raiseExceptions = False  # or a full disk gives a traceback for each line logged
         logger.addFilter(self._is_worth_showing)
@@ -103,6 +109,8 @@ class Run:
             self._logs = sorted(Path(file) for job in needed for file in job.log)
             self._keep(self._outputs, self._previous)
             self._keep(self._in_doubt(), self._set_aside)
+            if is_forced:
+                self._records.outdate(self._outputs)
             tenancy.keep_first_release_plan(self.outdir)
             hand_to_cluster_jobs(self._study, tenancy.plan_file(self.outdir))
 

@@ -15,7 +15,6 @@ from typing import Any
 
 from methvar.errors import InputError, explain
 from methvar.workflow.environment import ONE_THREAD
-from methvar.workflow.reruns.earlier import FORCED
 from methvar.workflow.reruns.run import Run
 from methvar.workflow.warm import CAN_FORK, in_fork, run_script
 
@@ -33,13 +32,13 @@ def follow_records() -> None:
         await build(dag, *arguments, **options)
         dag.cleanup()  # of the jobs beyond --until
         _require(dag, "forcefiles", "forcerules")
-        os.environ[FORCED] = "yes" if dag.forcefiles or dag.forcerules else ""
+        is_forced = bool(dag.forcefiles or dag.forcerules)  # by the user: `_decide` adds more
         by_outdir = defaultdict(list)
         for job in dag.jobs:
             if run := _run_of(job):
                 by_outdir[run.outdir].append(job)
         for jobs in by_outdir.values():
-            await _decide(dag, jobs)
+            await _decide(dag, jobs, is_forced)
 
     async def newer_than_any_input(job: Any) -> float | None:
         return math.inf if _run_of(job) else await oldest_output(job)
@@ -54,7 +53,7 @@ def _run_of(job: Any) -> Run | None:
     return run if isinstance(run, Run) else None
 
 
-async def _decide(dag: Any, jobs: list[Any]) -> None:
+async def _decide(dag: Any, jobs: list[Any], is_forced: bool) -> None:
     from snakemake.logging import logger
 
     run, workflow = _run_of(jobs[0]), dag.workflow
@@ -73,7 +72,7 @@ async def _decide(dag: Any, jobs: list[Any]) -> None:
             workflow.scheduling_settings.max_jobs_per_timespan = None
         if CAN_FORK:
             _forked_rules().update(job.rule.name for job in needed)
-        start = partial(run.start, jobs, needed, logger)
+        start = partial(run.start, jobs, needed, logger, is_forced)
         workflow.onstart(partial(_in_turn, start, workflow._onstart))
         workflow.onsuccess(partial(_in_turn, run.succeed, workflow._onsuccess))
         workflow.onerror(partial(_in_turn, run.fail, workflow._onerror))
