@@ -5,6 +5,7 @@ dependencies:
   - charset-normalizer >=3.4
   - fonttools >=4.22
   - jinja2 >=3.1
+  - llvmlite >=0.44
   - markupsafe >=2.1
   - matplotlib-base >=3.9
   - networkx >=3.3
