@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -50,6 +51,8 @@ def start(folder, *arguments, study=STUDY):
         stderr=subprocess.STDOUT,
         text=True,
         process_group=0,
+        # A shell's background job ignores Ctrl-C, and would pass that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
@@ -64,9 +67,9 @@ def succeed(folder, *arguments, study=STUDY):
     return output
 
 
-def send(process, signal):
+def send(process, number):
     with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal)
+        os.killpg(process.pid, number)
 
 
 def await_file(process, file):

@@ -1,6 +1,6 @@
 """What the panel and the elastic net may choose from, found in their training samples alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -40,7 +40,7 @@ def _least_gap(means: Array) -> Array:
 
 
 @quietly
-def _contrasts(values: Array, labellings: Array) -> Iterator[Array]:
+def _contrasts(values: Array, labellings: Array) -> list[Array]:
     """For each labelling: each level's least gap in mean rank, and in mean beta; NaN for an
     unusable probe.
 
@@ -52,12 +52,15 @@ def _contrasts(values: Array, labellings: Array) -> Iterator[Array]:
         np.split(x.astype(float) @ np.hstack(list(members)), len(members), axis=1)
         for x in (ranked.observed, zero_filled(values))
     )
+    found = []
     for codes, own, inside, total in zip(labellings, members, counts, sums, strict=True):
         centred = ranked.among(codes >= 0).centred
         ranks = _least_gap(centred @ own / inside) / inside.sum(axis=1, keepdims=True)
         usable = measured_enough(inside, own.sum(axis=0)) & (squares(centred.T) > 0)
         # Rounded, so that equal gaps in rank tie and the betas decide.
-        yield np.where(usable[:, None], [ranks.round(9), _least_gap(total / inside)], np.nan)
+        gaps = [ranks.round(9), _least_gap(total / inside)]
+        found.append(np.where(usable[:, None], gaps, np.nan))
+    return found
 
 
 @dataclass(frozen=True)
@@ -107,7 +110,7 @@ class Search:
         usable = np.zeros((len(labellings), self.store.n_probes), bool)
         eligible = np.flatnonzero(self.eligible)
         pieces = [eligible[span] for span in blocks(len(eligible), labellings.shape[1], fewest=512)]
-        found = in_order(lambda rows: list(_contrasts(read(rows), labellings)), pieces, threads)
+        found = in_order(lambda rows: _contrasts(read(rows), labellings), pieces, threads)
         for rows, contrasts in zip(pieces, found, strict=True):
             for leaders, may_use, (gap, step) in zip(best, usable, contrasts, strict=True):
                 may_use[rows] = ~np.isnan(gap).all(axis=1)
