@@ -13,7 +13,7 @@ from methvar.engine.permuted_block import PermutedBlock, PermutedScale
 from methvar.io.store import Dataset
 from methvar.progress import in_parallel
 from methvar.stats.arrays import Array, quietly
-from methvar.stats.blocks import FOR_ARITHMETIC, FOR_TRANSFER, block_rows
+from methvar.stats.blocks import FOR_ARITHMETIC, FOR_TRANSFER, TILE, block_rows, spans
 from methvar.stats.chance import global_p
 from methvar.stats.multiple import with_allowance
 from methvar.stats.permutation_fdr import Fdrs, PooledNull
@@ -75,25 +75,28 @@ def rows_per_block(design: Design, permutations: int) -> int:
     """So that neither the values nor their statistics under permutation outgrow a block."""
     samples, width = design.matrix.shape
     statistics = max(permutations, 1) * max(width // 2, 4)
-    return min(block_rows(samples, FOR_ARITHMETIC), block_rows(statistics, FOR_TRANSFER))
+    rows = min(block_rows(samples, FOR_ARITHMETIC), block_rows(statistics, FOR_TRANSFER))
+    # An odd number of tiles, or the rows would compete for the same lines of the cache.
+    return ((rows // TILE - 1) | 1) * TILE if rows >= TILE else rows
 
 
-def pieces(betas: Array, usable: Array, permutations: int) -> Iterator[Array]:
+def pieces(betas: Array, usable: Array, permutations: int) -> list[Array]:
     """The usable rows, in runs with few missing values, as each takes memory per permutation."""
     rows, missing = np.flatnonzero(usable), np.isnan(betas)
     gaps = missing.sum(axis=1)[rows] if missing.any() else 0 * rows
-    piece = np.cumsum(gaps) * permutations // FOR_TRANSFER
-    return (rows[piece == number] for number in np.unique(piece))
+    cuts = np.flatnonzero(np.diff(np.cumsum(gaps) * permutations // FOR_TRANSFER)) + 1
+    if 2 * TILE * len(cuts) < len(rows):
+        cuts = cuts // TILE * TILE
+    return [piece for piece in np.split(rows, cuts) if len(piece)]
 
 
 def permuted_blocks(
-    store: Dataset, span: slice, design: Design, usable: Array, permutations: Permutations
+    store: Dataset, rows: Array, design: Design, permutations: Permutations
 ) -> Iterator[PermutedBlock]:
-    """The `usable` probes of one span of the store."""
-    betas = store.read(span)[:, design.columns]
-    for rows in pieces(betas, usable[span], len(permutations)):
-        block = Block(betas if len(rows) == len(betas) else betas[rows], design, np.float32)
-        yield PermutedBlock(block, permutations, span.start + rows)
+    betas = store.values_at(rows, design.columns)
+    for piece in pieces(betas, np.ones(len(rows), bool), len(permutations)):
+        block = Block(betas[piece[0] : piece[-1] + 1], design, np.float32)
+        yield PermutedBlock(block, permutations, rows[piece])
 
 
 @quietly
@@ -175,15 +178,15 @@ class Tallies:
         if not self._tallies:
             return
         design, permutations = self._design, self.permutations
-        usable = np.any(list(self._tested.values()), axis=0)
+        usable = np.flatnonzero(np.any(list(self._tested.values()), axis=0))
 
         def add(span: slice) -> None:
-            for block in permuted_blocks(store, span, design, usable, permutations):
+            for block in permuted_blocks(store, usable[span], design, permutations):
                 self._add(block)
 
-        spans = store.spans(rows_per_block(design, len(permutations)))
-        spans = spans[len(spans) * (part - 1) // parts : len(spans) * part // parts]
-        in_parallel(add, spans, threads, f"{len(permutations):,} permutations")
+        own = spans(len(usable), rows_per_block(design, len(permutations)))
+        own = own[len(own) * (part - 1) // parts : len(own) * part // parts]
+        in_parallel(add, own, threads, f"{len(permutations):,} permutations")
 
     @property
     def parts(self) -> list[Any]:

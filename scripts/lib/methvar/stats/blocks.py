@@ -3,6 +3,8 @@
 # Values to a block. Arithmetic makes many temporary arrays, which should stay in the processor's
 # cache. Reading and writing make few, and pay for each call.
 FOR_ARITHMETIC, FOR_TRANSFER = 2**18, 2**20
+# Probes that the compiled loops take at once. They are much quicker on a block of whole tiles.
+TILE = 32
 
 
 def spans(length: int, step: int) -> list[slice]:

@@ -68,7 +68,7 @@ def _permuted_sums(
     def add_up(part: int) -> Array:
         total = np.zeros(shape)
         for span in spans[part::_PARTS]:
-            for block in permuted_blocks(store, span, design, usable, permutations):
+            for block in permuted_blocks(store, np.r_[span][usable[span]], design, permutations):
                 total += _sums(_statistics(block), sets, block.rows)
         return total
 

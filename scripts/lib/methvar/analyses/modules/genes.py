@@ -63,9 +63,8 @@ def permuted_strengths(
     design, parts = stage.design.in_own_columns(), []
     flips = design.is_unbalanced
     for values in map(InMemory, promoter_pieces(probes, genes, stage)):
-        usable = np.ones(values.n_probes, dtype=bool)
         for span in values.spans(rows_per_block(design, len(permutations))):
-            for block in permuted_blocks(values, span, design, usable, permutations):
+            for block in permuted_blocks(values, np.r_[span], design, permutations):
                 scale = block.beta.for_mean_tests if flips else block.beta
                 parts.append(np.array(np.broadcast_arrays(*scale.mean_fit), np.float32))
     fits = (Fit(*np.hstack([part[:, at] for part in parts])) for at in range(len(permutations)))

@@ -18,11 +18,12 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike
 
 from methvar.stats.arrays import Array
+from methvar.stats.blocks import TILE
 from methvar.stats.loops.compiling import helper
 
-WIDTH, _LINE = 32, 64
+WIDTH, _LINE = TILE, 64
 _INDEX, _BITS = ir.IntType(32), ir.VectorType(ir.IntType(32), WIDTH)
-_FUSABLE = ["contract"]
+_FUSABLE, _DATA_TO_SECOND_CACHE = ["contract"], (_INDEX(0), _INDEX(2), _INDEX(1))
 _TUPLE: Any = types.BaseTuple
 
 Emit = Callable[..., ir.Value]
@@ -202,6 +203,13 @@ class _Run:
         self._left = builder.sub(cgutils.unpack_tuple(builder, array.shape)[-1], index[-1])
         self._is_short = builder.icmp_signed("<", self._left, self._left.type(WIDTH))
         self.pointer = builder.select(self._is_short, self.spare, self.place)
+        # A loop over draws jumps from row to row, which the processor does not foresee.
+        run, byte = context.get_abi_sizeof(self.vector), ir.IntType(8).as_pointer()
+        hint = ir.FunctionType(ir.VoidType(), [byte, *[_INDEX] * 3])
+        prefetch = cgutils.get_or_insert_function(builder.module, hint, "llvm.prefetch.p0i8")
+        for ahead in range(run, 2 * run, _LINE):
+            line = builder.gep(builder.bitcast(first, byte), [_INDEX(ahead + _LINE - 1)])
+            builder.call(prefetch, [line, *_DATA_TO_SECOND_CACHE])
 
     def copy_if_short(self, target: Any, source: Any) -> None:
         with self._builder.if_then(self._is_short, likely=False):
