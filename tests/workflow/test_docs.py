@@ -118,7 +118,8 @@ def test_make_knows_the_target(target):
 @pytest.mark.parametrize("module", sorted({x.split()[0] for x in quoted("python -m")}))
 def test_each_benchmark_still_fits_the_package(module):
     """They take minutes, so they are only loaded."""
-    assert callable(import_module(module).main)
+    is_package = hasattr(import_module(module), "__path__")
+    assert callable(import_module(f"{module}.__main__" if is_package else module).main)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -47,18 +47,22 @@ def in_fork(
     script: str | Path, kind: str, work: Callable[[], Any], environment: Mapping[str, str]
 ) -> tuple[int, Any]:
     """The fork's exit status, and what `work` returned in it."""
-    own, theirs = Pipe()
-    status, result = 1, None
-    with own, suppress(EOFError, ConnectionError):  # the warm process was killed
-        with theirs, _starting:
-            if _server()[0].poll() is not None:
-                _server.cache_clear()
-            socket.send_fds(_server()[1], [b"."], [theirs.fileno()])
-        own.send(Task(str(script), kind, work, dict(environment), Path.cwd()))
-        while not isinstance(message := own.recv(), int):
-            (result,) = message
-        status = message
-    return status, result
+    (own, theirs), result = Pipe(), None
+    try:
+        with own:
+            with theirs, _starting:
+                if _server()[0].poll() is not None:
+                    _server.cache_clear()
+                server, requests = _server()
+                socket.send_fds(requests, [b"."], [theirs.fileno()])
+            own.send(Task(str(script), kind, work, dict(environment), Path.cwd()))
+            while not isinstance(message := own.recv(), int):
+                (result,) = message
+    except (EOFError, ConnectionError):  # the warm process was killed
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(5)  # or the next job might still be sent to it
+        return 1, result
+    return message, result
 
 
 def run_script(file: str) -> None:
