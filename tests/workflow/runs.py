@@ -38,13 +38,18 @@ def planned(output):
 
 
 def start(folder, *arguments, study=STUDY):
-    """`methvar run` in a process group of its own."""
+    """`methvar run` on one core."""
     folder.mkdir(parents=True, exist_ok=True)
     file = folder / "study.yaml"
     if not file.exists() or file.read_text() != study:
         file.write_text(study)
+    return launch(folder, [*METHVAR_RUN, "study.yaml", *map(str, arguments), "--cores", "1"])
+
+
+def launch(folder, command):
+    """In a process group of its own."""
     return subprocess.Popen(
-        [*METHVAR_RUN, "study.yaml", *map(str, arguments), "--cores", "1"],
+        command,
         cwd=folder,
         env=os.environ | {"PYTHONPATH": str(ROOT / "scripts" / "lib")},
         stdout=subprocess.PIPE,

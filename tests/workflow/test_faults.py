@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import time
+from pathlib import Path
 from unittest.mock import Mock
 
 import pandas as pd
@@ -88,6 +89,17 @@ def test_a_failed_write_leaves_the_old_table(tmp_path):
     with pytest.raises(OSError, match="full"):
         write_chunks(chunks(), tmp_path / "table.tsv")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old\n1\n"]
+
+
+def test_jobs_that_one_signal_killed_share_a_message(tmp_path, capsys):
+    run = Run({"outdir": str(tmp_path)})
+    for name, number in zip("abcd", ("SIGKILL", "SIGKILL", "SIGSEGV", "SIGINT"), strict=True):
+        run.note_killed(Path(f"{name}.log"), getattr(signal, number))
+    run.fail()
+    said = capsys.readouterr().err
+    assert said.count("methvar: ") == 2
+    assert "2 jobs were killed, probably for lack of memory" in said
+    assert "the job of c.log was killed by signal 11 (Segmentation fault" in said
 
 
 @pytest.mark.parametrize(

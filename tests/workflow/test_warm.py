@@ -39,15 +39,7 @@ def status_of(script, source, **variables):
 
 def start(folder, source):
     (folder / "job.py").write_text(source)
-    return subprocess.Popen(
-        [sys.executable, "-c", RUN],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(ROOT / "scripts" / "lib")},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        process_group=0,
-    )
+    return runs.launch(folder, [sys.executable, "-c", RUN])
 
 
 def job_and_parent(process, folder):
@@ -115,22 +107,47 @@ def test_nothing_outlives_a_run_that_is_killed(tmp_path):
 
 
 def test_a_killed_warm_process_fails_its_job_and_is_replaced(tmp_path):
-    assert status_of(tmp_path / "job.py", "import os; os.kill(os.getppid(), 9)") == 1
+    assert status_of(tmp_path / "job.py", "import os; os.kill(os.getppid(), 9)") == -9
     assert status_of(tmp_path / "job.py", "") == 0
 
 
-def has_warm_process(process):
-    with suppress(OSError):
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-        return any(b"Server" in Path(f"/proc/{x}/cmdline").read_bytes() for x in children)
+def children(parent):
+    threads = Path(f"/proc/{parent}/task").iterdir()
+    return [int(x) for thread in threads for x in (thread / "children").read_text().split()]
+
+
+def warm_process(run):
+    """Waits for it."""
+    while True:
+        assert run.poll() is None
+        with suppress(OSError):
+            for child in children(run.pid):
+                if b"Server" in Path(f"/proc/{child}/cmdline").read_bytes():
+                    return child
+        time.sleep(0.005)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("victim", ["job", "warm process", "warm process in the checks"])
+def test_a_kill_ends_the_run_with_its_cause_and_remedy(tmp_path, victim):
+    process = runs.start(tmp_path, table := "results/comparisons/first/probes.tsv.gz")
+    warm = warm_process(process)
+    if "checks" not in victim:
+        runs.await_file(process, tmp_path / "results/.methvar/unfinished/compare first.json")
+    os.kill(children(warm)[0] if victim == "job" else warm, signal.SIGKILL)
+    status, output = runs.finish(process)
+    who = "checks were" if "checks" in victim else "job of results/logs/compare/first.log was"
+    assert status == 1
+    assert output.count("methvar: ") == 1, output
+    assert f"{who} killed, probably for lack of memory. Run again with fewer --cores" in output
+    assert "Traceback" not in output
+    assert "compare first: done" in runs.succeed(tmp_path, table)
 
 
 @pytest.mark.slow
 def test_ctrl_c_ends_the_checks_without_a_traceback(tmp_path):
     process = runs.start(tmp_path)
-    while not has_warm_process(process):
-        assert process.poll() is None
-        time.sleep(0.005)
+    warm_process(process)
     runs.send(process, signal.SIGINT)
     status, output = runs.finish(process)
     assert status == 130, output

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 
 INTERRUPTED = 130  # the exit status after Ctrl-C
 ONE_THREAD = dict.fromkeys(
@@ -19,6 +20,19 @@ ONE_THREAD = dict.fromkeys(
 )
 # glibc would return each block's arrays to the system, and threads would queue to get them back.
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
+
+
+def killed_by(number: int) -> str:
+    """The end of a sentence, with the likely cause of this signal and the remedy."""
+    if number == signal.SIGKILL:
+        return (
+            "killed, probably for lack of memory. Run again with fewer --cores, or with more "
+            "memory: finished steps are not repeated."
+        )
+    return (
+        f"killed by signal {number} ({signal.strsignal(number)}). Run again, and if that recurs "
+        "though nobody stopped the run, please report it."
+    )
 
 
 def spare_collector() -> None:

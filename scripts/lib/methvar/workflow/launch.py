@@ -17,7 +17,7 @@ from typing import Any
 
 from methvar.errors import InputError, explain
 from methvar.io.files import locked, whole_or_absent
-from methvar.workflow.environment import spare_collector
+from methvar.workflow.environment import killed_by, spare_collector
 from methvar.workflow.sources import PACKAGE, WORKFLOW
 from methvar.workflow.study.kept import KeptPlan
 from methvar.workflow.warm import CAN_FORK, in_fork
@@ -44,7 +44,7 @@ def checked_study(config: Mapping[str, Any], workflow: Any) -> dict[str, Any]:
     else:
         status, plan = _in_new_python(prefix, work)
     if status < 0:
-        raise InputError("the checks were killed, probably for lack of memory.")
+        raise InputError(f"the checks were {killed_by(-status)}")
     if status:
         sys.exit(status)  # it has said why
     return json.loads(plan)

@@ -46,7 +46,10 @@ class Task(NamedTuple):
 def in_fork(
     script: str | Path, kind: str, work: Callable[[], Any], environment: Mapping[str, str]
 ) -> tuple[int, Any]:
-    """The fork's exit status, and what `work` returned in it."""
+    """The fork's exit status, and what `work` returned in it.
+
+    A negative status is the signal that killed the fork, or the process that it was forked from.
+    """
     (own, theirs), result = Pipe(), None
     try:
         with own:
@@ -61,7 +64,7 @@ def in_fork(
     except (EOFError, ConnectionError):  # the warm process was killed
         with suppress(subprocess.TimeoutExpired):
             server.wait(5)  # or the next job might still be sent to it
-        return 1, result
+        return server.returncode or 1, result
     return message, result
 
 

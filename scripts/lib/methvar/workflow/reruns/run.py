@@ -4,6 +4,7 @@ import atexit
 import logging
 import re
 import shutil
+import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +15,7 @@ from typing import IO, Any
 from methvar.digests import remembered
 from methvar.errors import InputError, explain
 from methvar.io.files import STATE, locked
-from methvar.workflow.environment import keep_freed_memory
+from methvar.workflow.environment import keep_freed_memory, killed_by
 from methvar.workflow.launch import hand_to_cluster_jobs
 from methvar.workflow.reruns import disk, tenancy
 from methvar.workflow.reruns.earlier import link_or_copy, previous_folder
@@ -47,6 +48,11 @@ def _cause(log: Path) -> str | None:
     )
 
 
+def _killing(number: int, logs: list[Path]) -> str:
+    jobs = f"the job of {logs[0]} was" if len(logs) == 1 else f"{len(logs)} jobs were"
+    return f"{_ERROR_MARK}{jobs} {killed_by(number)}\n"
+
+
 class Run:
     def __init__(self, study: dict[str, Any]) -> None:
         self._study, self.outdir = study, Path(study["outdir"])
@@ -56,6 +62,7 @@ class Run:
         self._lock: IO[str] | None = None
         self._outputs: list[Path] = []
         self._logs: list[Path] = []
+        self._killed: dict[Path, int] = {}
         self._full_disk_untold = False
         self._started = time.time()
 
@@ -130,14 +137,20 @@ class Run:
         paragraphs = findings.read_text(encoding="utf-8").rstrip().split("\n\n")
         return [paragraph for paragraph in paragraphs if f"\n{paragraph}\n\n" not in told]
 
+    def note_killed(self, log: Path, number: int) -> None:
+        """Its log cannot tell: the job may not have begun it, or may have outlived its parent."""
+        self._killed[log] = number
+
     def fail(self) -> None:
         """Repeats the messages of this run's failed jobs at the end, where they are seen."""
         disk.release_reserve(self.outdir)
         with suppress(OSError):
             discard_unfinished(self.outdir)
-        logs = filter(Path.exists, self._logs)
+        logs = (log for log in self._logs if log.exists() and log not in self._killed)
         recent = (log for log in logs if log.stat().st_mtime >= self._started)
         said = [cause for log in recent if (cause := _cause(log))]
+        for number in set(self._killed.values()) - {signal.SIGINT}:
+            said.append(_killing(number, [x for x, by in self._killed.items() if by == number]))
         # A job may have had no room to say so.
         if self._full_disk_untold or not disk.has_room(self.outdir):
             self._full_disk_untold = False

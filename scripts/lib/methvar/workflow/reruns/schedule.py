@@ -10,6 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 from subprocess import CalledProcessError
 from typing import Any
 
@@ -71,7 +72,7 @@ async def _decide(dag: Any, jobs: list[Any], is_forced: bool) -> None:
             # The limit is for clusters. It polls once a second for each job, and delays the exit.
             workflow.scheduling_settings.max_jobs_per_timespan = None
         if CAN_FORK:
-            _forked_rules().update(job.rule.name for job in needed)
+            _forked_rules().update({job.rule.name: run for job in needed})
         start = partial(run.start, jobs, needed, logger, is_forced)
         workflow.onstart(partial(_in_turn, start, workflow._onstart))
         workflow.onsuccess(partial(_in_turn, run.succeed, workflow._onsuccess))
@@ -79,14 +80,14 @@ async def _decide(dag: Any, jobs: list[Any], is_forced: bool) -> None:
 
 
 @cache
-def _forked_rules() -> set[str]:
-    """The scripts of rules in this set run as forks, unless they are to start in some other way."""
+def _forked_rules() -> dict[str, Run]:
+    """The scripts of the rules named here run as forks, unless they are to start in some other way."""
     from snakemake.script import PythonScript
     from snakemake.shell import shell
 
     _require(PythonScript, "execute_script")
     _require(shell, "_process_prefix")
-    rules: set[str] = set()
+    rules: dict[str, Run] = {}
     execute = PythonScript.execute_script
 
     def fork_or_execute(script: Any, file: str, **options: Any) -> None:
@@ -98,6 +99,8 @@ def _forked_rules() -> set[str]:
         if scratch := script.resources.get("tmpdir"):
             environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMPDIR", "TEMP"), scratch)
         if status := in_fork(file, script.local_path, partial(run_script, file), environment)[0]:
+            if status < 0:
+                rules[script.rulename].note_killed(Path(script.log[0]), -status)
             raise CalledProcessError(status, f"{sys.executable} {file}")
         return None
 
