@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -37,6 +38,16 @@ def published_studies() -> dict[str, Path]:
     return {file.stem: file for file in sorted((WORKFLOW / "config" / "studies").glob("*.yaml"))}
 
 
+def reached_from(sources: Iterable[Path]) -> set[Path]:
+    """These, and all of the package that they import other than through the `REGISTRY`."""
+    reached, waiting = set(), list(sources)
+    while waiting:
+        if (source := waiting.pop()) not in reached:
+            reached.add(source)
+            waiting += _imports(source) - {PACKAGE / REGISTRY}
+    return reached
+
+
 def code_hash(script: str, *modules: str) -> str:
     """Of a script, these `modules` of the package, and all that they import.
 
@@ -44,11 +55,7 @@ def code_hash(script: str, *modules: str) -> str:
     libraries, and only then. The `REGISTRY` stands for every feature and template, and counts only
     where it is among the `modules`.
     """
-    reached, waiting = set(), [WORKFLOW / "scripts" / script, *(PACKAGE / m for m in modules)]
-    while waiting:
-        if (source := waiting.pop()) not in reached:
-            reached.add(source)
-            waiting += _imports(source) - {PACKAGE / REGISTRY}
+    reached = reached_from([WORKFLOW / "scripts" / script, *(PACKAGE / m for m in modules)])
     if REGISTRY in modules:
         reached |= set(PACKAGE.glob("**/templates/*.*"))
     reached.add(WORKFLOW / "envs" / "methvar.yaml")

@@ -81,7 +81,7 @@ async def _decide(dag: Any, jobs: list[Any], is_forced: bool) -> None:
 
 @cache
 def _forked_rules() -> dict[str, Run]:
-    """The scripts of the rules named here run as forks, unless they are to start in some other way."""
+    """The scripts of these rules run as forks, unless they are to start in some other way."""
     from snakemake.script import PythonScript
     from snakemake.shell import shell
 
