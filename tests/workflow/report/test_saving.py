@@ -3,14 +3,19 @@
 import re
 import zlib
 from io import BytesIO
+from itertools import product
+from types import SimpleNamespace
+from unittest.mock import Mock, patch
 
 import matplotlib as mpl
 import numpy as np
 from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.ttLib import TTFont
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from methvar.render.fonts import outlines_only
+from methvar.render.fonts import families
+from methvar.render.style import save_all
 from methvar.render.ticks import remember_ticks
 
 
@@ -48,9 +53,45 @@ def test_remembered_ticks_give_the_same_pixels():
     assert np.array_equal(*(np.frombuffer(saved(x, "rgba"), np.uint8) for x in (quick, crowded())))
 
 
+def lettered(family, kind):
+    """With pairs that are kerned or joined, and letters that the short fonts lack."""
+    with mpl.rc_context({"font.family": family}):
+        figure = crowded()
+        for at, face in enumerate(product(("normal", "bold"), ("normal", "italic"))):
+            figure.text(0.2, at / 5, "AVATAR To fit Δβ ≥ Ærø Жук", weight=face[0], style=face[1])
+        return saved(figure, kind)
+
+
+def test_the_short_fonts_give_the_same_pixels():
+    assert lettered(families(), "rgba") == lettered("DejaVu Sans", "rgba")
+
+
 def test_a_pdf_has_the_same_outline_for_each_of_its_characters():
-    whole = embedded_outlines(saved(crowded(), "pdf"))
-    with outlines_only():
-        quick = embedded_outlines(saved(crowded(), "pdf"))
+    quick, whole = (embedded_outlines(lettered(x, "pdf")) for x in (families(), "DejaVu Sans"))
     assert quick <= whole
-    assert set(map(ord, "βé−Count")) <= {character for character, *_ in quick}
+    assert set(map(ord, "βé−CountЖ")) <= {character for character, *_ in quick}
+
+
+def save(figure, folder):
+    results = SimpleNamespace(name="a", contrast="b", facts={"simulated": False}, folder=folder)
+    save_all(results, [Mock(return_value=figure, __name__="drawn")])
+
+
+def test_a_figure_is_laid_out_once_for_all_its_files(tmp_path):
+    with patch.object(ConstrainedLayoutEngine, "execute") as execute:
+        save(crowded(), tmp_path)
+    assert execute.call_count == 1
+    assert {file.name for file in tmp_path.glob("figures/*")} == {"drawn.png", "drawn.pdf"}
+
+
+def test_that_layout_cuts_no_label_off_in_either_file(tmp_path):
+    figure, edges = Figure(figsize=(7, 2), dpi=200, layout="constrained"), []
+    label = figure.add_subplot().set_ylabel(
+        2 * "mean differs, more clearly than variance ", size=8, rotation=0, ha="right"
+    )
+    figure.canvas.mpl_connect(
+        "draw_event", lambda event: edges.append(label.get_window_extent(event.renderer).x0)
+    )
+    save(figure, tmp_path)
+    assert len(edges) == 2
+    assert min(edges) > 0

@@ -4,19 +4,21 @@ import textwrap
 import warnings
 from collections.abc import Iterable
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
 from methvar.io.results import Results
 from methvar.render.drawers import FORMATS, Drawer, figure_file
-from methvar.render.fonts import outlines_only
+from methvar.render.fonts import families
 from methvar.render.palette import colours
 from methvar.render.ticks import remember_ticks
 
@@ -41,6 +43,7 @@ _STYLE: dict[Any, Any] = {
     "figure.constrained_layout.hspace": 0.08,
     "figure.dpi": 200,
     "pdf.fonttype": 42,
+    "text.hinting": "no_hinting",  # so that a text is as wide in the PNG as in the PDF
     "text.parse_math": False,  # a $ in a user's label is a dollar sign
 }
 # A third less time than the default, for files that are 6% larger.
@@ -104,25 +107,26 @@ def strips(axes: Axes, results: Results, groups: list[tuple[str, pd.Series]]) ->
     axes.set_xticks(range(1, len(groups) + 1), labels)
 
 
-def _fix_layout(figure: Figure) -> None:
-    """Otherwise each format would lay the figure out anew, and draw it twice."""
+def _save(figure: Figure, files: dict[str, Path]) -> None:
+    """Lays the figure out once. Otherwise each format would do so anew, and draw it twice."""
+    FigureCanvasAgg(figure)  # which keeps the sizes of the texts, from the layout to the PNG
+    remember_ticks(figure)
     if figure.axes and (engine := figure.get_layout_engine()):
         engine.execute(figure)
+    # After each file, Matplotlib gives a figure without a layout that of the style.
     with mpl.rc_context({"figure.constrained_layout.use": False}):
         figure.set_layout_engine(None)
+        for extension, file in files.items():
+            figure.savefig(file, **_SAVING.get(extension, {}))
 
 
 def save_all(results: Results, drawers: Iterable[Drawer]) -> None:
     heading = f"{results.name}: {results.contrast}"
     heading += " (simulated data)" if results.facts["simulated"] else ""
     (results.folder / "figures").mkdir(exist_ok=True)
-    with mpl.rc_context(_STYLE), outlines_only(), warnings.catch_warnings():
+    with mpl.rc_context(_STYLE | {"font.family": families()}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
         for draw in drawers:
             figure = draw(results)
             figure.suptitle(textwrap.fill(heading, 90), x=0.01, ha="left", fontweight="bold")
-            remember_ticks(figure)
-            _fix_layout(figure)
-            for extension in FORMATS:
-                file = results.folder / figure_file(draw.__name__, extension)
-                figure.savefig(file, **_SAVING.get(extension, {}))
+            _save(figure, {x: results.folder / figure_file(draw.__name__, x) for x in FORMATS})
