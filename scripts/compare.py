@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 from methvar.analyses.comparisons.columns import TABLES
 from methvar.analyses.comparisons.scatter import gather
-from methvar.analyses.comparisons.tables import comparison_tables, facts
+from methvar.analyses.comparisons.tables import comparison_tables, facts, run_comparison
 from methvar.engine.comparison import Plan
 from methvar.engine.settings import CheckedComparison
 from methvar.io.store import Store
@@ -24,6 +24,7 @@ with job(snakemake):
         plan = Plan(store, settings)
         if observed := snakemake.input.get("observed"):
             result = gather(plan, Path(observed), map(Path, snakemake.input.ranges), seed)
+            tables = comparison_tables(result, threads)
         else:
-            result = plan.run(seed, threads)
-        TABLES.save(folder, comparison_tables(result, threads), facts(result), threads)
+            result, tables = run_comparison(plan, seed, threads)
+        TABLES.save(folder, tables, facts(result), threads)

@@ -12,11 +12,15 @@ from scipy import stats as sp
 from statsmodels.stats.proportion import proportion_confint
 
 from methvar import stats
+from methvar.stats.anova import anova_statistic
 from methvar.stats.linear import LeastSquares
 from methvar.stats.moderation import fit_prior
+from methvar.stats.moments import Moments
 from methvar.stats.multiple import LAMBDAS, SPLINE_AT_LAST_LAMBDA
 from methvar.stats.proportions import chance_overlap, wilson_interval
-from methvar.stats.tails import chi2_of_f
+from methvar.stats.ranks import brunner_munzel_of, placements
+from methvar.stats.tails import chi2_of_f, quick_t_tail
+from methvar.stats.variance import f_score, median_deviations
 from tests.stats.simulated import AGE, CASE, DESIGN, THREE, VALUES, per_probe
 
 
@@ -48,6 +52,11 @@ def test_classical_tests(ours, theirs, labels):
 def test_separated_groups_get_the_smallest_possible_p():
     result = stats.brunner_munzel([[1, 2, 3, 4, 5, 6]], [0, 0, 0, 1, 1, 1])
     assert result.p[0] == pytest.approx(2 / 20)
+
+
+def test_equal_deviations_are_no_evidence_of_unequal_spread():
+    two_valued = np.random.default_rng(0).random((200, 4)).repeat(7, axis=1)
+    assert np.isnan(stats.brown_forsythe(two_valued, np.repeat([0, 1], 14)).p).all()
 
 
 def test_joint_score_is_n_r_squared():
@@ -171,6 +180,57 @@ def test_the_normalising_series_for_t(df):
     p = np.geomspace(1e-5, 0.99, 50)
     series = chi2_of_f(sp.t.isf(p / 2, df) ** 2, 1, np.array(df))
     assert_allclose(np.sqrt(series), sp.norm.isf(p / 2), rtol=1e-3)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, float])
+@pytest.mark.parametrize("df1", [1, 2, 3, 4, 9, 30])
+def test_the_series_for_f(df1, dtype):
+    p = np.geomspace(1e-5, 0.99, 50)[:, None]
+    df2 = np.array([max(8, 2 * df1), 90, 2000, 1e6], dtype)
+    series = chi2_of_f(sp.f.isf(p, df1, df2).astype(dtype), df1, df2)
+    assert_allclose(np.sqrt(series), sp.norm.isf(p / 2).repeat(4, axis=1), atol=1e-3)
+
+
+@pytest.mark.parametrize("df1", [1, 2, 5, 30])
+def test_the_series_keeps_the_order_of_any_f_and_its_gaps(df1):
+    stat = np.r_[np.nan, 0, np.geomspace(1e-9, 1e20, 400)].astype(np.float32)[:, None].repeat(4, 1)
+    series = chi2_of_f(stat, df1, np.float32([1, 2.5, 40, 1e6]))
+    assert np.isnan(series[0]).all()
+    assert (series[1] == 0).all()
+    assert (np.diff(series[1:], axis=0) >= 0).all()
+
+
+def test_the_quick_tail_of_t():
+    t = np.linspace(-4, 6, 41)
+    assert_allclose(quick_t_tail(t, np.array(12.0)), sp.t.sf(t, 12), rtol=1e-3)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, float])
+@pytest.mark.parametrize("sizes", [(9, 9), (9, 60), (60, 9), (46, 46), (300, 200)])
+def test_the_score_of_the_f_test(sizes, dtype):
+    lower = np.r_[np.geomspace(1e-9, 0.3, 30), np.linspace(0.3, 0.5, 30)]
+    f = sp.f(sizes[1] - 1, sizes[0] - 1)
+    ratio, n = np.r_[f.ppf(lower), f.isf(lower)], np.repeat([sizes], 120, axis=0).T.astype(dtype)
+    ss = ((n - 1) * [np.ones(120), ratio]).astype(dtype)[None]
+    assert_allclose(
+        np.sqrt(f_score(Moments(n, ss, ss))[0]), sp.norm.isf(np.tile(lower, 2)), atol=0.005
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_sorted_tests_of_any_size_with_ties_and_gaps(seed):
+    rng = np.random.default_rng(seed)
+    codes = rng.permutation(np.repeat([0, 1], rng.integers(6, 70, 2)))
+    draws = rng.normal(size=(3, len(codes), 37)).round(seed % 3).astype(np.float32)
+    draws[:, rng.random(draws.shape[1:]) < 0.1 * (seed % 2)] = np.nan
+    batches = [draws[:2], draws[2:]]
+    spread = anova_statistic(median_deviations(batches, codes))[0]
+    shift = brunner_munzel_of(placements(batches, codes)).stat
+    for draw, probe in np.ndindex(spread.shape):
+        x = draws[draw, :, probe].astype(float)
+        groups = [x[(codes == g) & ~np.isnan(x)] for g in (0, 1)]
+        expected = sp.levene(*groups)[0], sp.brunnermunzel(*groups)[0]
+        assert_allclose([spread[draw, probe], shift[draw, probe]], expected, rtol=1e-4, atol=1e-4)
 
 
 def test_intervals_and_overlap():

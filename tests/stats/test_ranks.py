@@ -61,7 +61,7 @@ def reference_promoters():
 def test_both_forms_of_browns_method_match():
     promoters, betas = reference_promoters()
     ranked, sizes = Ranked(stats.beta_to_m(betas[promoters.rows])), promoters.sizes
-    tests, scale = ranked.tests(histotypes()), brown.rank_scale(ranked, sizes)
+    tests, scale = ranked.tests(histotypes()), ranked.squared_correlations(sizes)
     agree(scale, reference("own_brown_rank")["scale_c"])
     for name, pair, p in zip(PAIRS, level_pairs(4), tests.p, strict=True):
         r = reference("ebm").query(f"p_column == 'dunn_p_{name}'")
@@ -126,7 +126,7 @@ def test_browns_method_against_plain_formulas():
     assert scale > 1.2
     assert_allclose(brown.empirical_scale(Ranked(values), everyone, p > 0, sizes), scale)
     assert_allclose(
-        brown.rank_scale(Ranked(values), sizes), (sp.spearmanr(values.T)[0] ** 2).sum() / 5
+        Ranked(values).squared_correlations(sizes), (sp.spearmanr(values.T)[0] ** 2).sum() / 5
     )
     assert_allclose(brown.combined_p(p, np.ones(1), sizes), sp.combine_pvalues(p).pvalue)
 

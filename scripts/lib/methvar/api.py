@@ -11,7 +11,7 @@ import pandas as pd
 from pydantic import Field
 from threadpoolctl import threadpool_limits
 
-from methvar.analyses.comparisons.tables import comparison_tables, facts
+from methvar.analyses.comparisons.tables import facts, run_comparison
 from methvar.analyses.de_novo.settings import CheckedDeNovo
 from methvar.analyses.regions.settings import RegionSets
 from methvar.cohort.frames import from_frames
@@ -264,8 +264,7 @@ def compare(cohort: Cohort, *, seed: int = 1, threads: int = 1, **keys: Any) -> 
     with threadpool_limits(1):  # as in a job, so that results do not depend on the cores
         plan = Plan(cohort._data, settings)
         cohort._check_patients(plan.design)
-        result = plan.run(run.seed, run.threads)
-        tables = comparison_tables(result, run.threads)
+        result, tables = run_comparison(plan, run.seed, run.threads)
         probes, hits, contrasts = (
             pd.concat(tables[name], ignore_index=True) for name in ("probes", "hits", "contrasts")
         )

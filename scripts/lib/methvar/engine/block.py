@@ -19,6 +19,8 @@ from methvar.stats.scales import log2_odds
 # Below this, a group's sum of squares is what rounding leaves of a perfect fit.
 _NOISE = 1e-20
 
+Solved = tuple[Array, Array]  # coordinates and residuals
+
 
 class Deviations(NamedTuple):
     """DiffVar's kind of deviation, and whether covariates and an exposure's curve are fitted."""
@@ -85,13 +87,13 @@ class Models(GroupModel):
         observed = self.centring(how.covariates, how.curved).informative
         return self if observed is self.observed else Models(self.design, observed, self.dtype)
 
-    def adjusted(self, values: Array, shrinkage: float = 1) -> Array:
+    def adjusted(self, values: Array, shrinkage: float = 1, solved: Solved | None = None) -> Array:
         """The values less their covariates' part, up to a constant; NaN where missing."""
         if not self.design.is_plain:  # otherwise left as they are, so that ties stay exact
-            coordinates, residuals = self.full.solve(values)
+            coordinates, residuals = solved or self.full.solve(values)
             effects = self.full.effects(coordinates)
             values = residuals + shrinkage * (self.design.grouping.astype(self.dtype) @ effects)
-        return np.where(self.observed, values, np.nan)
+        return values if self.is_complete else np.where(self.observed, values, np.nan)
 
 
 class HasMeans(Protocol):
@@ -118,15 +120,15 @@ class Scale:
     def __init__(self, values: Array, models: Models) -> None:
         self.raw, self.models = values, models
         self.values = values if models.is_complete else zero_filled(values)
-        self._solved: dict[LeastSquares, tuple[Array, Array]] = {}
+        self._solved: dict[LeastSquares, Solved] = {}
         self._null_residuals: dict[LeastSquares, Array] = {}
 
     def _for(self, model: LeastSquares) -> Array:
         is_of_pairs = self.models.design.paired and model is self.models.means
         return self.models.for_means(self.values) if is_of_pairs else self.values
 
-    def solved(self, model: LeastSquares) -> tuple[Array, Array]:
-        """The coordinates and residuals of one of the `models`, worked out once."""
+    def solved(self, model: LeastSquares) -> Solved:
+        """One of the `models`' fit, worked out once."""
         if model not in self._solved:
             self._solved[model] = model.solve(self._for(model))
         return self._solved[model]
@@ -200,9 +202,9 @@ class Scale:
     @lazy
     def adjusted(self) -> Array:
         """The values with the covariates' part removed, and each probe's mean kept."""
-        adjusted = self.models.adjusted(self.values)
         if self.models.design.is_plain:
-            return adjusted
+            return self.raw
+        adjusted = self.models.adjusted(self.values, solved=self.solved(self.models.full))
         return adjusted + (self.level - self.models.mean(zero_filled(adjusted)))
 
     @lazy

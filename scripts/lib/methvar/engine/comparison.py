@@ -1,6 +1,6 @@
 """One comparison, from its settings to its results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -31,10 +31,10 @@ class Comparison:
     withheld: dict[str, str]
     effects: pd.DataFrame
     test_results: dict[str, TestResult]
-    chances: dict[str, Chance]
-    both_scales: Array | None  # where the variances differ on beta values and on M-values
-    permutations: int
-    retained: float  # the permuted labels' mean correlation with the real ones
+    chances: dict[str, Chance] = field(default_factory=dict)
+    both_scales: Array | None = None  # where the variances differ on beta values and on M-values
+    permutations: int = 0
+    retained: float = 0  # the permuted labels' mean correlation with the real ones
 
     def perm_fdr(self, method: str, rows: Array | slice = _ALL) -> Array:
         chance = self.chances.get(method)
@@ -74,25 +74,32 @@ class Plan:
         methods = [method for method in self._methods if method.name not in self._withheld]
         return Tallies(self.design, methods, observed.test_results, permutations)
 
-    def conclude(self, observed: Observed, tallies: Tallies) -> Comparison:
-        store, design, orders = self.store, self.design, tallies.permutations.orders
-        both = tallies.both_scales_fdr()
+    def unpermuted(self, observed: Observed) -> Comparison:
+        effects = effect_table(self.store, self.design, observed.figures)
         return Comparison(
             self._settings,
-            store,
-            design,
+            self.store,
+            self.design,
             self._methods,
             self._withheld,
-            effect_table(store, design, observed.figures),
+            effects,
             observed.test_results,
-            tallies.chances(),
-            None if both is None else both <= self._settings.fdr,
-            len(orders),
-            design.retained(orders) if len(orders) else 0,
         )
 
-    def run(self, seed: int, threads: int) -> Comparison:
-        observed = self.observe(threads)
+    def conclude(self, observed: Observed, tallies: Tallies) -> Comparison:
+        orders, both = tallies.permutations.orders, tallies.both_scales_fdr()
+        return replace(
+            self.unpermuted(observed),
+            chances=tallies.chances(),
+            both_scales=None if both is None else both <= self._settings.fdr,
+            permutations=len(orders),
+            retained=self.design.retained(orders) if len(orders) else 0,
+        )
+
+    def permute(self, observed: Observed, seed: int, threads: int) -> Comparison:
         tallies = self.tallies(observed, seed)
         tallies.permute(self.store, threads)
         return self.conclude(observed, tallies)
+
+    def run(self, seed: int, threads: int) -> Comparison:
+        return self.permute(self.observe(threads), seed, threads)

@@ -80,10 +80,10 @@ def rows_per_block(design: Design, permutations: int) -> int:
     return ((rows // TILE - 1) | 1) * TILE if rows >= TILE else rows
 
 
-def pieces(betas: Array, usable: Array, permutations: int) -> list[Array]:
+def pieces(betas: Array, permutations: int, usable: Array | None = None) -> list[Array]:
     """The usable rows, in runs with few missing values, as each takes memory per permutation."""
-    rows, missing = np.flatnonzero(usable), np.isnan(betas)
-    gaps = missing.sum(axis=1)[rows] if missing.any() else 0 * rows
+    rows = np.arange(len(betas)) if usable is None else np.flatnonzero(usable)
+    gaps = missing.sum(axis=1)[rows] if (missing := np.isnan(betas)).any() else 0 * rows
     cuts = np.flatnonzero(np.diff(np.cumsum(gaps) * permutations // FOR_TRANSFER)) + 1
     if 2 * TILE * len(cuts) < len(rows):
         cuts = cuts // TILE * TILE
@@ -94,7 +94,7 @@ def permuted_blocks(
     store: Dataset, rows: Array, design: Design, permutations: Permutations
 ) -> Iterator[PermutedBlock]:
     betas = store.values_at(rows, design.columns)
-    for piece in pieces(betas, np.ones(len(rows), bool), len(permutations)):
+    for piece in pieces(betas, len(permutations)):
         block = Block(betas[piece[0] : piece[-1] + 1], design, np.float32)
         yield PermutedBlock(block, permutations, rows[piece])
 

@@ -14,12 +14,17 @@ _RANGES = np.r_[np.linspace(0, 12, 121), np.geomspace(12.5, 200, 30)]
 
 
 @quietly
-def anova(moments: Moments) -> Result:
-    groups = moments.n.shape[-2]
-    df = moments.n.sum(axis=-2) - groups
+def anova_statistic(moments: Moments) -> tuple[Array, Array]:
+    """F and its denominator's degrees of freedom."""
+    groups = len(moments.n)
+    df = moments.n.sum(axis=0) - groups
     stat = moments.between / (groups - 1) / (moments.within / df)
-    stat = np.where(np.isfinite(stat), stat, np.nan)
-    return Result(stat, f_tail(stat, groups - 1, df), df)
+    return np.where(np.isfinite(stat), stat, np.nan), df
+
+
+def anova(moments: Moments) -> Result:
+    stat, df = anova_statistic(moments)
+    return Result(stat, f_tail(stat, len(moments.n) - 1, df), df)
 
 
 @quietly

@@ -24,14 +24,6 @@ def empirical_scale(ranked: Ranked, members: Array, used: Array, sizes: Array) -
     return np.maximum(1, 1 + between / (members.sum() - 1) / (4 * run_sums(1 * used, sizes)))
 
 
-def rank_scale(ranked: Ranked, sizes: Array) -> Array:
-    """The inflation from squared Spearman correlations, which also sees opposite probes.
-
-    Two-sided p-values depend on each other whatever the sign of the probes' correlation.
-    """
-    return ranked.squared_correlations(sizes)
-
-
 @quietly
 def combined_p(p: Array, scale: Array, sizes: Array) -> Array:
     """Fisher's statistic, with it and its degrees of freedom divided by `scale`. Skips NaN."""

@@ -1,5 +1,6 @@
 """Moderated tests: limma's t, F and TREAT, and DiffVar."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -30,11 +31,13 @@ def moderated_f(fit: Fit, prior: Prior) -> Array:
 
 
 @quietly
-def treat(fit: Fit, prior: Prior, df: Array, threshold: float) -> tuple[Array, Array]:
+def treat(
+    fit: Fit, prior: Prior, df: Array, threshold: float, tail: Callable[..., Array] = t_tail
+) -> tuple[Array, Array]:
     """t and p against |coef| <= threshold (McCarthy and Smyth 2009, Bioinformatics 25:765)."""
     se = fit.unscaled_se * np.sqrt(posterior_variance(fit.s2, fit.df, *prior))
     size = np.abs(fit.coef)
-    p = t_tail((size - threshold) / se, df) + t_tail((size + threshold) / se, df)
+    p = tail((size - threshold) / se, df) + tail((size + threshold) / se, df)
     return np.sign(fit.coef) * np.maximum(size - threshold, 0) / se, p
 
 

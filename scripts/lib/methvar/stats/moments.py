@@ -1,11 +1,12 @@
 """Per-group counts, means and central sums, from which most tests are a formula."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from methvar.stats.arrays import Array, indicators, quietly, varies, zero_filled
-from methvar.stats.compiled import Groups, by_group, fused
+from methvar.stats.compiled import Groups, by_group, compiled_loops, fused
 from methvar.stats.lazy import lazy
 
 
@@ -108,6 +109,19 @@ def central_sums(deviations: Array, members: Array, highest: int) -> list[Array]
         power = power * deviations
         sums.append(members.T @ power)
     return sums
+
+
+def sorted_moments(loop: str, batches: Iterable[Array], codes: Array) -> Moments:
+    """By a loop of `loops/sorting.py`, from samples x probes or batches of draws of them."""
+    loops, found = compiled_loops(), []
+    for batch in batches:
+        values = np.ascontiguousarray(batch).reshape(-1, *batch.shape[-2:])
+        out = np.empty((3, len(values), codes.max() + 1, values.shape[2]), values.dtype)
+        work = loops.lanes.scratch(loops.sorting.SLOTS, len(codes), values.dtype)
+        getattr(loops.sorting, loop)(values, codes.astype(np.intp), work, out)
+        found.append(out)
+    n, mean, ss = np.concatenate(found, axis=1)
+    return Moments(n[0], mean, ss) if batch.ndim == 3 else Moments(n[0], mean[0], ss[0])
 
 
 def groups_vary(values: Array, codes: Array) -> Array:

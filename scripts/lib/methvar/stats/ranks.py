@@ -1,18 +1,28 @@
 """Rank tests of two or more groups, from one sort that serves every labelling."""
 
+from collections.abc import Iterable
 from itertools import combinations
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from methvar.stats.arrays import Array, Result, case_codes, group_codes, indicators, quietly
+from methvar.stats.arrays import (
+    Array,
+    Result,
+    by_sample,
+    case_codes,
+    group_codes,
+    indicators,
+    quietly,
+)
+from methvar.stats.compiled import compiled_loops
 from methvar.stats.labels import aligned
 from methvar.stats.lazy import lazy
-from methvar.stats.moments import Moments
-from methvar.stats.tails import chi2_tail, two_sided_t
+from methvar.stats.means import welch_statistic
+from methvar.stats.moments import Moments, sorted_moments
+from methvar.stats.tails import chi2_of_f, chi2_of_p, chi2_tail, two_sided_t
 
 
 class RankTests(NamedTuple):
@@ -28,12 +38,6 @@ def level_pairs(levels: int) -> Array:
     return np.array(list(combinations(range(levels), 2)))
 
 
-def _loops() -> ModuleType:
-    import methvar.stats.rank_loops as loops  # here, since numba takes a while to start
-
-    return loops
-
-
 class Ranked:
     """Probes x samples. Unlike the other kernels it keeps that layout, which sorts fastest."""
 
@@ -45,7 +49,7 @@ class Ranked:
         if not places:
             keys = np.fmin(values, np.inf)
             order = np.argsort(keys, axis=1).astype(np.uint32)
-            places = order, *_loops().tie_bounds(keys, order)
+            places = order, *compiled_loops().ranks.tie_bounds(keys, order)
         self._places = places
 
     def among(self, members: Array) -> "Ranked":
@@ -55,7 +59,7 @@ class Ranked:
     @lazy
     def centred(self) -> Array:
         """Mid-ranks less their mean; 0 where missing."""
-        return _loops().centred_ranks(*self._places, self.observed)
+        return compiled_loops().ranks.centred_ranks(*self._places, self.observed)
 
     @lazy
     def _weights(self) -> Array:
@@ -66,12 +70,16 @@ class Ranked:
         return np.einsum("ij,ij->i", self.centred, self.centred)
 
     def squared_correlations(self, sizes: Array) -> Array:
-        """For each run of probes, the mean row sum of its squared Spearman correlations."""
-        return _loops().squared_correlations(self.centred, sizes.astype(np.intp))
+        """For each run of probes, the mean row sum of its squared Spearman correlations.
+
+        It is the inflation for Brown's method that also sees opposite probes: two-sided p-values
+        depend on each other whatever the sign of the correlation.
+        """
+        return compiled_loops().ranks.squared_correlations(self.centred, sizes.astype(np.intp))
 
     def log_rank_products(self, seen: Array, sizes: Array) -> Array:
         order, _, upto = self._places
-        return _loops().log_rank_products(order, upto, seen, sizes.astype(np.intp))
+        return compiled_loops().ranks.log_rank_products(order, upto, seen, sizes.astype(np.intp))
 
     @quietly
     def tests(self, codes: Array) -> RankTests:
@@ -86,18 +94,45 @@ class Ranked:
         z = (mean[second] - mean[first]) / np.sqrt(variance * (1 / n[first] + 1 / n[second]))
         return RankTests(Result(stat, special.chdtrc(df, stat), df), z, chi2_tail(z**2, 1))
 
-    @quietly
+    @lazy
+    def _by_sample(self) -> Array:
+        return by_sample(np.where(self.observed, self.values, np.nan))
+
     def brunner_munzel(self, codes: Array) -> Result:
-        """A sample's placement is how many of the other group lie below it, ties as halves."""
-        two = codes.astype(np.intp)
-        moments = Moments(*_loops().placement_moments(*self._places, self.observed, two))
-        n0, n1 = moments.n
-        spread = moments.n * moments.variance
-        total = spread.sum(axis=0)
-        t = n0 * n1 * (moments.mean[1] / n0 - 0.5) / np.sqrt(total)
-        df = total**2 / (spread**2 / (moments.n - 1)).sum(axis=0)
-        p = np.where(np.isinf(t), 0, two_sided_t(t, df))
-        return Result(t, np.maximum(p, 2 / special.comb(n0 + n1, n1)), df)
+        return brunner_munzel_of(placements([self._by_sample], codes))
+
+
+def placements(batches: Iterable[Array], codes: Array) -> Moments:
+    """A value's placement is how many of the other group lie below it, ties as halves, less half
+    of that group."""
+    return sorted_moments("placements", batches, codes)
+
+
+@quietly
+def _placement_t(moments: Moments) -> tuple[Array, Array]:
+    """Welch's t of the scaled placements. It is infinite where the groups lie apart."""
+    n = moments.n
+    t, df = welch_statistic(Moments(n, moments.mean * (n / 2), moments.ss * n**2))
+    is_apart = (moments.within == 0) & (n > 1).all(axis=0)
+    return np.where(is_apart, moments.mean[..., 1, :] * np.inf, t), df
+
+
+def _least_p(n: Array) -> Array:
+    """That of the most extreme labelling."""
+    return 2 / special.comb(n.sum(axis=0, dtype=float), n[1].astype(float))
+
+
+def brunner_munzel_of(moments: Moments) -> Result:
+    t, df = _placement_t(moments)
+    p = np.where(np.isinf(t), 0, two_sided_t(t, df))
+    return Result(t, np.maximum(p, _least_p(moments.n)), df)
+
+
+def brunner_munzel_score(moments: Moments) -> Array:
+    """`chi2_of_p` of that test, as `chi2_of_f` gives it."""
+    t, df = _placement_t(moments)
+    highest = chi2_of_p(_least_p(moments.n)).astype(t.dtype)
+    return np.where(np.isinf(t), highest, np.minimum(chi2_of_f(t**2, 1, df), highest))
 
 
 def brunner_munzel(values: ArrayLike, case: ArrayLike) -> Result:
@@ -123,7 +158,7 @@ def brunner_munzel(values: ArrayLike, case: ArrayLike) -> Result:
     Brunner and Munzel (2000), Biom J 42:17-25.
     """
     codes = case_codes(aligned(case, "case", values))
-    return Ranked(np.atleast_2d(np.asarray(values, dtype=float))).brunner_munzel(codes)
+    return brunner_munzel_of(placements([by_sample(values)], codes))
 
 
 def kruskal_dunn(values: ArrayLike, groups: ArrayLike) -> RankTests:

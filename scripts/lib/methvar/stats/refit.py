@@ -1,6 +1,7 @@
 """A linear model fitted to every draw of permuted or flipped values, in float32."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +36,7 @@ def _rows(values: Array | None) -> Array:
     return NO_ROWS if values is None else np.require(values, np.float32, ["C", "W"])
 
 
+@lru_cache(maxsize=4)  # several refits of a block share their models
 def for_loops(model: LeastSquares) -> Any:
     (samples, k), levels = model.basis.shape, model.levels
     level = np.abs(model.basis[:, : max(levels, 1)]).argmax(axis=1)
@@ -48,7 +50,9 @@ def for_loops(model: LeastSquares) -> Any:
     gaps = NO_ROWS, NO_ROWS
     if model.whitening is not None:
         gaps = _rows(model.whitening.reshape(k * k, -1)), _rows(model.observed)
-    return compiled_loops().least_squares.Model(k, *factor, dense, *gaps)
+    return compiled_loops().least_squares.Model(
+        k, np.arange(samples, dtype=np.uint32), *factor, dense, *gaps
+    )
 
 
 def room_for(slots: int, samples: int, *models: Any) -> Array:

@@ -1,12 +1,15 @@
 """Upper-tail probabilities, and their chi-squared equivalents for use inside permutations."""
 
+from functools import cache
+
 import numpy as np
 from scipy import special
 
-from methvar.stats.arrays import Array, Result
+from methvar.stats.arrays import Array, Result, quietly
 from methvar.stats.compiled import fused
 
 SMALLEST_P = 1e-300  # stands in for a p-value that has underflowed to 0
+_STEPS_PER_UNIT = 2**13
 Z_95 = float(special.ndtri(0.975))
 
 
@@ -43,15 +46,38 @@ def chi2_of_p(p: Array, df: int = 1) -> Array:
 
 
 @fused
-def _chi2_of_t_squared(stat: Array, df: Array) -> Array:
-    first = (df - 0.5) * np.log1p(stat / df)
-    return first * (1 + (first + 3) / (48 * (df - 0.5) ** 2 + 0.5 * first)) ** 2
+def _chi2_like(stat: Array, df1: float, df2: Array) -> Array:
+    """The likelihood ratio on `df1` degrees of freedom, with Bartlett's factor and the next term.
 
-
-def chi2_of_f(stat: Array, df1: int, df2: Array) -> Array:
-    """`chi2_of_p` of an F statistic. For t squared, a normalising series stands in for the tail.
-
-    The series is that of Wallace and Hill. From 8 degrees of freedom it is within 0.1% on the
-    normal scale down to p = 1e-5.
+    The root damps that term, so that the result never stops rising.
     """
-    return chi2_of_p(f_tail(stat, df1, df2)) if df1 > 1 else _chi2_of_t_squared(stat, df2)
+    logged, factor = np.log1p(stat * df1 / df2), df2 + (df1 / 2 - 1)
+    first = factor * logged
+    return first + (2 - df1) * logged * (first + (df1 + 2)) / (
+        24 * factor * np.sqrt(1 + logged**2 * 0.02)
+    )
+
+
+@cache
+def _on_one_df(df: int) -> Array:
+    """`chi2_of_p` at each step in the root of a chi-squared. It starts with NaN's entry."""
+    roots = np.arange(np.sqrt(special.chdtri(df, SMALLEST_P)) * _STEPS_PER_UNIT) / _STEPS_PER_UNIT
+    return np.r_[np.nan, chi2_of_p(chi2_tail(roots**2, df))].astype(np.float32)
+
+
+@quietly
+def chi2_of_f(stat: Array, df1: int, df2: Array) -> Array:
+    """`chi2_of_p` of an F statistic, by a series that is far quicker than F's tail.
+
+    From 8 degrees of freedom, and twice `df1`, its root is within 0.001 down to p = 1e-5.
+    """
+    score = _chi2_like(stat, df1, df2)
+    if df1 == 1:
+        return score
+    steps = np.fmax(np.sqrt(score) * _STEPS_PER_UNIT + 1.5, 0)
+    return _on_one_df(df1).take(steps.astype(np.int32), mode="clip")
+
+
+def quick_t_tail(t: Array, df: Array) -> Array:
+    """`t_tail`, by `chi2_of_f`."""
+    return special.ndtr(np.copysign(np.sqrt(chi2_of_f(t**2, 1, df)), -t, dtype=float))

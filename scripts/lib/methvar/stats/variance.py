@@ -1,5 +1,7 @@
 """Classical tests of equal variance."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,13 @@ from scipy import special
 
 from methvar.stats.anova import anova
 from methvar.stats.arrays import Array, Result, by_sample, case_codes, group_codes, quietly
-from methvar.stats.centres import median, sorted_groups
 from methvar.stats.compiled import Groups, by_group, fused
 from methvar.stats.group_model import fit_by_group
 from methvar.stats.labels import aligned
-from methvar.stats.moments import Moments, group_moments
+from methvar.stats.moments import Moments, sorted_moments
 from methvar.stats.tails import chi2_test
+
+_NEARLY_EQUAL, _NOISE = 0.15, 1e-10
 
 
 @fused
@@ -72,6 +75,23 @@ def f_test_of(moments: Moments) -> Result:
     return Result(ratio, 2 * np.minimum(lower, upper), df_reference)
 
 
+@fused
+def _f_score(ss: Groups, n: Groups) -> Array:
+    reference, case = n[0] - 1, n[1] - 1
+    spread = np.sqrt(reference * case * (reference + case) / 2)
+    wald = (ss[1] * reference - ss[0] * case) / sum(ss) * (reference + case) / (2 * spread)
+    root = np.sqrt(log_variance_contrast(ss, n, 1, sum(ss))) * np.where(wald < 0, 0 * wald - 1, 1)
+    # At equal variances the formula is 0 / 0, so near there its limit is used.
+    near = wald + (reference - case) / (3 * spread) * (1 - wald**2)
+    return np.where(abs(root) < _NEARLY_EQUAL, near, root + np.log(wald / root) / root) ** 2
+
+
+def f_score(moments: Moments) -> Array:
+    """`chi2_of_p` of the F test, by the adjusted root of the likelihood ratio (Barndorff-Nielsen
+    1986), which is far quicker than F's tails."""
+    return _f_score(by_group(moments.ss), by_group(moments.n))
+
+
 def f_test(values: ArrayLike, case: ArrayLike) -> Result:
     """The two-sided F test of equal variances in two groups.
 
@@ -96,13 +116,13 @@ def f_test(values: ArrayLike, case: ArrayLike) -> Result:
     return f_test_of(fit_by_group(values, codes).moments)
 
 
-def brown_forsythe_of(values: Array, codes: Array) -> Result:
-    medians = np.concatenate([median(group) for group in sorted_groups(values, codes)], axis=-2)
-    moments = group_moments(np.abs(values - medians[..., codes, :]), codes)
-    stat, p, df = anova(moments)
-    # Groups of two have equal deviations, which leaves only rounding noise within them.
-    testable = (moments.mean > 0).all(axis=-2) & (moments.n > 2).any(axis=-2)
-    return Result(np.where(testable, stat, np.nan), np.where(testable, p, np.nan), df)
+def median_deviations(batches: Iterable[Array], codes: Array) -> Moments:
+    """For Brown and Forsythe's analysis of variance, and so NaN where that is undefined."""
+    moments = sorted_moments("distances_from_medians", batches, codes)
+    # Equal deviations, as in groups of two, leave only rounding noise within the groups.
+    varies = moments.ss > _NOISE * moments.n * moments.mean**2
+    testable = (moments.mean > 0) & (varies & (moments.n > 2)).any(axis=-2, keepdims=True)
+    return replace(moments, ss=np.where(testable, moments.ss, np.nan))
 
 
 def brown_forsythe(values: ArrayLike, groups: ArrayLike) -> Result:
@@ -126,4 +146,5 @@ def brown_forsythe(values: ArrayLike, groups: ArrayLike) -> Result:
     ----------
     Brown and Forsythe (1974), J Am Stat Assoc 69:364-367.
     """
-    return brown_forsythe_of(by_sample(values), group_codes(aligned(groups, "groups", values)))
+    codes = group_codes(aligned(groups, "groups", values))
+    return anova(median_deviations([by_sample(values)], codes))

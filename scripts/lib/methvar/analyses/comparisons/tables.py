@@ -11,7 +11,7 @@ from methvar.analyses.comparisons.columns import INFLUENCE, TABLES
 from methvar.analyses.comparisons.contrasts import Contrasts
 from methvar.analyses.comparisons.influence import influence_table
 from methvar.engine.block import Block
-from methvar.engine.comparison import Comparison
+from methvar.engine.comparison import Comparison, Plan
 from methvar.engine.confounding import confounded_batches
 from methvar.engine.design import FEWEST_LABELLINGS, REPEATS, UNDIRECTED, Design
 from methvar.engine.effects import classes, ratio_column
@@ -177,14 +177,26 @@ def profile_table(result: Comparison, top: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(tables) if tables else TABLES.frame("profiles.tsv")
 
 
-def comparison_tables(result: Comparison, threads: int = 1) -> dict[str, Any]:
-    """All of `TABLES`, for the rule and the API. The large ones are made chunk by chunk."""
+def run_comparison(plan: Plan, seed: int, threads: int) -> tuple[Comparison, dict[str, Any]]:
+    """With its `comparison_tables`."""
+    observed = plan.observe(threads)
+    # The reruns take the most memory, so they come before the permutations add theirs.
+    influence = influence_table(plan.unpermuted(observed), threads)
+    result = plan.permute(observed, seed, threads)
+    return result, comparison_tables(result, threads, influence)
+
+
+def comparison_tables(
+    result: Comparison, threads: int = 1, influence: pd.DataFrame | None = None
+) -> dict[str, Any]:
+    """All of `TABLES`. The large ones are made chunk by chunk."""
+    influence = influence_table(result, threads) if influence is None else influence
     top, contrasts = top_hits(result), Contrasts(result, threads)
     return {
         "probes": probe_chunks(result),
         "hits": hit_chunks(result),
         "top": top,
-        "summary": summary_table(result).merge(influence_table(result, threads), "left"),
+        "summary": summary_table(result).merge(influence, "left"),
         "chance": chance_table(result),
         "overlap": overlap_table(result),
         "types": type_table(result),

@@ -175,7 +175,7 @@ def variability_scores(block: Block, windows: Windows, permutations: Permutation
         n, of_means = counts_and_squares(values, codes)
         of_sums[span] = of_means * windows.sizes[span] ** 2
         values -= np.concatenate([median(x) for x in sorted_groups(values, codes)])[codes]
-        for some in pieces(values.T, n.min(axis=0) >= SMALLEST_GROUP, len(orders)):
+        for some in pieces(values.T, len(orders), n.min(axis=0) >= SMALLEST_GROUP):
             found, variances = _spread_scores(values.take(some, 1), n.take(some, 1), labellings)
             at = span.start + some
             observed[at], permuted[at] = found[0], found[1:].T

@@ -132,7 +132,7 @@ def permuted_effects(
     for at, (cohort, own) in enumerate(zip(cohorts, permutations, strict=True)):
         used = np.flatnonzero(usable[at])
         betas = cohort.betas(probes[used])
-        for piece in pieces(betas, np.ones(len(used), bool), count):
+        for piece in pieces(betas, count):
             block = PermutedBlock(Block(betas[piece], cohort.design), own, piece)
             places = used[piece]
             # A slice is written several times faster than a list of places.

@@ -74,7 +74,7 @@ class _Piece:
 
     def __init__(self, ranked: Ranked, sizes: Array, rule: PromoterRule) -> None:
         self.ranked, self.sizes, self.rule = ranked, sizes, rule
-        self.rank_scale = brown.rank_scale(self.ranked, sizes)
+        self.rank_scale = self.ranked.squared_correlations(sizes)
 
     def _rank_p(self, tests: RankTests, codes: Array) -> Array:
         p = strict_tests(self.ranked, codes, tests).p

@@ -129,7 +129,7 @@ def _scales(betas: Array, design: Design, sizes: Array) -> Array:
     ranked = Ranked(Block(betas, design).m.adjusted.T)
     probes, samples = (np.ones(length, dtype=bool) for length in betas.shape)
     empirical = brown.empirical_scale(ranked, samples, probes, sizes)
-    return np.column_stack([empirical, brown.rank_scale(ranked, sizes)])
+    return np.column_stack([empirical, ranked.squared_correlations(sizes)])
 
 
 def combine(
@@ -154,7 +154,7 @@ def combine(
         sums = [_Sums(m, by_probe[m.name], permutations + 1, len(part.table)) for m in methods]
         # A region may be larger than a block, so its sums are gathered over several.
         for chunk in np.array_split(np.arange(len(betas)), max(1, round(len(betas) / step))):
-            for piece in pieces(betas[chunk], np.ones(len(chunk), dtype=bool), permutations):
+            for piece in pieces(betas[chunk], permutations):
                 at = chunk[piece]
                 block = Block(betas[at], design)
                 permuted = PermutedBlock(block, moves, part.rows[at]) if permutations else None

@@ -1,32 +1,31 @@
 """Textbook tests that run on request. Each is pooled by the chi-squared value of its p-value."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Iterable, Sequence
 
 from methvar.engine.block import Block, Models, mean_t
 from methvar.engine.methods.base import ANY_GROUPS, Evidence, Method, TestResult
 from methvar.engine.methods.options import ClassicalOptions, ClassicalVarianceOptions
 from methvar.engine.permuted_block import PermutedBlock, PermutedScale
-from methvar.stats.arrays import Array, Result
-from methvar.stats.ranks import Ranked
-from methvar.stats.tails import chi2_of_p, two_sided_t
-from methvar.stats.variance import brown_forsythe_of, f_test_of
+from methvar.stats.anova import anova, anova_statistic
+from methvar.stats.arrays import Array
+from methvar.stats.moments import Moments
+from methvar.stats.ranks import brunner_munzel_of, brunner_munzel_score, placements
+from methvar.stats.tails import chi2_of_f, two_sided_t
+from methvar.stats.variance import f_score, f_test_of, median_deviations
 
 
 class ClassicalTest(Method):
-    """`measure` gives the statistic and its p-value."""
+    """`measure` gives the statistic, its p-value and the score."""
 
     @abstractmethod
-    def permuted_p(self, scale: PermutedScale) -> Array: ...
+    def permuted_score(self, scale: PermutedScale) -> Array: ...
 
     def conclude(self, *measured: Array) -> TestResult:
-        stat, p = measured
-        return self.by_q(stat, p, chi2_of_p(p))
+        return self.by_q(*measured)
 
     def permute(self, block: PermutedBlock, result: TestResult) -> Evidence:
-        score = chi2_of_p(self.permuted_p(block.scale(self.scale)))
+        score = self.permuted_score(block.scale(self.scale))
         return Evidence(score, [score])
 
 
@@ -38,10 +37,11 @@ class FTest(ClassicalTest):
     citation = "Snedecor and Cochran 1989"
 
     def measure(self, block: Block) -> Sequence[Array]:
-        return f_test_of(block.scale(self.scale).spread_moments)[:2]
+        moments = block.scale(self.scale).spread_moments
+        return *f_test_of(moments)[:2], f_score(moments)
 
-    def permuted_p(self, scale: PermutedScale) -> Array:
-        return f_test_of(scale.spread_moments).p
+    def permuted_score(self, scale: PermutedScale) -> Array:
+        return f_score(scale.spread_moments)
 
 
 class BrownForsythe(ClassicalTest):
@@ -52,12 +52,17 @@ class BrownForsythe(ClassicalTest):
     designs = ANY_GROUPS
     citation = "Brown and Forsythe 1974"
 
-    def measure(self, block: Block) -> Sequence[Array]:
-        return brown_forsythe_of(block.scale(self.scale).adjusted, self.design.codes)[:2]
+    def _score(self, moments: Moments) -> Array:
+        stat, df = anova_statistic(moments)
+        return chi2_of_f(stat, self.design.tested, df)
 
-    def permuted_p(self, scale: PermutedScale) -> Array:
+    def measure(self, block: Block) -> Sequence[Array]:
+        moments = median_deviations([block.scale(self.scale).adjusted], self.design.codes)
+        return *anova(moments)[:2], self._score(moments)
+
+    def permuted_score(self, scale: PermutedScale) -> Array:
         batches = map(scale.models.adjusted, scale.spread.batches())
-        return np.concatenate([brown_forsythe_of(batch, self.design.codes).p for batch in batches])
+        return self._score(median_deviations(batches, self.design.codes))
 
 
 class Welch(ClassicalTest):
@@ -75,10 +80,11 @@ class Welch(ClassicalTest):
 
     def measure(self, block: Block) -> Sequence[Array]:
         t, df = mean_t(self.design, block.scale(self.scale))
-        return t, two_sided_t(t, df)
+        return t, two_sided_t(t, df), chi2_of_f(t**2, 1, df)
 
-    def permuted_p(self, scale: PermutedScale) -> Array:
-        return two_sided_t(*mean_t(self.design, scale.for_mean_tests))
+    def permuted_score(self, scale: PermutedScale) -> Array:
+        t, df = mean_t(self.design, scale.for_mean_tests)
+        return chi2_of_f(t**2, 1, df)
 
 
 class BrunnerMunzel(ClassicalTest):
@@ -91,14 +97,13 @@ class BrunnerMunzel(ClassicalTest):
     allows_pairs = False
     citation = "Brunner and Munzel 2000"
 
-    def _test(self, models: Models, values: Array) -> Result:
-        """With one result for each probe of each permutation in turn."""
-        by_probe = models.adjusted(values, self.design.shrinkage).swapaxes(-1, -2)
-        return Ranked(by_probe.reshape(-1, by_probe.shape[-1])).brunner_munzel(self.design.codes)
+    def _placements(self, models: Models, batches: Iterable[Array]) -> Moments:
+        adjusted = (models.adjusted(values, self.design.shrinkage) for values in batches)
+        return placements(adjusted, self.design.codes)
 
     def measure(self, block: Block) -> Sequence[Array]:
-        return self._test(block.models, block.scale(self.scale).values)[:2]
+        moments = self._placements(block.models, [block.scale(self.scale).values])
+        return *brunner_munzel_of(moments)[:2], brunner_munzel_score(moments)
 
-    def permuted_p(self, scale: PermutedScale) -> Array:
-        p = np.concatenate([self._test(scale.models, x).p for x in scale.location.batches()])
-        return p.reshape(-1, scale.models.observed.shape[1])
+    def permuted_score(self, scale: PermutedScale) -> Array:
+        return brunner_munzel_score(self._placements(scale.models, scale.location.batches()))

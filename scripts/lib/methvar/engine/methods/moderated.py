@@ -14,7 +14,7 @@ from methvar.errors import InputError
 from methvar.stats.arrays import Array
 from methvar.stats.linear import Fit
 from methvar.stats.moderated import Moderated, moderate, moderated_f, treat
-from methvar.stats.tails import chi2_of_f, chi2_of_p
+from methvar.stats.tails import chi2_of_f, chi2_of_p, quick_t_tail
 
 # Caps the degrees of freedom under an infinite prior, where t is as good as normal.
 _NORMAL_DF = 1e6
@@ -70,7 +70,7 @@ class ModeratedMethod(Method):
         prior = result.prior_at(block.rows)
         stat, df = moderated_f(fit, prior), np.minimum(fit.df + prior.df, _NORMAL_DF)
         if self._treat:
-            score = chi2_of_p(treat(fit, prior, df, self._treat)[1])
+            score = chi2_of_p(treat(fit, prior, df, self._treat, quick_t_tail)[1])
         else:
             score = chi2_of_f(stat, self.design.tested, df)
         return Evidence(stat, [score], self.large_enough(effect))

@@ -8,8 +8,10 @@ from methvar.stats.loops import (
     histograms,
     lanes,
     least_squares,
+    ranks,
     refits,
     reweighting,
+    sorting,
 )
 
 __all__ = [
@@ -20,6 +22,8 @@ __all__ = [
     "histograms",
     "lanes",
     "least_squares",
+    "ranks",
     "refits",
     "reweighting",
+    "sorting",
 ]

@@ -8,33 +8,9 @@ from methvar.stats.arrays import Array
 from methvar.stats.loops.compiling import compiled, helper
 from methvar.stats.loops.lanes import WIDTH, anywhere, as_lanes, fetch, load, store, zero
 from methvar.stats.loops.least_squares import MODEL_SLOTS, Model, fetch_model, solve, take_fit
+from methvar.stats.loops.sorting import median, sort
 
 HUBER_SLOTS = MODEL_SLOTS + 2
-
-
-@helper
-def _sort(x: Any) -> None:
-    """By Batcher's network, whose comparisons are the same for every probe."""
-    merged = 1
-    while merged < len(x):
-        gap = merged
-        while gap:
-            for first in range(gap % merged, len(x) - gap, 2 * gap):
-                if first ^ (first + gap) < 2 * merged:  # both lie in one merged run
-                    for at in range(first, min(first + gap, len(x) - gap)):
-                        low, high = x[at], x[at + gap]
-                        x[at], x[at + gap] = np.minimum(low, high), np.maximum(low, high)
-            gap //= 2
-        merged *= 2
-
-
-@helper
-def _median(ordered: Any, n: Any) -> Any:
-    total = zero(ordered)
-    for at in range(len(ordered)):
-        off = abs(n - (2 * at + 1))
-        total += np.where(off < 2, ordered[at] * (1 - off / 2), 0)
-    return total
 
 
 @helper
@@ -83,12 +59,12 @@ def heaviest_alignment(
             for at, row in enumerate(rows):
                 value, known = load((within, seen), (row, start))
                 ordered[at], n = np.where(known, value, np.inf), np.where(known, n + 1, n)
-            _sort(ordered)
-            median, half = _median(ordered, n), _densest_half(ordered, n)
+            sort(ordered)
+            middle, half = median(ordered, n), _densest_half(ordered, n)
             for row in rows:
                 value, other, known = load((within, unaligned, seen), (row, start))
                 plain[row] = np.where(known, other, 0)
-                by_median[row] = np.where(known, value - median, 0)
+                by_median[row] = np.where(known, value - middle, 0)
                 by_half[row] = np.where(known, value - half, 0)
         first, second = _tail_weight(plain, seen, start), _tail_weight(by_median, seen, start)
         takes_half = _tail_weight(by_half, seen, start) > np.maximum(first, second)
@@ -109,11 +85,11 @@ def huber_steps(residuals: Array, seen: Array, model: Model, rounds: int, work: 
         for at in range(len(own)):
             known = load(seen, (at, start))
             spare[at], n = np.where(known, abs(own[at]), np.inf), np.where(known, n + 1, n)
-        _sort(spare)
-        limit = _median(spare, n) / 2
+        sort(spare)
+        limit = median(spare, n) / 2
         for _ in range(rounds):
             for at in range(len(own)):
                 spare[at] = np.minimum(np.maximum(own[at], -limit), limit)
-            take_fit(model, solve(model, spare, room)[1], own, room)
+            take_fit(model, solve(model, spare, model.in_place, spare, room)[1], own, room)
         for at in range(len(own)):
             store(residuals, (at, start), own[at])

@@ -124,6 +124,13 @@ def _log(builder: Any, x: Any) -> ir.Value:
     return builder.select(usable, add(builder, multiply(builder, series, s), whole), number(np.nan))
 
 
+def _log1p(builder: Any, x: Any) -> ir.Value:
+    """Puts back the digits of a small x that adding 1 rounds away."""
+    total = builder.fadd(x, x.type(1))
+    lost = builder.fsub(x, builder.fsub(total, x.type(1)))
+    return builder.fadd(_log(builder, total), builder.fdiv(lost, total))
+
+
 for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
     _define(getattr(operator, _name), 2, _arithmetic(_code))
     _define(getattr(operator, f"i{_name}"), 2, _arithmetic(_code))
@@ -137,7 +144,7 @@ _define(abs, 1, _built_in("fabs"))
 _define(np.sqrt, 1, _built_in("sqrt"))
 _define(np.log, 1, _log)
 _define(np.log2, 1, lambda builder, x: builder.fmul(_log(builder, x), x.type(float(np.log2(np.e)))))
-_define(np.log1p, 1, lambda builder, x: _log(builder, builder.fadd(x, x.type(1))))
+_define(np.log1p, 1, _log1p)
 _define(np.where, 3, lambda builder, mask, x, y: builder.select(mask, x, y))
 _define(np.maximum, 2, _extreme("<"))
 _define(np.minimum, 2, _extreme(">"))

@@ -15,10 +15,12 @@ class Model(NamedTuple):
     and 0 elsewhere. That spares most of the work where there are many batches. `dense` has the
     other columns as rows, and then rows of zeros up to a multiple of 4.
 
-    Where no value is missing, the flattened `whitening` and `observed` have no rows.
+    `in_place` is the order that moves no value. Where no value is missing, the flattened
+    `whitening` and `observed` have no rows.
     """
 
     columns: int
+    in_place: Array
     level: Array
     members: Array
     bounds: Array
@@ -63,18 +65,30 @@ def fetch_model(model: Model, start: int, room: Any) -> None:
 
 
 @helper
-def solve(model: Model, values: Any, room: Any) -> tuple[Any, Any]:
-    """The fit's coordinates in each probe's own basis, and its weights in the common one."""
-    k, levels, whitening = model.columns, len(model.scales), room[WHITENING]
+def solve(model: Model, source: Any, order: Array, values: Any, room: Any) -> tuple[Any, Any, Any]:
+    """Sets `values` to `source[order]`, and fits them.
+
+    It gives the fit's coordinates in each probe's own basis, its weights in the common one, and the
+    values' sum of squares.
+    """
+    k, levels, whitening, dense = model.columns, len(model.scales), room[WHITENING], model.dense
     sums, coordinates, weights = room[SUMS][:k], room[COORDINATES][:k], room[WEIGHTS][:k]
-    for level in range(levels):
+    # One pass does all that the registers hold, as reading a value costs as much as using it.
+    a = b = c = d = ss = zero(values)
+    for level in range(len(model.bounds) - 1):
         total = zero(values)
         for row in model.members[model.bounds[level] : model.bounds[level + 1]]:
-            total += values[row]
-        sums[level] = total * model.scales[level]
-    product(model.dense, values, room[SUMS][levels:])
+            values[row] = value = source[order[row]]
+            total, ss = total + value, ss + value * value
+            a, b = a + dense[0, row] * value, b + dense[1, row] * value
+            c, d = c + dense[2, row] * value, d + dense[3, row] * value
+        if levels:
+            sums[level] = total * model.scales[level]
+    rest = room[SUMS][levels:]
+    rest[0], rest[1], rest[2], rest[3] = a, b, c, d
+    product(dense[4:], values, rest[4:])
     if not len(model.whitening):
-        return sums, sums
+        return sums, sums, ss
     for row in range(k):
         total = zero(values)
         for column in range(row + 1):
@@ -85,7 +99,7 @@ def solve(model: Model, values: Any, room: Any) -> tuple[Any, Any]:
         for row in range(column, k):
             total += whitening[row * k + column] * coordinates[row]
         weights[column] = total
-    return coordinates, weights
+    return coordinates, weights, ss
 
 
 @helper

@@ -66,19 +66,16 @@ class Deviating(NamedTuple):
 
 
 @helper
-def _draw(draws: Draws, draw: int, lanes: Any, drawn: Any) -> None:
-    tile, kept, order = lanes[_TILE], lanes[_KEPT], draws.orders[draw]
-    if len(draws.signs):
-        for at in range(len(drawn)):
-            drawn[at] = tile[at] * draws.signs[draw, at] + kept[at]
-    else:
-        for at in range(len(drawn)):
-            drawn[at] = tile[order[at]]
+def _flip(draws: Draws, draw: int, lanes: Any, drawn: Any) -> None:
+    tile, kept, signs = lanes[_TILE], lanes[_KEPT], draws.signs[draw]
+    for at in range(len(drawn)):
+        drawn[at] = tile[at] * signs[at] + kept[at] if len(draws.kept) else tile[at] * signs[at]
 
 
 @helper
-def _fit(stage: Stage, values: Any, room: Any, draw: int, start: int, to_residuals: bool) -> None:
-    coordinates, weights = solve(stage.model, values, room)
+def _fit(stage: Stage, taken: Any, values: Any, room: Any, index: Any, to_residuals: bool) -> None:
+    """`taken` is the source of the values, and their order in it."""
+    (coordinates, weights, ss), (draw, start) = solve(stage.model, *taken, values, room), index
     untested, spare = len(coordinates) - len(stage.coordinates), room[_SPARE]
     for at in range(len(stage.coordinates)):
         store(stage.coordinates, (at, draw, start), coordinates[untested + at])
@@ -86,15 +83,15 @@ def _fit(stage: Stage, values: Any, room: Any, draw: int, start: int, to_residua
     for group in range(len(stage.means)):
         store(stage.means, (group, draw, start), spare[group])
     if len(stage.errors):
-        rss = dot(values, values) - dot(coordinates, coordinates)
+        rss = ss - dot(coordinates, coordinates)
         store(stage.errors, (0, draw, start), np.maximum(rss, 0))
     if to_residuals or len(stage.error_weights):
         take_fit(stage.model, weights, values, room)
     if len(stage.error_weights):
-        error_weights = room[_ERROR_WEIGHTS]
+        error_weights, total = room[_ERROR_WEIGHTS], zero(values)
         for at in range(len(values)):
-            spare[at] = error_weights[at] * values[at]
-        store(stage.errors, (1, draw, start), dot(values, spare))
+            total += error_weights[at] * values[at] * values[at]
+        store(stage.errors, (1, draw, start), total)
 
 
 @helper
@@ -150,10 +147,13 @@ def _refit_tile(draws: Draws, wanted: Any, start: int, lanes: Any, flat: Array) 
     drawn, deviates = lanes[_DRAWN][: len(first.model.level)], len(deviating.inflation) > 0
     needs_residuals = len(grouped.powers) > 0 or len(paired.sums) > 0 or deviates
     for draw in range(len(draws.orders)):
+        taken = lanes[_TILE], draws.orders[draw]
+        if len(draws.signs):
+            _flip(draws, draw, lanes, drawn)
+            taken = drawn, first.model.in_place
         move(draws, draw, start, flat, False)
-        _draw(draws, draw, lanes, drawn)
+        _fit(first, taken, drawn, lanes[_FIRST:], (draw, start), needs_residuals)
         move(draws, draw, start, flat, True)
-        _fit(first, drawn, lanes[_FIRST:], draw, start, needs_residuals)
         if len(grouped.powers):
             _group_sums(grouped, drawn, lanes, draw, start)
         if len(paired.sums):
@@ -162,7 +162,8 @@ def _refit_tile(draws: Draws, wanted: Any, start: int, lanes: Any, flat: Array) 
             steps = lanes[_SORTED][: len(paired.places)]
             _deviations(deviating, paired, drawn, steps, lanes)
             spread = steps if len(steps) else drawn
-            _fit(deviating.stage, spread, lanes[_SECOND:], draw, start, False)
+            taken = spread, deviating.stage.model.in_place
+            _fit(deviating.stage, taken, spread, lanes[_SECOND:], (draw, start), False)
 
 
 @compiled

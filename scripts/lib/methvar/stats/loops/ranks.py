@@ -1,4 +1,4 @@
-"""The loops over each probe's sorted values, compiled. Arrays are probes x samples.
+"""The loops over each probe's sorted values. Arrays are probes x samples.
 
 `below` and `upto` say, for each sample, how many values lie below its own, and how many at or
 below. They are places in the probe's `order`, so a running count along it ranks any set of samples.
@@ -7,7 +7,7 @@ below. They are places in the probe's `order`, so a running count along it ranks
 import numpy as np
 
 from methvar.stats.arrays import Array
-from methvar.stats.loops.compiling import compiled
+from methvar.stats.loops.compiling import compiled, helper
 
 
 @compiled
@@ -25,41 +25,26 @@ def tie_bounds(keys: Array, order: Array) -> tuple[Array, Array]:
     return below, upto
 
 
+@helper
+def _count_along(places: Array, seen: Array, running: Array) -> int:
+    """Fills `running` with how many `seen` values lie before each place, and gives their number."""
+    n = 0
+    for at in range(len(places)):
+        n += seen[places[at]]
+        running[at + 1] = n
+    return n
+
+
 @compiled
 def centred_ranks(order: Array, below: Array, upto: Array, seen: Array) -> Array:
     """Mid-ranks among the `seen` values less their mean; 0 for the others."""
     centred, running = np.empty(order.shape), np.zeros(order.shape[1] + 1, np.int32)
     for p in range(len(order)):
-        own, places, n, row, low, high = seen[p], order[p], 0, centred[p], below[p], upto[p]
-        for at in range(len(places)):
-            n += own[places[at]]
-            running[at + 1] = n
+        own, row, low, high = seen[p], centred[p], below[p], upto[p]
+        n = _count_along(order[p], own, running)
         for sample in range(len(row)):
             row[sample] = 0.5 * ((running[low[sample]] + running[high[sample]] - n) * own[sample])
     return centred
-
-
-@compiled
-def placement_moments(order: Array, below: Array, upto: Array, seen: Array, codes: Array) -> Array:
-    """Count, mean and sum of squares, each two groups x probes, of the samples' placements."""
-    found = np.empty((3, 2, len(order)))
-    running = np.zeros((2, order.shape[1] + 1), np.int32)
-    members = np.flatnonzero(codes == 0), np.flatnonzero(codes == 1)
-    for p in range(len(order)):
-        own, places, low, high, n0, n1 = seen[p], order[p], below[p], upto[p], 0, 0
-        for at in range(len(places)):
-            n0 += own[places[at]] & (codes[places[at]] == 0)
-            n1 += own[places[at]] & (codes[places[at]] == 1)
-            running[0, at + 1], running[1, at + 1] = n0, n1
-        for group in range(2):
-            others, n, total, squares = running[1 - group], running[group, -1], 0, 0
-            for sample in members[group]:  # doubled, so that the sums are exact
-                doubled = (others[low[sample]] + others[high[sample]]) * own[sample]
-                total += doubled
-                squares += doubled * doubled
-            found[0, group, p], found[1, group, p] = n, total / (2 * n)
-            found[2, group, p] = (n * squares - total * total) / (4 * n)
-    return found
 
 
 @compiled
@@ -77,10 +62,8 @@ def log_rank_products(order: Array, upto: Array, seen: Array, sizes: Array) -> A
     for run in range(len(sizes)):
         total[:], products = 0, 0.0
         for _ in range(sizes[run]):
-            own, places, high, n, summed = seen[p], order[p], upto[p], 0, 0.0
-            for at in range(samples):
-                n += own[places[at]]
-                running[at + 1] = n
+            own, high, summed = seen[p], upto[p], 0.0
+            n = _count_along(order[p], own, running)
             for sample in range(samples):
                 w[sample] = logs[running[high[sample]]] * own[sample]
                 summed += w[sample]
