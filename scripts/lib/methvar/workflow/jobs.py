@@ -23,8 +23,7 @@ from methvar.workflow.reruns.unfinished import writing
 
 def limit_threads(granted: int) -> None:
     """Work is spread over blocks, so the threads of BLAS and OpenMP would only compete."""
-    if not ONE_THREAD.items() <= os.environ.items():  # to find the libraries takes 0.03 s
-        threadpool_limits(1)
+    threadpool_limits(1)
     os.environ |= ONE_THREAD  # for libraries that are loaded later
     pa.set_cpu_count(granted)
     pa.set_io_thread_count(granted)
