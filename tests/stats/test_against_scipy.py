@@ -54,6 +54,13 @@ def test_separated_groups_get_the_smallest_possible_p():
     assert result.p[0] == pytest.approx(2 / 20)
 
 
+@pytest.mark.parametrize("test", [stats.brown_forsythe, stats.brunner_munzel, stats.welch])
+def test_no_probes_give_no_results_and_a_stack_of_matrices_is_refused(test):
+    assert test(np.empty((0, 40)), CASE).p.shape == (0,)
+    with pytest.raises(ValueError, match="probes x samples"):
+        test(np.ones((3, 2, 40)), CASE)
+
+
 def test_equal_deviations_are_no_evidence_of_unequal_spread():
     two_valued = np.random.default_rng(0).random((200, 4)).repeat(7, axis=1)
     assert np.isnan(stats.brown_forsythe(two_valued, np.repeat([0, 1], 14)).p).all()

@@ -94,7 +94,7 @@ def test_a_failed_write_leaves_the_old_table(tmp_path):
 def test_jobs_that_one_signal_killed_share_a_message(tmp_path, capsys):
     run = Run({"outdir": str(tmp_path)})
     for name, number in zip("abcd", ("SIGKILL", "SIGKILL", "SIGSEGV", "SIGINT"), strict=True):
-        run.note_killed(Path(f"{name}.log"), getattr(signal, number))
+        run.note_end(Path(f"{name}.log"), -getattr(signal, number))
     run.fail()
     said = capsys.readouterr().err
     assert said.count("methvar: ") == 2

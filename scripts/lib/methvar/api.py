@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import pandas as pd
 from pydantic import Field
-from threadpoolctl import threadpool_limits
 
 from methvar.analyses.comparisons.tables import facts, run_comparison
 from methvar.analyses.de_novo.settings import CheckedDeNovo
@@ -26,6 +25,7 @@ from methvar.io.columns import names_person
 from methvar.io.config import parse
 from methvar.io.settings import Count, Settings
 from methvar.io.store import Dataset, Store
+from methvar.progress import one_blas_thread
 from methvar.workflow.reruns.records import read_state
 from methvar.workflow.reruns.tenancy import plan_file
 
@@ -261,7 +261,7 @@ def compare(cohort: Cohort, *, seed: int = 1, threads: int = 1, **keys: Any) -> 
             "workflow to test your own."
         )
     settings, run = _checked(cohort, keys), parse(_Run, {"seed": seed, "threads": threads})
-    with threadpool_limits(1):  # as in a job, so that results do not depend on the cores
+    with one_blas_thread():
         plan = Plan(cohort._data, settings)
         cohort._check_patients(plan.design)
         result, tables = run_comparison(plan, run.seed, run.threads)
@@ -326,7 +326,7 @@ def find_regions(
         raise InputError(f"{key}: this has no part in finding regions. {choices(key, allowed)}")
     comparison, run = _checked(cohort, keys), parse(_Run, {"seed": seed, "threads": threads})
     own = parse(RegionSets, {"max_gap": max_gap, "min_probes": min_probes})
-    with threadpool_limits(1):
+    with one_blas_thread():
         settings = CheckedDeNovo.asked_by(comparison, own)
         cohort._check_patients(build_design(settings, cohort._data.sheet))
         result = find_de_novo(cohort._data, settings, run.seed, run.threads)

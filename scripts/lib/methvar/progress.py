@@ -1,19 +1,33 @@
 """Running a step over blocks of probes, in parallel and with progress in the log."""
 
 import logging
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from functools import lru_cache
+from typing import Any, TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Product = TypeVar("Product")
 
 _SECONDS_BETWEEN_REPORTS = 5
 logger = logging.getLogger("methvar")
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(imported: int) -> ThreadpoolController:
+    """The search for them takes milliseconds, and only an import can add one."""
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """So that results do not depend on the number of cores."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
 
 
 def reporting(items: Iterable[Item], describe: Callable[[int], str]) -> Iterator[Item]:
@@ -46,8 +60,7 @@ def in_order(
 def in_parallel(
     work: Callable[[Item], Product], items: Sequence[Item], threads: int, label: str
 ) -> list[Product]:
-    """BLAS keeps to one thread, so that results do not depend on the number of cores."""
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         # Another thread would not reuse the memory that this one has freed.
         products = map(work, items) if threads == 1 else pool.map(work, items)
         return list(reporting(products, lambda done: f"{label}: {done / len(items):.0%}"))

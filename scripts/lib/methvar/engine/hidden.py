@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from methvar.engine.block import Block, Models
 from methvar.engine.design import Design
 from methvar.errors import InputError
 from methvar.io.store import Dataset
+from methvar.progress import one_blas_thread
 from methvar.stats.arrays import Array, by_sample, evenly, quietly, squares, zero_filled
 from methvar.stats.hidden_factors import hidden_factors
 from methvar.stats.linear import LeastSquares
@@ -125,7 +125,7 @@ def _widespread_difference(adjusted: Design, betas: Array) -> str | None:
 def with_hidden_factors(store: Dataset, design: Design, wanted: Wanted) -> Design:
     """The same in every job, whatever its seed and threads. `auto` may find none."""
     require_enough_samples(design, wanted)
-    with threadpool_limits(1):
+    with one_blas_thread():
         betas = informative_betas(store, design)
         factors = _factors(design, betas, wanted)
         if factors.empty:

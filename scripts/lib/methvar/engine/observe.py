@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from methvar.engine.block import Block
 from methvar.engine.confounding import sex_confounded
 from methvar.engine.design import Design
 from methvar.engine.methods.base import Method, TestResult
 from methvar.io.store import Dataset
-from methvar.progress import in_order, reporting
+from methvar.progress import in_order, one_blas_thread, reporting
 from methvar.stats.arrays import Array
 from methvar.stats.blocks import FOR_ARITHMETIC, block_rows
 
@@ -69,7 +68,7 @@ def observe(
     spans = store.spans(block_rows(2 * store.n_samples, FOR_ARITHMETIC, _FEWEST_PROBES))
     blocks = in_order(measure, spans, threads)
     progress = reporting(blocks, lambda done: f"testing probes: {done / len(spans):.0%}")
-    with threadpool_limits(1):
+    with one_blas_thread():
         for span, found in zip(spans, progress, strict=True):
             for (owner, key), values in found.items():
                 if key not in whole[owner]:

@@ -27,7 +27,9 @@ class Result(NamedTuple):
 
 def by_sample(values: ArrayLike, dtype: DTypeLike = np.float64) -> Array:
     """Turn probes x samples into the kernels' samples x probes."""
-    return np.ascontiguousarray(np.atleast_2d(np.asarray(values)).T, dtype=dtype)
+    if (matrix := np.atleast_2d(np.asarray(values))).ndim > 2:
+        raise ValueError(f"`values` must be probes x samples, but has {matrix.ndim} dimensions")
+    return np.ascontiguousarray(matrix.T, dtype=dtype)
 
 
 def group_codes(groups: ArrayLike) -> Array:

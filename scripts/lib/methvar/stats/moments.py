@@ -1,6 +1,6 @@
 """Per-group counts, means and central sums, from which most tests are a formula."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -111,17 +111,20 @@ def central_sums(deviations: Array, members: Array, highest: int) -> list[Array]
     return sums
 
 
-def sorted_moments(loop: str, batches: Iterable[Array], codes: Array) -> Moments:
+def sorted_moments(loop: Callable[..., None], batches: Iterable[Array], codes: Array) -> Moments:
     """By a loop of `loops/sorting.py`, from samples x probes or batches of draws of them."""
-    loops, found = compiled_loops(), []
-    for batch in batches:
-        values = np.ascontiguousarray(batch).reshape(-1, *batch.shape[-2:])
-        out = np.empty((3, len(values), codes.max() + 1, values.shape[2]), values.dtype)
+    loops, groups = compiled_loops(), max(codes.max() + 1, 2)
+
+    def of(values: Array) -> Array:
+        if values.ndim == 2:
+            return of(values[None])[:, 0]
+        out = np.empty((3, len(values), groups, values.shape[2]), values.dtype)
         work = loops.lanes.scratch(loops.sorting.SLOTS, len(codes), values.dtype)
-        getattr(loops.sorting, loop)(values, codes.astype(np.intp), work, out)
-        found.append(out)
-    n, mean, ss = np.concatenate(found, axis=1)
-    return Moments(n[0], mean, ss) if batch.ndim == 3 else Moments(n[0], mean[0], ss[0])
+        loop(np.ascontiguousarray(values), codes.astype(np.intp), work, out)
+        return out
+
+    n, mean, ss = np.concatenate([of(batch) for batch in batches], axis=1)
+    return Moments(n[0] if n.ndim == 3 else n, mean, ss)
 
 
 def groups_vary(values: Array, codes: Array) -> Array:

@@ -94,18 +94,17 @@ class Ranked:
         z = (mean[second] - mean[first]) / np.sqrt(variance * (1 / n[first] + 1 / n[second]))
         return RankTests(Result(stat, special.chdtrc(df, stat), df), z, chi2_tail(z**2, 1))
 
-    @lazy
-    def _by_sample(self) -> Array:
-        return by_sample(np.where(self.observed, self.values, np.nan))
-
     def brunner_munzel(self, codes: Array) -> Result:
-        return brunner_munzel_of(placements([self._by_sample], codes))
+        loop, two = compiled_loops().ranks.placement_moments, codes.astype(np.intp)
+        return brunner_munzel_of(Moments(*loop(*self._places, self.observed, two)))
 
 
 def placements(batches: Iterable[Array], codes: Array) -> Moments:
-    """A value's placement is how many of the other group lie below it, ties as halves, less half
-    of that group."""
-    return sorted_moments("placements", batches, codes)
+    """Half of how many more of the other group's values lie below each value than above it.
+
+    It is for values that change from draw to draw, which `Ranked` would be slow to sort.
+    """
+    return sorted_moments(compiled_loops().sorting.placements, batches, codes)
 
 
 @quietly

@@ -10,7 +10,7 @@ from scipy import special
 
 from methvar.stats.anova import anova
 from methvar.stats.arrays import Array, Result, by_sample, case_codes, group_codes, quietly
-from methvar.stats.compiled import Groups, by_group, fused
+from methvar.stats.compiled import Groups, by_group, compiled_loops, fused
 from methvar.stats.group_model import fit_by_group
 from methvar.stats.labels import aligned
 from methvar.stats.moments import Moments, sorted_moments
@@ -118,7 +118,7 @@ def f_test(values: ArrayLike, case: ArrayLike) -> Result:
 
 def median_deviations(batches: Iterable[Array], codes: Array) -> Moments:
     """For Brown and Forsythe's analysis of variance, and so NaN where that is undefined."""
-    moments = sorted_moments("distances_from_medians", batches, codes)
+    moments = sorted_moments(compiled_loops().sorting.distances_from_medians, batches, codes)
     # Equal deviations, as in groups of two, leave only rounding noise within the groups.
     varies = moments.ss > _NOISE * moments.n * moments.mean**2
     testable = (moments.mean > 0) & (varies & (moments.n > 2)).any(axis=-2, keepdims=True)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from methvar.analyses.de_novo.searches import SEARCHES, Scores, centring_allowance
 from methvar.analyses.de_novo.settings import CheckedDeNovo
@@ -16,7 +15,7 @@ from methvar.engine.clusters import Clusters, Windows
 from methvar.engine.design import SMALLEST_GROUP, Design
 from methvar.engine.permute import rows_per_block
 from methvar.io.store import Dataset
-from methvar.progress import in_order, reporting
+from methvar.progress import in_order, one_blas_thread, reporting
 from methvar.stats.arrays import Array, runs, varies
 from methvar.stats.moments import difference_of
 from methvar.stats.permuted import Permutations
@@ -118,7 +117,7 @@ class Scan:
         found = {test: Found(test, self.design, count) for test, count in counts.items()}
         blocks = self.clusters.blocks(rows_per_block(self.designs["mean"], max(counts.values())))
         tested = np.zeros(len(self.clusters.rows), bool)
-        with threadpool_limits(1):
+        with one_blas_thread():
             results = in_order(self._search, blocks, threads)
             for places, parts in reporting(results, lambda n: f"searching: {n / len(blocks):.0%}"):
                 tested[places] = True

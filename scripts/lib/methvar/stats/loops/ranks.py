@@ -48,6 +48,28 @@ def centred_ranks(order: Array, below: Array, upto: Array, seen: Array) -> Array
 
 
 @compiled
+def placement_moments(order: Array, below: Array, upto: Array, seen: Array, codes: Array) -> Array:
+    """Count, mean and sum of squares, each two groups x probes, of `ranks.placements`."""
+    found, running = np.empty((3, 2, len(order))), np.zeros((2, order.shape[1] + 1), np.int32)
+    members = np.flatnonzero(codes == 0), np.flatnonzero(codes == 1)
+    for p in range(len(order)):
+        own, places, low, high, n0, n1 = seen[p], order[p], below[p], upto[p], 0, 0
+        for at in range(len(places)):  # both groups in one pass
+            n0 += own[places[at]] & (codes[places[at]] == 0)
+            n1 += own[places[at]] & (codes[places[at]] == 1)
+            running[0, at + 1], running[1, at + 1] = n0, n1
+        for group in range(2):
+            others, n, total, squares = running[1 - group], running[group, -1], 0, 0
+            for sample in members[group]:  # doubled, so that the sums are exact
+                doubled = (others[low[sample]] + others[high[sample]]) * own[sample]
+                total += doubled
+                squares += doubled * doubled
+            found[0, group, p], found[1, group, p] = n, (total - n * others[-1]) / (2 * n)
+            found[2, group, p] = (n * squares - total * total) / (4 * n)
+    return found
+
+
+@compiled
 def log_rank_products(order: Array, upto: Array, seen: Array, sizes: Array) -> Array:
     """For each run of probes, the summed products between different probes of their w.
 

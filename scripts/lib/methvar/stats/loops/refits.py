@@ -73,9 +73,18 @@ def _flip(draws: Draws, draw: int, lanes: Any, drawn: Any) -> None:
 
 
 @helper
-def _fit(stage: Stage, taken: Any, values: Any, room: Any, index: Any, to_residuals: bool) -> None:
-    """`taken` is the source of the values, and their order in it."""
-    (coordinates, weights, ss), (draw, start) = solve(stage.model, *taken, values, room), index
+def _fit(
+    stage: Stage,
+    source: Any,
+    order: Array,
+    values: Any,
+    room: Any,
+    index: tuple[int, int],
+    to_residuals: bool,
+) -> None:
+    """Of `source[order]`, which `values` receives."""
+    coordinates, weights, ss = solve(stage.model, source, order, values, room)
+    draw, start = index
     untested, spare = len(coordinates) - len(stage.coordinates), room[_SPARE]
     for at in range(len(stage.coordinates)):
         store(stage.coordinates, (at, draw, start), coordinates[untested + at])
@@ -147,12 +156,12 @@ def _refit_tile(draws: Draws, wanted: Any, start: int, lanes: Any, flat: Array) 
     drawn, deviates = lanes[_DRAWN][: len(first.model.level)], len(deviating.inflation) > 0
     needs_residuals = len(grouped.powers) > 0 or len(paired.sums) > 0 or deviates
     for draw in range(len(draws.orders)):
-        taken = lanes[_TILE], draws.orders[draw]
+        source, order = lanes[_TILE], draws.orders[draw]
         if len(draws.signs):
             _flip(draws, draw, lanes, drawn)
-            taken = drawn, first.model.in_place
+            source, order = drawn, first.model.in_place
         move(draws, draw, start, flat, False)
-        _fit(first, taken, drawn, lanes[_FIRST:], (draw, start), needs_residuals)
+        _fit(first, source, order, drawn, lanes[_FIRST:], (draw, start), needs_residuals)
         move(draws, draw, start, flat, True)
         if len(grouped.powers):
             _group_sums(grouped, drawn, lanes, draw, start)
@@ -162,8 +171,8 @@ def _refit_tile(draws: Draws, wanted: Any, start: int, lanes: Any, flat: Array) 
             steps = lanes[_SORTED][: len(paired.places)]
             _deviations(deviating, paired, drawn, steps, lanes)
             spread = steps if len(steps) else drawn
-            taken = spread, deviating.stage.model.in_place
-            _fit(deviating.stage, taken, spread, lanes[_SECOND:], (draw, start), False)
+            order = deviating.stage.model.in_place
+            _fit(deviating.stage, spread, order, spread, lanes[_SECOND:], (draw, start), False)
 
 
 @compiled

@@ -111,7 +111,6 @@ def _add_passed(keys: Any, labels: Any, placements: Any, step: int) -> None:
 
 @compiled
 def placements(values: Array, codes: Array, work: Array, out: Array) -> None:
-    """Half of how many more of the other group's values lie below a value than above it."""
     lanes, samples = as_lanes(work), len(codes)
     keys, labels, own = lanes[0][:samples], lanes[1][:samples], lanes[2][:samples]
     for draw in range(len(values)):

@@ -137,9 +137,12 @@ class Run:
         paragraphs = findings.read_text(encoding="utf-8").rstrip().split("\n\n")
         return [paragraph for paragraph in paragraphs if f"\n{paragraph}\n\n" not in told]
 
-    def note_killed(self, log: Path, number: int) -> None:
-        """Its log cannot tell: the job may not have begun it, or may have outlived its parent."""
-        self._killed[log] = number
+    def note_end(self, log: Path, status: int) -> None:
+        """A killed job's log cannot tell: it may not have begun it, or have outlived its parent."""
+        if status < 0:
+            self._killed[log] = -status
+        else:
+            self._killed.pop(log, None)  # from an earlier attempt
 
     def fail(self) -> None:
         """Repeats the messages of this run's failed jobs at the end, where they are seen."""

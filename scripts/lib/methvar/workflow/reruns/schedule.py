@@ -98,9 +98,9 @@ def _forked_rules() -> dict[str, Run]:
         environment = os.environ | ONE_THREAD
         if scratch := script.resources.get("tmpdir"):
             environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMPDIR", "TEMP"), scratch)
-        if status := in_fork(file, script.local_path, partial(run_script, file), environment)[0]:
-            if status < 0:
-                rules[script.rulename].note_killed(Path(script.log[0]), -status)
+        status = in_fork(file, script.local_path, partial(run_script, file), environment)[0]
+        rules[script.rulename].note_end(Path(script.log[0]), status)
+        if status:
             raise CalledProcessError(status, f"{sys.executable} {file}")
         return None
 
