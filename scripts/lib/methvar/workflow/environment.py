@@ -19,11 +19,7 @@ ONE_THREAD = dict.fromkeys(
     "1",
 )
 # glibc would return each block's arrays to the system, and threads would queue to get them back.
-KEEP_FREED_MEMORY = {
-    "MALLOC_MMAP_THRESHOLD_": str(2**24),
-    "MALLOC_TRIM_THRESHOLD_": str(2**26),
-    "MALLOC_ARENA_MAX": "1",  # so that each thread reuses what the others have freed
-}
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 
 
 def killed_by(number: int) -> str:
